@@ -1,0 +1,125 @@
+//! The closed form of a biased game, enclosed by directed rounding in MPFR.
+
+use std::cmp::Ordering;
+
+use rug::float::Round;
+use rug::ops::{DivAssignRound, MulAssignRound, PowAssignRound, SubFromRound};
+use rug::{Float, Integer, Rational};
+
+use super::walk::Walk;
+use crate::exact::rounding::Real;
+
+/// Good bits of the first enclosure. It settles all but about one rounding to a double in 2^40.
+const FIRST_PRECISION: u32 = 96;
+
+#[derive(Clone, Debug)]
+pub struct Enclosed {
+    walk: Walk,
+    first: Interval,
+}
+
+impl Enclosed {
+    pub fn new(walk: Walk) -> Self {
+        let first = enclose(&walk, FIRST_PRECISION);
+        Self { walk, first }
+    }
+}
+
+impl Real for Enclosed {
+    fn bounds(&self) -> (Float, Float) {
+        (self.first.low.clone(), self.first.high.clone())
+    }
+
+    /// This ends: the precision doubles only until the fraction itself is no larger. It ends
+    /// soon, because the thresholds that a chance can come absurdly close to (0, 1 and its limit)
+    /// are settled by reasoning.
+    fn compare(&self, threshold: &Rational) -> Ordering {
+        if *threshold <= 0 {
+            return Ordering::Greater;
+        }
+        if *threshold >= 1 {
+            return Ordering::Less;
+        }
+        let quick = self.first.compare(threshold);
+        if let Some(order) = quick.or_else(|| self.walk.side_of_limit(threshold)) {
+            return order;
+        }
+        let mut precision = FIRST_PRECISION;
+        while u128::from(precision) < self.walk.fraction_bits() {
+            precision = precision.strict_mul(2);
+            if let Some(order) = enclose(&self.walk, precision).compare(threshold) {
+                return order;
+            }
+        }
+        self.walk.fraction().cmp(threshold)
+    }
+}
+
+fn enclose(walk: &Walk, precision: u32) -> Interval {
+    // Powering costs up to 64 bits, and 1 - k^j as many as k has leading ones. With those
+    // added, the upper end of k stays below 1, so the divisor below is positive.
+    let gap = Integer::from(walk.k.denom() - walk.k.numer());
+    let leading_ones = walk.k.denom().significant_bits() - gap.significant_bits();
+    let k = Interval::new(&walk.k, precision + 64 + leading_ones);
+
+    let (own, other) = (k.clone().power(walk.n), k.power(walk.m));
+    let whole = own.clone().times(&other).complement();
+    let share = own.complement().over(&whole);
+    if walk.first_is_stronger {
+        share
+    } else {
+        share.times(&other)
+    }
+}
+
+/// An interval of numbers that are not negative. On underflow MPFR rounds down to 0 and up to its
+/// least positive number, so the ends stay bounds.
+#[derive(Clone, Debug)]
+struct Interval {
+    low: Float,
+    high: Float,
+}
+
+impl Interval {
+    fn new(value: &Rational, precision: u32) -> Self {
+        Self {
+            low: Float::with_val_round(precision, value, Round::Down).0,
+            high: Float::with_val_round(precision, value, Round::Up).0,
+        }
+    }
+
+    fn power(mut self, exponent: u64) -> Self {
+        self.low.pow_assign_round(exponent, Round::Down);
+        self.high.pow_assign_round(exponent, Round::Up);
+        self
+    }
+
+    fn times(mut self, other: &Self) -> Self {
+        self.low.mul_assign_round(&other.low, Round::Down);
+        self.high.mul_assign_round(&other.high, Round::Up);
+        self
+    }
+
+    fn over(mut self, other: &Self) -> Self {
+        self.low.div_assign_round(&other.high, Round::Down);
+        self.high.div_assign_round(&other.low, Round::Up);
+        self
+    }
+
+    fn complement(self) -> Self {
+        let (mut low, mut high) = (self.high, self.low);
+        low.sub_from_round(1, Round::Down);
+        high.sub_from_round(1, Round::Up);
+        Self { low, high }
+    }
+
+    fn compare(&self, threshold: &Rational) -> Option<Ordering> {
+        if self.low > *threshold {
+            Some(Ordering::Greater)
+        } else if self.high < *threshold {
+            Some(Ordering::Less)
+        } else {
+            None
+        }
+    }
+}
