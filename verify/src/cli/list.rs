@@ -1,0 +1,52 @@
+//! `counterplay list`
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use counterplay::problems::{self, Builtin};
+use counterplay::record::FORMAT;
+use serde_json::{Value, json};
+
+use super::{Status, Stop, print};
+
+pub fn run(json: bool) -> Result<Status, Stop> {
+    let problems: Vec<Value> = problems::all().map(as_json).collect();
+    let document = json!({"format": FORMAT, "problems": problems});
+    print(json, &document, |out| {
+        problems::all().try_for_each(|problem| as_text(out, problem))
+    })?;
+    Ok(Status::Held)
+}
+
+fn as_json(problem: &Builtin) -> Value {
+    let candidates = problem.candidates().into_iter().map(|candidate| {
+        json!({"name": candidate.name, "about": candidate.about, "largest": candidate.largest.to_string()})
+    });
+    json!({
+        "name": problem.name,
+        "aliases": problem.aliases,
+        "about": problem.about,
+        "domain": problem.domain,
+        "limits": problem.limits,
+        "framing": problem.framing().to_string(),
+        "candidates": candidates.collect::<Vec<_>>(),
+    })
+}
+
+fn as_text(out: &mut impl Write, problem: &Builtin) -> io::Result<()> {
+    let bold = Style::new().bold();
+    writeln!(out, "{bold}{}{bold:#}: {}", problem.name, problem.about)?;
+    if !problem.aliases.is_empty() {
+        writeln!(out, "  also named  {}", problem.aliases.join(", "))?;
+    }
+    writeln!(out, "  domain      {}", problem.domain)?;
+    writeln!(out, "  framing     {}", problem.framing())?;
+    for candidate in problem.candidates() {
+        writeln!(
+            out,
+            "  candidate   {:<16} {}",
+            candidate.name, candidate.about
+        )?;
+    }
+    writeln!(out)
+}

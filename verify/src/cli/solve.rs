@@ -1,0 +1,166 @@
+//! `counterplay solve`
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use counterplay::domain::number::parse_number;
+use counterplay::domain::words;
+use counterplay::problems::{self, Builtin, Method, SolveError};
+use counterplay::record::FORMAT;
+use encoding_rs_io::DecodeReaderBytes;
+use serde_json::json;
+
+use super::{Status, Stop, unless_pipe_closed};
+
+/// Bytes in one line: room for four fractions of the longest numbers.
+const LONGEST_LINE: u64 = 1 << 20;
+
+#[derive(Args)]
+#[command(after_help = "Example: echo 10 10 0.51 0.5 | counterplay solve hdu1204")]
+pub struct Arguments {
+    /// A problem that `list` shows
+    problem: String,
+
+    /// The judge's input [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Print each answer as a fraction
+    #[arg(long, conflicts_with = "candidate")]
+    exact: bool,
+
+    /// Print what a built-in solution answers, right or wrong
+    #[arg(long, value_name = "NAME")]
+    candidate: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+    let problem = problems::find(&arguments.problem)?;
+    let method = match &arguments.candidate {
+        Some(name) => Method::Candidate(problem.candidate(name)?.0),
+        None if arguments.exact => Method::Fraction,
+        None => Method::Rounded,
+    };
+    let input: Box<dyn Read> = match arguments.file.as_ref().filter(|path| *path != "-") {
+        Some(path) => Box::new(
+            File::open(path)
+                .map_err(|error| Stop::usage(format!("cannot open {path:?}: {error}")))?,
+        ),
+        None => Box::new(io::stdin()),
+    };
+
+    let mut solver = Solver {
+        problem,
+        method,
+        json,
+        out: BufWriter::new(io::stdout().lock()),
+        answers: 0,
+        fault: None,
+    };
+    unless_pipe_closed(solver.solve_all(BufReader::new(DecodeReaderBytes::new(input))))?;
+    solver.fault.map_or(Ok(Status::Held), Err)
+}
+
+struct Solver<W> {
+    problem: &'static Builtin,
+    method: Method,
+    json: bool,
+    out: W,
+    answers: u64,
+    /// What ended the input early. The answers before it stand.
+    fault: Option<Stop>,
+}
+
+impl<W: Write> Solver<W> {
+    /// Fails only if the output does.
+    fn solve_all(&mut self, input: BufReader<impl Read>) -> io::Result<()> {
+        if self.json {
+            write!(
+                self.out,
+                r#"{{"format": {FORMAT}, "problem": "{}", "answers": ["#,
+                self.problem.name
+            )?;
+        }
+        if let Some((line, error)) = self.solve_lines(input)? {
+            let status = match error {
+                SolveError::BadInput(_) => Status::BadUsage,
+                SolveError::Crashed(_) => Status::Counterexample,
+                SolveError::OracleFailed(_) => Status::NoVerdict,
+            };
+            self.fault = Some(Stop {
+                status,
+                message: format!("line {line}: {error}"),
+            });
+        }
+        if self.json {
+            let error = json!(self.fault.as_ref().map(|fault| &fault.message));
+            writeln!(self.out, "\n], \"error\": {error}}}")?;
+        }
+        self.out.flush()
+    }
+
+    /// Answers up to the terminator, the end of input or a bad line, and returns that line.
+    fn solve_lines(
+        &mut self,
+        mut input: BufReader<impl Read>,
+    ) -> io::Result<Option<(u64, SolveError)>> {
+        let (mut bytes, mut line) = (Vec::new(), 0);
+        loop {
+            // Whoever sends the next line may be waiting for this answer first.
+            if !input.buffer().contains(&b'\n') {
+                self.out.flush()?;
+            }
+            bytes.clear();
+            let unreadable = |cause: String| Ok(Some((line + 1, SolveError::BadInput(cause))));
+            match input
+                .by_ref()
+                .take(LONGEST_LINE + 1)
+                .read_until(b'\n', &mut bytes)
+            {
+                Ok(0) => return Ok(None),
+                Ok(length) if length as u64 <= LONGEST_LINE => {}
+                Ok(_) => {
+                    return unreadable(format!("the line is longer than {LONGEST_LINE} bytes"));
+                }
+                Err(error) => return unreadable(format!("cannot read the input: {error}")),
+            }
+            // A carriage return alone also ends a line.
+            for text in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
+                line += 1;
+                let words: Vec<&str> = words(text).collect();
+                if self.is_terminator(&words) {
+                    return Ok(None);
+                }
+                if !words.is_empty() {
+                    match self.problem.solve(&words, self.method) {
+                        Ok(answer) => self.print(line, &answer)?,
+                        Err(error) => return Ok(Some((line, error))),
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_terminator(&self, line: &[&str]) -> bool {
+        let matches = |terminator| {
+            line.iter()
+                .map(|word| parse_number(word))
+                .eq(words(terminator).map(parse_number))
+        };
+        self.problem.terminator.is_some_and(matches)
+    }
+
+    fn print(&mut self, line: u64, answer: &str) -> io::Result<()> {
+        self.answers += 1;
+        if !self.json {
+            return writeln!(self.out, "{answer}");
+        }
+        let comma = if self.answers > 1 { "," } else { "" };
+        write!(
+            self.out,
+            "{comma}\n{}",
+            json!({"line": line, "answer": answer})
+        )
+    }
+}

@@ -1,0 +1,98 @@
+//! `counterplay verify`
+
+use clap::Args;
+use counterplay::domain::quoted;
+use counterplay::problems::claims::{Claim, Evidence, Options, Tested};
+use counterplay::problems::{self, Family, REGISTRY};
+use counterplay::record::{ClaimRecord, FORMAT, Outcome, Run};
+use counterplay::report;
+use itertools::Itertools;
+
+use super::progress::Progress;
+use super::{SearchArguments, Status, Stop, print, replay_command};
+
+#[derive(Args)]
+#[command(after_help = "Example: counterplay verify euclid")]
+pub struct Arguments {
+    /// Test only the claims about this problem's game
+    problem: Option<String>,
+
+    /// Test only this claim
+    #[arg(long, value_name = "ID")]
+    claim: Option<String>,
+
+    #[command(flatten)]
+    search: SearchArguments,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+    let claims = select(arguments)?;
+    arguments.search.start_threads()?;
+    let options = Options {
+        seed: arguments.search.seed,
+        recorded: !arguments.search.no_recorded,
+    };
+
+    let progress = Progress::start()?;
+    let (mut records, mut checks) = (Vec::new(), Vec::new());
+    for (family, claim) in claims {
+        progress.label(claim.id);
+        let mut tested = claim.test(family.source, &options, &progress);
+        attach_replay(claim, &mut tested);
+        records.push(tested.claim);
+        checks.extend(tested.check);
+    }
+    drop(progress);
+
+    let outcome = records
+        .iter()
+        .map(ClaimRecord::outcome)
+        .max()
+        .unwrap_or(Outcome::Incomplete);
+    let run = Run {
+        format: FORMAT,
+        outcome,
+        seed: options.seed,
+        checks,
+        claims: records,
+    };
+    print(json, &run, |out| report::claims(out, &run))?;
+    Ok(outcome.into())
+}
+
+fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)>, Stop> {
+    let problem = arguments
+        .problem
+        .as_deref()
+        .map(problems::find)
+        .transpose()?;
+    let families = REGISTRY.into_iter().filter(|family| {
+        problem.is_none_or(|problem| family.problems.iter().any(|own| own.name == problem.name))
+    });
+    let claims = families.flat_map(|family| family.claims.iter().map(move |claim| (family, claim)));
+    let Some(id) = &arguments.claim else {
+        return Ok(claims.collect());
+    };
+    let found = claims
+        .clone()
+        .find(|(_, claim)| claim.id == id)
+        .ok_or_else(|| {
+            let known = claims.map(|(_, claim)| claim.id).join(", ");
+            Stop::usage(format!(
+                "no claim is named {}; the claims are {known}",
+                quoted(id)
+            ))
+        })?;
+    Ok(vec![found])
+}
+
+fn attach_replay(claim: &Claim, tested: &mut Tested) {
+    if let (Evidence::Passes(trying) | Evidence::Fails(trying), Some(check)) =
+        (&claim.evidence, &mut tested.check)
+    {
+        replay_command::attach(check, &(trying.leeway)());
+        tested.claim.findings = check.findings.clone();
+    } else if let Some(found) = &mut tested.claim.findings.counterexample {
+        found.replay = Some(replay_command::command(["verify", "--claim", claim.id]));
+    }
+}

@@ -1,0 +1,163 @@
+//! The one kind of value that cases are made of.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use rug::{Integer, Rational};
+
+/// The most decimals that a field can declare.
+pub const MOST_PLACES: u32 = 18;
+
+/// `units` / 10^`places`. Equality, order and hash go by value, so 0.50 is 0.5.
+///
+/// A double is held as its shortest decimal form, and a letter as its ASCII code.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Decimal {
+    units: i128,
+    places: u32,
+}
+
+impl Decimal {
+    pub const fn new(units: i128, places: u32) -> Self {
+        Self { units, places }
+    }
+
+    pub fn units(self) -> i128 {
+        self.units
+    }
+
+    pub fn places(self) -> u32 {
+        self.places
+    }
+
+    /// The same value without trailing zeros.
+    pub fn trimmed(mut self) -> Self {
+        while self.places > 0 && self.units % 10 == 0 {
+            self.units /= 10;
+            self.places -= 1;
+        }
+        self
+    }
+
+    pub fn abs(self) -> Self {
+        Self::new(self.units.abs(), self.places)
+    }
+
+    /// The value in units of 10^-`places`, if that is a whole number and fits.
+    #[inline]
+    pub fn units_at(self, places: u32) -> Option<i128> {
+        if places == self.places || self.units == 0 {
+            return Some(self.units);
+        }
+        let factor = 10i128.checked_pow(places.abs_diff(self.places))?;
+        if places > self.places {
+            self.units.checked_mul(factor)
+        } else {
+            (self.units % factor == 0).then(|| self.units / factor)
+        }
+    }
+
+    /// The value as an integer type.
+    ///
+    /// # Panics
+    ///
+    /// If it is not one. A problem calls this on fields that its domain keeps in range.
+    #[inline]
+    pub fn whole<T: TryFrom<i128>>(self) -> T {
+        self.units_at(0)
+            .and_then(|whole| whole.try_into().ok())
+            .expect("the domain keeps this field a whole number of this type")
+    }
+
+    pub fn to_rational(self) -> Rational {
+        Rational::from((self.units, power_of_ten(self.places)))
+    }
+
+    /// The nearest double.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        if self.units.unsigned_abs() <= 1 << 53 && self.places <= MOST_PLACES {
+            // Both operands are exact, so the one rounding is the right one.
+            return self.units as i64 as f64 / 10i64.pow(self.places) as f64;
+        }
+        let text = format!("{}e-{}", self.units, self.places);
+        text.parse().expect("this is the syntax of a float")
+    }
+
+    /// The shortest decimal that reads back as `probability`, which lies in [0, 1].
+    pub fn shortest(probability: f64) -> Self {
+        let text = format!("{probability:e}");
+        let parse = || {
+            let (mantissa, exponent) = text.split_once('e')?;
+            let digits = mantissa.replace('.', "");
+            let places = digits.len() as i32 - 1 - exponent.parse::<i32>().ok()?;
+            Some(Self::new(digits.parse().ok()?, places.try_into().ok()?))
+        };
+        parse().expect("a probability has no digits before its units")
+    }
+}
+
+pub fn power_of_ten(exponent: u32) -> Integer {
+    Integer::u_pow_u(10, exponent).into()
+}
+
+impl<T: Into<i128>> From<T> for Decimal {
+    fn from(whole: T) -> Self {
+        Self::new(whole.into(), 0)
+    }
+}
+
+impl Ord for Decimal {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let places = self.places.max(other.places);
+        match (self.units_at(places), other.units_at(places)) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            // Only one side is scaled up, and if it overflows it is the further from zero.
+            (None, _) => self.units.cmp(&0),
+            (_, None) => 0.cmp(&other.units),
+        }
+    }
+}
+
+impl PartialOrd for Decimal {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Decimal {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Decimal {}
+
+impl Hash for Decimal {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { units, places } = self.trimmed();
+        (units, places).hash(state);
+    }
+}
+
+/// Shows every place that is held. Past [`MOST_PLACES`], which only a double reaches, it
+/// switches to an exponent.
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.places == 0 {
+            return write!(f, "{}", self.units);
+        }
+        let sign = if self.units < 0 { "-" } else { "" };
+        let digits = self.units.unsigned_abs();
+        if self.places <= MOST_PLACES {
+            let (one, width) = (10u128.pow(self.places), self.places as usize);
+            return write!(f, "{sign}{}.{:0width$}", digits / one, digits % one);
+        }
+        let digits = digits.to_string();
+        let (first, rest) = digits.split_at(1);
+        let point = if rest.is_empty() { "" } else { "." };
+        let exponent = rest.len() as i64 - i64::from(self.places);
+        write!(f, "{sign}{first}{point}{rest}e{exponent}")
+    }
+}

@@ -1,0 +1,142 @@
+//! One named number, array or word of an input.
+
+use std::fmt;
+
+use rug::Rational;
+
+use super::decimal::Decimal;
+use super::expr::{Expr, Hull, Operator};
+use super::grid::{Grid, Range};
+
+/// An expression, with the text that it was read from.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub text: String,
+    pub expr: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub(super) starts_line: bool,
+    /// No lengths for one value, one for a row, two for rows and columns.
+    pub(super) lengths: Vec<Bound>,
+    pub(super) low: Bound,
+    pub(super) high: Bound,
+    /// Every value that the field can take, whatever the earlier fields are.
+    pub extent: Range,
+    /// Whether the bounds name no field, so that `extent` is always the field's range.
+    pub(super) fixed: bool,
+}
+
+impl Field {
+    pub fn is_single(&self) -> bool {
+        self.lengths.is_empty()
+    }
+
+    /// The field's range, given the earlier fields, or `None` if it has no value.
+    #[inline]
+    pub(crate) fn range(&self, earlier: &[Decimal]) -> Option<Range> {
+        if self.fixed {
+            return Some(self.extent);
+        }
+        let (low, high) = (
+            self.low.expr.evaluate(earlier),
+            self.high.expr.evaluate(earlier),
+        );
+        Range::between(self.extent.grid, &low, &high)
+    }
+
+    /// Rows and columns, given the earlier fields, or `None` if a length is negative.
+    #[inline]
+    pub(crate) fn shape(&self, earlier: &[Decimal]) -> Option<(usize, usize)> {
+        let length = |bound: &Bound| bound.expr.evaluate(earlier).floor().numer().to_usize();
+        Some(match self.lengths.as_slice() {
+            [] => (1, 1),
+            [columns] => (1, length(columns)?),
+            [rows, columns, ..] => (length(rows)?, length(columns)?),
+        })
+    }
+
+    /// The earlier fields that its bounds and lengths name.
+    pub(crate) fn depends_on(&self) -> impl Iterator<Item = usize> {
+        let bounds = self.lengths.iter().chain([&self.low, &self.high]);
+        bounds.flat_map(|bound| bound.expr.fields())
+    }
+
+    pub(super) fn hull(&self) -> Hull {
+        let Range { grid, low, high } = self.extent;
+        Hull {
+            low: grid.value(low).to_rational(),
+            high: grid.value(high).to_rational(),
+        }
+    }
+
+    /// The field without the values of more than `places` decimals, as far as its grid allows.
+    pub(super) fn coarsened(&self, places: u32) -> Option<Self> {
+        let Hull { low, high } = self.hull();
+        let extent = Range::between(self.extent.grid.coarsened(places), &low, &high)?;
+        Some(Self {
+            extent,
+            ..self.clone()
+        })
+    }
+
+    /// The field without the numbers further than `cap` from zero.
+    pub(super) fn capped(&self, cap: &Rational) -> Option<Self> {
+        let mut field = self.clone();
+        let grid = self.extent.grid;
+        if grid == Grid::Letters {
+            return Some(field);
+        }
+        let Hull { low, high } = self.hull();
+        field.extent = Range::between(grid, &low.max(-cap.clone()), &high.min(cap.clone()))?;
+        if field.extent.low != self.extent.low {
+            field.low = self
+                .low
+                .limited(Operator::Max, grid.value(field.extent.low));
+        }
+        if field.extent.high != self.extent.high {
+            field.high = self
+                .high
+                .limited(Operator::Min, grid.value(field.extent.high));
+        }
+        Some(field)
+    }
+}
+
+impl Bound {
+    fn limited(&self, operator: Operator, limit: Decimal) -> Self {
+        let number = Expr::Number(limit.to_rational());
+        if self.expr.fields().is_empty() {
+            return Self {
+                text: limit.to_string(),
+                expr: number,
+            };
+        }
+        let name = if operator == Operator::Min {
+            "min"
+        } else {
+            "max"
+        };
+        Self {
+            text: format!("{name}({},{limit})", self.text),
+            expr: Expr::Binary(operator, Box::new(self.expr.clone()), Box::new(number)),
+        }
+    }
+}
+
+/// The field in the input grammar.
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.name)?;
+        for length in &self.lengths {
+            write!(f, "[{}]", length.text)?;
+        }
+        let (low, high) = (&self.low.text, &self.high.text);
+        match self.extent.grid {
+            Grid::Doubles => write!(f, ":f64({low}..{high})"),
+            _ => write!(f, ":{low}..{high}"),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The input grammar: `n:1..100; x[n]:-1e9..1e9`.
+
+mod resolve;
+mod syntax;
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::{Domain, Grid, MOST_VALUES};
+use syntax::Declaration;
+
+/// What is wrong with a declaration, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct GrammarError {
+    pub cause: String,
+    spec: String,
+    /// Bytes into the spec.
+    pub offset: usize,
+}
+
+impl GrammarError {
+    fn new(spec: &str, offset: usize, cause: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            spec: spec.to_owned(),
+            offset,
+        }
+    }
+}
+
+/// The cause, the spec, and a caret under the place.
+impl fmt::Display for GrammarError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const CONTEXT: usize = 70;
+        let column = self.spec[..self.offset].chars().count();
+        let skipped = column.saturating_sub(CONTEXT);
+        let shown = self.spec.chars().skip(skipped).take(2 * CONTEXT);
+        let shown: String = shown
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        let indent = column - skipped;
+        write!(f, "{}\n  {shown}\n  {:indent$}^", self.cause, "")
+    }
+}
+
+impl FromStr for Domain {
+    type Err = GrammarError;
+
+    fn from_str(spec: &str) -> Result<Self, GrammarError> {
+        Self::declare(&syntax::parse(spec)?)
+    }
+}
+
+impl Domain {
+    fn declare(declarations: &[Declaration]) -> Result<Self, GrammarError> {
+        Ok(Self {
+            fields: resolve::fields(declarations)?,
+            most_values: MOST_VALUES,
+        })
+    }
+
+    /// This domain with the fields that `spec` names replaced. Each must stay a single number
+    /// that its namesake in `limits` allows.
+    pub fn replacing(&self, spec: &str, limits: &Domain) -> Result<Self, GrammarError> {
+        let own_spec = self.to_string();
+        let mut declarations = syntax::parse(&own_spec)?;
+        let mut replaced = Vec::new();
+        for mut new in syntax::parse(spec)? {
+            let Some(position) = self.fields.iter().position(|old| old.name == new.name) else {
+                let names = self.fields.iter().map(|field| &field.name).join(", ");
+                return Err(new.error(format!("the problem's fields are {names}")));
+            };
+            if replaced.contains(&position) {
+                return Err(new.error("this field is declared twice"));
+            }
+            replaced.push(position);
+            new.starts_line = declarations[position].starts_line;
+            declarations[position] = new;
+        }
+
+        let domain = Self::declare(&declarations)?;
+        for position in replaced {
+            let (field, limit) = (&domain.fields[position], &limits.fields[position]);
+            let grid_fits = match (field.extent.grid, limit.extent.grid) {
+                (Grid::Places(own), Grid::Places(most)) => own <= most,
+                (Grid::Places(_) | Grid::Doubles, Grid::Doubles) => true,
+                _ => false,
+            };
+            let (own, most) = (field.hull(), limit.hull());
+            if !(grid_fits && field.is_single() && most.low <= own.low && own.high <= most.high) {
+                return Err(declarations[position].error(format!("this must stay within {limit}")));
+            }
+        }
+        Ok(domain)
+    }
+}

@@ -1,0 +1,65 @@
+//! What "smaller" means.
+
+use rug::{Integer, Rational};
+use smallvec::SmallVec;
+
+use super::{Decimal, Domain, Grid, power_of_ten};
+
+/// The key by which cases are ordered, simplest first. The fields count in the order written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Simplicity {
+    pub values: usize,
+    /// Decimals in the longest number, without trailing zeros.
+    pub places: u32,
+    /// The sum of the numbers' absolute values, in units of 10^-`places`.
+    sum: Integer,
+    /// Each value's size, and whether it is negative.
+    each: SmallVec<[(Decimal, bool); 4]>,
+}
+
+impl Simplicity {
+    /// No number of a simpler case with as many values and decimals is further from zero.
+    pub fn sum(&self) -> Rational {
+        Rational::from((self.sum.clone(), power_of_ten(self.places)))
+    }
+}
+
+impl Domain {
+    pub fn simplicity(&self, case: &[Decimal]) -> Simplicity {
+        let each: SmallVec<[_; 4]> = case
+            .iter()
+            .map(|value| (value.trimmed().abs(), value.units() < 0))
+            .collect();
+        let places = each
+            .iter()
+            .map(|(size, _)| size.places())
+            .max()
+            .unwrap_or(0);
+        let mut sum = Integer::new();
+        for (size, _) in &each {
+            match size.units_at(places) {
+                Some(units) => sum += units,
+                None => sum += power_of_ten(places - size.places()) * size.units(),
+            }
+        }
+        if self
+            .fields
+            .iter()
+            .any(|field| field.extent.grid == Grid::Letters)
+        {
+            let spans = self.layout(case).unwrap_or_default().into_iter();
+            let letters = spans.filter(|span| span.range.grid == Grid::Letters);
+            let codes: i128 = letters
+                .flat_map(|span| span.positions())
+                .map(|at| case[at].units())
+                .sum();
+            sum -= power_of_ten(places) * codes;
+        }
+        Simplicity {
+            values: case.len(),
+            places,
+            sum,
+            each,
+        }
+    }
+}

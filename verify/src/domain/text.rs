@@ -1,0 +1,162 @@
+//! Cases and domains as text.
+
+use std::fmt::{self, Write};
+
+use itertools::Itertools;
+
+use super::number::parse_number;
+use super::{Case, Decimal, Domain, Field, Grid, Span};
+
+/// Why a text is not a case of a domain.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct CaseError(String);
+
+/// The words of a line. A byte-order mark or a zero-width space separates like any other space.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+        .filter(|word| !word.is_empty())
+}
+
+/// Someone's text made fit for a message: shortened, with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown: String = text.chars().take(LONGEST).collect();
+    let more = if shown.len() < text.len() { "…" } else { "" };
+    format!("`{}{more}`", shown.escape_debug())
+}
+
+impl Domain {
+    /// The case as the lines of an input, without the last line break.
+    ///
+    /// # Panics
+    ///
+    /// If the case is not in the domain.
+    pub fn write(&self, case: &[Decimal]) -> String {
+        let mut text = String::new();
+        for span in self
+            .layout(case)
+            .expect("only cases of the domain are written")
+        {
+            let field = &self.fields[span.field];
+            if field.starts_line {
+                text.push('\n');
+            }
+            for (element, value) in case[span.positions()].iter().enumerate() {
+                let is_letter = span.range.grid == Grid::Letters;
+                if element > 0 && element % span.columns == 0 {
+                    text.push('\n');
+                }
+                let starts_word = !is_letter || element == 0;
+                if starts_word && !text.is_empty() && !text.ends_with('\n') {
+                    text.push(' ');
+                }
+                if is_letter {
+                    text.push(value.whole::<u8>().into());
+                } else {
+                    write!(text, "{}", value.trimmed()).expect("a String takes any text");
+                }
+            }
+        }
+        text
+    }
+
+    /// Reads a case. Line breaks and `;` count as spaces. A field of doubles takes the nearest.
+    pub fn read(&self, text: &str) -> Result<Case, CaseError> {
+        let mut words = text.split(';').flat_map(words);
+        let mut letters = "".bytes();
+        let mut fault = None;
+        let case = self.build(|span, so_far| {
+            let field = &self.fields[span.field];
+            let mut next = || words.next().ok_or(format!("{} is missing", field.name));
+            let index = if span.range.grid != Grid::Letters {
+                next().and_then(|word| read_number(field, span, word))
+            } else if (so_far.len() - span.start).is_multiple_of(span.columns) {
+                next().and_then(|word| {
+                    check_word(field, span, word)?;
+                    letters = word.bytes();
+                    Ok(letters.next().unwrap_or_default().into())
+                })
+            } else {
+                Ok(letters.next().unwrap_or_default().into())
+            };
+            index.map_err(|cause| fault = Some(cause)).ok()
+        });
+        let no_room = || format!("it leaves a field of {self} without a value");
+        let case = case.ok_or_else(|| CaseError(fault.unwrap_or_else(no_room)))?;
+        match words.next() {
+            Some(extra) => Err(CaseError(format!(
+                "{} is one value too many",
+                quoted(extra)
+            ))),
+            None => Ok(case),
+        }
+    }
+
+    /// The domain in few words, for a table: `n,m 0..50, p,q 0..1 (2 decimals)`.
+    pub fn summary(&self) -> String {
+        let alike = self.fields.iter().chunk_by(|field| summarize_values(field));
+        let parts = alike.into_iter().map(|(values, mut fields)| {
+            let mut names = fields.by_ref().map(|field| {
+                let lengths = field
+                    .lengths
+                    .iter()
+                    .map(|length| format!("[{}]", length.text));
+                format!("{}{}", field.name, lengths.format(""))
+            });
+            format!("{} {values}", names.join(","))
+        });
+        parts.collect_vec().join(", ")
+    }
+}
+
+fn read_number(field: &Field, span: &Span, word: &str) -> Result<i128, String> {
+    let refuse = |cause: &dyn fmt::Display| format!("{} = {} {cause}", field.name, quoted(word));
+    let number = parse_number(word).map_err(|cause| refuse(&cause))?;
+    let grid = span.range.grid;
+    let index = grid.nearest(&number);
+    let is_held = match grid {
+        Grid::Doubles => (0..=1).contains(&number),
+        _ => grid.value(index).to_rational() == number,
+    };
+    if is_held && span.range.contains(index) {
+        Ok(index)
+    } else {
+        Err(refuse(&format!("is not in {field}")))
+    }
+}
+
+fn check_word(field: &Field, span: &Span, word: &str) -> Result<(), String> {
+    if word.len() == span.columns && word.bytes().all(|code| span.range.contains(code.into())) {
+        Ok(())
+    } else {
+        Err(format!(
+            "{} = {} is not in {field}",
+            field.name,
+            quoted(word)
+        ))
+    }
+}
+
+fn summarize_values(field: &Field) -> String {
+    let end = |index| field.extent.grid.value(index).trimmed();
+    let (low, high) = (end(field.extent.low), end(field.extent.high));
+    match field.extent.grid {
+        Grid::Places(_) | Grid::Doubles if low == high => low.to_string(),
+        Grid::Places(1) if field.fixed => format!("{low}..{high} (1 decimal)"),
+        Grid::Places(places @ 2..) if field.fixed => format!("{low}..{high} ({places} decimals)"),
+        Grid::Doubles => format!("{low}..{high} (doubles)"),
+        _ => format!("{}..{}", field.low.text, field.high.text),
+    }
+}
+
+/// The domain in the input grammar.
+impl fmt::Display for Domain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, field) in self.fields.iter().enumerate() {
+            let gap = if field.starts_line { "; " } else { " " };
+            write!(f, "{}{field}", if position == 0 { "" } else { gap })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! Cases at the edges that any domain has, whatever the problem.
+
+use itertools::{Itertools, iproduct};
+
+use crate::domain::{Case, Domain, Grid, Range};
+
+/// The most combinations of ends for one domain. More would starve the other strategies.
+const MOST_COMBINATIONS: usize = 4096;
+
+/// The most fields that are tried, each in turn, at round numbers.
+const MOST_ROUND_FIELDS: usize = 6;
+
+/// Ways to pick an index from a range, the most telling first.
+const ENDS: [fn(Range) -> i128; 8] = [
+    |range| range.low,
+    |range| range.high,
+    |range| range.low + 1,
+    |range| range.high - 1,
+    middle,
+    |range| range.simplest(),
+    |range| range.simplest() + 1,
+    |range| range.low + 2,
+];
+
+/// The edges of each of `levels` in turn, and the cases of that level that `own` adds, each once.
+pub fn of_levels(levels: &[Domain], own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
+    let cases = levels.iter().enumerate().flat_map(|(step, level)| {
+        let own = own(level).into_iter().filter(|case| level.contains(case));
+        // Round numbers are for whole fields, which one more decimal does not change.
+        let round = (step < 2)
+            .then(|| round_numbers(level))
+            .into_iter()
+            .flatten();
+        own.chain(ends(level)).chain(round)
+    });
+    cases.unique().collect()
+}
+
+/// The product of every field's ends and their neighbours. With many fields, each has fewer.
+fn ends(domain: &Domain) -> Vec<Case> {
+    let fields = domain.fields().len();
+    let fits = |each: &usize| each.saturating_pow(fields as u32) <= MOST_COMBINATIONS;
+    let each = (2..=ENDS.len()).take_while(fits).last().unwrap_or(2);
+    let choices = domain.fields().iter().map(|field| {
+        let picks = ENDS[..each].iter();
+        if field.depends_on().next().is_some() {
+            return picks.collect_vec();
+        }
+        picks
+            .unique_by(|pick| field.extent.clamp(pick(field.extent)))
+            .collect()
+    });
+    choices
+        .multi_cartesian_product()
+        .take(MOST_COMBINATIONS)
+        .filter_map(|picks| {
+            domain.build(|span, _| Some(span.range.clamp(picks[span.field](span.range))))
+        })
+        .collect()
+}
+
+fn middle(range: Range) -> i128 {
+    let end = |index| range.grid.value(index).to_rational();
+    range
+        .grid
+        .nearest(&((end(range.low) + end(range.high)) / 2))
+}
+
+/// Powers of 2 and 10 and their neighbours: in one whole field while the rest are at an end or
+/// the middle, and in two at once, which gives equal and consecutive numbers.
+fn round_numbers(domain: &Domain) -> Vec<Case> {
+    let whole = (0..)
+        .zip(domain.fields())
+        .filter(|(_, field)| field.extent.grid == Grid::Places(0));
+    let whole = whole.take(MOST_ROUND_FIELDS).collect_vec();
+    let powers = [2i128, 10].map(|base| (1..).map_while(move |k| base.checked_pow(k)));
+    let powers = powers
+        .into_iter()
+        .flatten()
+        .sorted()
+        .flat_map(|power| [power, -power]);
+    let pinned = |pins: &[(usize, i128)], rest: fn(Range) -> i128| {
+        domain.build(|span, _| {
+            let pin = pins.iter().find(|(field, _)| *field == span.field);
+            Some(pin.map_or_else(|| rest(span.range), |(_, index)| *index))
+        })
+    };
+
+    let mut cases = Vec::new();
+    for power in powers {
+        let near = whole
+            .iter()
+            .filter(|(_, field)| field.extent.clamp(power).abs_diff(power) <= 1);
+        let near = near.map(|(position, _)| *position).collect_vec();
+        for (&field, offset, rest) in iproduct!(&near, -1..=1, [ENDS[0], ENDS[1], middle]) {
+            cases.extend(pinned(&[(field, power + offset)], rest));
+        }
+        for ((&a, &b), i, j) in iproduct!(near.iter().tuple_combinations(), -1..=1, -1..=1) {
+            cases.extend(pinned(&[(a, power + i), (b, power + j)], middle));
+        }
+    }
+    cases
+}

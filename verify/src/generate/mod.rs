@@ -1,0 +1,28 @@
+//! Where cases come from, one file for each strategy.
+
+pub mod edges;
+pub mod random;
+pub mod recorded;
+pub mod sweep;
+
+use std::ops::Range;
+
+use crate::domain::{Batch, Case};
+
+/// Cases that can be reached by number, so that any thread can make any stretch of them.
+pub trait Source: Sync {
+    fn size(&self) -> u64;
+
+    /// Appends the cases with these numbers, in order. Only a sweep promises one for each number.
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch);
+}
+
+impl Source for Vec<Case> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        numbers.for_each(|number| batch.push(&self[number as usize]));
+    }
+}

@@ -1,0 +1,22 @@
+//! Cases kept in text files: one on each line, with anything after `#` a comment.
+
+use crate::domain::{Case, CaseError, Domain, words};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct BadLine {
+    pub line: usize,
+    pub cause: CaseError,
+}
+
+/// Reads a file's cases, each of which must lie in `limits`.
+pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
+    let lines = text
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or_default());
+    (1..)
+        .zip(lines)
+        .filter(|(_, text)| words(text).next().is_some())
+        .map(|(line, text)| limits.read(text).map_err(|cause| BadLine { line, cause }))
+        .collect()
+}

@@ -1,0 +1,124 @@
+//! Probabilities printed to a fixed number of decimals.
+
+use counterplay_core::exact::rounding::{Real, Rounded, nearest_double, round_to_steps};
+use counterplay_core::ruin::filter::Enclosure;
+use rug::Rational;
+
+use super::{BadLeeway, Kind, Verdict, show_non_finite};
+use crate::domain::Decimal;
+
+/// How a problem prints a probability.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    /// What certainty prints as: 1, or 100 for a percentage.
+    pub certain: u32,
+    pub places: u32,
+}
+
+impl Format {
+    /// How many of the last printed place make up certainty.
+    #[inline]
+    pub fn steps(self) -> u32 {
+        self.certain * 10u32.pow(self.places)
+    }
+
+    pub fn show(self, steps: u64) -> String {
+        Decimal::new(steps.into(), self.places).to_string()
+    }
+
+    /// What a C program prints for a probability that it holds in a double.
+    pub fn print(self, probability: f64) -> String {
+        let number = probability * f64::from(self.certain);
+        if number.is_finite() {
+            format!("{number:.*}", self.places as usize)
+        } else {
+            show_non_finite(number)
+        }
+    }
+
+    /// What [`Self::print`] shows, as a count of steps, or why that can never be right.
+    #[inline]
+    pub fn printed_steps(self, probability: f64) -> Result<u64, Kind> {
+        let number = probability * f64::from(self.certain);
+        if !number.is_finite() {
+            return Err(Kind::NotANumber);
+        }
+        let scaled = number.abs() * f64::from(10u32.pow(self.places));
+        let below = scaled as u32;
+        // Rounding is monotonic and a half is a double, so the product is on the same side of
+        // the half as its exact value, unless it lands on it.
+        let steps = match (scaled - f64::from(below)).total_cmp(&0.5) {
+            std::cmp::Ordering::Less => below.into(),
+            std::cmp::Ordering::Greater => u64::from(below) + 1,
+            std::cmp::Ordering::Equal => {
+                let text = self.print(probability.abs()).replace('.', "");
+                text.parse().map_err(|_| Kind::WrongAnswer)?
+            }
+        };
+        match (number.is_sign_negative(), steps) {
+            (false, _) => Ok(steps),
+            (true, 0) => Err(Kind::NegativeZero),
+            (true, _) => Err(Kind::WrongAnswer),
+        }
+    }
+}
+
+/// The rule that a printed answer is the exact one, rounded.
+#[derive(Clone, Debug)]
+pub struct Digits {
+    pub format: Format,
+    /// The tie window as a distance between probabilities.
+    window: Rational,
+    rough_window: f64,
+}
+
+impl Digits {
+    /// `tie_window` is a distance between printed numbers.
+    pub fn new(format: Format, tie_window: &Rational) -> Result<Self, BadLeeway> {
+        let half_a_step = Decimal::new(5, format.places + 1);
+        if *tie_window < 0 || *tie_window >= half_a_step.to_rational() {
+            return Err(BadLeeway(format!(
+                "the tie window must be at least 0 and below {half_a_step}, where every case would be a tie"
+            )));
+        }
+        let window = Rational::from(tie_window / format.certain);
+        Ok(Self {
+            format,
+            rough_window: nearest_double(&window),
+            window,
+        })
+    }
+
+    pub fn round(&self, exact: &impl Real) -> Rounded {
+        round_to_steps(exact, self.format.steps(), &self.window)
+    }
+
+    /// What [`Self::round`] would give, if the enclosure shows it.
+    #[inline]
+    pub fn round_enclosure(&self, enclosure: Enclosure) -> Option<Rounded> {
+        let nearest = enclosure.round_clear_of_ties(self.format.steps(), self.rough_window)?;
+        Some(Rounded {
+            nearest,
+            tied_with: None,
+        })
+    }
+
+    pub fn describe(&self) -> String {
+        let window = nearest_double(&Rational::from(&self.window * self.format.certain));
+        let ties = if window == 0.0 {
+            "at".into()
+        } else {
+            format!("within {window:e} of")
+        };
+        let step = self.format.show(1);
+        format!("rounded to {step}, either way {ties} a half-way point")
+    }
+}
+
+#[inline]
+pub fn judge(right: Rounded, printed_steps: u64) -> Verdict {
+    match right.tied_with {
+        Some(other) if printed_steps == other || printed_steps == right.nearest => Verdict::Tie,
+        _ => Verdict::of_equality(printed_steps == right.nearest),
+    }
+}

@@ -1,0 +1,138 @@
+//! What a built-in problem declares, and how a check of it is set up.
+
+use itertools::Itertools;
+
+use super::line::{Method, SolveError};
+use crate::domain::{Case, Domain, quoted};
+use crate::generate::recorded;
+use crate::judge::{BadLeeway, Leeway};
+use crate::search::{Check, Trial};
+use crate::subject::Framing;
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub about: &'static str,
+    /// What `check` covers unless told otherwise, in the input grammar.
+    pub domain: &'static str,
+    /// All that `check` can cover.
+    pub limits: &'static str,
+    pub terminator: Option<&'static str>,
+    /// The text of the project's own case file.
+    pub recorded: &'static str,
+    pub(super) kit: &'static dyn Kit,
+}
+
+/// The parts of a problem that depend on its types.
+pub(super) trait Kit: Sync {
+    fn candidates(&self) -> Vec<Candidate>;
+
+    /// Pairs the problem with the candidate at that position of [`Self::candidates`].
+    fn trial(
+        &self,
+        candidate: usize,
+        leeway: &Leeway,
+        framing: Framing,
+    ) -> Result<Box<dyn Trial>, BadLeeway>;
+
+    /// Answers one line of a judge's input.
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError>;
+}
+
+/// A built-in solution.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// The largest number that it can be given.
+    pub largest: u64,
+}
+
+/// A check cannot be set up as asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(pub String);
+
+/// How a check differs from the problem's default one.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Fields that replace the problem's own.
+    pub input: Option<String>,
+    pub leeway: Leeway,
+}
+
+impl Builtin {
+    pub fn limits(&self) -> Domain {
+        self.limits
+            .parse()
+            .expect("a test parses every problem's limits")
+    }
+
+    /// The default domain, with the fields that `input` names replaced.
+    pub fn domain(&self, input: Option<&str>) -> Result<Domain, SetupError> {
+        let default: Domain = self
+            .domain
+            .parse()
+            .expect("a test parses every problem's domain");
+        let Some(input) = input else {
+            return Ok(default);
+        };
+        let replaced = default.replacing(input, &self.limits());
+        replaced.map_err(|error| SetupError(format!("--input: {error}")))
+    }
+
+    pub fn framing(&self) -> Framing {
+        self.terminator
+            .map_or(Framing::Eof, |line| Framing::End(line.into()))
+    }
+
+    pub fn recorded(&self) -> Vec<Case> {
+        recorded::parse(self.recorded, &self.limits()).expect("a test reads every case file")
+    }
+
+    pub fn candidates(&self) -> Vec<Candidate> {
+        self.kit.candidates()
+    }
+
+    /// The named candidate and its position.
+    pub fn candidate(&self, name: &str) -> Result<(usize, Candidate), SetupError> {
+        let candidates = self.candidates();
+        let found = candidates
+            .iter()
+            .copied()
+            .find_position(|candidate| candidate.name == name);
+        found.ok_or_else(|| {
+            let known = candidates.iter().map(|candidate| candidate.name).join(", ");
+            SetupError(format!(
+                "{} has no candidate {}; it has {known}",
+                self.name,
+                quoted(name)
+            ))
+        })
+    }
+
+    /// A check of a candidate, over as much of the domain as the candidate can be given.
+    pub fn check(&self, candidate: &str, request: &Request) -> Result<Check<'static>, SetupError> {
+        let (position, Candidate { name, largest, .. }) = self.candidate(candidate)?;
+        let domain = self
+            .domain(request.input.as_deref())?
+            .capped(&largest.into());
+        let too_large = || {
+            SetupError(format!(
+                "{name} takes numbers up to {largest}, and no case is that small"
+            ))
+        };
+        let trial = self.kit.trial(position, &request.leeway, self.framing());
+        Ok(Check {
+            problem: self.name.into(),
+            subject: name.into(),
+            trial: trial.map_err(|error| SetupError(error.to_string()))?,
+            domain: domain.ok_or_else(too_large)?,
+            recorded: self.recorded(),
+        })
+    }
+
+    pub fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
+        self.kit.solve(words, method)
+    }
+}

@@ -1,0 +1,245 @@
+//! What the thread says about Euclid's game.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::time::Duration;
+
+use counterplay_core::euclid::oracle::{Oracle, continued_fraction_rule};
+use counterplay_core::euclid::rules::{Euclid, Position};
+use counterplay_core::euclid::thread::family_member;
+use counterplay_core::exact::minimax::Game;
+use itertools::Itertools;
+use rug::Integer;
+
+use super::{EUCLID, Winner, candidates};
+use crate::domain::{Case, Decimal};
+use crate::problems::claims::Evidence::{Facts, Passes, Property};
+use crate::problems::claims::{Claim, Fact, Trying, samples};
+use crate::record::Truth::{Holds, Refuted};
+use crate::search::{Check, Equal, Pairing, Plan, Trial};
+use crate::subject::{Crash, Framing, Function};
+
+const SMALL_PAIRS: &str = "a:1..4096 b:1..4096";
+const SEARCH: Plan = Plan::cases(200_000);
+
+type Pair = (u64, u64);
+
+pub static CLAIMS: [Claim; 14] = [
+    Claim {
+        id: "euclid-samples",
+        statement: "the samples are right",
+        expected: Holds,
+        evidence: Facts("34 12 and 15 24", || {
+            samples(&EUCLID, &[("34 12", "l wins"), ("15 24", "y wins")])
+        }),
+    },
+    Claim {
+        id: "opening-game",
+        statement: "the opening post's game is legal",
+        expected: Refuted,
+        evidence: Facts("25 7, 11 7, 4 3, 1 3, 1 0", || {
+            legal_moves(&[(25, 7), (11, 7), (4, 3), (1, 3), (1, 0)])
+        }),
+    },
+    Claim {
+        id: "opening-game-mended",
+        statement: "with 4 7 put in, l plays it perfectly",
+        expected: Holds,
+        evidence: Facts("25 7, 11 7, 4 7, 4 3, 1 3, 1 0", || {
+            perfect_play(&[(25, 7), (11, 7), (4, 7), (4, 3), (1, 3), (1, 0)])
+        }),
+    },
+    Claim {
+        id: "gamble",
+        statement: "gamble(larger, smaller) agrees with minimax",
+        expected: Holds,
+        evidence: Passes(Trying::new(&EUCLID, "gamble", Plan::EXHAUSTIVE).over(SMALL_PAIRS)),
+    },
+    Claim {
+        id: "gamble-unsorted",
+        statement: "gamble() takes the numbers in either order",
+        expected: Refuted,
+        evidence: Passes(Trying::new(&EUCLID, "gamble-unsorted", SEARCH)),
+    },
+    Claim {
+        id: "gamble-zero",
+        statement: "gamble() copes with a zero",
+        expected: Refuted,
+        evidence: Property(
+            || against_oracle("a:1..4096 b:0..a", candidates::as_posted),
+            SEARCH,
+        ),
+    },
+    Claim {
+        id: "second-reply",
+        statement: "reply 2: y's win from 25 7 shows gamble() wrong",
+        expected: Refuted,
+        evidence: Facts("25 7, 18 7, 11 7, 4 7, 4 3, 1 3, 1 0", || {
+            perfect_play(&[(25, 7), (18, 7), (11, 7), (4, 7), (4, 3), (1, 3), (1, 0)])
+        }),
+    },
+    Claim {
+        id: "families",
+        statement: "reply 3: its families alternate, for x ≥ 2",
+        expected: Holds,
+        evidence: Property(|| alternation("x:2..4096 step:0..50"), Plan::EXHAUSTIVE),
+    },
+    Claim {
+        id: "families-from-1",
+        statement: "the same for x ≥ 1",
+        expected: Refuted,
+        evidence: Property(|| alternation("x:1..4096 step:0..50"), SEARCH),
+    },
+    Claim {
+        id: "families-complete",
+        statement: "they give all lost positions",
+        expected: Refuted,
+        evidence: Property(|| completeness(|pair| pair), SEARCH),
+    },
+    Claim {
+        id: "families-coprime",
+        statement: "they give all coprime ones",
+        expected: Refuted,
+        evidence: Property(|| completeness(lowest_terms), SEARCH),
+    },
+    Claim {
+        id: "golden-integers",
+        statement: "the mover wins iff a = b or the ratio exceeds φ",
+        expected: Holds,
+        evidence: Passes(Trying::new(&EUCLID, "fast", Plan::EXHAUSTIVE).over(SMALL_PAIRS)),
+    },
+    Claim {
+        id: "golden-f64",
+        statement: "the same, with a/b > phi in f64",
+        expected: Refuted,
+        evidence: Passes(Trying::new(&EUCLID, "golden-f64", SEARCH).over("b:1..a")),
+    },
+    Claim {
+        id: "continued-fraction",
+        statement: "the continued fraction's parity gives the winner",
+        expected: Holds,
+        evidence: Property(
+            || {
+                against_oracle("a:1..4096 b:1..a", |&(a, b)| {
+                    Ok(continued_fraction_rule(&a.into(), &b.into()))
+                })
+            },
+            Plan::EXHAUSTIVE,
+        ),
+    },
+];
+
+fn mover_wins((a, b): Pair) -> Option<bool> {
+    Oracle::default()
+        .rule(a, b)
+        .ok()
+        .map(|ruling| ruling.mover_wins)
+}
+
+fn show(position: Position) -> String {
+    format!("{} {}", position.large(), position.small())
+}
+
+/// The fact that a move is one of those that `allowed` keeps.
+fn move_among(from: Pair, to: Pair, allowed: impl Fn(&Position) -> bool) -> Fact {
+    let (from, to) = (Position::new(from.0, from.1), Position::new(to.0, to.1));
+    let moves = Euclid.moves(from).filter(allowed).collect_vec();
+    let right = if moves.contains(&to) { vec![to] } else { moves };
+    Fact {
+        input: show(from),
+        claimed: format!("a move to {}", show(to)),
+        actual: format!("a move to {}", right.into_iter().map(show).join(" or ")),
+    }
+}
+
+fn legal_moves(game: &[Pair]) -> Vec<Fact> {
+    game.windows(2)
+        .map(|step| move_among(step[0], step[1], |_| true))
+        .collect()
+}
+
+/// Every move is legal, and each move of the first player from a won position keeps the win.
+fn perfect_play(game: &[Pair]) -> Vec<Fact> {
+    let is_lost = |to: &Position| mover_wins((to.large(), to.small())) == Some(false);
+    let first_players = game
+        .windows(2)
+        .step_by(2)
+        .filter(|step| mover_wins(step[0]) != Some(false));
+    let mut facts = legal_moves(game);
+    facts.extend(first_players.map(|step| move_among(step[0], step[1], is_lost)));
+    facts
+}
+
+fn property(domain: &str, trial: impl Trial + 'static) -> Check<'static> {
+    Check {
+        problem: EUCLID.name.into(),
+        subject: "the claim".into(),
+        trial: Box::new(trial),
+        domain: domain.parse().expect("a test runs every claim"),
+        recorded: Vec::new(),
+    }
+}
+
+fn against_oracle(
+    domain: &str,
+    rule: impl Fn(&Pair) -> Result<bool, Crash> + Sync + 'static,
+) -> Check<'static> {
+    property(
+        domain,
+        Pairing {
+            problem: Winner::THREAD,
+            subject: Function(rule),
+            framing: EUCLID.framing(),
+        },
+    )
+}
+
+/// A member of a family, and whether the mover wins there.
+#[derive(PartialEq)]
+struct Member(Pair, bool);
+
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self((a, b), won) = self;
+        write!(f, "({a},{b}) {}", if *won { "won" } else { "lost" })
+    }
+}
+
+fn alternation(domain: &str) -> Check<'static> {
+    fn member(case: &[Decimal]) -> Pair {
+        family_member(case[0].whole(), case[1].whole()).expect("50 steps stay within 64 bits")
+    }
+    let problem = Equal::new("minimax", |case| {
+        Some(Member(member(case), mover_wins(member(case))?))
+    });
+    let claimed = |case: &Case| Ok(Member(member(case), case[1].units() % 2 == 0));
+    let problem = problem.costing(Duration::from_micros(2));
+    property(
+        domain,
+        Pairing {
+            problem,
+            subject: Function(claimed),
+            framing: Framing::Eof,
+        },
+    )
+}
+
+/// The rule that a pair is lost only if `reduce` makes it a lost member of a family with x ≥ 2.
+fn completeness(reduce: fn(Pair) -> Pair) -> Check<'static> {
+    const MOST: u64 = 4096;
+    let lost_members = |x| {
+        let members = (1..)
+            .step_by(2)
+            .map_while(move |step| family_member(x, step));
+        members.take_while(|&(large, _)| large <= MOST)
+    };
+    let lost: HashSet<Pair> = (2..MOST).flat_map(lost_members).collect();
+    against_oracle(&format!("a:1..{MOST} b:1..a"), move |&pair| {
+        Ok(!lost.contains(&reduce(pair)))
+    })
+}
+
+fn lowest_terms((a, b): Pair) -> Pair {
+    let divisor = Integer::from(a).gcd(&b.into()).to_u64_wrapping();
+    (a / divisor, b / divisor)
+}

@@ -1,0 +1,93 @@
+//! Euclid's game as a problem.
+
+use std::time::Duration;
+
+use counterplay_core::euclid::fast::winning_moves;
+use counterplay_core::euclid::oracle::{Authority, Oracle};
+use counterplay_core::euclid::rules::Position;
+
+use super::edges;
+use crate::domain::{Case, Decimal, Domain};
+use crate::judge::{Judgement, Verdict};
+use crate::search::{Expected, Problem};
+
+/// A subject tells whether the player to move wins. The problems differ in the players' names.
+#[derive(Clone, Copy, Debug)]
+pub struct Winner {
+    first: &'static str,
+    second: &'static str,
+}
+
+impl Winner {
+    pub const THREAD: Self = Self {
+        first: "l",
+        second: "y",
+    };
+    pub const JUDGES: Self = Self {
+        first: "Stan",
+        second: "Ollie",
+    };
+}
+
+impl Problem for Winner {
+    type Input = (u64, u64);
+    type Answer = bool;
+    type Scratch = Oracle;
+
+    #[inline]
+    fn input(&self, case: &[Decimal]) -> (u64, u64) {
+        (case[0].whole(), case[1].whole())
+    }
+
+    #[inline]
+    fn judge(&self, oracle: &mut Oracle, case: &[Decimal], answer: &bool) -> Judgement {
+        let (a, b) = self.input(case);
+        let Ok(ruling) = oracle.rule(a, b) else {
+            return Verdict::OracleFailed.into();
+        };
+        Verdict::of_equality(ruling.mover_wins == *answer).by(match ruling.by {
+            Authority::Minimax => 0,
+            Authority::ExactRules => 1,
+        })
+    }
+
+    fn expected(&self, case: &[Decimal], _: Option<&bool>) -> Expected {
+        let (a, b) = self.input(case);
+        let ruling = Oracle::default().rule(a, b);
+        let leaves = winning_moves(Position::new(a, b))
+            .next()
+            .map(|play| play.leaves);
+        Expected {
+            answer: ruling.map_or_else(
+                |error| error.to_string(),
+                |ruling| self.show(&ruling.mover_wins),
+            ),
+            detail: leaves.map(|to| format!("by moving to {} {}", to.large(), to.small())),
+        }
+    }
+
+    fn show(&self, mover_wins: &bool) -> String {
+        format!(
+            "{} wins",
+            if *mover_wins { self.first } else { self.second }
+        )
+    }
+
+    fn oracles(&self) -> &[&'static str] {
+        &["minimax", "golden-ratio rule and continued fraction"]
+    }
+
+    fn rule(&self) -> String {
+        "the winner under perfect play".into()
+    }
+
+    fn edges(&self, domain: &Domain) -> Vec<Case> {
+        edges::of(domain)
+    }
+
+    fn cost(&self, domain: &Domain) -> Duration {
+        // The search is as deep as Euclid's algorithm is long.
+        let bits = domain.fields()[0].extent.high.max(1).ilog2() + 1;
+        Duration::from_nanos(20) * bits
+    }
+}

@@ -1,0 +1,139 @@
+//! What the post says or implies about its own program.
+
+use std::time::Duration;
+
+use counterplay_core::ruin::oracle::Ruin;
+
+use super::{HDU1204, Layout, RUIN, UVA11500};
+use crate::domain::{Case, Decimal};
+use crate::judge::Leeway;
+use crate::problems::claims::Evidence::{Facts, Fails, Passes, Property};
+use crate::problems::claims::{Claim, Fact, Trying, samples};
+use crate::record::Truth::{Holds, Refuted};
+use crate::search::{Check, Equal, Pairing, Plan};
+use crate::subject::{Framing, Function};
+
+const TWO_DECIMALS: &str = "p:0.00..1.00 q:0.00..1.00";
+const SEARCH: Plan = Plan::cases(200_000);
+
+pub static CLAIMS: [Claim; 10] = [
+    Claim {
+        id: "ruin-samples",
+        statement: "the official samples are right",
+        expected: Holds,
+        evidence: Facts("HDU 1204 and UVa 11500", official_samples),
+    },
+    Claim {
+        id: "closed-form",
+        statement: "the closed form solves the chain's equations",
+        expected: Holds,
+        evidence: Property(closed_form_against_chain, Plan::EXHAUSTIVE),
+    },
+    Claim {
+        id: "post-two-decimals",
+        statement: "the program is right for 2-decimal p, q",
+        expected: Holds,
+        evidence: Passes(Trying::new(&HDU1204, "post", Plan::EXHAUSTIVE).over(TWO_DECIMALS)),
+    },
+    Claim {
+        id: "post-no-tie-window",
+        statement: "the same, with no tie window",
+        expected: Refuted,
+        evidence: Passes(
+            Trying::new(&HDU1204, "post", Plan::EXHAUSTIVE)
+                .over(TWO_DECIMALS)
+                .with(|| Leeway {
+                    tie_window: 0.into(),
+                    ..Leeway::default()
+                }),
+        ),
+    },
+    Claim {
+        id: "post-any-decimals",
+        statement: "it is right within the statement's limits",
+        expected: Refuted,
+        evidence: Passes(Trying::new(&HDU1204, "post", SEARCH)),
+    },
+    Claim {
+        id: "post-larger-stakes",
+        statement: "it is right for larger stakes",
+        expected: Refuted,
+        evidence: Passes(
+            Trying::new(&HDU1204, "post", SEARCH)
+                .over("n:0..2000 m:0..2000 p:0.00..1.00 q:0.00..1.00"),
+        ),
+    },
+    // At p = 1/2, K - 1 is 4(q - p), so the guard ends at q = 0.50000000000025.
+    Claim {
+        id: "post-inside-guard",
+        statement: "it handles K ≈ 1 inside its 1e-12 guard",
+        expected: Refuted,
+        evidence: Passes(
+            Trying::new(&HDU1204, "post", SEARCH)
+                .over("n:1..1e9 m:1..1e9 p:0.5..0.5 q:0.5..0.5000000000002"),
+        ),
+    },
+    Claim {
+        id: "post-outside-guard",
+        statement: "and outside it, to a million ulps",
+        expected: Refuted,
+        evidence: Passes(
+            Trying::new(&RUIN, "post", SEARCH)
+                .over("n:1..50 m:1..50 p:0.5..0.5 q:0.500000001..0.500001")
+                .with(|| Leeway {
+                    ulps: 1_000_000,
+                    ..Leeway::default()
+                }),
+        ),
+    },
+    Claim {
+        id: "post-guard-order",
+        statement: "the order of its guards matters",
+        expected: Holds,
+        evidence: Fails(Trying::new(&HDU1204, "post-reordered", SEARCH).over(TWO_DECIMALS)),
+    },
+    Claim {
+        id: "ruin-fast",
+        statement: "counterplay's fast is within 1 ulp",
+        expected: Holds,
+        evidence: Passes(Trying::new(&RUIN, "fast", SEARCH)),
+    },
+];
+
+fn official_samples() -> Vec<Fact> {
+    let hdu = [
+        ("50 50 0.5 0.5", "0.50"),
+        ("10 10 0.51 0.5", "0.60"),
+        ("50 50 0.51 0.5", "0.88"),
+    ];
+    let uva = [
+        ("1 1 3 1", "50.0"),
+        ("1 2 1 1", "3.2"),
+        ("8 5 3 1", "61.5"),
+        ("7 5 2 4", "20.0"),
+    ];
+    samples(&HDU1204, &hdu)
+        .into_iter()
+        .chain(samples(&UVA11500, &uva))
+        .collect()
+}
+
+fn closed_form_against_chain() -> Check<'static> {
+    fn game(case: &[Decimal]) -> Ruin {
+        Layout::Skills.odds(case).exactly().game()
+    }
+    let problem = Equal::new("the chain's equations", |case| game(case).solve_chain(100));
+    Check {
+        problem: "ruin as a fraction".into(),
+        subject: "the closed form".into(),
+        trial: Box::new(Pairing {
+            problem: problem.costing(Duration::from_micros(50)),
+            subject: Function(|case: &Case| Ok(game(case).fraction(u32::MAX)?)),
+            framing: Framing::Eof,
+        }),
+        domain: "n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0"
+            .parse()
+            .expect("this is in the grammar"),
+        recorded: Vec::new(),
+    }
+}

@@ -1,0 +1,118 @@
+//! The three problems that are gambler's ruin.
+
+mod candidates;
+mod claims;
+mod edges;
+mod nearest;
+mod printed;
+mod solve;
+mod wager;
+
+pub use nearest::Nearest;
+pub use printed::Printed;
+pub use wager::{Layout, Wager};
+
+use super::builtin::Kit;
+use super::{Builtin, Candidate, Family, Method, SolveError};
+use crate::judge::digits::Format;
+use crate::judge::{BadLeeway, Leeway};
+use crate::search::{Pairing, Trial};
+use crate::subject::Framing;
+use candidates::CANDIDATES;
+
+pub(super) static FAMILY: Family = Family {
+    source: "Gambler's ruin: the post that solves HDU 1204",
+    problems: &[RUIN, HDU1204, UVA11500],
+    claims: &claims::CLAIMS,
+};
+
+const ALL_DOUBLES: &str = "n:0..2^64-1 m:0..2^64-1 p:f64(0..1) q:f64(0..1)";
+
+pub const RUIN: Builtin = Builtin {
+    name: "ruin",
+    aliases: &[],
+    about: "the chance that n sweets at skill p take all from m at skill q, as the nearest double",
+    domain: ALL_DOUBLES,
+    limits: ALL_DOUBLES,
+    terminator: None,
+    recorded: include_str!("../../../cases/ruin.txt"),
+    kit: &Variant {
+        layout: Layout::Skills,
+        format: None,
+    },
+};
+
+pub const HDU1204: Builtin = Builtin {
+    name: "hdu1204",
+    aliases: &[],
+    about: "HDU 1204, Candy War: the same chance to 2 decimals",
+    domain: "n:0..50 m:0..50 p:0..1.00000000000000000 q:0..1.00000000000000000",
+    limits: "n:0..2^64-1 m:0..2^64-1 p:0..1.000000000000000000 q:0..1.000000000000000000",
+    terminator: None,
+    recorded: include_str!("../../../cases/hdu1204.txt"),
+    kit: &Variant {
+        layout: Layout::Skills,
+        format: Some(Format {
+            certain: 1,
+            places: 2,
+        }),
+    },
+};
+
+pub const UVA11500: Builtin = Builtin {
+    name: "uva11500",
+    aliases: &[],
+    about: "UVa 11500, Vampires: stakes ceil(ev/d) and a step chance of at/6, in percent to 1 decimal",
+    domain: "ev1:1..10 ev2:1..10 at:1..5 d:1..10",
+    limits: "ev1:0..2^64-1 ev2:0..2^64-1 at:0..6 d:1..2^64-1",
+    terminator: Some("0 0 0 0"),
+    recorded: include_str!("../../../cases/uva11500.txt"),
+    kit: &Variant {
+        layout: Layout::Vampires,
+        format: Some(Format {
+            certain: 100,
+            places: 1,
+        }),
+    },
+};
+
+/// How a problem asks the question, and how it wants the answer.
+struct Variant {
+    layout: Layout,
+    /// `None` for the nearest double.
+    format: Option<Format>,
+}
+
+impl Kit for Variant {
+    fn candidates(&self) -> Vec<Candidate> {
+        CANDIDATES.iter().map(|(candidate, _)| *candidate).collect()
+    }
+
+    fn trial(
+        &self,
+        candidate: usize,
+        leeway: &Leeway,
+        framing: Framing,
+    ) -> Result<Box<dyn Trial>, BadLeeway> {
+        let subject = CANDIDATES[candidate].1;
+        Ok(match self.format {
+            Some(format) => {
+                let problem = Printed::new(self.layout, format, &leeway.tie_window)?;
+                Box::new(Pairing {
+                    problem,
+                    subject,
+                    framing,
+                })
+            }
+            None => Box::new(Pairing {
+                problem: Nearest::new(leeway.ulps)?,
+                subject,
+                framing,
+            }),
+        })
+    }
+
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
+        solve::answer(self, words, method)
+    }
+}

@@ -1,0 +1,136 @@
+//! What a run found. Every report is made from these records, and they are the JSON.
+
+use serde::{Deserialize, Serialize};
+
+use crate::judge::Kind;
+
+/// The version of the JSON documents.
+pub const FORMAT: u32 = 1;
+
+/// In order of precedence: one failure makes a run fail, whatever else is incomplete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Pass,
+    Incomplete,
+    Fail,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub format: u32,
+    pub outcome: Outcome,
+    pub seed: u64,
+    pub checks: Vec<CheckRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<ClaimRecord>,
+}
+
+impl Run {
+    pub fn of_check(seed: u64, check: CheckRecord) -> Self {
+        Self {
+            format: FORMAT,
+            outcome: check.outcome,
+            seed,
+            checks: vec![check],
+            claims: Vec::new(),
+        }
+    }
+}
+
+/// One subject held to one problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckRecord {
+    pub problem: String,
+    pub subject: String,
+    pub outcome: Outcome,
+    #[serde(flatten)]
+    pub findings: Findings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// In the input grammar.
+    pub domain: String,
+    /// The domain in fewer words.
+    pub scope: String,
+    /// What counted as right.
+    pub rule: String,
+    /// Ties, unjudged cases and failures are among these. Cases tried while shrinking are not.
+    pub cases: u64,
+    pub ties: u64,
+    pub unjudged: u64,
+    pub failures: u64,
+    /// Whether every case of the domain was judged.
+    pub exhaustive: bool,
+    /// A smaller domain in which every case was judged, if the whole was not.
+    pub exhausted: Option<String>,
+    /// Where the cases came from.
+    pub strategies: Vec<Share>,
+    /// Who judged them.
+    pub oracles: Vec<Share>,
+    pub counterexample: Option<Counterexample>,
+    /// Why there is no verdict, or why the counts are partial.
+    pub stopped: Option<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    pub name: String,
+    pub cases: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub kind: Kind,
+    /// The whole standard input that shows the fault.
+    pub input: String,
+    /// The case on one line, as `--case` and case files take it.
+    pub case: String,
+    pub expected: String,
+    pub got: String,
+    /// More about the right answer or the error.
+    pub detail: Option<String>,
+    pub smallest: Smallest,
+    /// A shell command that shows the fault again.
+    pub replay: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Smallest {
+    /// Every smaller input of the domain was judged, and passed.
+    Proved,
+    Found,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Truth {
+    Holds,
+    Refuted,
+    Undecided,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClaimRecord {
+    pub id: String,
+    /// The text that makes the claim.
+    pub source: String,
+    pub statement: String,
+    pub expected: Truth,
+    pub observed: Truth,
+    #[serde(flatten)]
+    pub findings: Findings,
+}
+
+impl ClaimRecord {
+    pub fn outcome(&self) -> Outcome {
+        match self.observed {
+            Truth::Undecided => Outcome::Incomplete,
+            observed if observed == self.expected => Outcome::Pass,
+            _ => Outcome::Fail,
+        }
+    }
+}

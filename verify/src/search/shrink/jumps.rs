@@ -1,0 +1,109 @@
+//! Moves to cases that lie on no line: fewer decimals, swapped values, simpler ratios.
+
+use itertools::{Itertools, iproduct};
+use rug::Rational;
+
+use super::{Edit, Start};
+use crate::domain::{Decimal, MOST_PLACES, power_of_ten};
+
+/// The most values that are tried one by one, or rounded in every combination of directions.
+const MOST_ALONE: usize = 3;
+
+pub fn all(start: &Start) -> Vec<Edit> {
+    let case = &start.case;
+    let swaps = start.pairs().map(|(a, b)| vec![(a, case[b]), (b, case[a])]);
+    let unsigned = case
+        .iter()
+        .map(|value| value.abs())
+        .enumerate()
+        .collect_vec();
+    let signs = unsigned
+        .iter()
+        .take(8)
+        .map(|&one| vec![one])
+        .chain([unsigned.clone()]);
+    let ratios = start.pairs().flat_map(|(a, b)| convergents(start, a, b));
+    let jumps = swaps.chain(signs).chain(ratios);
+    jumps
+        .chain(roundings(start))
+        .chain(dropped_digits(start))
+        .collect()
+}
+
+fn longer_than(start: &Start, places: u32) -> Vec<usize> {
+    start
+        .case
+        .iter()
+        .positions(|value| value.trimmed().places() > places)
+        .collect()
+}
+
+fn snapped(start: &Start, position: usize, value: &Rational) -> (usize, Decimal) {
+    let grid = start.span(position).range.grid;
+    (position, grid.value(grid.nearest(value)))
+}
+
+/// All the long numbers rounded to fewer decimals at once, each up or down.
+fn roundings(start: &Start) -> Vec<Edit> {
+    let worth_trying =
+        |places: &u32| *places <= MOST_PLACES || start.places - places <= MOST_PLACES;
+    let mut edits = Vec::new();
+    for places in (0..start.places).filter(worth_trying) {
+        let (long, scale) = (longer_than(start, places), power_of_ten(places));
+        for directions in 0..1usize << long.len().min(MOST_ALONE) {
+            let round = |(nth, &position): (usize, &usize)| {
+                let scaled = start.case[position].to_rational() * &scale;
+                let goes_up = directions >> nth.min(MOST_ALONE - 1) & 1 == 1;
+                let rounded = if goes_up {
+                    scaled.ceil()
+                } else {
+                    scaled.floor()
+                };
+                snapped(start, position, &(rounded / &scale))
+            };
+            edits.push(long.iter().enumerate().map(round).collect());
+        }
+    }
+    edits
+}
+
+/// A run of decimals cut out, from one number or from all. That magnifies tiny numbers, and the
+/// gap between close ones, by a common power of ten.
+fn dropped_digits(start: &Start) -> Vec<Edit> {
+    let runs = (0..9).map(|bit| 1 << bit);
+    let cuts = iproduct!(0..start.places.min(MOST_PLACES), runs)
+        .filter(|(kept, run)| kept + run < start.places);
+    let mut edits = Vec::new();
+    for (kept, run) in cuts {
+        let cut = |&position: &usize| {
+            let shifted = start.case[position].to_rational() * power_of_ten(kept);
+            let tail = (shifted.clone() * power_of_ten(run)).rem_trunc();
+            snapped(
+                start,
+                position,
+                &((shifted.trunc() + tail) / power_of_ten(kept)),
+            )
+        };
+        let together: Edit = longer_than(start, kept + run).iter().map(cut).collect();
+        edits.extend(together.iter().take(MOST_ALONE).map(|&alone| vec![alone]));
+        edits.push(together);
+    }
+    edits
+}
+
+/// The best approximations to the ratio of two positive integers, as pairs of integers.
+fn convergents(start: &Start, a: usize, b: usize) -> Vec<Edit> {
+    let whole = |position: usize| start.case[position].units_at(0).filter(|&whole| whole > 0);
+    let (Some(mut above), Some(mut below)) = (whole(a), whole(b)) else {
+        return Vec::new();
+    };
+    let (mut before, mut last) = ((0i128, 1i128), (1, 0));
+    let mut edits = Vec::new();
+    while below != 0 {
+        let term = above / below;
+        (above, below) = (below, above % below);
+        (before, last) = (last, (term * last.0 + before.0, term * last.1 + before.1));
+        edits.push(vec![(a, Decimal::from(last.0)), (b, Decimal::from(last.1))]);
+    }
+    edits
+}

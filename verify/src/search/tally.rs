@@ -1,0 +1,120 @@
+//! Counts of verdicts.
+
+use std::collections::BTreeMap;
+
+use crate::domain::{Case, Decimal, Domain, Simplicity};
+use crate::judge::{Judgement, Kind, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strategy {
+    Recorded,
+    Edges,
+    Sweep,
+    Random,
+    Shrinking,
+}
+
+impl Strategy {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Recorded => "recorded",
+            Self::Edges => "edges",
+            Self::Sweep => "sweep",
+            Self::Random => "random",
+            Self::Shrinking => "shrinking",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub case: Case,
+    pub kind: Kind,
+    pub simplicity: Simplicity,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub by_strategy: BTreeMap<Strategy, u64>,
+    pub by_oracle: Vec<u64>,
+    pub ties: u64,
+    pub unjudged: u64,
+    pub failures: u64,
+    pub simplest: Option<Failure>,
+    /// The first case on which the oracle itself failed.
+    pub oracle_failure: Option<Case>,
+    /// Whether the clock or an interrupt left cases out.
+    pub cut_short: bool,
+}
+
+impl Tally {
+    pub fn cases(&self) -> u64 {
+        self.by_strategy.values().sum()
+    }
+
+    /// Whether every case that was asked for got a verdict.
+    pub fn is_whole(&self) -> bool {
+        !self.cut_short && self.unjudged == 0 && self.oracle_failure.is_none()
+    }
+
+    /// Counts everything about a case but its strategy.
+    #[inline]
+    pub fn count(&mut self, domain: &Domain, case: &[Decimal], judgement: Judgement) {
+        if let Some(oracle) = judgement.oracle {
+            *self.oracle(oracle.into()) += 1;
+        }
+        match judgement.verdict {
+            Verdict::Pass => {}
+            Verdict::Tie => self.ties += 1,
+            Verdict::Unjudged => self.unjudged += 1,
+            Verdict::OracleFailed => {
+                self.unjudged += 1;
+                self.oracle_failure.get_or_insert_with(|| case.to_vec());
+            }
+            Verdict::Fail(kind) => {
+                self.failures += 1;
+                let simplicity = domain.simplicity(case);
+                self.offer(Failure {
+                    case: case.to_vec(),
+                    kind,
+                    simplicity,
+                });
+            }
+        }
+    }
+
+    pub fn absorb(&mut self, later: Self) {
+        for (strategy, cases) in later.by_strategy {
+            *self.by_strategy.entry(strategy).or_default() += cases;
+        }
+        for (oracle, cases) in later.by_oracle.into_iter().enumerate() {
+            *self.oracle(oracle) += cases;
+        }
+        self.ties += later.ties;
+        self.unjudged += later.unjudged;
+        self.failures += later.failures;
+        self.cut_short |= later.cut_short;
+        self.oracle_failure = self.oracle_failure.take().or(later.oracle_failure);
+        if let Some(failure) = later.simplest {
+            self.offer(failure);
+        }
+    }
+
+    #[inline]
+    fn oracle(&mut self, oracle: usize) -> &mut u64 {
+        if self.by_oracle.len() <= oracle {
+            self.by_oracle.resize(oracle + 1, 0);
+        }
+        &mut self.by_oracle[oracle]
+    }
+
+    fn offer(&mut self, failure: Failure) {
+        if self
+            .simplest
+            .as_ref()
+            .is_none_or(|best| failure.simplicity < best.simplicity)
+        {
+            self.simplest = Some(failure);
+        }
+    }
+}
