@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use rug::float::Round;
-use rug::ops::{DivAssignRound, MulAssignRound, PowAssignRound, SubFromRound};
+use rug::ops::{DivAssignRound, MulAssignRound, SubFromRound};
 use rug::{Float, Integer, Rational};
 
 use super::walk::Walk;
@@ -20,7 +20,11 @@ pub struct Enclosed {
 
 impl Enclosed {
     pub fn new(walk: Walk) -> Self {
-        let first = enclose(&walk, FIRST_PRECISION);
+        // Powering costs up to 64 bits, and 1 - k^j as many as k has leading ones. With those
+        // added, the upper end of k stays below 1, so no divisor can be 0.
+        let gap = Integer::from(walk.k.denom() - walk.k.numer());
+        let leading_ones = walk.k.denom().significant_bits() - gap.significant_bits();
+        let first = enclose(&walk, FIRST_PRECISION + 64 + leading_ones);
         Self { walk, first }
     }
 }
@@ -44,7 +48,7 @@ impl Real for Enclosed {
         if let Some(order) = quick.or_else(|| self.walk.side_of_limit(threshold)) {
             return order;
         }
-        let mut precision = FIRST_PRECISION;
+        let mut precision = self.first.low.prec();
         while u128::from(precision) < self.walk.fraction_bits() {
             precision = precision.strict_mul(2);
             if let Some(order) = enclose(&self.walk, precision).compare(threshold) {
@@ -56,13 +60,8 @@ impl Real for Enclosed {
 }
 
 fn enclose(walk: &Walk, precision: u32) -> Interval {
-    // Powering costs up to 64 bits, and 1 - k^j as many as k has leading ones. With those
-    // added, the upper end of k stays below 1, so the divisor below is positive.
-    let gap = Integer::from(walk.k.denom() - walk.k.numer());
-    let leading_ones = walk.k.denom().significant_bits() - gap.significant_bits();
-    let k = Interval::new(&walk.k, precision + 64 + leading_ones);
-
-    let (own, other) = (k.clone().power(walk.n), k.power(walk.m));
+    let k = Interval::new(&walk.k, precision);
+    let (own, other) = (k.power(walk.n), k.power(walk.m));
     let whole = own.clone().times(&other).complement();
     let share = own.complement().over(&whole);
     if walk.first_is_stronger {
@@ -88,10 +87,18 @@ impl Interval {
         }
     }
 
-    fn power(mut self, exponent: u64) -> Self {
-        self.low.pow_assign_round(exponent, Round::Down);
-        self.high.pow_assign_round(exponent, Round::Up);
-        self
+    /// For an exponent of 1 or more. MPFR's own power is correctly rounded, which bounds do not
+    /// need and which takes a minute where k has 100,000 leading nines.
+    fn power(&self, exponent: u64) -> Self {
+        let mut power = self.clone();
+        for bit in (0..exponent.ilog2()).rev() {
+            power.low.square_round(Round::Down);
+            power.high.square_round(Round::Up);
+            if exponent >> bit & 1 == 1 {
+                power = power.times(self);
+            }
+        }
+        power
     }
 
     fn times(mut self, other: &Self) -> Self {

@@ -32,9 +32,10 @@ impl Line {
     }
 }
 
-/// Ways to move a group of values, each giving their targets.
-const JOINT_MOVES: [fn(&Start, &[usize]) -> Option<Line>; 4] =
-    [exact_scale, common_offset, rough_scale, transfer];
+/// A way to move the values at some positions together.
+type JointMove = fn(&Start, &[usize]) -> Option<Line>;
+
+const JOINT_MOVES: [JointMove; 4] = [exact_scale, common_offset, rough_scale, transfer];
 
 /// Line number `turn` from `start`: `None` past the last, and `Some(None)` where it leads nowhere.
 pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {

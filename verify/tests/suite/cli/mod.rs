@@ -1,0 +1,77 @@
+//! The program, run as a user runs it.
+
+mod check;
+mod solve;
+mod verify;
+
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_counterplay");
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+fn run_command(command: &mut assert_cmd::Command) -> Ran {
+    let output = command
+        .timeout(std::time::Duration::from_secs(600))
+        .output()
+        .unwrap();
+    Ran {
+        status: output.status.code().unwrap(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+fn feed(arguments: &str, input: impl Into<Vec<u8>>) -> Ran {
+    let arguments = shell_words::split(arguments).unwrap();
+    run_command(
+        assert_cmd::Command::new(PROGRAM)
+            .args(arguments)
+            .write_stdin(input),
+    )
+}
+
+fn run(arguments: &str) -> Ran {
+    feed(arguments, "")
+}
+
+fn shell(command: &str) -> Ran {
+    run_command(assert_cmd::Command::new("sh").args(["-c", command]))
+}
+
+fn spawn(arguments: &str) -> Child {
+    let mut command = std::process::Command::new(PROGRAM);
+    command.args(shell_words::split(arguments).unwrap());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+#[test]
+fn list_shows_the_five_problems() {
+    let listed = run("list --json").json();
+    let names: Vec<_> = listed["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|problem| &problem["name"])
+        .collect();
+    assert_eq!(names, ["ruin", "hdu1204", "uva11500", "euclid", "poj2348"]);
+    assert!(run("list").out.contains("gamble-unsorted"));
+}

@@ -1,0 +1,190 @@
+use counterplay::domain::{Domain, Grid};
+use counterplay::generate::random::Random;
+use counterplay::problems::ruin::{HDU1204, RUIN};
+use proptest::prelude::*;
+
+use crate::common::{cases, domain, seeded};
+
+const SPECS: [&str; 9] = [
+    "a:1..1e9 b:1..a",
+    "n:0..50 p:0.00..1.00",
+    "n:1..100; x[n]:-1e9..1e9",
+    "r:1..5 c:1..5; g[r][c]:0..9",
+    "n:1..20; s[n]:a..c",
+    "r:1..3 c:1..3; g[r][c]:A..B; k:0..r*c-1",
+    "n:0..3; x[n]:1..n; y:-2.5..2.5",
+    "n:0..2^64-1 p:f64(0..1)",
+    "a:-9..9 b:max(a,0)..min(a+5,(9))",
+];
+
+#[test]
+fn a_domain_prints_as_it_was_declared() {
+    for spec in SPECS {
+        assert_eq!(domain(spec).to_string(), spec);
+    }
+    assert_eq!(
+        domain(" n : 1 .. 2 ^ 3 - 1 ;\n x[ n ]:0..9 ; ").to_string(),
+        "n:1..2^3-1; x[n]:0..9"
+    );
+}
+
+#[test]
+fn bounds_give_the_grid_and_the_extent() {
+    for (spec, grid, low, high) in [
+        ("x:1..2^31-1", Grid::Places(0), 1, 2_147_483_647),
+        ("x:-2^2..2+3*4", Grid::Places(0), -4, 14),
+        ("x:0..2^3^2", Grid::Places(0), 0, 512),
+        ("x:10-3-2..7/2*2", Grid::Places(0), 5, 7),
+        ("x:1/2..7/2", Grid::Places(0), 1, 3),
+        ("x:0.0..1.000", Grid::Places(3), 0, 1000),
+        ("x:1e-4...5", Grid::Places(4), 1, 5000),
+        ("p:0.00..1 q:0..1-p", Grid::Places(2), 0, 100),
+        ("a:1..5; s[a]:a..z", Grid::Letters, 97, 122),
+        ("a:1..5 c:7..9; s[a]:a..c", Grid::Places(0), 1, 9),
+        ("p:f64(0..5e-324)", Grid::Doubles, 0, 1),
+    ] {
+        let extent = domain(spec).fields().last().unwrap().extent;
+        assert_eq!(
+            (extent.grid, extent.low, extent.high),
+            (grid, low, high),
+            "{spec}"
+        );
+    }
+}
+
+#[test]
+fn errors_point_at_the_place() {
+    let deep = format!("x:0..{}1", "(".repeat(500));
+    for (spec, offset, cause) in [
+        ("", 0, "expected a field"),
+        ("n 1..5", 2, "expected `:`"),
+        ("n:1.5", 5, "expected `..`"),
+        ("n:1..", 5, "expected a number"),
+        ("n:1..5, m:1..5", 6, "expected a space"),
+        ("n:1..(5", 7, "expected `)`"),
+        ("n:5..1", 2, "no value"),
+        ("a:1..9 b:1..cc", 12, "no earlier field is named cc"),
+        ("a:1..9 b:a..n", 12, "no earlier field is named n"),
+        ("a:1..9 a:1..9", 7, "twice"),
+        ("a:0..9 b:1..9/a", 12, "divide by zero"),
+        ("x[3]:1..9 y:1..x", 15, "not a single"),
+        ("x[0.5]:1..9", 2, "whole number"),
+        ("n:1..1e9; x[n]:0..1", 10, "more than 4000000 values"),
+        ("x:0..1e-19", 2, "at most 18 decimals"),
+        ("x:0..1e37", 2, "at most 37 digits"),
+        ("x:0..1e999999999", 5, "exponent"),
+        ("x:0..9^9^9", 5, "exponent"),
+        ("x:0..4^(1/2)", 5, "whole number"),
+        ("x:0..(9^128)^128", 5, "too large"),
+        ("p:f64(0..2)", 9, "from 0 to 1"),
+        (&deep, 26, "nested too deeply"),
+    ] {
+        let error = spec.parse::<Domain>().unwrap_err();
+        assert!(
+            error.cause.contains(cause) && error.offset == offset,
+            "{spec}: {error:?}"
+        );
+    }
+    let shown = "n:1..x\u{1b}".parse::<Domain>().unwrap_err().to_string();
+    assert_eq!(
+        shown,
+        "expected a space or `;` after the field\n  n:1..x \n        ^"
+    );
+}
+
+#[test]
+fn input_replaces_only_the_named_fields() {
+    let replaced = HDU1204.domain(Some("q:0.0..1.0 p:0..1 m:0..n")).unwrap();
+    assert_eq!(replaced.to_string(), "n:0..50 m:0..n p:0..1 q:0.0..1.0");
+    for outside in [
+        "x:0..1",
+        "p:0..2",
+        "n:-1..5",
+        "n:0..5.0",
+        "m:n-1..n",
+        "n:0..2^64",
+        "p:f64(0..1)",
+        "n[2]:0..1",
+        "n:a..c",
+        "n:0..m",
+    ] {
+        assert!(HDU1204.domain(Some(outside)).is_err(), "{outside}");
+    }
+    assert!(RUIN.domain(Some("p:0.00..1.00 q:f64(0..1e-300)")).is_ok());
+}
+
+#[test]
+fn cases_are_laid_out_in_lines() {
+    for (spec, typed, text) in [
+        (SPECS[1], "7 0.50", "7 0.5"),
+        (SPECS[3], "2 3; 1 2 3 4 5 6", "2 3\n1 2 3\n4 5 6"),
+        (SPECS[5], "2 2 AB BA 3", "2 2\nAB\nBA\n3"),
+        (SPECS[6], "0 -.5", "0\n\n-0.5"),
+        (SPECS[7], "1 0.1000000000000000055511", "1 0.1"),
+        (SPECS[7], "1 3e-300", "1 3e-300"),
+        ("k:1..9 s[2]:a..c t[2]:a..c", "1 ab ca", "1 ab ca"),
+    ] {
+        let domain = domain(spec);
+        assert_eq!(domain.write(&domain.read(typed).unwrap()), text);
+    }
+}
+
+#[test]
+fn a_case_outside_the_domain_is_refused_with_the_cause() {
+    for (spec, text, cause) in [
+        (SPECS[0], "5", "b is missing"),
+        (SPECS[0], "5 6", "b = `6` is not in b:1..a"),
+        (SPECS[0], "5 4 3", "`3` is one value too many"),
+        (SPECS[1], "5 0.125", "p = `0.125` is not in p:0.00..1.00"),
+        (SPECS[4], "2 abc", "s = `abc` is not in s[n]:a..c"),
+        (
+            SPECS[7],
+            "1 1.00000000000000000001",
+            "p = `1.00000000000000000001` is not in p:f64(0..1)",
+        ),
+    ] {
+        assert_eq!(domain(spec).read(text).unwrap_err().to_string(), cause);
+    }
+}
+
+#[test]
+fn simpler_means_what_the_manual_says() {
+    let ascending = |spec, texts: &[&str]| {
+        let domain = domain(spec);
+        let keys = texts
+            .iter()
+            .map(|text| domain.simplicity(&domain.read(text).unwrap()));
+        assert!(keys.is_sorted_by(|a, b| a < b), "{texts:?}");
+    };
+    let numbers = [
+        "1 0.01", "2 1 2", "2 1 -2", "2 -1 2", "2 2 1", "2 9 9", "2 0 0.50", "2 0 0.01",
+    ];
+    ascending("n:1..2; x[n]:-9.00..9.00", &numbers);
+    ascending("s[2]:a..z", &["az", "ba"]);
+    ascending(
+        "p:f64(0..1) q:f64(0..1)",
+        &["1 0.9", "0.1 1e-300", "1e-300 0.2", "0 1e-301"],
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_case_reads_back(spec in prop::sample::select(&SPECS[..]), seed: u64, first in 0..2000u64) {
+        let domain = domain(spec);
+        for case in cases(&Random::new(&domain, seed), first..first + 10) {
+            prop_assert_eq!(domain.read(&domain.write(&case)), Ok(case));
+        }
+    }
+
+    #[test]
+    fn a_capped_domain_reads_back(spec in prop::sample::select(&SPECS[..]), cap in 1..50u32, seed: u64) {
+        let whole = domain(spec);
+        let capped = whole.capped(&cap.into()).unwrap();
+        let again = domain(&capped.to_string());
+        for case in cases(&Random::new(&whole, seed), 0..60) {
+            prop_assert_eq!(again.contains(&case), capped.contains(&case));
+        }
+    }
+}

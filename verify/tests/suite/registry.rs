@@ -1,0 +1,36 @@
+use counterplay::problems::{self, Request};
+use counterplay::record::Outcome;
+use counterplay::search::Unobserved;
+
+#[test]
+fn every_default_domain_is_within_its_limits() {
+    for problem in problems::all() {
+        assert_eq!(
+            problem.domain(Some(problem.domain)).unwrap().to_string(),
+            problem.domain
+        );
+    }
+}
+
+#[test]
+fn fast_is_right_on_every_recorded_case() {
+    for problem in problems::all() {
+        let request = Request {
+            input: Some(problem.limits.into()),
+            ..Request::default()
+        };
+        let check = problem.check("fast", &request).unwrap();
+        assert!(!check.recorded.is_empty(), "{}", problem.name);
+        for case in &check.recorded {
+            let record = check.run_case(case, &Unobserved);
+            assert_eq!(record.outcome, Outcome::Pass, "{record:?}");
+        }
+    }
+}
+
+#[test]
+fn aliases_find_their_problem() {
+    for name in ["hdu1525", "uva10368", "euclidsgame", "POJ2348"] {
+        assert_eq!(problems::find(name).unwrap().name, "poj2348");
+    }
+}

@@ -1,0 +1,72 @@
+use std::collections::HashSet;
+
+use counterplay::generate::random::Random;
+use counterplay::generate::sweep::{Sweep, TooLarge};
+use counterplay::generate::{Source, recorded};
+
+use crate::common::{cases, domain};
+
+#[test]
+fn a_sweep_has_every_case_once_however_it_is_cut() {
+    for (spec, size) in [
+        ("n:0..5 p:0.00..1.00", 6 * 101),
+        ("a:1..40 b:1..a", 40 * 41 / 2),
+        ("a:1..9 k:0..1 b:1..a-1 c:b..a", 2 * 156),
+        ("n:0..3; x[n]:-1..1", 1 + 3 + 9 + 27),
+        ("n:0..3; x[n-1]:1..n", 1 + 2 + 9),
+        ("r:1..2 c:1..2; g[r][c]:a..b", 2 + 4 + 4 + 16),
+        ("p:f64(0.5..0.5000000000000009)", 9),
+    ] {
+        let domain = domain(spec);
+        let sweep = Sweep::new(&domain, size).unwrap();
+        let all = cases(&sweep, 0..sweep.size());
+        assert_eq!(
+            all.iter().collect::<HashSet<_>>().len() as u64,
+            size,
+            "{spec}"
+        );
+        assert!(
+            sweep.size() == size && all.iter().all(|case| domain.contains(case)),
+            "{spec}"
+        );
+        let pieces = (0..size)
+            .step_by(7)
+            .flat_map(|first| cases(&sweep, first..size.min(first + 7)));
+        assert_eq!(pieces.collect::<Vec<_>>(), all, "{spec}");
+        assert_eq!(
+            Sweep::new(&domain, size - 1).unwrap_err(),
+            TooLarge::Cases(size - 1)
+        );
+    }
+}
+
+#[test]
+fn a_huge_sweep_is_counted_or_refused_without_being_made() {
+    let domain = |spec| Sweep::new(&domain(spec), u64::MAX);
+    let sweep = domain("a:1..1e9 b:1..1e9").unwrap();
+    let last = sweep.size() - 1;
+    assert_eq!(cases(&sweep, last..last + 1), [[1_000_000_000.into(); 2]]);
+    assert!(domain("a:0..2^64-1 b:0..2^64-1 c:0..2^64-1").is_err());
+    assert!(domain("x[1000]:0..1").is_err());
+}
+
+#[test]
+fn random_cases_depend_on_the_seed_and_their_number() {
+    let domain = domain("a:1..1e18 b:1..a-1");
+    let all = cases(&Random::new(&domain, 7), 0..2000);
+    assert_eq!(all.len(), 2000);
+    assert_eq!(cases(&Random::new(&domain, 7), 1500..2000), all[1500..]);
+    assert_ne!(cases(&Random::new(&domain, 8), 1500..2000), all[1500..]);
+    assert!(all[..16].iter().all(|case| case[0].units() < 1000));
+    let magnitudes: HashSet<_> = all.iter().map(|case| case[1].units().ilog10()).collect();
+    assert!(magnitudes.len() >= 18);
+}
+
+#[test]
+fn a_case_file_has_comments_and_names_its_bad_line() {
+    let domain = domain("a:1..9 b:1..9");
+    let read = recorded::parse("\u{feff}# two cases\r\n1 2  # why\r\n\r\n3\t4", &domain).unwrap();
+    assert_eq!(read, [[1.into(), 2.into()], [3.into(), 4.into()]]);
+    let error = recorded::parse("1 2\n\n5 # short\n", &domain).unwrap_err();
+    assert_eq!(error.to_string(), "line 3: b is missing");
+}
