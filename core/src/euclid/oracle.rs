@@ -35,9 +35,7 @@ pub struct Oracle {
 
 impl Default for Oracle {
     fn default() -> Self {
-        Self {
-            minimax: Minimax::new(Euclid),
-        }
+        Self { minimax: Minimax::new(Euclid) }
     }
 }
 
@@ -56,9 +54,7 @@ impl Oracle {
 /// Whether the mover wins from two positive numbers of any size, if both rules say the same.
 pub fn exact_rules(a: &Integer, b: &Integer) -> Result<bool, RulesDisagree> {
     let wins = golden_rule(a, b);
-    (wins == continued_fraction_rule(a, b))
-        .then_some(wins)
-        .ok_or(RulesDisagree)
+    (wins == continued_fraction_rule(a, b)).then_some(wins).ok_or(RulesDisagree)
 }
 
 /// For positive numbers: they are equal, or large/small > (1 + √5)/2.

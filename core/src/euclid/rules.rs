@@ -11,10 +11,7 @@ pub struct Position {
 
 impl Position {
     pub fn new(a: u64, b: u64) -> Self {
-        Self {
-            large: a.max(b),
-            small: a.min(b),
-        }
+        Self { large: a.max(b), small: a.min(b) }
     }
 
     pub fn large(self) -> u64 {

@@ -36,10 +36,7 @@ pub fn gamble_unsorted(mut first: i32, mut second: i32) -> Result<bool, Undefine
         if first % second == 0 || quotient > 1 {
             return Ok(mover_wins);
         }
-        (first, second) = (
-            second,
-            first.checked_sub(second).ok_or(Undefined::Overflow)?,
-        );
+        (first, second) = (second, first.checked_sub(second).ok_or(Undefined::Overflow)?);
         mover_wins = !mover_wins;
     }
 }

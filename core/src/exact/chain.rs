@@ -77,10 +77,8 @@ impl Chain {
         let mut chances = vec![Rational::new(); arrived];
         chances.push(Rational::from(1));
         for (state, row) in reduced.iter().enumerate().rev() {
-            chances[state] = row
-                .iter()
-                .map(|(next, chance)| Rational::from(chance * &chances[*next]))
-                .sum();
+            chances[state] =
+                row.iter().map(|(next, chance)| Rational::from(chance * &chances[*next])).sum();
         }
         chances.pop();
         chances

@@ -31,10 +31,7 @@ pub struct Minimax<G: Game> {
 
 impl<G: Game> Minimax<G> {
     pub fn new(game: G) -> Self {
-        Self {
-            game,
-            settled: FxHashMap::default(),
-        }
+        Self { game, settled: FxHashMap::default() }
     }
 
     /// Forgets all settled positions.

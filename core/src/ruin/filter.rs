@@ -41,27 +41,17 @@ pub fn enclose(n: u64, m: u64, p: Odds, q: Odds) -> Option<Enclosure> {
     let loss = u128::from(q.hits) * u128::from(p.misses);
     if n == 0 || m == 0 || gain == 0 {
         let chance = f64::from(n != 0 && m == 0);
-        return Some(Enclosure {
-            low: chance,
-            high: chance,
-        });
+        return Some(Enclosure { low: chance, high: chance });
     }
     let sweets = n.checked_add(m).filter(|&sum| sum <= MOST_SWEETS)?;
 
     let k = gain.min(loss) as f64 / gain.max(loss) as f64;
     let (own, other) = (Series::new(k, n), Series::new(k, m));
     let share = own.sum / own.then(other).sum;
-    let chance = if gain < loss {
-        share * other.power
-    } else {
-        share
-    };
+    let chance = if gain < loss { share * other.power } else { share };
 
     let radius = chance * (sweets as f64 * RELATIVE_RADIUS_PER_SWEET) + UNDERFLOW_RADIUS;
-    Some(Enclosure {
-        low: chance - radius,
-        high: chance + radius,
-    })
+    Some(Enclosure { low: chance - radius, high: chance + radius })
 }
 
 impl Enclosure {
@@ -93,19 +83,12 @@ impl Series {
         let one_term = Self { power: k, sum: 1.0 };
         (0..terms.ilog2()).rev().fold(one_term, |series, bit| {
             let doubled = series.then(series);
-            if terms >> bit & 1 == 1 {
-                doubled.then(one_term)
-            } else {
-                doubled
-            }
+            if terms >> bit & 1 == 1 { doubled.then(one_term) } else { doubled }
         })
     }
 
     #[inline]
     fn then(self, rest: Self) -> Self {
-        Self {
-            power: self.power * rest.power,
-            sum: self.sum + self.power * rest.sum,
-        }
+        Self { power: self.power * rest.power, sum: self.sum + self.power * rest.sum }
     }
 }

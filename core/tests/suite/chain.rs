@@ -2,10 +2,9 @@ use counterplay_core::exact::chain::{Chain, InvalidRow};
 use rug::Rational;
 
 fn chain(rows: &[&[(usize, (i32, i32))]]) -> Result<Chain, InvalidRow> {
-    Chain::new(rows.iter().map(|row| {
-        row.iter()
-            .map(|&(next, chance)| (next, Rational::from(chance)))
-    }))
+    Chain::new(
+        rows.iter().map(|row| row.iter().map(|&(next, chance)| (next, Rational::from(chance)))),
+    )
 }
 
 fn chances(chain: &Chain, target: usize) -> Vec<String> {

@@ -20,16 +20,8 @@ fn assert_all_rules_match_minimax(a: u64, b: u64) {
     assert_eq!(mover_wins(a, b), wins, "{a} {b}");
     assert_eq!(gamble(a.max(b), a.min(b)), wins, "{a} {b}");
     assert_eq!(golden_rule(&a.into(), &b.into()), wins, "{a} {b}");
-    assert_eq!(
-        continued_fraction_rule(&a.into(), &b.into()),
-        wins,
-        "{a} {b}"
-    );
-    assert_eq!(
-        Oracle::default().rule(a, b).unwrap().mover_wins,
-        wins,
-        "{a} {b}"
-    );
+    assert_eq!(continued_fraction_rule(&a.into(), &b.into()), wins, "{a} {b}");
+    assert_eq!(Oracle::default().rule(a, b).unwrap().mover_wins, wins, "{a} {b}");
 }
 
 #[test]
@@ -97,10 +89,8 @@ fn the_exact_rules_take_ten_thousand_digits() {
 fn the_winning_moves_are_those_that_minimax_finds() {
     for (a, b) in (0..120).flat_map(|a| (0..=a).map(move |b| (a, b))) {
         let from = Position::new(a, b);
-        let expected: Vec<_> = Euclid
-            .moves(from)
-            .filter(|to| !search(to.large(), to.small()))
-            .collect();
+        let expected: Vec<_> =
+            Euclid.moves(from).filter(|to| !search(to.large(), to.small())).collect();
         let moves: Vec<_> = winning_moves(from).collect();
         assert_eq!(moves.iter().map(|m| m.leaves).collect::<Vec<_>>(), expected);
         assert_eq!(moves.len(), usize::from(mover_wins(a, b)));
@@ -123,18 +113,8 @@ fn the_posted_gamble_keeps_its_faults() {
 
 #[test]
 fn the_families_are_those_of_the_third_reply() {
-    let members: Vec<_> = (0..7)
-        .map(|step| family_member(10, step).unwrap())
-        .collect();
-    let posted = [
-        (1, 10),
-        (11, 10),
-        (11, 21),
-        (32, 21),
-        (32, 53),
-        (85, 53),
-        (85, 138),
-    ];
+    let members: Vec<_> = (0..7).map(|step| family_member(10, step).unwrap()).collect();
+    let posted = [(1, 10), (11, 10), (11, 21), (32, 21), (32, 53), (85, 53), (85, 138)];
     assert_eq!(members, posted);
     assert_eq!(family_member(10, 100), None);
 }

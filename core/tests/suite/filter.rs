@@ -7,35 +7,20 @@ use rug::Rational;
 use crate::strategies::{seeded, stake};
 
 fn odds(hits: u64, of: u64) -> Odds {
-    Odds {
-        hits,
-        misses: of - hits,
-    }
+    Odds { hits, misses: of - hits }
 }
 
 #[test]
 fn agrees_with_plain_fractions_and_leaves_every_tie_to_them() {
     let window = Rational::from((1, 1_000_000_000));
     let (mut cases, mut undecided, mut halves, mut near_halves) = (0, 0, 0, 0);
-    for (n, m) in [
-        (0, 0),
-        (1, 0),
-        (1, 1),
-        (1, 7),
-        (3, 2),
-        (17, 1),
-        (40, 3),
-        (1, 50),
-    ] {
+    for (n, m) in [(0, 0), (1, 0), (1, 1), (1, 7), (3, 2), (17, 1), (40, 3), (1, 50)] {
         for (p, q) in (0..=100).flat_map(|p| (0..=100).map(move |q| (p, q))) {
             let game = Ruin::new(n, m, (p, 100).into(), (q, 100).into()).unwrap();
             let exact = game.fraction(u32::MAX).unwrap();
             let rounded = round_to_steps(&exact, 100, &window);
             let enclosure = enclose(n, m, odds(p, 100), odds(q, 100)).unwrap();
-            assert!(
-                enclosure.low <= exact && exact <= enclosure.high,
-                "{game:?}"
-            );
+            assert!(enclosure.low <= exact && exact <= enclosure.high, "{game:?}");
             match enclosure.round_clear_of_ties(100, 1e-9) {
                 Some(nearest) => assert_eq!((nearest, None), (rounded.nearest, rounded.tied_with)),
                 None => undecided += 1,

@@ -19,10 +19,7 @@ impl Game for Heap {
 }
 
 fn heap(most: u64, last_counter_loses: bool) -> Minimax<Heap> {
-    Minimax::new(Heap {
-        most,
-        last_counter_loses,
-    })
+    Minimax::new(Heap { most, last_counter_loses })
 }
 
 #[test]

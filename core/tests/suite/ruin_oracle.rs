@@ -80,11 +80,7 @@ fn the_largest_stakes_stay_strictly_between_0_and_1() {
 fn a_minute_bias_breaks_a_fair_tie() {
     let half = Rational::from((1, 2));
     let bias = Rational::from(1) >> 5000u32;
-    let chance = |p| {
-        Ruin::new(1 << 60, 7 << 60, p, half.clone())
-            .unwrap()
-            .chance()
-    };
+    let chance = |p| Ruin::new(1 << 60, 7 << 60, p, half.clone()).unwrap().chance();
     let eighth = Rational::from((1, 8));
     assert_eq!(chance(half.clone() + &bias).compare(&eighth), Greater);
     assert_eq!(chance(half.clone() - &bias).compare(&eighth), Less);

@@ -63,10 +63,7 @@ pub struct Arguments {
 /// A whole number, which may be written as `1e6`.
 fn count(text: &str) -> Result<u64, String> {
     let number = parse_number(text).map_err(|cause| format!("it {cause}"))?;
-    let whole = number
-        .is_integer()
-        .then(|| number.numer().to_u64())
-        .flatten();
+    let whole = number.is_integer().then(|| number.numer().to_u64()).flatten();
     whole.ok_or_else(|| "it must be a whole number from 0 to 2^64-1".into())
 }
 
@@ -80,40 +77,26 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     replay_command::attach(&mut record, &arguments.leeway());
 
     let run = Run::of_check(arguments.search.seed, record);
-    print(json, &run, |out| {
-        report::check(out, &run.checks[0], run.seed)
-    })?;
+    print(json, &run, |out| report::check(out, &run.checks[0], run.seed))?;
     Ok(run.outcome.into())
 }
 
 fn judge_one(problem: &Builtin, arguments: &Arguments, case: &str) -> Result<CheckRecord, Stop> {
-    let request = Request {
-        input: Some(problem.limits.into()),
-        leeway: arguments.leeway(),
-    };
+    let request = Request { input: Some(problem.limits.into()), leeway: arguments.leeway() };
     let check = problem.check(&arguments.candidate, &request)?;
-    let case = check
-        .domain
-        .read(case)
-        .map_err(|cause| Stop::usage(format!("--case: {cause}")))?;
+    let case = check.domain.read(case).map_err(|cause| Stop::usage(format!("--case: {cause}")))?;
     Ok(check.run_case(&case, &Progress::start()?))
 }
 
 fn search(problem: &Builtin, arguments: &Arguments) -> Result<CheckRecord, Stop> {
-    let request = Request {
-        input: arguments.input.clone(),
-        leeway: arguments.leeway(),
-    };
+    let request = Request { input: arguments.input.clone(), leeway: arguments.leeway() };
     let mut check = problem.check(&arguments.candidate, &request)?;
     check.recorded.retain(|_| !arguments.search.no_recorded);
 
     let (_, candidate) = problem.candidate(&arguments.candidate)?;
     let is_narrowed =
         check.domain.to_string() != problem.domain(request.input.as_deref())?.to_string();
-    let limit = format!(
-        "{} takes numbers up to {}",
-        candidate.name, candidate.largest
-    );
+    let limit = format!("{} takes numbers up to {}", candidate.name, candidate.largest);
     if is_narrowed && arguments.exhaustive {
         return Err(Stop::usage(format!(
             "{limit}, so it cannot exhaust this domain; narrow it with --input"
@@ -122,18 +105,13 @@ fn search(problem: &Builtin, arguments: &Arguments) -> Result<CheckRecord, Stop>
 
     let progress = Progress::start()?;
     progress.label(candidate.name);
-    let mut record = check
-        .run(&arguments.plan(), &progress)
-        .map_err(|too_large| {
-            Stop::usage(format!(
-                "{too_large}, which is too many for --exhaustive; narrow it with --input"
-            ))
-        })?;
+    let mut record = check.run(&arguments.plan(), &progress).map_err(|too_large| {
+        Stop::usage(format!(
+            "{too_large}, which is too many for --exhaustive; narrow it with --input"
+        ))
+    })?;
     if is_narrowed {
-        record
-            .findings
-            .notes
-            .push(format!("{limit}, so the domain was narrowed to those"));
+        record.findings.notes.push(format!("{limit}, so the domain was narrowed to those"));
     }
     Ok(record)
 }

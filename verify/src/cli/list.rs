@@ -12,9 +12,7 @@ use super::{Status, Stop, print};
 pub fn run(json: bool) -> Result<Status, Stop> {
     let problems: Vec<Value> = problems::all().map(as_json).collect();
     let document = json!({"format": FORMAT, "problems": problems});
-    print(json, &document, |out| {
-        problems::all().try_for_each(|problem| as_text(out, problem))
-    })?;
+    print(json, &document, |out| problems::all().try_for_each(|problem| as_text(out, problem)))?;
     Ok(Status::Held)
 }
 
@@ -42,11 +40,7 @@ fn as_text(out: &mut impl Write, problem: &Builtin) -> io::Result<()> {
     writeln!(out, "  domain      {}", problem.domain)?;
     writeln!(out, "  framing     {}", problem.framing())?;
     for candidate in problem.candidates() {
-        writeln!(
-            out,
-            "  candidate   {:<16} {}",
-            candidate.name, candidate.about
-        )?;
+        writeln!(out, "  candidate   {:<16} {}", candidate.name, candidate.about)?;
     }
     writeln!(out)
 }

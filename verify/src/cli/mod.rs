@@ -92,10 +92,7 @@ struct Stop {
 
 impl Stop {
     fn usage(message: impl ToString) -> Self {
-        Self {
-            status: Status::BadUsage,
-            message: message.to_string(),
-        }
+        Self { status: Status::BadUsage, message: message.to_string() }
     }
 }
 

@@ -88,10 +88,7 @@ impl<W: Write> Solver<W> {
                 SolveError::Crashed(_) => Status::Counterexample,
                 SolveError::OracleFailed(_) => Status::NoVerdict,
             };
-            self.fault = Some(Stop {
-                status,
-                message: format!("line {line}: {error}"),
-            });
+            self.fault = Some(Stop { status, message: format!("line {line}: {error}") });
         }
         if self.json {
             let error = json!(self.fault.as_ref().map(|fault| &fault.message));
@@ -113,11 +110,7 @@ impl<W: Write> Solver<W> {
             }
             bytes.clear();
             let unreadable = |cause: String| Ok(Some((line + 1, SolveError::BadInput(cause))));
-            match input
-                .by_ref()
-                .take(LONGEST_LINE + 1)
-                .read_until(b'\n', &mut bytes)
-            {
+            match input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes) {
                 Ok(0) => return Ok(None),
                 Ok(length) if length as u64 <= LONGEST_LINE => {}
                 Ok(_) => {
@@ -144,9 +137,7 @@ impl<W: Write> Solver<W> {
 
     fn is_terminator(&self, line: &[&str]) -> bool {
         let matches = |terminator| {
-            line.iter()
-                .map(|word| parse_number(word))
-                .eq(words(terminator).map(parse_number))
+            line.iter().map(|word| parse_number(word)).eq(words(terminator).map(parse_number))
         };
         self.problem.terminator.is_some_and(matches)
     }
@@ -157,10 +148,6 @@ impl<W: Write> Solver<W> {
             return writeln!(self.out, "{answer}");
         }
         let comma = if self.answers > 1 { "," } else { "" };
-        write!(
-            self.out,
-            "{comma}\n{}",
-            json!({"line": line, "answer": answer})
-        )
+        write!(self.out, "{comma}\n{}", json!({"line": line, "answer": answer}))
     }
 }

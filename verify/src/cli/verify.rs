@@ -28,10 +28,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let claims = select(arguments)?;
     arguments.search.start_threads()?;
-    let options = Options {
-        seed: arguments.search.seed,
-        recorded: !arguments.search.no_recorded,
-    };
+    let options = Options { seed: arguments.search.seed, recorded: !arguments.search.no_recorded };
 
     let progress = Progress::start()?;
     let (mut records, mut checks) = (Vec::new(), Vec::new());
@@ -44,28 +41,14 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     }
     drop(progress);
 
-    let outcome = records
-        .iter()
-        .map(ClaimRecord::outcome)
-        .max()
-        .unwrap_or(Outcome::Incomplete);
-    let run = Run {
-        format: FORMAT,
-        outcome,
-        seed: options.seed,
-        checks,
-        claims: records,
-    };
+    let outcome = records.iter().map(ClaimRecord::outcome).max().unwrap_or(Outcome::Incomplete);
+    let run = Run { format: FORMAT, outcome, seed: options.seed, checks, claims: records };
     print(json, &run, |out| report::claims(out, &run))?;
     Ok(outcome.into())
 }
 
 fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)>, Stop> {
-    let problem = arguments
-        .problem
-        .as_deref()
-        .map(problems::find)
-        .transpose()?;
+    let problem = arguments.problem.as_deref().map(problems::find).transpose()?;
     let families = REGISTRY.into_iter().filter(|family| {
         problem.is_none_or(|problem| family.problems.iter().any(|own| own.name == problem.name))
     });
@@ -73,16 +56,10 @@ fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)
     let Some(id) = &arguments.claim else {
         return Ok(claims.collect());
     };
-    let found = claims
-        .clone()
-        .find(|(_, claim)| claim.id == id)
-        .ok_or_else(|| {
-            let known = claims.map(|(_, claim)| claim.id).join(", ");
-            Stop::usage(format!(
-                "no claim is named {}; the claims are {known}",
-                quoted(id)
-            ))
-        })?;
+    let found = claims.clone().find(|(_, claim)| claim.id == id).ok_or_else(|| {
+        let known = claims.map(|(_, claim)| claim.id).join(", ");
+        Stop::usage(format!("no claim is named {}; the claims are {known}", quoted(id)))
+    })?;
     Ok(vec![found])
 }
 

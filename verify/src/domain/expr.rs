@@ -58,18 +58,12 @@ impl Expr {
     /// Bounds the value from the hulls of the fields, or says why it might not be defined.
     pub fn hull(&self, field: &impl Fn(usize) -> Hull) -> Result<Hull, &'static str> {
         let hull = match self {
-            Self::Number(number) => Hull {
-                low: number.clone(),
-                high: number.clone(),
-            },
+            Self::Number(number) => Hull { low: number.clone(), high: number.clone() },
             Self::Field(position) => field(*position),
             Self::Binary(operator, a, b) => operator.hull(&a.hull(field)?, &b.hull(field)?)?,
         };
-        let bits = |end: &Rational| {
-            end.numer()
-                .significant_bits()
-                .max(end.denom().significant_bits())
-        };
+        let bits =
+            |end: &Rational| end.numer().significant_bits().max(end.denom().significant_bits());
         if bits(&hull.low).max(bits(&hull.high)) > MOST_BITS {
             return Err("this number is too large");
         }
@@ -101,14 +95,10 @@ impl Operator {
             return Err("the base of a varying power must not be negative");
         }
         // With those cases gone each operator is monotonic in each operand, so the corners bound it.
-        let mut corners = [&a.low, &a.high]
-            .map(|a| [&b.low, &b.high].map(|b| self.apply(a.clone(), b)))
-            .concat();
+        let mut corners =
+            [&a.low, &a.high].map(|a| [&b.low, &b.high].map(|b| self.apply(a.clone(), b))).concat();
         corners.sort();
-        Ok(Hull {
-            high: corners.swap_remove(3),
-            low: corners.swap_remove(0),
-        })
+        Ok(Hull { high: corners.swap_remove(3), low: corners.swap_remove(0) })
     }
 }
 

@@ -40,10 +40,7 @@ impl Field {
         if self.fixed {
             return Some(self.extent);
         }
-        let (low, high) = (
-            self.low.expr.evaluate(earlier),
-            self.high.expr.evaluate(earlier),
-        );
+        let (low, high) = (self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier));
         Range::between(self.extent.grid, &low, &high)
     }
 
@@ -66,20 +63,14 @@ impl Field {
 
     pub(super) fn hull(&self) -> Hull {
         let Range { grid, low, high } = self.extent;
-        Hull {
-            low: grid.value(low).to_rational(),
-            high: grid.value(high).to_rational(),
-        }
+        Hull { low: grid.value(low).to_rational(), high: grid.value(high).to_rational() }
     }
 
     /// The field without the values of more than `places` decimals, as far as its grid allows.
     pub(super) fn coarsened(&self, places: u32) -> Option<Self> {
         let Hull { low, high } = self.hull();
         let extent = Range::between(self.extent.grid.coarsened(places), &low, &high)?;
-        Some(Self {
-            extent,
-            ..self.clone()
-        })
+        Some(Self { extent, ..self.clone() })
     }
 
     /// The field without the numbers further than `cap` from zero.
@@ -92,14 +83,10 @@ impl Field {
         let Hull { low, high } = self.hull();
         field.extent = Range::between(grid, &low.max(-cap.clone()), &high.min(cap.clone()))?;
         if field.extent.low != self.extent.low {
-            field.low = self
-                .low
-                .limited(Operator::Max, grid.value(field.extent.low));
+            field.low = self.low.limited(Operator::Max, grid.value(field.extent.low));
         }
         if field.extent.high != self.extent.high {
-            field.high = self
-                .high
-                .limited(Operator::Min, grid.value(field.extent.high));
+            field.high = self.high.limited(Operator::Min, grid.value(field.extent.high));
         }
         Some(field)
     }
@@ -109,16 +96,9 @@ impl Bound {
     fn limited(&self, operator: Operator, limit: Decimal) -> Self {
         let number = Expr::Number(limit.to_rational());
         if self.expr.fields().is_empty() {
-            return Self {
-                text: limit.to_string(),
-                expr: number,
-            };
+            return Self { text: limit.to_string(), expr: number };
         }
-        let name = if operator == Operator::Min {
-            "min"
-        } else {
-            "max"
-        };
+        let name = if operator == Operator::Min { "min" } else { "max" };
         Self {
             text: format!("{name}({},{limit})", self.text),
             expr: Expr::Binary(operator, Box::new(self.expr.clone()), Box::new(number)),

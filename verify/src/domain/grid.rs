@@ -52,9 +52,7 @@ impl Grid {
             Self::Places(places) => {
                 saturate((value.clone() * power_of_ten(places)).round_ref().into())
             }
-            Self::Doubles => nearest_double(&value.clone().clamp(&0, &1))
-                .to_bits()
-                .into(),
+            Self::Doubles => nearest_double(&value.clone().clamp(&0, &1)).to_bits().into(),
             Self::Letters => saturate(value.round_ref().into()),
         }
     }

@@ -92,8 +92,7 @@ impl Domain {
             let (old, element) = (&layout[span.field], so_far.len() - span.start);
             let (row, column) = (element / span.columns, element % span.columns);
             Some(if row < old.rows && column < old.columns {
-                span.range
-                    .snap(values[old.start + row * old.columns + column])
+                span.range.snap(values[old.start + row * old.columns + column])
             } else {
                 span.range.simplest()
             })
@@ -115,18 +114,8 @@ impl Domain {
                 return None;
             }
             // An empty array needs no value, so its bounds do not have to allow one.
-            let range = if count == 0 {
-                field.extent
-            } else {
-                field.range(&earlier)?
-            };
-            let span = Span {
-                field: position,
-                start: case.len(),
-                rows,
-                columns,
-                range,
-            };
+            let range = if count == 0 { field.extent } else { field.range(&earlier)? };
+            let span = Span { field: position, start: case.len(), rows, columns, range };
             enter(span);
             for _ in 0..count {
                 let index = choose(&span, case).filter(|&index| range.contains(index))?;
@@ -149,10 +138,7 @@ impl Domain {
 
     /// The cases of at most `values` values.
     pub fn shortened(&self, values: usize) -> Self {
-        Self {
-            fields: self.fields.clone(),
-            most_values: self.most_values.min(values),
-        }
+        Self { fields: self.fields.clone(), most_values: self.most_values.min(values) }
     }
 
     /// The domain at 0 decimals, at 1 and so on, and last as it is.
@@ -162,9 +148,7 @@ impl Domain {
             Grid::Doubles => PLACES_A_DOUBLE_KEEPS + 1,
             Grid::Letters => 0,
         });
-        (0..=finest.max().unwrap_or(0))
-            .filter_map(|places| self.coarsened(places))
-            .collect()
+        (0..=finest.max().unwrap_or(0)).filter_map(|places| self.coarsened(places)).collect()
     }
 
     /// An array that is left with no values stays as it is, since it may still be empty. The
@@ -174,9 +158,6 @@ impl Domain {
             .fields
             .iter()
             .map(|field| narrow(field).or_else(|| (!field.is_single()).then(|| field.clone())));
-        Some(Self {
-            fields: fields.collect::<Option<_>>()?,
-            most_values: self.most_values,
-        })
+        Some(Self { fields: fields.collect::<Option<_>>()?, most_values: self.most_values })
     }
 }

@@ -66,10 +66,7 @@ pub fn parse_decimal(text: &str) -> Result<(Rational, u32), NumberError> {
 }
 
 fn split_sign(text: &str) -> (bool, &str) {
-    (
-        text.starts_with('-'),
-        text.strip_prefix(['-', '+']).unwrap_or(text),
-    )
+    (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
 }
 
 fn is_digits(text: &str) -> bool {

@@ -26,15 +26,9 @@ impl Simplicity {
 
 impl Domain {
     pub fn simplicity(&self, case: &[Decimal]) -> Simplicity {
-        let each: SmallVec<[_; 4]> = case
-            .iter()
-            .map(|value| (value.trimmed().abs(), value.units() < 0))
-            .collect();
-        let places = each
-            .iter()
-            .map(|(size, _)| size.places())
-            .max()
-            .unwrap_or(0);
+        let each: SmallVec<[_; 4]> =
+            case.iter().map(|value| (value.trimmed().abs(), value.units() < 0)).collect();
+        let places = each.iter().map(|(size, _)| size.places()).max().unwrap_or(0);
         let mut sum = Integer::new();
         for (size, _) in &each {
             match size.units_at(places) {
@@ -42,24 +36,13 @@ impl Domain {
                 None => sum += power_of_ten(places - size.places()) * size.units(),
             }
         }
-        if self
-            .fields
-            .iter()
-            .any(|field| field.extent.grid == Grid::Letters)
-        {
+        if self.fields.iter().any(|field| field.extent.grid == Grid::Letters) {
             let spans = self.layout(case).unwrap_or_default().into_iter();
             let letters = spans.filter(|span| span.range.grid == Grid::Letters);
-            let codes: i128 = letters
-                .flat_map(|span| span.positions())
-                .map(|at| case[at].units())
-                .sum();
+            let codes: i128 =
+                letters.flat_map(|span| span.positions()).map(|at| case[at].units()).sum();
             sum -= power_of_ten(places) * codes;
         }
-        Simplicity {
-            values: case.len(),
-            places,
-            sum,
-            each,
-        }
+        Simplicity { values: case.len(), places, sum, each }
     }
 }

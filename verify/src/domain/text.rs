@@ -34,10 +34,7 @@ impl Domain {
     /// If the case is not in the domain.
     pub fn write(&self, case: &[Decimal]) -> String {
         let mut text = String::new();
-        for span in self
-            .layout(case)
-            .expect("only cases of the domain are written")
-        {
+        for span in self.layout(case).expect("only cases of the domain are written") {
             let field = &self.fields[span.field];
             if field.starts_line {
                 text.push('\n');
@@ -85,10 +82,7 @@ impl Domain {
         let no_room = || format!("it leaves a field of {self} without a value");
         let case = case.ok_or_else(|| CaseError(fault.unwrap_or_else(no_room)))?;
         match words.next() {
-            Some(extra) => Err(CaseError(format!(
-                "{} is one value too many",
-                quoted(extra)
-            ))),
+            Some(extra) => Err(CaseError(format!("{} is one value too many", quoted(extra)))),
             None => Ok(case),
         }
     }
@@ -98,10 +92,7 @@ impl Domain {
         let alike = self.fields.iter().chunk_by(|field| summarize_values(field));
         let parts = alike.into_iter().map(|(values, mut fields)| {
             let mut names = fields.by_ref().map(|field| {
-                let lengths = field
-                    .lengths
-                    .iter()
-                    .map(|length| format!("[{}]", length.text));
+                let lengths = field.lengths.iter().map(|length| format!("[{}]", length.text));
                 format!("{}{}", field.name, lengths.format(""))
             });
             format!("{} {values}", names.join(","))
@@ -130,11 +121,7 @@ fn check_word(field: &Field, span: &Span, word: &str) -> Result<(), String> {
     if word.len() == span.columns && word.bytes().all(|code| span.range.contains(code.into())) {
         Ok(())
     } else {
-        Err(format!(
-            "{} = {} is not in {field}",
-            field.name,
-            quoted(word)
-        ))
+        Err(format!("{} = {} is not in {field}", field.name, quoted(word)))
     }
 }
 

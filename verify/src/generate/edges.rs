@@ -27,10 +27,7 @@ pub fn of_levels(levels: &[Domain], own: impl Fn(&Domain) -> Vec<Case>) -> Vec<C
     let cases = levels.iter().enumerate().flat_map(|(step, level)| {
         let own = own(level).into_iter().filter(|case| level.contains(case));
         // Round numbers are for whole fields, which one more decimal does not change.
-        let round = (step < 2)
-            .then(|| round_numbers(level))
-            .into_iter()
-            .flatten();
+        let round = (step < 2).then(|| round_numbers(level)).into_iter().flatten();
         own.chain(ends(level)).chain(round)
     });
     cases.unique().collect()
@@ -46,9 +43,7 @@ fn ends(domain: &Domain) -> Vec<Case> {
         if field.depends_on().next().is_some() {
             return picks.collect_vec();
         }
-        picks
-            .unique_by(|pick| field.extent.clamp(pick(field.extent)))
-            .collect()
+        picks.unique_by(|pick| field.extent.clamp(pick(field.extent))).collect()
     });
     choices
         .multi_cartesian_product()
@@ -61,24 +56,17 @@ fn ends(domain: &Domain) -> Vec<Case> {
 
 fn middle(range: Range) -> i128 {
     let end = |index| range.grid.value(index).to_rational();
-    range
-        .grid
-        .nearest(&((end(range.low) + end(range.high)) / 2))
+    range.grid.nearest(&((end(range.low) + end(range.high)) / 2))
 }
 
 /// Powers of 2 and 10 and their neighbours: in one whole field while the rest are at an end or
 /// the middle, and in two at once, which gives equal and consecutive numbers.
 fn round_numbers(domain: &Domain) -> Vec<Case> {
-    let whole = (0..)
-        .zip(domain.fields())
-        .filter(|(_, field)| field.extent.grid == Grid::Places(0));
+    let whole =
+        (0..).zip(domain.fields()).filter(|(_, field)| field.extent.grid == Grid::Places(0));
     let whole = whole.take(MOST_ROUND_FIELDS).collect_vec();
     let powers = [2i128, 10].map(|base| (1..).map_while(move |k| base.checked_pow(k)));
-    let powers = powers
-        .into_iter()
-        .flatten()
-        .sorted()
-        .flat_map(|power| [power, -power]);
+    let powers = powers.into_iter().flatten().sorted().flat_map(|power| [power, -power]);
     let pinned = |pins: &[(usize, i128)], rest: fn(Range) -> i128| {
         domain.build(|span, _| {
             let pin = pins.iter().find(|(field, _)| *field == span.field);
@@ -88,9 +76,7 @@ fn round_numbers(domain: &Domain) -> Vec<Case> {
 
     let mut cases = Vec::new();
     for power in powers {
-        let near = whole
-            .iter()
-            .filter(|(_, field)| field.extent.clamp(power).abs_diff(power) <= 1);
+        let near = whole.iter().filter(|(_, field)| field.extent.clamp(power).abs_diff(power) <= 1);
         let near = near.map(|(position, _)| *position).collect_vec();
         for (&field, offset, rest) in iproduct!(&near, -1..=1, [ENDS[0], ENDS[1], middle]) {
             cases.extend(pinned(&[(field, power + offset)], rest));

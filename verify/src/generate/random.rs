@@ -21,10 +21,7 @@ pub struct Random {
 
 impl Random {
     pub fn new(domain: &Domain, seed: u64) -> Self {
-        Self {
-            levels: domain.levels(),
-            seed,
-        }
+        Self { levels: domain.levels(), seed }
     }
 
     fn case(&self, number: u64) -> Option<Case> {
@@ -46,9 +43,7 @@ impl Source for Random {
     }
 
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
-        numbers
-            .filter_map(|number| self.case(number))
-            .for_each(|case| batch.push(&case));
+        numbers.filter_map(|number| self.case(number)).for_each(|case| batch.push(&case));
     }
 }
 
@@ -69,11 +64,7 @@ fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 
         2 => Some(if rng.random() { range.high } else { range.low }),
         3 | 4 if !so_far.is_empty() => {
             // Mostly the value just before, as fields that belong together stand together.
-            let back = if rng.random() {
-                0
-            } else {
-                rng.random_range(0..so_far.len())
-            };
+            let back = if rng.random() { 0 } else { rng.random_range(0..so_far.len()) };
             let earlier = range.grid.index(so_far[so_far.len() - 1 - back]);
             earlier.filter(|&index| range.contains(index))
         }

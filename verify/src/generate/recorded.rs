@@ -11,9 +11,7 @@ pub struct BadLine {
 
 /// Reads a file's cases, each of which must lie in `limits`.
 pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
-    let lines = text
-        .lines()
-        .map(|line| line.split('#').next().unwrap_or_default());
+    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
     (1..)
         .zip(lines)
         .filter(|(_, text)| words(text).next().is_some())

@@ -81,9 +81,7 @@ impl Sweep {
             rest /= wheel.size();
         }
         let values = wheels.iter().zip(&indices);
-        let mut case: Vec<_> = values
-            .map(|(wheel, &index)| wheel.grid.value(index))
-            .collect();
+        let mut case: Vec<_> = values.map(|(wheel, &index)| wheel.grid.value(index)).collect();
         for _ in numbers {
             batch.push(&case);
             for ((index, value), wheel) in indices.iter_mut().zip(&mut case).zip(&wheels).rev() {
@@ -106,10 +104,7 @@ impl Source for Sweep {
     fn fill(&self, mut numbers: Range<u64>, batch: &mut Batch) {
         while !numbers.is_empty() {
             let next = self.starts.partition_point(|&start| start <= numbers.start);
-            let end = self
-                .starts
-                .get(next)
-                .map_or(numbers.end, |&start| start.min(numbers.end));
+            let end = self.starts.get(next).map_or(numbers.end, |&start| start.min(numbers.end));
             self.fill_from_block(next - 1, numbers.start..end, batch);
             numbers.start = end;
         }

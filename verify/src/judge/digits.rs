@@ -82,11 +82,7 @@ impl Digits {
             )));
         }
         let window = Rational::from(tie_window / format.certain);
-        Ok(Self {
-            format,
-            rough_window: nearest_double(&window),
-            window,
-        })
+        Ok(Self { format, rough_window: nearest_double(&window), window })
     }
 
     pub fn round(&self, exact: &impl Real) -> Rounded {
@@ -97,19 +93,12 @@ impl Digits {
     #[inline]
     pub fn round_enclosure(&self, enclosure: Enclosure) -> Option<Rounded> {
         let nearest = enclosure.round_clear_of_ties(self.format.steps(), self.rough_window)?;
-        Some(Rounded {
-            nearest,
-            tied_with: None,
-        })
+        Some(Rounded { nearest, tied_with: None })
     }
 
     pub fn describe(&self) -> String {
         let window = nearest_double(&Rational::from(&self.window * self.format.certain));
-        let ties = if window == 0.0 {
-            "at".into()
-        } else {
-            format!("within {window:e} of")
-        };
+        let ties = if window == 0.0 { "at".into() } else { format!("within {window:e} of") };
         let step = self.format.show(1);
         format!("rounded to {step}, either way {ties} a half-way point")
     }

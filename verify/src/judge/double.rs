@@ -13,9 +13,7 @@ pub struct WithinUlps(u64);
 impl WithinUlps {
     pub fn new(ulps: u64) -> Result<Self, BadLeeway> {
         if ulps >= ULPS_IN_A_BINADE {
-            return Err(BadLeeway(
-                "2^52 ulps or more would pass an answer twice too large".into(),
-            ));
+            return Err(BadLeeway("2^52 ulps or more would pass an answer twice too large".into()));
         }
         Ok(Self(ulps))
     }

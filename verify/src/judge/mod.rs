@@ -51,27 +51,17 @@ pub struct Judgement {
 
 impl Verdict {
     pub fn of_equality(equal: bool) -> Self {
-        if equal {
-            Self::Pass
-        } else {
-            Self::Fail(Kind::WrongAnswer)
-        }
+        if equal { Self::Pass } else { Self::Fail(Kind::WrongAnswer) }
     }
 
     pub fn by(self, oracle: u8) -> Judgement {
-        Judgement {
-            verdict: self,
-            oracle: Some(oracle),
-        }
+        Judgement { verdict: self, oracle: Some(oracle) }
     }
 }
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        Self {
-            verdict,
-            oracle: None,
-        }
+        Self { verdict, oracle: None }
     }
 }
 
@@ -86,10 +76,7 @@ pub struct Leeway {
 
 impl Default for Leeway {
     fn default() -> Self {
-        Self {
-            tie_window: (1, 1_000_000_000).into(),
-            ulps: 1,
-        }
+        Self { tie_window: (1, 1_000_000_000).into(), ulps: 1 }
     }
 }
 

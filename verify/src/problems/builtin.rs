@@ -63,17 +63,12 @@ pub struct Request {
 
 impl Builtin {
     pub fn limits(&self) -> Domain {
-        self.limits
-            .parse()
-            .expect("a test parses every problem's limits")
+        self.limits.parse().expect("a test parses every problem's limits")
     }
 
     /// The default domain, with the fields that `input` names replaced.
     pub fn domain(&self, input: Option<&str>) -> Result<Domain, SetupError> {
-        let default: Domain = self
-            .domain
-            .parse()
-            .expect("a test parses every problem's domain");
+        let default: Domain = self.domain.parse().expect("a test parses every problem's domain");
         let Some(input) = input else {
             return Ok(default);
         };
@@ -82,8 +77,7 @@ impl Builtin {
     }
 
     pub fn framing(&self) -> Framing {
-        self.terminator
-            .map_or(Framing::Eof, |line| Framing::End(line.into()))
+        self.terminator.map_or(Framing::Eof, |line| Framing::End(line.into()))
     }
 
     pub fn recorded(&self) -> Vec<Case> {
@@ -97,30 +91,19 @@ impl Builtin {
     /// The named candidate and its position.
     pub fn candidate(&self, name: &str) -> Result<(usize, Candidate), SetupError> {
         let candidates = self.candidates();
-        let found = candidates
-            .iter()
-            .copied()
-            .find_position(|candidate| candidate.name == name);
+        let found = candidates.iter().copied().find_position(|candidate| candidate.name == name);
         found.ok_or_else(|| {
             let known = candidates.iter().map(|candidate| candidate.name).join(", ");
-            SetupError(format!(
-                "{} has no candidate {}; it has {known}",
-                self.name,
-                quoted(name)
-            ))
+            SetupError(format!("{} has no candidate {}; it has {known}", self.name, quoted(name)))
         })
     }
 
     /// A check of a candidate, over as much of the domain as the candidate can be given.
     pub fn check(&self, candidate: &str, request: &Request) -> Result<Check<'static>, SetupError> {
         let (position, Candidate { name, largest, .. }) = self.candidate(candidate)?;
-        let domain = self
-            .domain(request.input.as_deref())?
-            .capped(&largest.into());
+        let domain = self.domain(request.input.as_deref())?.capped(&largest.into());
         let too_large = || {
-            SetupError(format!(
-                "{name} takes numbers up to {largest}, and no case is that small"
-            ))
+            SetupError(format!("{name} takes numbers up to {largest}, and no case is that small"))
         };
         let trial = self.kit.trial(position, &request.leeway, self.framing());
         Ok(Check {

@@ -34,20 +34,11 @@ pub struct Trying {
 
 impl Trying {
     pub const fn new(problem: &'static Builtin, candidate: &'static str, plan: Plan) -> Self {
-        Self {
-            problem,
-            candidate,
-            input: None,
-            leeway: Leeway::default,
-            plan,
-        }
+        Self { problem, candidate, input: None, leeway: Leeway::default, plan }
     }
 
     pub const fn over(self, input: &'static str) -> Self {
-        Self {
-            input: Some(input),
-            ..self
-        }
+        Self { input: Some(input), ..self }
     }
 
     pub const fn with(self, leeway: fn() -> Leeway) -> Self {
@@ -78,18 +69,13 @@ impl Claim {
     pub fn test(&self, source: &str, options: &Options, observer: &dyn Observer) -> Tested {
         let run = |mut check: Check, plan: &Plan| {
             check.recorded.retain(|_| options.recorded);
-            let plan = Plan {
-                seed: options.seed,
-                ..plan.clone()
-            };
+            let plan = Plan { seed: options.seed, ..plan.clone() };
             check.run(&plan, observer).expect("a test runs every claim")
         };
         let (outcome, findings, check) = match &self.evidence {
             Evidence::Passes(trying) | Evidence::Fails(trying) => {
-                let request = Request {
-                    input: trying.input.map(Into::into),
-                    leeway: (trying.leeway)(),
-                };
+                let request =
+                    Request { input: trying.input.map(Into::into), leeway: (trying.leeway)() };
                 let check = trying.problem.check(trying.candidate, &request);
                 let record = run(check.expect("a test runs every claim"), &trying.plan);
                 (record.outcome, record.findings.clone(), Some(record))
@@ -100,15 +86,7 @@ impl Claim {
             }
             Evidence::Facts(scope, facts) => {
                 let findings = compare(scope, facts());
-                (
-                    if findings.failures == 0 {
-                        Outcome::Pass
-                    } else {
-                        Outcome::Fail
-                    },
-                    findings,
-                    None,
-                )
+                (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings, None)
             }
         };
         let observed = match (outcome, matches!(self.evidence, Evidence::Fails(_))) {
@@ -131,10 +109,7 @@ impl Claim {
 /// The counterexample is the first fact that is not as claimed.
 fn compare(scope: &str, facts: Vec<Fact>) -> Findings {
     let cases = facts.len() as u64;
-    let wrong: Vec<Fact> = facts
-        .into_iter()
-        .filter(|fact| fact.claimed != fact.actual)
-        .collect();
+    let wrong: Vec<Fact> = facts.into_iter().filter(|fact| fact.claimed != fact.actual).collect();
     Findings {
         domain: scope.into(),
         scope: scope.into(),

@@ -42,22 +42,13 @@ pub(super) fn values<'a, const N: usize>(
     words: &[&'a str],
 ) -> Result<[Value<'a>; N], SolveError> {
     if words.len() == N {
-        return Ok(std::array::from_fn(|i| Value {
-            name: names[i],
-            word: words[i],
-        }));
+        return Ok(std::array::from_fn(|i| Value { name: names[i], word: words[i] }));
     }
     // A comma is the likelier cause of a wrong count.
-    let comma = words
-        .iter()
-        .find(|word| parse_number(word) == Err(NumberError::Comma));
+    let comma = words.iter().find(|word| parse_number(word) == Err(NumberError::Comma));
     Err(SolveError::BadInput(match comma {
         Some(word) => format!("{} {}", quoted(word), NumberError::Comma),
-        None => format!(
-            "expected {N} values ({}), found {}",
-            names.join(" "),
-            words.len()
-        ),
+        None => format!("expected {N} values ({}), found {}", names.join(" "), words.len()),
     }))
 }
 

@@ -36,9 +36,6 @@ pub fn find(name: &str) -> Result<&'static Builtin, SetupError> {
     };
     all().find(answers_to).ok_or_else(|| {
         let known = all().map(|problem| problem.name).join(", ");
-        SetupError(format!(
-            "no problem is named {}; the problems are {known}",
-            quoted(name)
-        ))
+        SetupError(format!("no problem is named {}; the problems are {known}", quoted(name)))
     })
 }

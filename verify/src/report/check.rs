@@ -8,23 +8,14 @@ use super::{DIM, colour, counted, grouped};
 use crate::record::{CheckRecord, Counterexample, Findings, Outcome, Share, Smallest};
 
 pub fn check(out: &mut impl Write, record: &CheckRecord, seed: u64) -> io::Result<()> {
-    let CheckRecord {
-        problem,
-        subject,
-        outcome,
-        findings,
-    } = record;
+    let CheckRecord { problem, subject, outcome, findings } = record;
     let word = match outcome {
         Outcome::Pass => "PASS",
         Outcome::Incomplete => "INCOMPLETE",
         Outcome::Fail => "FAIL",
     };
     let style = colour(*outcome);
-    writeln!(
-        out,
-        "{style}{word}{style:#}  {subject} on {problem}: {}",
-        headline(findings)
-    )?;
+    writeln!(out, "{style}{word}{style:#}  {subject} on {problem}: {}", headline(findings))?;
     let shown = findings.counterexample.iter().flat_map(counterexample);
     for (label, text) in shown.chain(coverage(findings, seed)) {
         writeln!(out, "  {DIM}{label:<10}{DIM:#} {text}")?;
@@ -43,10 +34,7 @@ fn headline(findings: &Findings) -> String {
 }
 
 fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
-    let detail = found
-        .detail
-        .as_ref()
-        .map_or(String::new(), |detail| format!("  ({detail})"));
+    let detail = found.detail.as_ref().map_or(String::new(), |detail| format!("  ({detail})"));
     let smallest = match found.smallest {
         Smallest::Proved => "proved: every smaller input of the domain passes",
         Smallest::Found => "the smallest found; not proved",
@@ -63,35 +51,19 @@ fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     let shares = |shares: &[Share]| {
-        shares
-            .iter()
-            .map(|share| format!("{} {}", share.name, grouped(share.cases)))
-            .join(", ")
+        shares.iter().map(|share| format!("{} {}", share.name, grouped(share.cases))).join(", ")
     };
-    let mut counts = vec![
-        counted(findings.cases, "case"),
-        counted(findings.ties, "tie"),
-    ];
+    let mut counts = vec![counted(findings.cases, "case"), counted(findings.ties, "tie")];
     if findings.unjudged > 0 {
         counts.push(format!("{} unjudged", grouped(findings.unjudged)));
     }
     if findings.failures > 0 {
         counts.push(counted(findings.failures, "failure"));
     }
-    let is_seeded = findings
-        .strategies
-        .iter()
-        .any(|share| share.name == "random");
-    let seed = if is_seeded {
-        format!(" (seed {seed})")
-    } else {
-        String::new()
-    };
+    let is_seeded = findings.strategies.iter().any(|share| share.name == "random");
+    let seed = if is_seeded { format!(" (seed {seed})") } else { String::new() };
     let whole = findings.exhaustive.then(|| "the whole domain".to_owned());
-    let stopped = findings
-        .stopped
-        .clone()
-        .filter(|_| findings.counterexample.is_some());
+    let stopped = findings.stopped.clone().filter(|_| findings.counterexample.is_some());
 
     let mut rows = vec![
         ("domain", findings.scope.clone()),
@@ -99,10 +71,7 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         ("tried", counts.join(", ")),
         ("from", shares(&findings.strategies) + &seed),
         ("judged by", shares(&findings.oracles)),
-        (
-            "exhausted",
-            whole.or(findings.exhausted.clone()).unwrap_or_default(),
-        ),
+        ("exhausted", whole.or(findings.exhausted.clone()).unwrap_or_default()),
         ("stopped", stopped.unwrap_or_default()),
     ];
     rows.extend(findings.notes.iter().map(|note| ("note", note.clone())));

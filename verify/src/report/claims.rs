@@ -8,12 +8,7 @@ use super::{BOLD, DIM, colour, counted, grouped};
 use crate::record::{ClaimRecord, Findings, Outcome, Run, Smallest, Truth};
 
 pub fn claims(out: &mut impl Write, run: &Run) -> io::Result<()> {
-    let width = run
-        .claims
-        .iter()
-        .map(|claim| claim.statement.chars().count())
-        .max()
-        .unwrap_or(0);
+    let width = run.claims.iter().map(|claim| claim.statement.chars().count()).max().unwrap_or(0);
     for (source, claims) in &run.claims.iter().chunk_by(|claim| &claim.source) {
         writeln!(out, "{BOLD}{source}{BOLD:#}")?;
         for claim in claims {
@@ -21,12 +16,8 @@ pub fn claims(out: &mut impl Write, run: &Run) -> io::Result<()> {
         }
     }
 
-    let count = |outcome| {
-        run.claims
-            .iter()
-            .filter(|claim| claim.outcome() == outcome)
-            .count() as u64
-    };
+    let count =
+        |outcome| run.claims.iter().filter(|claim| claim.outcome() == outcome).count() as u64;
     let all = counted(run.claims.len() as u64, "claim");
     let summary = match run.outcome {
         Outcome::Pass => format!("{all}, each as recorded"),
@@ -35,9 +26,7 @@ pub fn claims(out: &mut impl Write, run: &Run) -> io::Result<()> {
     };
     let style = colour(run.outcome);
     let oracles = Some(oracles(&run.claims)).filter(|oracles| !oracles.is_empty());
-    oracles
-        .iter()
-        .try_for_each(|oracles| writeln!(out, "{DIM}Judged by {oracles}.{DIM:#}"))?;
+    oracles.iter().try_for_each(|oracles| writeln!(out, "{DIM}Judged by {oracles}.{DIM:#}"))?;
     writeln!(out, "{style}{summary}.{style:#}")
 }
 
@@ -48,11 +37,7 @@ fn row(out: &mut impl Write, claim: &ClaimRecord, width: usize) -> io::Result<()
         Truth::Undecided => ("unknown", colour(Outcome::Incomplete)),
     };
     let (statement, findings) = (&claim.statement, &claim.findings);
-    let surprise = if claim.outcome() == Outcome::Fail {
-        "  NOT AS RECORDED"
-    } else {
-        ""
-    };
+    let surprise = if claim.outcome() == Outcome::Fail { "  NOT AS RECORDED" } else { "" };
     writeln!(
         out,
         "{style}{word:<7}{style:#} {statement:<width$} {DIM}{}{DIM:#}{surprise}",
@@ -70,19 +55,10 @@ fn row(out: &mut impl Write, claim: &ClaimRecord, width: usize) -> io::Result<()
         Smallest::Found if findings.strategies.is_empty() => "",
         Smallest::Found => "; smallest found",
     };
-    let detail = found
-        .detail
-        .as_ref()
-        .map_or(String::new(), |detail| format!(" ({detail})"));
+    let detail = found.detail.as_ref().map_or(String::new(), |detail| format!(" ({detail})"));
     let (case, got, expected) = (&found.case, &found.got, &found.expected);
-    writeln!(
-        out,
-        "          {BOLD}{case}{BOLD:#} gives {got}, not {expected}{detail}{smallest}"
-    )?;
-    found
-        .replay
-        .iter()
-        .try_for_each(|command| writeln!(out, "          {DIM}$ {command}{DIM:#}"))
+    writeln!(out, "          {BOLD}{case}{BOLD:#} gives {got}, not {expected}{detail}{smallest}")?;
+    found.replay.iter().try_for_each(|command| writeln!(out, "          {DIM}$ {command}{DIM:#}"))
 }
 
 fn coverage(findings: &Findings) -> String {
@@ -100,14 +76,7 @@ fn coverage(findings: &Findings) -> String {
 
 fn oracles(claims: &[ClaimRecord]) -> String {
     let shares = || claims.iter().flat_map(|claim| &claim.findings.oracles);
-    let total = |name| {
-        shares()
-            .filter(|share| share.name == name)
-            .map(|share| share.cases)
-            .sum()
-    };
+    let total = |name| shares().filter(|share| share.name == name).map(|share| share.cases).sum();
     let names = shares().map(|share| share.name.as_str()).unique();
-    names
-        .map(|name| format!("{name} {}", grouped(total(name))))
-        .join(", ")
+    names.map(|name| format!("{name} {}", grouped(total(name)))).join(", ")
 }

@@ -28,19 +28,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const EXHAUSTIVE: Self = Self {
-        exhaustive: true,
-        time: None,
-        cases: None,
-        seed: 1,
-    };
+    pub const EXHAUSTIVE: Self = Self { exhaustive: true, time: None, cases: None, seed: 1 };
 
     pub const fn cases(cases: u64) -> Self {
-        Self {
-            exhaustive: false,
-            cases: Some(cases),
-            ..Self::EXHAUSTIVE
-        }
+        Self { exhaustive: false, cases: Some(cases), ..Self::EXHAUSTIVE }
     }
 }
 
@@ -61,50 +52,26 @@ impl Check<'_> {
         let explored = if plan.exhaustive {
             let sweep = Sweep::new(&self.domain, MOST_EXHAUSTIVE_CASES)?;
             let cases = sweep.size().min(plan.cases.unwrap_or(u64::MAX));
-            observer.begin(Phase::Searching {
-                cases: Some(cases),
-                time: plan.time,
-            });
-            let stretch = Stretch {
-                numbers: 0..cases,
-                ..Stretch::all(Strategy::Sweep, &sweep)
-            };
+            observer.begin(Phase::Searching { cases: Some(cases), time: plan.time });
+            let stretch = Stretch { numbers: 0..cases, ..Stretch::all(Strategy::Sweep, &sweep) };
             let tally = scan.run(&[stretch], Until::End);
-            Explored {
-                swept_all: tally.cases() == sweep.size(),
-                swept_corner: None,
-                tally,
-            }
+            Explored { swept_all: tally.cases() == sweep.size(), swept_corner: None, tally }
         } else {
-            let recorded = self
-                .recorded
-                .iter()
-                .filter(|case| self.domain.contains(case));
+            let recorded = self.recorded.iter().filter(|case| self.domain.contains(case));
             explore(scan, &recorded.cloned().collect(), plan)
         };
 
-        let Explored {
-            tally,
-            swept_all,
-            swept_corner,
-        } = explored;
+        let Explored { tally, swept_all, swept_corner } = explored;
         let mut findings = self.findings(&tally);
         findings.exhaustive = swept_all && tally.unjudged == 0 && findings.cases > 0;
         findings.exhausted = swept_corner.filter(|_| tally.unjudged + tally.failures == 0);
         findings.stopped = self.why_stopped(&tally, plan, findings.exhaustive, observer);
         if let Some(failure) = tally.simplest.filter(|_| tally.oracle_failure.is_none()) {
             let shrunk = if findings.exhaustive {
-                Shrunk {
-                    failure,
-                    smallest: Smallest::Proved,
-                }
+                Shrunk { failure, smallest: Smallest::Proved }
             } else {
                 observer.begin(Phase::Shrinking);
-                shrink(
-                    self.scan(observer, plan.time.map(|_| SHRINK_TIME)),
-                    failure,
-                    plan.seed,
-                )
+                shrink(self.scan(observer, plan.time.map(|_| SHRINK_TIME)), failure, plan.seed)
             };
             findings.counterexample = Some(self.counterexample(&shrunk.failure, shrunk.smallest));
         }
@@ -164,16 +131,9 @@ impl Check<'_> {
     }
 
     fn findings(&self, tally: &Tally) -> Findings {
-        let share = |(name, &cases): (&str, &u64)| {
-            (cases > 0).then(|| Share {
-                name: name.into(),
-                cases,
-            })
-        };
-        let strategies = tally
-            .by_strategy
-            .iter()
-            .map(|(strategy, cases)| (strategy.name(), cases));
+        let share =
+            |(name, &cases): (&str, &u64)| (cases > 0).then(|| Share { name: name.into(), cases });
+        let strategies = tally.by_strategy.iter().map(|(strategy, cases)| (strategy.name(), cases));
         let oracles = self.trial.oracles().iter().copied().zip(&tally.by_oracle);
         Findings {
             domain: self.domain.to_string(),

@@ -20,11 +20,7 @@ impl<F> Equal<F> {
     where
         F: Fn(&[Decimal]) -> Option<Answer>,
     {
-        Self {
-            name: [name],
-            oracle,
-            cost: Duration::from_micros(10),
-        }
+        Self { name: [name], oracle, cost: Duration::from_micros(10) }
     }
 
     /// Says how long a case takes. See [`Problem::cost`].
@@ -55,10 +51,7 @@ where
 
     fn expected(&self, case: &[Decimal], _: Option<&Answer>) -> Expected {
         let answer = (self.oracle)(case).map_or("an answer".into(), |right| right.to_string());
-        Expected {
-            answer,
-            detail: None,
-        }
+        Expected { answer, detail: None }
     }
 
     fn show(&self, answer: &Answer) -> String {

@@ -34,17 +34,12 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
 
     let edges;
     let random = Random::new(scan.domain, plan.seed);
-    let corner = whole
-        .is_none()
-        .then(|| corner(scan.domain, corner_size.min(most_cases / 4)))
-        .flatten();
+    let corner =
+        whole.is_none().then(|| corner(scan.domain, corner_size.min(most_cases / 4))).flatten();
     let sweep = whole.as_ref().or(corner.as_ref().map(|(sweep, _)| sweep));
     let mut streams = Vec::new();
     // A sweep that is sure to finish needs no help. One that races the clock may not get far.
-    if whole
-        .as_ref()
-        .is_none_or(|all| plan.time.is_some() && all.size() > corner_size)
-    {
+    if whole.as_ref().is_none_or(|all| plan.time.is_some() && all.size() > corner_size) {
         edges = edges::of_levels(&scan.domain.levels(), |level| scan.trial.edges(level));
         streams.push(Stretch::all(Strategy::Recorded, recorded));
         streams.push(Stretch::all(Strategy::Edges, &edges));
@@ -54,14 +49,9 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
         streams.push(Stretch::all(Strategy::Random, &random));
     }
 
-    let size = streams
-        .iter()
-        .fold(0u64, |sum, stream| sum.saturating_add(stream.numbers.end));
+    let size = streams.iter().fold(0u64, |sum, stream| sum.saturating_add(stream.numbers.end));
     let cases = Some(size.min(most_cases)).filter(|&cases| cases < u64::MAX);
-    scan.observer.begin(Phase::Searching {
-        cases,
-        time: plan.time,
-    });
+    scan.observer.begin(Phase::Searching { cases, time: plan.time });
     let tally = take_turns(scan, streams, most_cases);
     let swept =
         sweep.is_some_and(|sweep| tally.by_strategy.get(&Strategy::Sweep) == Some(&sweep.size()));
@@ -78,18 +68,11 @@ fn take_turns(scan: Scan, mut streams: Vec<Stretch>, mut budget: u64) -> Tally {
     while tally.simplest.is_none() && tally.oracle_failure.is_none() && !tally.cut_short {
         let turns = streams.iter_mut().map(|stream| {
             let first = stream.numbers.start;
-            let most = if stream.strategy == Strategy::Recorded {
-                u64::MAX
-            } else {
-                share
-            };
+            let most = if stream.strategy == Strategy::Recorded { u64::MAX } else { share };
             let taken = (stream.numbers.end - first).min(most).min(budget);
             budget -= taken;
             stream.numbers.start += taken;
-            Stretch {
-                numbers: first..first + taken,
-                ..stream.clone()
-            }
+            Stretch { numbers: first..first + taken, ..stream.clone() }
         });
         let round: Vec<_> = turns.filter(|turn| !turn.numbers.is_empty()).collect();
         if round.is_empty() {

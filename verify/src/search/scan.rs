@@ -27,11 +27,7 @@ pub struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     pub fn all(strategy: Strategy, source: &'a dyn Source) -> Self {
-        Self {
-            strategy,
-            source,
-            numbers: 0..source.size(),
-        }
+        Self { strategy, source, numbers: 0..source.size() }
     }
 }
 
@@ -66,12 +62,10 @@ impl Scan<'_> {
         let size = self.affordable(BATCH_TIME).clamp(1, LARGEST_BATCH);
         let batches = stretches.iter().flat_map(|stretch| {
             let Range { start, end } = stretch.numbers;
-            (start..end)
-                .step_by(size as usize)
-                .map(move |first| Stretch {
-                    numbers: first..end.min(first.saturating_add(size)),
-                    ..stretch.clone()
-                })
+            (start..end).step_by(size as usize).map(move |first| Stretch {
+                numbers: first..end.min(first.saturating_add(size)),
+                ..stretch.clone()
+            })
         });
 
         // Batches are handed out in order and each is finished, so all before an ending are done.
@@ -84,19 +78,14 @@ impl Scan<'_> {
             !cut_short.load(Ordering::Relaxed)
         };
         let ledger = Mutex::new(Ledger::default());
-        batches
-            .take_while(goes_on)
-            .fuse()
-            .enumerate()
-            .par_bridge()
-            .for_each_init(Batch::default, |batch, (turn, stretch)| {
+        batches.take_while(goes_on).fuse().enumerate().par_bridge().for_each_init(
+            Batch::default,
+            |batch, (turn, stretch)| {
                 let tally = self.judge(&stretch, batch, until);
                 ending.fetch_or(ends(&tally, until), Ordering::Relaxed);
-                ledger
-                    .lock()
-                    .expect("a panic ends the scan")
-                    .enter(turn, tally, until);
-            });
+                ledger.lock().expect("a panic ends the scan").enter(turn, tally, until);
+            },
+        );
 
         let mut total = ledger.into_inner().expect("a panic ends the scan").total;
         total.cut_short = cut_short.into_inner() && !ends(&total, until);

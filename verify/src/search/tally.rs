@@ -74,11 +74,7 @@ impl Tally {
             Verdict::Fail(kind) => {
                 self.failures += 1;
                 let simplicity = domain.simplicity(case);
-                self.offer(Failure {
-                    case: case.to_vec(),
-                    kind,
-                    simplicity,
-                });
+                self.offer(Failure { case: case.to_vec(), kind, simplicity });
             }
         }
     }
@@ -109,11 +105,7 @@ impl Tally {
     }
 
     fn offer(&mut self, failure: Failure) {
-        if self
-            .simplest
-            .as_ref()
-            .is_none_or(|best| failure.simplicity < best.simplicity)
-        {
+        if self.simplest.as_ref().is_none_or(|best| failure.simplicity < best.simplicity) {
             self.simplest = Some(failure);
         }
     }

@@ -61,21 +61,15 @@ impl<P: Problem, S: Subject<P::Input, P::Answer>> Trial for Pairing<P, S> {
         let replies = self.subject.answer(&inputs);
         let mut scratch = P::Scratch::default();
         let judge = |(case, reply)| self.judge_reply(&mut scratch, case, reply);
-        itertools::zip_eq(cases.iter(), &replies)
-            .map(judge)
-            .collect()
+        itertools::zip_eq(cases.iter(), &replies).map(judge).collect()
     }
 
     fn explain(&self, domain: &Domain, case: &[Decimal]) -> Explanation {
         let reply = self.subject.answer(&[self.problem.input(case)]).remove(0);
         let expected = self.problem.expected(case, reply.as_ref().ok());
         Explanation {
-            verdict: self
-                .judge_reply(&mut P::Scratch::default(), case, &reply)
-                .verdict,
-            input: self
-                .framing
-                .frame(&(self.problem.write(domain, case) + "\n")),
+            verdict: self.judge_reply(&mut P::Scratch::default(), case, &reply).verdict,
+            input: self.framing.frame(&(self.problem.write(domain, case) + "\n")),
             expected: expected.answer,
             got: reply.map_or_else(|crash| crash.0, |answer| self.problem.show(&answer)),
             detail: expected.detail,

@@ -5,12 +5,7 @@ use counterplay::subject::{Framing, Function};
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1204),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(1204), failure_persistence: None, ..Config::default() }
 }
 
 pub fn domain(spec: &str) -> Domain {

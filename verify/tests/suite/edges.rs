@@ -8,10 +8,7 @@ use counterplay::problems::{self, Request};
 use itertools::iproduct;
 
 fn edges_of(problem: &str) -> Vec<Case> {
-    let check = problems::find(problem)
-        .unwrap()
-        .check("fast", &Request::default())
-        .unwrap();
+    let check = problems::find(problem).unwrap().check("fast", &Request::default()).unwrap();
     let edges = edges::of_levels(&check.domain.levels(), |level| check.trial.edges(level));
     assert!(edges.iter().all(|case| check.domain.contains(case)));
     edges
@@ -21,31 +18,19 @@ fn assert_reached(problem: &str, texts: impl IntoIterator<Item = impl AsRef<str>
     let edges: HashSet<Case> = edges_of(problem).into_iter().collect();
     let limits = problems::find(problem).unwrap().limits();
     for text in texts {
-        assert!(
-            edges.contains(&limits.read(text.as_ref()).unwrap()),
-            "{}",
-            text.as_ref()
-        );
+        assert!(edges.contains(&limits.read(text.as_ref()).unwrap()), "{}", text.as_ref());
     }
 }
 
 #[test]
 fn the_full_product_of_ends_and_their_neighbours() {
     for (problem, most, least_skill, best_skill) in [
-        (
-            "ruin",
-            "18446744073709551615",
-            "5e-324",
-            "0.9999999999999999",
-        ),
+        ("ruin", "18446744073709551615", "5e-324", "0.9999999999999999"),
         ("hdu1204", "50", "1e-17", "0.99999999999999999"),
     ] {
         let (stakes, skills) = (["0", "1", most], ["0", least_skill, best_skill, "1"]);
         let product = iproduct!(stakes, stakes, skills, skills);
-        assert_reached(
-            problem,
-            product.map(|(n, m, p, q)| format!("{n} {m} {p} {q}")),
-        );
+        assert_reached(problem, product.map(|(n, m, p, q)| format!("{n} {m} {p} {q}")));
     }
 }
 
@@ -57,9 +42,7 @@ fn k_near_1_at_every_distance_and_on_both_sides_of_the_guard() {
         .map(|case| (case[3].to_f64() - 0.5) / (0.5 * (1.0 - case[3].to_f64())))
         .collect();
     let reaches = |low: f64, high: f64| {
-        [1.0, -1.0]
-            .iter()
-            .all(|sign| distances.iter().any(|d| (low..high).contains(&(d * sign))))
+        [1.0, -1.0].iter().all(|sign| distances.iter().any(|d| (low..high).contains(&(d * sign))))
     };
     assert!((-16..0).all(|power| reaches(10f64.powi(power), 10f64.powi(power + 1))));
     assert!(reaches(0.999e-12, 1e-12) && reaches(1e-12, 1.001e-12));
@@ -86,17 +69,9 @@ fn overflow_and_underflow_thresholds() {
 fn rounding_ties() {
     assert_reached(
         "hdu1204",
-        [
-            "1 7 0.5 0.5",
-            "7 49 0.5 0.500000000001",
-            "50 1 0.75 0.96",
-            "3 50 0.4 0.25",
-        ],
+        ["1 7 0.5 0.5", "7 49 0.5 0.500000000001", "50 1 0.75 0.96", "3 50 0.4 0.25"],
     );
-    assert_reached(
-        "ruin",
-        ["1 1 0.5 0.3", "9007199254740993 9007199254740991 0.5 0.5"],
-    );
+    assert_reached("ruin", ["1 1 0.5 0.3", "9007199254740993 9007199254740991 0.5 0.5"]);
 }
 
 #[test]

@@ -44,11 +44,7 @@ fn bounds_give_the_grid_and_the_extent() {
         ("p:f64(0..5e-324)", Grid::Doubles, 0, 1),
     ] {
         let extent = domain(spec).fields().last().unwrap().extent;
-        assert_eq!(
-            (extent.grid, extent.low, extent.high),
-            (grid, low, high),
-            "{spec}"
-        );
+        assert_eq!((extent.grid, extent.low, extent.high), (grid, low, high), "{spec}");
     }
 }
 
@@ -80,16 +76,10 @@ fn errors_point_at_the_place() {
         (&deep, 26, "nested too deeply"),
     ] {
         let error = spec.parse::<Domain>().unwrap_err();
-        assert!(
-            error.cause.contains(cause) && error.offset == offset,
-            "{spec}: {error:?}"
-        );
+        assert!(error.cause.contains(cause) && error.offset == offset, "{spec}: {error:?}");
     }
     let shown = "n:1..x\u{1b}".parse::<Domain>().unwrap_err().to_string();
-    assert_eq!(
-        shown,
-        "expected a space or `;` after the field\n  n:1..x \n        ^"
-    );
+    assert_eq!(shown, "expected a space or `;` after the field\n  n:1..x \n        ^");
 }
 
 #[test]
@@ -151,20 +141,13 @@ fn a_case_outside_the_domain_is_refused_with_the_cause() {
 fn simpler_means_what_the_manual_says() {
     let ascending = |spec, texts: &[&str]| {
         let domain = domain(spec);
-        let keys = texts
-            .iter()
-            .map(|text| domain.simplicity(&domain.read(text).unwrap()));
+        let keys = texts.iter().map(|text| domain.simplicity(&domain.read(text).unwrap()));
         assert!(keys.is_sorted_by(|a, b| a < b), "{texts:?}");
     };
-    let numbers = [
-        "1 0.01", "2 1 2", "2 1 -2", "2 -1 2", "2 2 1", "2 9 9", "2 0 0.50", "2 0 0.01",
-    ];
+    let numbers = ["1 0.01", "2 1 2", "2 1 -2", "2 -1 2", "2 2 1", "2 9 9", "2 0 0.50", "2 0 0.01"];
     ascending("n:1..2; x[n]:-9.00..9.00", &numbers);
     ascending("s[2]:a..z", &["az", "ba"]);
-    ascending(
-        "p:f64(0..1) q:f64(0..1)",
-        &["1 0.9", "0.1 1e-300", "1e-300 0.2", "0 1e-301"],
-    );
+    ascending("p:f64(0..1) q:f64(0..1)", &["1 0.9", "0.1 1e-300", "1e-300 0.2", "0 1e-301"]);
 }
 
 proptest! {

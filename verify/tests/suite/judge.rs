@@ -9,21 +9,13 @@ use rug::Rational;
 
 use crate::common::seeded;
 
-const HUNDREDTHS: Format = Format {
-    certain: 1,
-    places: 2,
-};
-const PERCENT: Format = Format {
-    certain: 100,
-    places: 1,
-};
+const HUNDREDTHS: Format = Format { certain: 1, places: 2 };
+const PERCENT: Format = Format { certain: 100, places: 1 };
 const WRONG: Verdict = Verdict::Fail(Kind::WrongAnswer);
 
 fn verdict(case: &str, window: Rational, answer: f64) -> Verdict {
     let problem = Printed::new(Layout::Skills, HUNDREDTHS, &window).unwrap();
-    problem
-        .judge(&mut (), &HDU1204.limits().read(case).unwrap(), &answer)
-        .verdict
+    problem.judge(&mut (), &HDU1204.limits().read(case).unwrap(), &answer).verdict
 }
 
 fn usual(case: &str, answer: f64) -> Verdict {
@@ -36,14 +28,8 @@ fn only_the_two_neighbours_pass_at_a_tie() {
         |case, window: Rational| [0.11, 0.12, 0.13, 0.14].map(|x| verdict(case, window.clone(), x));
     let tie = [WRONG, Verdict::Tie, Verdict::Tie, WRONG];
     assert_eq!(verdicts("1 7 0.5 0.5", 0.into()), tie);
-    assert_eq!(
-        verdicts("17 1 0.75 0.96", Leeway::default().tie_window),
-        tie
-    );
-    assert_eq!(
-        verdicts("17 1 0.75 0.96", 0.into()),
-        [WRONG, Verdict::Pass, WRONG, WRONG]
-    );
+    assert_eq!(verdicts("17 1 0.75 0.96", Leeway::default().tie_window), tie);
+    assert_eq!(verdicts("17 1 0.75 0.96", 0.into()), [WRONG, Verdict::Pass, WRONG, WRONG]);
     assert_eq!(usual("1 1 0.125000001 0.5", 0.12), Verdict::Tie);
     assert_eq!(usual("1 1 0.1250000011 0.5", 0.12), WRONG);
 }
@@ -59,11 +45,7 @@ fn some_answers_always_fail() {
         (1e300, Kind::WrongAnswer),
         (42_949_672.96, Kind::WrongAnswer),
     ] {
-        assert_eq!(
-            usual("0 1 0.5 0.5", answer),
-            Verdict::Fail(kind),
-            "{answer}"
-        );
+        assert_eq!(usual("0 1 0.5 0.5", answer), Verdict::Fail(kind), "{answer}");
     }
     assert_eq!(usual("1 0 0.5 0.5", -1.0), WRONG);
 }
@@ -72,10 +54,7 @@ fn some_answers_always_fail() {
 fn past_six_decimals_the_doubles_answer_passes_too() {
     // As doubles both skills are 1, and the game never ends.
     let long = "1 1 0.99999999999999999 0.99999999999999998";
-    assert_eq!(
-        [0.67, 0.0, 0.5].map(|x| usual(long, x)),
-        [Verdict::Pass, Verdict::Tie, WRONG]
-    );
+    assert_eq!([0.67, 0.0, 0.5].map(|x| usual(long, x)), [Verdict::Pass, Verdict::Tie, WRONG]);
     // Both chances are 7/8 and a little as decimals, and a little less than 7/8 as doubles.
     let rich = |skills| verdict(&format!("1 1000 {skills}"), 0.into(), 0.87);
     assert_eq!(rich("0.96 0.75"), WRONG);
@@ -85,33 +64,14 @@ fn past_six_decimals_the_doubles_answer_passes_too() {
 #[test]
 fn the_window_is_in_printed_units() {
     let digits = Digits::new(PERCENT, &(1, 100).into()).unwrap();
-    let tied = |millionths: u32| {
-        digits
-            .round(&Rational::from((millionths, 1_000_000)))
-            .tied_with
-    };
-    assert_eq!(
-        [tied(399), tied(400), tied(600), tied(601)],
-        [None, Some(1), Some(0), None]
-    );
-    let clear = |x| {
-        digits
-            .round_enclosure(Enclosure { low: x, high: x })
-            .map(|rounded| rounded.nearest)
-    };
-    assert_eq!(
-        [clear(0.000399), clear(0.000401), clear(0.000601)],
-        [Some(0), None, Some(1)]
-    );
-    assert_eq!(
-        digits.describe(),
-        "rounded to 0.1, either way within 1e-2 of a half-way point"
-    );
+    let tied = |millionths: u32| digits.round(&Rational::from((millionths, 1_000_000))).tied_with;
+    assert_eq!([tied(399), tied(400), tied(600), tied(601)], [None, Some(1), Some(0), None]);
+    let clear =
+        |x| digits.round_enclosure(Enclosure { low: x, high: x }).map(|rounded| rounded.nearest);
+    assert_eq!([clear(0.000399), clear(0.000401), clear(0.000601)], [Some(0), None, Some(1)]);
+    assert_eq!(digits.describe(), "rounded to 0.1, either way within 1e-2 of a half-way point");
     let strict = Digits::new(HUNDREDTHS, &0.into()).unwrap();
-    assert_eq!(
-        strict.describe(),
-        "rounded to 0.01, either way at a half-way point"
-    );
+    assert_eq!(strict.describe(), "rounded to 0.01, either way at a half-way point");
 }
 
 #[test]
@@ -158,11 +118,7 @@ fn numbers_are_shown_as_c_shows_them() {
     );
     assert_eq!(
         [0.0, 1.0, 0.1].map(show_in_full),
-        [
-            "0",
-            "1",
-            "0.1000000000000000055511151231257827021181583404541015625"
-        ]
+        ["0", "1", "0.1000000000000000055511151231257827021181583404541015625"]
     );
     assert_eq!(PERCENT.print(0.615), "61.5");
     assert_eq!(Kind::NotANumber.to_string(), "not a number");

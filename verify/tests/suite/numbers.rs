@@ -25,13 +25,7 @@ fn reads_numbers_exactly() {
 
 #[test]
 fn counts_the_places_as_written() {
-    for (text, places) in [
-        ("1.00", 2),
-        ("1e-4", 4),
-        ("1.5e3", 0),
-        ("1.25e1", 1),
-        ("7", 0),
-    ] {
+    for (text, places) in [("1.00", 2), ("1e-4", 4), ("1.5e3", 0), ("1.25e1", 1), ("7", 0)] {
         assert_eq!(parse_decimal(text).unwrap().1, places, "{text}");
     }
 }
@@ -47,17 +41,10 @@ fn names_what_is_wrong() {
     assert_eq!(parse_number("0,5"), Err(NumberError::Comma));
     assert_eq!(parse_number("1/0.0"), Err(NumberError::ZeroDenominator));
     for text in ["1e-999999999", "1e100001", "1e99999999999999999999999"] {
-        assert_eq!(
-            parse_number(text),
-            Err(NumberError::ExponentTooLarge),
-            "{text}"
-        );
+        assert_eq!(parse_number(text), Err(NumberError::ExponentTooLarge), "{text}");
     }
     assert!(parse_number(&"9".repeat(MOST_DIGITS)).is_ok());
-    assert_eq!(
-        parse_number(&"9".repeat(MOST_DIGITS + 1)),
-        Err(NumberError::TooLong)
-    );
+    assert_eq!(parse_number(&"9".repeat(MOST_DIGITS + 1)), Err(NumberError::TooLong));
 }
 
 fn decimal() -> impl Strategy<Value = Decimal> {

@@ -5,20 +5,14 @@ use counterplay::search::Unobserved;
 #[test]
 fn every_default_domain_is_within_its_limits() {
     for problem in problems::all() {
-        assert_eq!(
-            problem.domain(Some(problem.domain)).unwrap().to_string(),
-            problem.domain
-        );
+        assert_eq!(problem.domain(Some(problem.domain)).unwrap().to_string(), problem.domain);
     }
 }
 
 #[test]
 fn fast_is_right_on_every_recorded_case() {
     for problem in problems::all() {
-        let request = Request {
-            input: Some(problem.limits.into()),
-            ..Request::default()
-        };
+        let request = Request { input: Some(problem.limits.into()), ..Request::default() };
         let check = problem.check("fast", &request).unwrap();
         assert!(!check.recorded.is_empty(), "{}", problem.name);
         for case in &check.recorded {

@@ -20,23 +20,12 @@ fn a_sweep_has_every_case_once_however_it_is_cut() {
         let domain = domain(spec);
         let sweep = Sweep::new(&domain, size).unwrap();
         let all = cases(&sweep, 0..sweep.size());
-        assert_eq!(
-            all.iter().collect::<HashSet<_>>().len() as u64,
-            size,
-            "{spec}"
-        );
-        assert!(
-            sweep.size() == size && all.iter().all(|case| domain.contains(case)),
-            "{spec}"
-        );
-        let pieces = (0..size)
-            .step_by(7)
-            .flat_map(|first| cases(&sweep, first..size.min(first + 7)));
+        assert_eq!(all.iter().collect::<HashSet<_>>().len() as u64, size, "{spec}");
+        assert!(sweep.size() == size && all.iter().all(|case| domain.contains(case)), "{spec}");
+        let pieces =
+            (0..size).step_by(7).flat_map(|first| cases(&sweep, first..size.min(first + 7)));
         assert_eq!(pieces.collect::<Vec<_>>(), all, "{spec}");
-        assert_eq!(
-            Sweep::new(&domain, size - 1).unwrap_err(),
-            TooLarge::Cases(size - 1)
-        );
+        assert_eq!(Sweep::new(&domain, size - 1).unwrap_err(), TooLarge::Cases(size - 1));
     }
 }
 

@@ -59,10 +59,7 @@ impl Sub for DoubleDouble {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.add(Self {
-            hi: -other.hi,
-            lo: -other.lo,
-        })
+        self.add(Self { hi: -other.hi, lo: -other.lo })
     }
 }
 

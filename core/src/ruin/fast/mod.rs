@@ -52,11 +52,7 @@ fn unequal_chance(n: u64, m: u64, p: f64, q: f64) -> f64 {
     let k = ratio(p.min(q), p.max(q));
     let (own, other) = (k.raise(n), k.raise(m));
     let share = own.complement / own.complement_of_product(other);
-    if p > q {
-        share.hi
-    } else {
-        (other.value * Scaled::new(share, 0)).to_f64()
-    }
+    if p > q { share.hi } else { (other.value * Scaled::new(share, 0)).to_f64() }
 }
 
 /// k and 1 - k for skills 0 < `weak` < `strong` < 1.

@@ -63,10 +63,7 @@ impl Scaled {
     pub fn new(number: DoubleDouble, exponent: i32) -> Self {
         let (hi, shift) = libm::frexp(number.hi);
         let lo = libm::ldexp(number.lo, -shift);
-        Self {
-            fraction: DoubleDouble { hi, lo },
-            exponent: exponent + shift,
-        }
+        Self { fraction: DoubleDouble { hi, lo }, exponent: exponent + shift }
     }
 
     pub fn to_f64(self) -> f64 {
@@ -78,9 +75,6 @@ impl Mul for Scaled {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self::new(
-            self.fraction * other.fraction,
-            self.exponent.strict_add(other.exponent),
-        )
+        Self::new(self.fraction * other.fraction, self.exponent.strict_add(other.exponent))
     }
 }

@@ -64,11 +64,7 @@ fn enclose(walk: &Walk, precision: u32) -> Interval {
     let (own, other) = (k.power(walk.n), k.power(walk.m));
     let whole = own.clone().times(&other).complement();
     let share = own.complement().over(&whole);
-    if walk.first_is_stronger {
-        share
-    } else {
-        share.times(&other)
-    }
+    if walk.first_is_stronger { share } else { share.times(&other) }
 }
 
 /// An interval of numbers that are not negative. On underflow MPFR rounds down to 0 and up to its

@@ -100,11 +100,7 @@ impl Ruin {
             if held == 0 || held == all {
                 return vec![(held, Rational::from(1))];
             }
-            vec![
-                (held - 1, self.loss.clone()),
-                (held, stay.clone()),
-                (held + 1, self.gain.clone()),
-            ]
+            vec![(held - 1, self.loss.clone()), (held, stay.clone()), (held + 1, self.gain.clone())]
         }))
         .expect("gain, loss and stay are chances that add up to 1");
         Some(chain.chances_of_reaching(all).swap_remove(self.n as usize))

@@ -22,11 +22,7 @@ pub struct GrammarError {
 
 impl GrammarError {
     fn new(spec: &str, offset: usize, cause: impl Into<String>) -> Self {
-        Self {
-            cause: cause.into(),
-            spec: spec.to_owned(),
-            offset,
-        }
+        Self { cause: cause.into(), spec: spec.to_owned(), offset }
     }
 }
 
@@ -37,9 +33,7 @@ impl fmt::Display for GrammarError {
         let column = self.spec[..self.offset].chars().count();
         let skipped = column.saturating_sub(CONTEXT);
         let shown = self.spec.chars().skip(skipped).take(2 * CONTEXT);
-        let shown: String = shown
-            .map(|c| if c.is_control() { ' ' } else { c })
-            .collect();
+        let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
         let indent = column - skipped;
         write!(f, "{}\n  {shown}\n  {:indent$}^", self.cause, "")
     }
@@ -55,10 +49,7 @@ impl FromStr for Domain {
 
 impl Domain {
     fn declare(declarations: &[Declaration]) -> Result<Self, GrammarError> {
-        Ok(Self {
-            fields: resolve::fields(declarations)?,
-            most_values: MOST_VALUES,
-        })
+        Ok(Self { fields: resolve::fields(declarations)?, most_values: MOST_VALUES })
     }
 
     /// This domain with the fields that `spec` names replaced. Each must stay a single number

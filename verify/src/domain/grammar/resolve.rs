@@ -17,10 +17,7 @@ pub fn fields(declarations: &[Declaration]) -> Result<Vec<Field>, GrammarError> 
     let mut fields: Vec<Field> = Vec::new();
     let mut values = Rational::new();
     for declaration in declarations {
-        let scope = Scope {
-            declaration,
-            earlier: &fields,
-        };
+        let scope = Scope { declaration, earlier: &fields };
         if scope.position(declaration.name).is_some() {
             return Err(declaration.error("this field is declared twice"));
         }
@@ -79,12 +76,7 @@ impl Scope<'_> {
     }
 
     fn bounds(&self) -> Result<(Bound, Bound, Range), GrammarError> {
-        let Declaration {
-            low: first,
-            high: last,
-            is_double,
-            ..
-        } = self.declaration;
+        let Declaration { low: first, high: last, is_double, .. } = self.declaration;
         let error = |cause: String| self.declaration.error_at(first.text, cause);
         let (low, high, grid) = if let Some((low, high)) = self.letters() {
             (constant(low.into()), constant(high.into()), Grid::Letters)
@@ -94,17 +86,10 @@ impl Scope<'_> {
             let (low, high) = (self.resolve(first)?, self.resolve(last)?);
             let places = low.places.max(high.places);
             if places > MOST_PLACES {
-                return Err(error(format!(
-                    "a field can have at most {MOST_PLACES} decimals"
-                )));
+                return Err(error(format!("a field can have at most {MOST_PLACES} decimals")));
             }
-            if [&low, &high]
-                .iter()
-                .any(|end| !end.hull.fits(places, MOST_FIELD_DIGITS))
-            {
-                return Err(error(format!(
-                    "a value can have at most {MOST_FIELD_DIGITS} digits"
-                )));
+            if [&low, &high].iter().any(|end| !end.hull.fits(places, MOST_FIELD_DIGITS)) {
+                return Err(error(format!("a value can have at most {MOST_FIELD_DIGITS} digits")));
             }
             (low, high, Grid::Places(places))
         };
@@ -116,13 +101,7 @@ impl Scope<'_> {
     /// Two letters of the same case are a range of letters, unless they name fields. In an array,
     /// `a..z` still is one where `a` alone is a field.
     fn letters(&self) -> Option<(u8, u8)> {
-        let Declaration {
-            low,
-            high,
-            lengths,
-            is_double,
-            ..
-        } = self.declaration;
+        let Declaration { low, high, lengths, is_double, .. } = self.declaration;
         let (&[first], &[last]) = (low.text.as_bytes(), high.text.as_bytes()) else {
             return None;
         };
@@ -166,34 +145,22 @@ impl Scope<'_> {
                 match field.extent.grid {
                     Grid::Places(places) if field.is_single() => (Expr::Field(position), places),
                     _ => {
-                        return Err(error(
-                            name,
-                            format!("{name} is not a single decimal number"),
-                        ));
+                        return Err(error(name, format!("{name} is not a single decimal number")));
                     }
                 }
             }
             Term::Negated(inner) => {
                 let (inner, places) = self.expression(inner, whole)?;
                 let zero = Expr::Number(Rational::new());
-                (
-                    Expr::Binary(Operator::Subtract, zero.into(), inner.into()),
-                    places,
-                )
+                (Expr::Binary(Operator::Subtract, zero.into(), inner.into()), places)
             }
             Term::Binary(operator, a, b) => {
                 let (a, a_places) = self.expression(a, whole)?;
                 let (b, b_places) = self.expression(b, whole)?;
                 if *operator == Operator::Power && (b_places > 0 || divides(&b)) {
-                    return Err(error(
-                        whole.text,
-                        "an exponent must be a whole number".into(),
-                    ));
+                    return Err(error(whole.text, "an exponent must be a whole number".into()));
                 }
-                (
-                    Expr::Binary(*operator, a.into(), b.into()),
-                    a_places.max(b_places),
-                )
+                (Expr::Binary(*operator, a.into(), b.into()), a_places.max(b_places))
             }
         })
     }
@@ -206,18 +173,12 @@ fn divides(expr: &Expr) -> bool {
 fn constant(value: Decimal) -> Resolved {
     let number = value.to_rational();
     Resolved {
-        hull: Hull {
-            low: number.clone(),
-            high: number.clone(),
-        },
+        hull: Hull { low: number.clone(), high: number.clone() },
         expr: Expr::Number(number),
         places: value.places(),
     }
 }
 
 fn bound(written: &Written, expr: Expr) -> Bound {
-    Bound {
-        text: written.text.split_whitespace().collect(),
-        expr,
-    }
+    Bound { text: written.text.split_whitespace().collect(), expr }
 }

@@ -68,13 +68,9 @@ fn declarations<'s>(input: &mut &'s str) -> Parsed<Vec<Declaration<'s>>> {
     multispace0.parse_next(input)?;
     loop {
         all.push(declaration(input, spec, starts_line)?);
-        starts_line = alt((
-            symbol(";").value(true),
-            multispace1.value(false),
-            eof.value(false),
-        ))
-        .context("expected a space or `;` after the field")
-        .parse_next(input)?;
+        starts_line = alt((symbol(";").value(true), multispace1.value(false), eof.value(false)))
+            .context("expected a space or `;` after the field")
+            .parse_next(input)?;
         if input.is_empty() {
             return Ok(all);
         }
@@ -86,60 +82,31 @@ fn declaration<'s>(
     spec: &'s str,
     starts_line: bool,
 ) -> Parsed<Declaration<'s>> {
-    let name = name
-        .context("expected a field, such as n:1..100")
-        .parse_next(input)?;
-    let length = preceded(
-        symbol("["),
-        cut_err(terminated(written, closing("]", "expected `]`"))),
-    );
+    let name = name.context("expected a field, such as n:1..100").parse_next(input)?;
+    let length = preceded(symbol("["), cut_err(terminated(written, closing("]", "expected `]`"))));
     let lengths = repeat(0..=2, length).parse_next(input)?;
-    symbol(":")
-        .context("expected `:` and the bounds")
-        .parse_next(input)?;
+    symbol(":").context("expected `:` and the bounds").parse_next(input)?;
     let is_double = opt(("f64", symbol("("))).parse_next(input)?.is_some();
     let low = written(input)?;
-    symbol("..")
-        .context("expected `..` between the bounds")
-        .parse_next(input)?;
+    symbol("..").context("expected `..` between the bounds").parse_next(input)?;
     let high = written(input)?;
     if is_double {
         closing(")", "expected `)`").parse_next(input)?;
     }
-    Ok(Declaration {
-        spec,
-        name,
-        starts_line,
-        lengths,
-        is_double,
-        low,
-        high,
-    })
+    Ok(Declaration { spec, name, starts_line, lengths, is_double, low, high })
 }
 
 fn written<'s>(input: &mut &'s str) -> Parsed<Written<'s>> {
-    let (term, text) = (|input: &mut &'s str| sum(input, 0))
-        .with_taken()
-        .parse_next(input)?;
+    let (term, text) = (|input: &mut &'s str| sum(input, 0)).with_taken().parse_next(input)?;
     Ok(Written { text, term })
 }
 
 fn sum<'s>(input: &mut &'s str, depth: u32) -> Parsed<Term<'s>> {
-    chain(
-        input,
-        depth,
-        [("+", Operator::Add), ("-", Operator::Subtract)],
-        product,
-    )
+    chain(input, depth, [("+", Operator::Add), ("-", Operator::Subtract)], product)
 }
 
 fn product<'s>(input: &mut &'s str, depth: u32) -> Parsed<Term<'s>> {
-    chain(
-        input,
-        depth,
-        [("*", Operator::Multiply), ("/", Operator::Divide)],
-        signed,
-    )
+    chain(input, depth, [("*", Operator::Multiply), ("/", Operator::Divide)], signed)
 }
 
 /// Operands joined, from the left, by either of two operators.
@@ -159,20 +126,14 @@ fn chain<'s>(
 
 fn signed<'s>(input: &mut &'s str, depth: u32) -> Parsed<Term<'s>> {
     if depth > DEEPEST_NESTING {
-        return cut_err(fail)
-            .context("this is nested too deeply")
-            .parse_next(input);
+        return cut_err(fail).context("this is nested too deeply").parse_next(input);
     }
     if opt(symbol("-")).parse_next(input)?.is_some() {
         return Ok(Term::Negated(signed(input, depth + 1)?.into()));
     }
     let base = atom(input, depth + 1)?;
     Ok(match opt(symbol("^")).parse_next(input)? {
-        Some(()) => Term::Binary(
-            Operator::Power,
-            base.into(),
-            signed(input, depth + 1)?.into(),
-        ),
+        Some(()) => Term::Binary(Operator::Power, base.into(), signed(input, depth + 1)?.into()),
         None => base,
     })
 }
@@ -182,11 +143,7 @@ fn atom<'s>(input: &mut &'s str, depth: u32) -> Parsed<Term<'s>> {
     let close = || closing(")", "expected `)`");
     let function = alt(("min".value(Operator::Min), "max".value(Operator::Max)));
     let comma = symbol(",").context("expected `,`");
-    let call = (
-        function,
-        symbol("("),
-        cut_err((inner, comma, inner, close())),
-    );
+    let call = (function, symbol("("), cut_err((inner, comma, inner, close())));
     alt((
         preceded(symbol("("), cut_err(terminated(inner, close()))),
         call.map(|(operator, (), (a, (), b, ()))| Term::Binary(operator, a.into(), b.into())),

@@ -65,10 +65,7 @@ pub static CLAIMS: [Claim; 14] = [
         id: "gamble-zero",
         statement: "gamble() copes with a zero",
         expected: Refuted,
-        evidence: Property(
-            || against_oracle("a:1..4096 b:0..a", candidates::as_posted),
-            SEARCH,
-        ),
+        evidence: Property(|| against_oracle("a:1..4096 b:0..a", candidates::as_posted), SEARCH),
     },
     Claim {
         id: "second-reply",
@@ -130,10 +127,7 @@ pub static CLAIMS: [Claim; 14] = [
 ];
 
 fn mover_wins((a, b): Pair) -> Option<bool> {
-    Oracle::default()
-        .rule(a, b)
-        .ok()
-        .map(|ruling| ruling.mover_wins)
+    Oracle::default().rule(a, b).ok().map(|ruling| ruling.mover_wins)
 }
 
 fn show(position: Position) -> String {
@@ -153,18 +147,14 @@ fn move_among(from: Pair, to: Pair, allowed: impl Fn(&Position) -> bool) -> Fact
 }
 
 fn legal_moves(game: &[Pair]) -> Vec<Fact> {
-    game.windows(2)
-        .map(|step| move_among(step[0], step[1], |_| true))
-        .collect()
+    game.windows(2).map(|step| move_among(step[0], step[1], |_| true)).collect()
 }
 
 /// Every move is legal, and each move of the first player from a won position keeps the win.
 fn perfect_play(game: &[Pair]) -> Vec<Fact> {
     let is_lost = |to: &Position| mover_wins((to.large(), to.small())) == Some(false);
-    let first_players = game
-        .windows(2)
-        .step_by(2)
-        .filter(|step| mover_wins(step[0]) != Some(false));
+    let first_players =
+        game.windows(2).step_by(2).filter(|step| mover_wins(step[0]) != Some(false));
     let mut facts = legal_moves(game);
     facts.extend(first_players.map(|step| move_among(step[0], step[1], is_lost)));
     facts
@@ -186,11 +176,7 @@ fn against_oracle(
 ) -> Check<'static> {
     property(
         domain,
-        Pairing {
-            problem: Winner::THREAD,
-            subject: Function(rule),
-            framing: EUCLID.framing(),
-        },
+        Pairing { problem: Winner::THREAD, subject: Function(rule), framing: EUCLID.framing() },
     )
 }
 
@@ -209,34 +195,22 @@ fn alternation(domain: &str) -> Check<'static> {
     fn member(case: &[Decimal]) -> Pair {
         family_member(case[0].whole(), case[1].whole()).expect("50 steps stay within 64 bits")
     }
-    let problem = Equal::new("minimax", |case| {
-        Some(Member(member(case), mover_wins(member(case))?))
-    });
+    let problem =
+        Equal::new("minimax", |case| Some(Member(member(case), mover_wins(member(case))?)));
     let claimed = |case: &Case| Ok(Member(member(case), case[1].units() % 2 == 0));
     let problem = problem.costing(Duration::from_micros(2));
-    property(
-        domain,
-        Pairing {
-            problem,
-            subject: Function(claimed),
-            framing: Framing::Eof,
-        },
-    )
+    property(domain, Pairing { problem, subject: Function(claimed), framing: Framing::Eof })
 }
 
 /// The rule that a pair is lost only if `reduce` makes it a lost member of a family with x ≥ 2.
 fn completeness(reduce: fn(Pair) -> Pair) -> Check<'static> {
     const MOST: u64 = 4096;
     let lost_members = |x| {
-        let members = (1..)
-            .step_by(2)
-            .map_while(move |step| family_member(x, step));
+        let members = (1..).step_by(2).map_while(move |step| family_member(x, step));
         members.take_while(|&(large, _)| large <= MOST)
     };
     let lost: HashSet<Pair> = (2..MOST).flat_map(lost_members).collect();
-    against_oracle(&format!("a:1..{MOST} b:1..a"), move |&pair| {
-        Ok(!lost.contains(&reduce(pair)))
-    })
+    against_oracle(&format!("a:1..{MOST} b:1..a"), move |&pair| Ok(!lost.contains(&reduce(pair))))
 }
 
 fn lowest_terms((a, b): Pair) -> Pair {

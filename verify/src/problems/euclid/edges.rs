@@ -7,19 +7,12 @@ use itertools::iproduct;
 use crate::domain::{Case, Decimal, Domain};
 
 pub fn of(domain: &Domain) -> Vec<Case> {
-    let most = domain
-        .fields()
-        .iter()
-        .map(|field| field.extent.high)
-        .max()
-        .unwrap_or(0);
+    let most = domain.fields().iter().map(|field| field.extent.high).max().unwrap_or(0);
     let neighbours = |(large, small): (i128, i128)| {
         let steps = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
         steps.map(|(up, across)| (large + up, small + across))
     };
-    let pairs = golden_pairs(most)
-        .chain(multiples(most))
-        .flat_map(neighbours);
+    let pairs = golden_pairs(most).chain(multiples(most)).flat_map(neighbours);
     pairs
         .flat_map(|(large, small)| [[large, small], [small, large]])
         .map(|pair| pair.map(Decimal::from).to_vec())
@@ -34,9 +27,8 @@ fn golden_pairs(most: i128) -> impl Iterator<Item = (i128, i128)> {
             .take_while(move |&(large, _)| large <= most)
     };
     let pairs = sequence((1, 1)).chain(sequence((3, 1)));
-    let scaled = pairs
-        .clone()
-        .map(move |(large, small)| (most / large * large, most / large * small));
+    let scaled =
+        pairs.clone().map(move |(large, small)| (most / large * large, most / large * small));
     pairs.chain(scaled)
 }
 

@@ -58,11 +58,7 @@ impl Kit for Winner {
         _: &Leeway,
         framing: Framing,
     ) -> Result<Box<dyn Trial>, BadLeeway> {
-        Ok(Box::new(Pairing {
-            problem: *self,
-            subject: CANDIDATES[candidate].1,
-            framing,
-        }))
+        Ok(Box::new(Pairing { problem: *self, subject: CANDIDATES[candidate].1, framing }))
     }
 
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
@@ -72,10 +68,7 @@ impl Kit for Winner {
                 .map_err(|error| SolveError::OracleFailed(error.to_string()))?,
             Method::Candidate(position) => {
                 let (Candidate { largest, .. }, subject) = CANDIDATES[position];
-                ask(
-                    subject,
-                    (a.whole_up_to(1, largest)?, b.whole_up_to(1, largest)?),
-                )?
+                ask(subject, (a.whole_up_to(1, largest)?, b.whole_up_to(1, largest)?))?
             }
         };
         Ok(self.show(&mover_wins))

@@ -19,14 +19,8 @@ pub struct Winner {
 }
 
 impl Winner {
-    pub const THREAD: Self = Self {
-        first: "l",
-        second: "y",
-    };
-    pub const JUDGES: Self = Self {
-        first: "Stan",
-        second: "Ollie",
-    };
+    pub const THREAD: Self = Self { first: "l", second: "y" };
+    pub const JUDGES: Self = Self { first: "Stan", second: "Ollie" };
 }
 
 impl Problem for Winner {
@@ -54,23 +48,16 @@ impl Problem for Winner {
     fn expected(&self, case: &[Decimal], _: Option<&bool>) -> Expected {
         let (a, b) = self.input(case);
         let ruling = Oracle::default().rule(a, b);
-        let leaves = winning_moves(Position::new(a, b))
-            .next()
-            .map(|play| play.leaves);
+        let leaves = winning_moves(Position::new(a, b)).next().map(|play| play.leaves);
         Expected {
-            answer: ruling.map_or_else(
-                |error| error.to_string(),
-                |ruling| self.show(&ruling.mover_wins),
-            ),
+            answer: ruling
+                .map_or_else(|error| error.to_string(), |ruling| self.show(&ruling.mover_wins)),
             detail: leaves.map(|to| format!("by moving to {} {}", to.large(), to.small())),
         }
     }
 
     fn show(&self, mover_wins: &bool) -> String {
-        format!(
-            "{} wins",
-            if *mover_wins { self.first } else { self.second }
-        )
+        format!("{} wins", if *mover_wins { self.first } else { self.second })
     }
 
     fn oracles(&self) -> &[&'static str] {

@@ -38,11 +38,7 @@ fn as_posted(&Wager { n, m, p, q }: &Wager) -> Result<f64, Crash> {
 }
 
 fn reordered(wager: &Wager) -> Result<f64, Crash> {
-    if wager.p == 0.0 || wager.q == 1.0 {
-        Ok(0.0)
-    } else {
-        as_posted(wager)
-    }
+    if wager.p == 0.0 || wager.q == 1.0 { Ok(0.0) } else { as_posted(wager) }
 }
 
 fn double_double(&Wager { n, m, p, q }: &Wager) -> Result<f64, Crash> {

@@ -42,10 +42,7 @@ pub static CLAIMS: [Claim; 10] = [
         evidence: Passes(
             Trying::new(&HDU1204, "post", Plan::EXHAUSTIVE)
                 .over(TWO_DECIMALS)
-                .with(|| Leeway {
-                    tie_window: 0.into(),
-                    ..Leeway::default()
-                }),
+                .with(|| Leeway { tie_window: 0.into(), ..Leeway::default() }),
         ),
     },
     Claim {
@@ -80,10 +77,7 @@ pub static CLAIMS: [Claim; 10] = [
         evidence: Passes(
             Trying::new(&RUIN, "post", SEARCH)
                 .over("n:1..50 m:1..50 p:0.5..0.5 q:0.500000001..0.500001")
-                .with(|| Leeway {
-                    ulps: 1_000_000,
-                    ..Leeway::default()
-                }),
+                .with(|| Leeway { ulps: 1_000_000, ..Leeway::default() }),
         ),
     },
     Claim {
@@ -101,21 +95,9 @@ pub static CLAIMS: [Claim; 10] = [
 ];
 
 fn official_samples() -> Vec<Fact> {
-    let hdu = [
-        ("50 50 0.5 0.5", "0.50"),
-        ("10 10 0.51 0.5", "0.60"),
-        ("50 50 0.51 0.5", "0.88"),
-    ];
-    let uva = [
-        ("1 1 3 1", "50.0"),
-        ("1 2 1 1", "3.2"),
-        ("8 5 3 1", "61.5"),
-        ("7 5 2 4", "20.0"),
-    ];
-    samples(&HDU1204, &hdu)
-        .into_iter()
-        .chain(samples(&UVA11500, &uva))
-        .collect()
+    let hdu = [("50 50 0.5 0.5", "0.50"), ("10 10 0.51 0.5", "0.60"), ("50 50 0.51 0.5", "0.88")];
+    let uva = [("1 1 3 1", "50.0"), ("1 2 1 1", "3.2"), ("8 5 3 1", "61.5"), ("7 5 2 4", "20.0")];
+    samples(&HDU1204, &hdu).into_iter().chain(samples(&UVA11500, &uva)).collect()
 }
 
 fn closed_form_against_chain() -> Check<'static> {
@@ -131,9 +113,7 @@ fn closed_form_against_chain() -> Check<'static> {
             subject: Function(|case: &Case| Ok(game(case).fraction(u32::MAX)?)),
             framing: Framing::Eof,
         }),
-        domain: "n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0"
-            .parse()
-            .expect("this is in the grammar"),
+        domain: "n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0".parse().expect("this is in the grammar"),
         recorded: Vec::new(),
     }
 }

@@ -15,24 +15,12 @@ type Pair = (i128, i128);
 pub fn of(domain: &Domain) -> Vec<Case> {
     let [n, m, p, q] = [0, 1, 2, 3].map(|field| domain.fields()[field].extent);
     let ranges = Ranges { n, m, p, q };
-    let groups = [
-        ranges.near_one(),
-        ranges.overflows(),
-        ranges.fair_ties(),
-        ranges.limit_ties(),
-    ];
-    let cases = groups
-        .into_iter()
-        .flatten()
-        .filter(|((_, _), (i, j))| p.contains(*i) && q.contains(*j));
+    let groups = [ranges.near_one(), ranges.overflows(), ranges.fair_ties(), ranges.limit_ties()];
+    let cases =
+        groups.into_iter().flatten().filter(|((_, _), (i, j))| p.contains(*i) && q.contains(*j));
     cases
         .map(|((own, other), (i, j))| {
-            vec![
-                n.clamp(own).into(),
-                m.clamp(other).into(),
-                p.grid.value(i),
-                q.grid.value(j),
-            ]
+            vec![n.clamp(own).into(), m.clamp(other).into(), p.grid.value(i), q.grid.value(j)]
         })
         .collect()
 }
@@ -50,20 +38,11 @@ impl Ranges {
         let (most_n, most_m) = (self.n.high, self.m.high);
         let with_stakes = |skills| {
             let critical = (1.0 / self.log_k(skills).abs()) as i128;
-            let stakes = [
-                (1, 1),
-                (1, 2),
-                (most_n, most_m),
-                (1, most_m),
-                (most_n, 1),
-                (critical, critical),
-            ];
+            let stakes =
+                [(1, 1), (1, 2), (most_n, most_m), (1, most_m), (most_n, 1), (critical, critical)];
             stakes.map(|stakes| (stakes, skills))
         };
-        self.close_skills(&anchors)
-            .into_iter()
-            .flat_map(with_stakes)
-            .collect()
+        self.close_skills(&anchors).into_iter().flat_map(with_stakes).collect()
     }
 
     /// Each anchor of one skill with the nearest values of the other, and with those on both
@@ -71,9 +50,7 @@ impl Ranges {
     fn close_skills(&self, anchors: &dyn Fn(Range) -> Vec<i128>) -> Vec<Pair> {
         let around = |own: Range, other: Range| {
             let widest = if other.grid == Grid::Doubles { 48 } else { 1 };
-            let gaps = (0..=widest)
-                .filter(|bit| bit % 4 == 0 || *bit < 4)
-                .map(|bit| 1i128 << bit);
+            let gaps = (0..=widest).filter(|bit| bit % 4 == 0 || *bit < 4).map(|bit| 1i128 << bit);
             let gaps = gaps.flat_map(|gap| [gap, -gap]).chain([0]).collect_vec();
             let mut pairs = Vec::new();
             for anchor in anchors(own) {
@@ -87,33 +64,20 @@ impl Ranges {
             pairs
         };
         let swapped = around(self.q, self.p).into_iter().map(|(q, p)| (p, q));
-        around(self.p, self.q)
-            .into_iter()
-            .chain(swapped)
-            .unique()
-            .collect()
+        around(self.p, self.q).into_iter().chain(swapped).unique().collect()
     }
 
     /// Stakes at which K^n crosses a threshold of the floats, and K that crosses it at the
     /// largest stake.
     fn overflows(&self) -> Vec<(Pair, Pair)> {
         let least = f64::from_bits(1);
-        let thresholds = [
-            f64::MAX,
-            f64::MIN_POSITIVE,
-            least,
-            f32::MAX.into(),
-            f64::EPSILON,
-        ];
+        let thresholds = [f64::MAX, f64::MIN_POSITIVE, least, f32::MAX.into(), f64::EPSILON];
         let thresholds = thresholds.map(|threshold| threshold.ln().abs());
         let mut skills = iproduct!(anchors(self.p), anchors(self.q)).collect_vec();
         for (threshold, step) in iproduct!(thresholds, -1..=1) {
             // With q = 1 - p, K is the square of q / p.
             let weak = 1.0 / (1.0 + (threshold / 2.0 / self.n.high.max(1) as f64).exp());
-            skills.push((
-                nearest(self.p, weak) + step,
-                nearest(self.q, 1.0 - weak) - step,
-            ));
+            skills.push((nearest(self.p, weak) + step, nearest(self.q, 1.0 - weak) - step));
         }
         skills.retain(|&(p, q)| self.p.contains(p) && self.q.contains(q));
 
@@ -138,15 +102,11 @@ impl Ranges {
     /// Stakes whose fair share is half-way between two hundredths or two doubles, at every
     /// magnitude, with skills that are equal or nearly so.
     fn fair_ties(&self) -> Vec<(Pair, Pair)> {
-        let mut stakes = vec![
-            ((1 << 53) + 1, (1 << 53) - 1),
-            ((1 << 53) + 3, (1 << 60) - (1 << 53) - 3),
-        ];
+        let mut stakes =
+            vec![((1 << 53) + 1, (1 << 53) - 1), ((1 << 53) + 3, (1 << 60) - (1 << 53) - 3)];
         for (n, m) in FAIR_TIES {
             let most = (self.n.high / n).min(self.m.high / m);
-            let scales = (0..6)
-                .map(|power| 1000i128.pow(power))
-                .filter(|&scale| scale < most);
+            let scales = (0..6).map(|power| 1000i128.pow(power)).filter(|&scale| scale < most);
             stakes.extend(scales.chain([most]).map(|scale| (n * scale, m * scale)));
         }
         let half = |range: Range| vec![range.clamp(nearest(range, 0.5))];
@@ -158,17 +118,11 @@ impl Ranges {
     fn limit_ties(&self) -> Vec<(Pair, Pair)> {
         let mut cases = Vec::new();
         // Finer grids would only repeat these cases.
-        if ![self.p, self.q]
-            .iter()
-            .all(|range| matches!(range.grid, Grid::Places(..=2)))
-        {
+        if ![self.p, self.q].iter().all(|range| matches!(range.grid, Grid::Places(..=2))) {
             return cases;
         }
         for ((weak, strong), j) in iproduct!((1..100i128).tuple_combinations(), [1, 3]) {
-            let (above, below) = (
-                (weak * (100 - strong)).pow(j),
-                (strong * (100 - weak)).pow(j),
-            );
+            let (above, below) = ((weak * (100 - strong)).pow(j), (strong * (100 - weak)).pow(j));
             if above * 200 % below != 0 || above * 100 % below == 0 {
                 continue;
             }
@@ -204,7 +158,5 @@ fn value(range: Range, index: i128) -> f64 {
 
 /// The point nearest to `skill` as it would be typed, so that 0.1 means one tenth.
 fn nearest(range: Range, skill: f64) -> i128 {
-    range
-        .grid
-        .nearest(&Decimal::shortest(skill.clamp(0.0, 1.0)).to_rational())
+    range.grid.nearest(&Decimal::shortest(skill.clamp(0.0, 1.0)).to_rational())
 }

@@ -36,10 +36,7 @@ pub const RUIN: Builtin = Builtin {
     limits: ALL_DOUBLES,
     terminator: None,
     recorded: include_str!("../../../cases/ruin.txt"),
-    kit: &Variant {
-        layout: Layout::Skills,
-        format: None,
-    },
+    kit: &Variant { layout: Layout::Skills, format: None },
 };
 
 pub const HDU1204: Builtin = Builtin {
@@ -50,13 +47,7 @@ pub const HDU1204: Builtin = Builtin {
     limits: "n:0..2^64-1 m:0..2^64-1 p:0..1.000000000000000000 q:0..1.000000000000000000",
     terminator: None,
     recorded: include_str!("../../../cases/hdu1204.txt"),
-    kit: &Variant {
-        layout: Layout::Skills,
-        format: Some(Format {
-            certain: 1,
-            places: 2,
-        }),
-    },
+    kit: &Variant { layout: Layout::Skills, format: Some(Format { certain: 1, places: 2 }) },
 };
 
 pub const UVA11500: Builtin = Builtin {
@@ -67,13 +58,7 @@ pub const UVA11500: Builtin = Builtin {
     limits: "ev1:0..2^64-1 ev2:0..2^64-1 at:0..6 d:1..2^64-1",
     terminator: Some("0 0 0 0"),
     recorded: include_str!("../../../cases/uva11500.txt"),
-    kit: &Variant {
-        layout: Layout::Vampires,
-        format: Some(Format {
-            certain: 100,
-            places: 1,
-        }),
-    },
+    kit: &Variant { layout: Layout::Vampires, format: Some(Format { certain: 100, places: 1 }) },
 };
 
 /// How a problem asks the question, and how it wants the answer.
@@ -98,17 +83,9 @@ impl Kit for Variant {
         Ok(match self.format {
             Some(format) => {
                 let problem = Printed::new(self.layout, format, &leeway.tie_window)?;
-                Box::new(Pairing {
-                    problem,
-                    subject,
-                    framing,
-                })
+                Box::new(Pairing { problem, subject, framing })
             }
-            None => Box::new(Pairing {
-                problem: Nearest::new(leeway.ulps)?,
-                subject,
-                framing,
-            }),
+            None => Box::new(Pairing { problem: Nearest::new(leeway.ulps)?, subject, framing }),
         })
     }
 

@@ -36,17 +36,13 @@ impl Problem for Nearest {
     }
 
     fn judge(&self, (): &mut (), case: &[Decimal], answer: &f64) -> Judgement {
-        self.0
-            .judge(nearest_double(&self.chance(case)), *answer)
-            .by(0)
+        self.0.judge(nearest_double(&self.chance(case)), *answer).by(0)
     }
 
     fn expected(&self, case: &[Decimal], got: Option<&f64>) -> Expected {
         let chance = self.chance(case);
         let nearest = nearest_double(&chance);
-        let ulps = got
-            .filter(|got| got.is_finite())
-            .and_then(|&got| ulps_between(got, nearest));
+        let ulps = got.filter(|got| got.is_finite()).and_then(|&got| ulps_between(got, nearest));
         Expected {
             answer: show(nearest),
             detail: Some(

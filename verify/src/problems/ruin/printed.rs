@@ -28,10 +28,7 @@ pub struct Printed {
 
 impl Printed {
     pub fn new(layout: Layout, format: Format, tie_window: &Rational) -> Result<Self, BadLeeway> {
-        Ok(Self {
-            layout,
-            digits: Digits::new(format, tie_window)?,
-        })
+        Ok(Self { layout, digits: Digits::new(format, tie_window)? })
     }
 
     #[inline]
@@ -40,10 +37,7 @@ impl Printed {
         let enclosure = enclose(wager.n, wager.m, wager.p, wager.q);
         match enclosure.and_then(|enclosure| self.digits.round_enclosure(enclosure)) {
             Some(rounded) => (rounded, BY_FILTER),
-            None => (
-                self.digits.round(&wager.exactly().game().chance()),
-                BY_EXACT_ARITHMETIC,
-            ),
+            None => (self.digits.round(&wager.exactly().game().chance()), BY_EXACT_ARITHMETIC),
         }
     }
 
@@ -59,14 +53,10 @@ impl Printed {
     }
 
     fn is_right_for_doubles(&self, case: &[Decimal], steps: u64) -> bool {
-        case.iter()
-            .any(|value| value.trimmed().places() > PLACES_READ_EXACTLY)
-            && {
-                let right = self
-                    .digits
-                    .round(&self.input(case).exactly().game().chance());
-                !matches!(digits::judge(right, steps), Verdict::Fail(_))
-            }
+        case.iter().any(|value| value.trimmed().places() > PLACES_READ_EXACTLY) && {
+            let right = self.digits.round(&self.input(case).exactly().game().chance());
+            !matches!(digits::judge(right, steps), Verdict::Fail(_))
+        }
     }
 }
 
@@ -117,14 +107,7 @@ impl Problem for Printed {
     }
 
     fn cost(&self, domain: &Domain) -> Duration {
-        let sweets: i128 = domain.fields()[..2]
-            .iter()
-            .map(|stake| stake.extent.high)
-            .sum();
-        if sweets <= i128::from(MOST_SWEETS) {
-            Duration::from_nanos(120)
-        } else {
-            EXACT_COST
-        }
+        let sweets: i128 = domain.fields()[..2].iter().map(|stake| stake.extent.high).sum();
+        if sweets <= i128::from(MOST_SWEETS) { Duration::from_nanos(120) } else { EXACT_COST }
     }
 }

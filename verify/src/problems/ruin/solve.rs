@@ -35,10 +35,8 @@ pub fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<Strin
         }
         Method::Candidate(position) => {
             let (candidate, subject) = CANDIDATES[position];
-            let chance = ask(
-                subject,
-                read(candidate.largest)?.map(|skill| nearest_double(&skill)),
-            )?;
+            let chance =
+                ask(subject, read(candidate.largest)?.map(|skill| nearest_double(&skill)))?;
             format.map_or_else(|| double::show(chance), |format| format.print(chance))
         }
     })

@@ -46,54 +46,30 @@ impl Layout {
         match self {
             Self::Skills => skills(case, |skill| {
                 let hits = skill.units() as u64;
-                Odds {
-                    hits,
-                    misses: 10u64.pow(skill.places()) - hits,
-                }
+                Odds { hits, misses: 10u64.pow(skill.places()) - hits }
             }),
-            Self::Vampires => vampires(
-                case[0].whole(),
-                case[1].whole(),
-                case[2].whole(),
-                case[3].whole(),
-            ),
+            Self::Vampires => {
+                vampires(case[0].whole(), case[1].whole(), case[2].whole(), case[3].whole())
+            }
         }
     }
 }
 
 #[inline]
 fn skills<Skill>(case: &[Decimal], read: impl Fn(Decimal) -> Skill) -> Wager<Skill> {
-    Wager {
-        n: case[0].whole(),
-        m: case[1].whole(),
-        p: read(case[2]),
-        q: read(case[3]),
-    }
+    Wager { n: case[0].whole(), m: case[1].whole(), p: read(case[2]), q: read(case[3]) }
 }
 
 /// Against an opponent of skill 1/2, the odds of gaining a step are those of one's own skill.
 pub(super) fn vampires(ev1: u64, ev2: u64, at: u64, d: u64) -> Wager<Odds> {
-    let in_six = |hits| Odds {
-        hits,
-        misses: 6 - hits,
-    };
-    Wager {
-        n: ev1.div_ceil(d),
-        m: ev2.div_ceil(d),
-        p: in_six(at),
-        q: in_six(3),
-    }
+    let in_six = |hits| Odds { hits, misses: 6 - hits };
+    Wager { n: ev1.div_ceil(d), m: ev2.div_ceil(d), p: in_six(at), q: in_six(3) }
 }
 
 impl<Skill> Wager<Skill> {
     #[inline]
     pub(super) fn map<Other>(self, convert: impl Fn(Skill) -> Other) -> Wager<Other> {
-        Wager {
-            n: self.n,
-            m: self.m,
-            p: convert(self.p),
-            q: convert(self.q),
-        }
+        Wager { n: self.n, m: self.m, p: convert(self.p), q: convert(self.q) }
     }
 }
 
@@ -119,10 +95,7 @@ impl Wager<Rational> {
 pub(super) fn describe(chance: &Chance, certain: u32) -> String {
     let (low, high) = chance.bounds();
     if low == 0 {
-        return format!(
-            "exact value {}",
-            if high == 0 { "0" } else { "below 1e-300000000" }
-        );
+        return format!("exact value {}", if high == 0 { "0" } else { "below 1e-300000000" });
     }
     let (_, digits, exponent) = (low * certain).to_sign_string_exp(10, Some(20));
     let digits = digits.trim_end_matches('0');
@@ -131,9 +104,7 @@ pub(super) fn describe(chance: &Chance, certain: u32) -> String {
         whole @ 1.. => {
             let digits = format!("{digits:0<width$}", width = whole as usize);
             let (whole, fraction) = digits.split_at(whole as usize);
-            format!("{whole}.{fraction}")
-                .trim_end_matches('.')
-                .to_owned()
+            format!("{whole}.{fraction}").trim_end_matches('.').to_owned()
         }
         exponent => format!("{}.{:0<1}e{}", &digits[..1], &digits[1..], exponent - 1),
     };

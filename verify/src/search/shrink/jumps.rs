@@ -12,30 +12,15 @@ const MOST_ALONE: usize = 3;
 pub fn all(start: &Start) -> Vec<Edit> {
     let case = &start.case;
     let swaps = start.pairs().map(|(a, b)| vec![(a, case[b]), (b, case[a])]);
-    let unsigned = case
-        .iter()
-        .map(|value| value.abs())
-        .enumerate()
-        .collect_vec();
-    let signs = unsigned
-        .iter()
-        .take(8)
-        .map(|&one| vec![one])
-        .chain([unsigned.clone()]);
+    let unsigned = case.iter().map(|value| value.abs()).enumerate().collect_vec();
+    let signs = unsigned.iter().take(8).map(|&one| vec![one]).chain([unsigned.clone()]);
     let ratios = start.pairs().flat_map(|(a, b)| convergents(start, a, b));
     let jumps = swaps.chain(signs).chain(ratios);
-    jumps
-        .chain(roundings(start))
-        .chain(dropped_digits(start))
-        .collect()
+    jumps.chain(roundings(start)).chain(dropped_digits(start)).collect()
 }
 
 fn longer_than(start: &Start, places: u32) -> Vec<usize> {
-    start
-        .case
-        .iter()
-        .positions(|value| value.trimmed().places() > places)
-        .collect()
+    start.case.iter().positions(|value| value.trimmed().places() > places).collect()
 }
 
 fn snapped(start: &Start, position: usize, value: &Rational) -> (usize, Decimal) {
@@ -54,11 +39,7 @@ fn roundings(start: &Start) -> Vec<Edit> {
             let round = |(nth, &position): (usize, &usize)| {
                 let scaled = start.case[position].to_rational() * &scale;
                 let goes_up = directions >> nth.min(MOST_ALONE - 1) & 1 == 1;
-                let rounded = if goes_up {
-                    scaled.ceil()
-                } else {
-                    scaled.floor()
-                };
+                let rounded = if goes_up { scaled.ceil() } else { scaled.floor() };
                 snapped(start, position, &(rounded / &scale))
             };
             edits.push(long.iter().enumerate().map(round).collect());
@@ -78,11 +59,7 @@ fn dropped_digits(start: &Start) -> Vec<Edit> {
         let cut = |&position: &usize| {
             let shifted = start.case[position].to_rational() * power_of_ten(kept);
             let tail = (shifted.clone() * power_of_ten(run)).rem_trunc();
-            snapped(
-                start,
-                position,
-                &((shifted.trunc() + tail) / power_of_ten(kept)),
-            )
+            snapped(start, position, &((shifted.trunc() + tail) / power_of_ten(kept)))
         };
         let together: Edit = longer_than(start, kept + run).iter().map(cut).collect();
         edits.extend(together.iter().take(MOST_ALONE).map(|&alone| vec![alone]));

@@ -45,10 +45,8 @@ pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {
         let simplest = range.grid.value(range.simplest()).to_rational();
         return Some(line(start, vec![(turn, simplest)], Integer::max));
     }
-    let (group, joint_move) = (
-        (turn - values) / JOINT_MOVES.len(),
-        (turn - values) % JOINT_MOVES.len(),
-    );
+    let (group, joint_move) =
+        ((turn - values) / JOINT_MOVES.len(), (turn - values) % JOINT_MOVES.len());
     let everything = (values > 2).then(|| (0..values).collect());
     let mut groups = start.pairs().map(|(a, b)| vec![a, b]).chain(everything);
     Some(JOINT_MOVES[joint_move](start, &groups.nth(group)?))
@@ -66,14 +64,9 @@ fn rough_scale(start: &Start, group: &[usize]) -> Option<Line> {
 
 /// Keeps the differences.
 fn common_offset(start: &Start, group: &[usize]) -> Option<Line> {
-    let offset = group
-        .iter()
-        .map(|&at| start.case[at])
-        .min_by_key(|value| value.abs())?
-        .to_rational();
-    let targets = group
-        .iter()
-        .map(|&at| (at, start.case[at].to_rational() - &offset));
+    let offset =
+        group.iter().map(|&at| start.case[at]).min_by_key(|value| value.abs())?.to_rational();
+    let targets = group.iter().map(|&at| (at, start.case[at].to_rational() - &offset));
     line(start, targets.collect(), Integer::max)
 }
 
@@ -81,18 +74,11 @@ fn common_offset(start: &Start, group: &[usize]) -> Option<Line> {
 fn transfer(start: &Start, group: &[usize]) -> Option<Line> {
     let &[first, second] = group else { return None };
     let sum = start.case[first].to_rational() + start.case[second].to_rational();
-    line(
-        start,
-        vec![(first, Rational::new()), (second, sum)],
-        Integer::max,
-    )
+    line(start, vec![(first, Rational::new()), (second, sum)], Integer::max)
 }
 
 fn to_zero(group: &[usize]) -> Vec<(usize, Rational)> {
-    group
-        .iter()
-        .map(|&position| (position, Rational::new()))
-        .collect()
+    group.iter().map(|&position| (position, Rational::new())).collect()
 }
 
 /// The line to `targets` that adds no decimals. `combine` makes its number of steps from the
@@ -118,10 +104,6 @@ fn line(
         let distance = Rational::from(&track.to - &track.from).abs() * power_of_ten(places);
         distance.ceil().into_numer_denom().0
     });
-    let steps = points
-        .reduce(combine)?
-        .to_u128()
-        .unwrap_or(MOST_STEPS)
-        .min(MOST_STEPS);
+    let steps = points.reduce(combine)?.to_u128().unwrap_or(MOST_STEPS).min(MOST_STEPS);
     (steps > 0).then_some(Line { steps, tracks })
 }

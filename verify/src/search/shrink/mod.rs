@@ -40,12 +40,8 @@ pub struct Shrunk {
 type Edit = Vec<(usize, Decimal)>;
 
 pub fn shrink(scan: Scan, failure: Failure, seed: u64) -> Shrunk {
-    let mut shrinker = Shrinker {
-        budget: scan.affordable(EFFORT),
-        scan,
-        best: failure,
-        tried: HashSet::new(),
-    };
+    let mut shrinker =
+        Shrinker { budget: scan.affordable(EFFORT), scan, best: failure, tried: HashSet::new() };
     loop {
         while shrinker.move_locally() {}
         if !shrinker.search_below(seed) {
@@ -88,17 +84,14 @@ impl Shrinker<'_> {
 
     fn edited(&self, start: &Start, edit: Edit) -> Option<Case> {
         let mut values = start.case.clone();
-        edit.into_iter()
-            .for_each(|(position, value)| values[position] = value);
+        edit.into_iter().for_each(|(position, value)| values[position] = value);
         self.scan.domain.repair(&start.layout, &values)
     }
 
     /// One pass over all the moves. Tells whether any helped.
     fn move_locally(&mut self) -> bool {
         let start = self.start();
-        let jumps = jumps::all(&start)
-            .into_iter()
-            .filter_map(|edit| self.edited(&start, edit));
+        let jumps = jumps::all(&start).into_iter().filter_map(|edit| self.edited(&start, edit));
         let mut improved =
             self.try_simplest_first(jumps.collect(), Until::FailureOf(self.best.kind));
         for turn in 0.. {
@@ -118,14 +111,9 @@ impl Shrinker<'_> {
         let mut probes = ladder.sorted().dedup().collect_vec();
         let (mut passing, mut failing) = (0, None);
         while !probes.is_empty() {
-            let cases = probes
-                .iter()
-                .map(|&step| self.edited(start, line.at(step)))
-                .collect_vec();
-            let found = self.attempt(
-                cases.iter().flatten().cloned(),
-                Until::FailureOf(self.best.kind),
-            );
+            let cases = probes.iter().map(|&step| self.edited(start, line.at(step))).collect_vec();
+            let found =
+                self.attempt(cases.iter().flatten().cloned(), Until::FailureOf(self.best.kind));
             let is_best = |case: &Option<Case>| found && case.as_ref() == Some(&self.best.case);
             let passed = cases.iter().position(is_best).unwrap_or(probes.len());
             failing = probes.get(passed).copied().or(failing);
@@ -134,10 +122,7 @@ impl Shrinker<'_> {
                 break;
             };
             let between = (1..=PROBES).map(|i| passing + (failing - passing) * i / (PROBES + 1));
-            probes = between
-                .filter(|&step| passing < step && step < failing)
-                .dedup()
-                .collect();
+            probes = between.filter(|&step| passing < step && step < failing).dedup().collect();
         }
         failing.is_some()
     }
@@ -150,9 +135,7 @@ impl Shrinker<'_> {
         let parts = proof::parts_below(self.scan.domain, &self.best.simplicity);
         let mut cases = Vec::new();
         for part in &parts {
-            cases.extend(edges::of_levels(&part.levels(), |level| {
-                self.scan.trial.edges(level)
-            }));
+            cases.extend(edges::of_levels(&part.levels(), |level| self.scan.trial.edges(level)));
             let mut samples = Batch::default();
             Random::new(part, seed).fill(0..FRESH_SAMPLES, &mut samples);
             cases.extend(samples.iter().map(<[_]>::to_vec));
@@ -173,24 +156,17 @@ impl Shrinker<'_> {
                 && self.scan.domain.simplicity(case) < self.best.simplicity
         };
         let cases = cases.into_iter().filter(is_worth_trying).unique_by(hash);
-        let cases = cases
-            .take(self.budget.try_into().unwrap_or(usize::MAX))
-            .collect_vec();
-        let tally = self
-            .scan
-            .run(&[Stretch::all(Strategy::Shrinking, &cases)], until);
+        let cases = cases.take(self.budget.try_into().unwrap_or(usize::MAX)).collect_vec();
+        let tally = self.scan.run(&[Stretch::all(Strategy::Shrinking, &cases)], until);
         self.budget -= tally.cases();
-        self.tried
-            .extend(cases.iter().take(tally.cases() as usize).map(hash));
+        self.tried.extend(cases.iter().take(tally.cases() as usize).map(hash));
         tally.simplest.map(|failure| self.best = failure).is_some()
     }
 }
 
 impl Start {
     fn span(&self, position: usize) -> &Span {
-        let after = self
-            .layout
-            .partition_point(|span| span.positions().end <= position);
+        let after = self.layout.partition_point(|span| span.positions().end <= position);
         &self.layout[after]
     }
 

@@ -18,19 +18,11 @@ const EFFORT: Duration = Duration::from_secs(3);
 /// values, one with fewer decimals, and one with no number above the sum.
 pub fn parts_below(domain: &Domain, best: &Simplicity) -> Vec<Domain> {
     let has_arrays = domain.fields().iter().any(|field| !field.is_single());
-    let shorter = best
-        .values
-        .checked_sub(1)
-        .filter(|_| has_arrays)
-        .map(|values| domain.shortened(values));
+    let shorter =
+        best.values.checked_sub(1).filter(|_| has_arrays).map(|values| domain.shortened(values));
     let as_long = domain.shortened(best.values);
-    let coarser = best
-        .places
-        .checked_sub(1)
-        .and_then(|places| as_long.coarsened(places));
-    let smaller = as_long
-        .coarsened(best.places)
-        .and_then(|part| part.capped(&best.sum()));
+    let coarser = best.places.checked_sub(1).and_then(|places| as_long.coarsened(places));
+    let smaller = as_long.coarsened(best.places).and_then(|part| part.capped(&best.sum()));
     [shorter, coarser, smaller].into_iter().flatten().collect()
 }
 
@@ -38,20 +30,12 @@ pub fn parts_below(domain: &Domain, best: &Simplicity) -> Vec<Domain> {
 pub fn sweep_below(scan: Scan, mut best: Failure) -> Shrunk {
     let (mut smallest, mut improved) = (Smallest::Proved, false);
     for part in parts_below(scan.domain, &best.simplicity) {
-        let most = Scan {
-            domain: &part,
-            ..scan
-        }
-        .affordable(EFFORT);
+        let most = Scan { domain: &part, ..scan }.affordable(EFFORT);
         let Ok(sweep) = Sweep::new(&part, most) else {
             smallest = Smallest::Found;
             continue;
         };
-        let simpler = Simpler {
-            sweep,
-            domain: scan.domain,
-            than: &best.simplicity,
-        };
+        let simpler = Simpler { sweep, domain: scan.domain, than: &best.simplicity };
         let tally = scan.run(&[Stretch::all(Strategy::Shrinking, &simpler)], Until::End);
         if !tally.is_whole() {
             smallest = Smallest::Found;
@@ -65,10 +49,7 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> Shrunk {
         // The parts below the new failure are smaller, so a proof may now be in reach.
         return sweep_below(scan, best);
     }
-    Shrunk {
-        failure: best,
-        smallest,
-    }
+    Shrunk { failure: best, smallest }
 }
 
 /// The cases of a sweep that are simpler than a given one.
@@ -86,9 +67,7 @@ impl Source for Simpler<'_> {
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         let mut all = Batch::default();
         self.sweep.fill(numbers, &mut all);
-        let simpler = all
-            .iter()
-            .filter(|case| self.domain.simplicity(case) < *self.than);
+        let simpler = all.iter().filter(|case| self.domain.simplicity(case) < *self.than);
         simpler.for_each(|case| batch.push(case));
     }
 }

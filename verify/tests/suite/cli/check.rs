@@ -6,55 +6,26 @@ use super::{feed, run, spawn};
 fn a_failure_follows_the_json_contract() {
     let ran = run("check poj2348 --candidate gamble-unsorted --json --seed 9");
     let document = ran.json();
-    let (check, found) = (
-        &document["checks"][0],
-        &document["checks"][0]["counterexample"],
-    );
+    let (check, found) = (&document["checks"][0], &document["checks"][0]["counterexample"]);
     assert_eq!(ran.status, 1);
     assert_eq!(
         json!([document["format"], document["outcome"], document["seed"]]),
         json!([1, "fail", 9])
     );
-    let counts = [
-        "problem",
-        "subject",
-        "outcome",
-        "ties",
-        "unjudged",
-        "failures",
-        "exhaustive",
-    ]
-    .map(|key| &check[key]);
-    assert_eq!(
-        json!(counts),
-        json!(["poj2348", "gamble-unsorted", "fail", 0, 0, 1, false])
-    );
+    let counts = ["problem", "subject", "outcome", "ties", "unjudged", "failures", "exhaustive"]
+        .map(|key| &check[key]);
+    assert_eq!(json!(counts), json!(["poj2348", "gamble-unsorted", "fail", 0, 0, 1, false]));
     let shown = ["kind", "input", "expected", "got", "smallest"].map(|key| &found[key]);
-    assert_eq!(
-        shown,
-        [
-            "wrong-answer",
-            "1 2\n0 0\n",
-            "Stan wins",
-            "Ollie wins",
-            "proved"
-        ]
-    );
+    assert_eq!(shown, ["wrong-answer", "1 2\n0 0\n", "Stan wins", "Ollie wins", "proved"]);
 }
 
 #[test]
 fn fast_passes_on_every_problem() {
     for problem in ["ruin", "hdu1204", "uva11500", "euclid", "poj2348"] {
-        let ran = run(&format!(
-            "check {problem} --candidate fast --cases 5e3 --json"
-        ));
+        let ran = run(&format!("check {problem} --candidate fast --cases 5e3 --json"));
         let check = &ran.json()["checks"][0];
-        let shown = json!([
-            ran.status,
-            check["cases"],
-            check["exhaustive"],
-            check["counterexample"]
-        ]);
+        let shown =
+            json!([ran.status, check["cases"], check["exhaustive"], check["counterexample"]]);
         assert_eq!(shown, json!([0, 5000, problem == "uva11500", null]));
     }
 }
@@ -62,10 +33,7 @@ fn fast_passes_on_every_problem() {
 #[test]
 fn the_report_says_which_oracle_judged_what_without_colour_in_a_pipe() {
     let ran = run("check euclid --candidate gamble --cases 20000");
-    assert!(
-        ran.out.contains("minimax") && ran.out.contains("continued fraction"),
-        "{ran:?}"
-    );
+    assert!(ran.out.contains("minimax") && ran.out.contains("continued fraction"), "{ran:?}");
     assert!(!ran.out.contains('\u{1b}') && ran.err.is_empty(), "{ran:?}");
 }
 
@@ -83,21 +51,12 @@ fn bad_usage_is_status_2_with_the_cause() {
     for (arguments, cause) in [
         ("chess --candidate fast", "the problems are ruin,"),
         ("euclid --candidate post", "it has gamble,"),
-        (
-            "hdu1204 --candidate fast --exhaustive",
-            "more than 1000000000000 cases",
-        ),
-        (
-            "hdu1204 --candidate fast --input p:0..2",
-            "must stay within",
-        ),
+        ("hdu1204 --candidate fast --exhaustive", "more than 1000000000000 cases"),
+        ("hdu1204 --candidate fast --input p:0..2", "must stay within"),
         ("hdu1204 --candidate fast --tie-window 1e9", "tie window"),
         ("ruin --candidate fast --ulps 1e18", "ulps"),
         ("ruin --candidate fast --jobs 0", "--jobs"),
-        (
-            "ruin --candidate post --input n:3e9..4e9",
-            "up to 2147483647",
-        ),
+        ("ruin --candidate post --input n:3e9..4e9", "up to 2147483647"),
         ("ruin --candidate post --case '3e9 1 0.5 0.5'", "2147483647"),
         (
             "euclid --candidate gamble-unsorted --input 'a:2^31-9..2^31 b:1..1' --exhaustive",
@@ -137,10 +96,7 @@ fn ctrl_c_gives_the_partial_result() {
         spawn("check euclid --candidate fast --input 'a:1..1e6 b:1..1e6' --exhaustive --json");
     let catches_interrupts = || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let mask = status
-            .lines()
-            .find_map(|line| line.strip_prefix("SigCgt:"))
-            .unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
         u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
     };
     while !catches_interrupts() {
@@ -149,11 +105,7 @@ fn ctrl_c_gives_the_partial_result() {
     assert_eq!(super::shell(&format!("kill -INT {}", child.id())).status, 0);
     let output = child.wait_with_output().unwrap();
     let check = &serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["checks"][0];
-    let shown = json!([
-        output.status.code(),
-        check["outcome"],
-        check["stopped"],
-        check["exhaustive"]
-    ]);
+    let shown =
+        json!([output.status.code(), check["outcome"], check["stopped"], check["exhaustive"]]);
     assert_eq!(shown, json!([3, "incomplete", "interrupted", false]));
 }

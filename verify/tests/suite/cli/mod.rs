@@ -24,10 +24,7 @@ impl Ran {
 }
 
 fn run_command(command: &mut assert_cmd::Command) -> Ran {
-    let output = command
-        .timeout(std::time::Duration::from_secs(600))
-        .output()
-        .unwrap();
+    let output = command.timeout(std::time::Duration::from_secs(600)).output().unwrap();
     Ran {
         status: output.status.code().unwrap(),
         out: String::from_utf8(output.stdout).unwrap(),
@@ -37,11 +34,7 @@ fn run_command(command: &mut assert_cmd::Command) -> Ran {
 
 fn feed(arguments: &str, input: impl Into<Vec<u8>>) -> Ran {
     let arguments = shell_words::split(arguments).unwrap();
-    run_command(
-        assert_cmd::Command::new(PROGRAM)
-            .args(arguments)
-            .write_stdin(input),
-    )
+    run_command(assert_cmd::Command::new(PROGRAM).args(arguments).write_stdin(input))
 }
 
 fn run(arguments: &str) -> Ran {
@@ -55,23 +48,14 @@ fn shell(command: &str) -> Ran {
 fn spawn(arguments: &str) -> Child {
     let mut command = std::process::Command::new(PROGRAM);
     command.args(shell_words::split(arguments).unwrap());
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 #[test]
 fn list_shows_the_five_problems() {
     let listed = run("list --json").json();
-    let names: Vec<_> = listed["problems"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|problem| &problem["name"])
-        .collect();
+    let names: Vec<_> =
+        listed["problems"].as_array().unwrap().iter().map(|problem| &problem["name"]).collect();
     assert_eq!(names, ["ruin", "hdu1204", "uva11500", "euclid", "poj2348"]);
     assert!(run("list").out.contains("gamble-unsorted"));
 }

@@ -7,20 +7,12 @@ use super::{feed, run, spawn};
 
 fn assert_answers(arguments: &str, input: impl Into<Vec<u8>>, answers: &str) {
     let ran = feed(&format!("solve {arguments}"), input);
-    assert_eq!(
-        (ran.status, &*ran.out, &*ran.err),
-        (0, answers, ""),
-        "{arguments}"
-    );
+    assert_eq!((ran.status, &*ran.out, &*ran.err), (0, answers, ""), "{arguments}");
 }
 
 #[test]
 fn answers_in_each_judges_format() {
-    assert_answers(
-        "hdu1204",
-        "50 50 0.5 0.5\n0 0 0 0\n10 10 0.51 0.5\n",
-        "0.50\n0.00\n0.60\n",
-    );
+    assert_answers("hdu1204", "50 50 0.5 0.5\n0 0 0 0\n10 10 0.51 0.5\n", "0.50\n0.00\n0.60\n");
     assert_answers(
         "uva11500",
         "1 2 1 1\n7 5 2 4\n9 9 6 1\n0 0 0 0\n1 1 3 1\n",
@@ -49,19 +41,12 @@ fn rounds_exactly_and_halves_to_even() {
 
 #[test]
 fn prints_fractions_and_candidates_answers() {
-    assert_answers(
-        "hdu1204 --exact",
-        "2 1 1/3 .5\n1e19 1e19 .3 .3\n1 0 0 0",
-        "3/7\n1/2\n1\n",
-    );
+    assert_answers("hdu1204 --exact", "2 1 1/3 .5\n1e19 1e19 .3 .3\n1 0 0 0", "3/7\n1/2\n1\n");
     assert_answers("uva11500 --exact", "1 2 1 1", "100/31\n");
     assert_answers("hdu1204 --candidate post", "1750 1 0.4 0.5", "0.00\n");
     assert_answers("hdu1204 --candidate fast", "1750 1 0.4 0.5", "0.67\n");
     assert_answers("euclid --candidate gamble-unsorted", "1 2", "y wins\n");
-    assert_eq!(
-        feed("solve euclid --candidate gamble-unsorted", "2 5").status,
-        1
-    );
+    assert_eq!(feed("solve euclid --candidate gamble-unsorted", "2 5").status, 1);
 }
 
 #[test]
@@ -76,9 +61,8 @@ fn takes_ten_thousand_digits() {
 
 #[test]
 fn input_as_people_have_it_gives_the_same_answers() {
-    let utf16 = "\u{feff}10 10 0.51 0.5\r\n1 2 0.5 0.5\r\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes);
+    let utf16 =
+        "\u{feff}10 10 0.51 0.5\r\n1 2 0.5 0.5\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     assert_answers("hdu1204", utf16.collect::<Vec<_>>(), "0.60\n0.33\n");
     for input in [
         "\u{feff}10 10 0.51 0.5\r\n1 2 0.5 0.5\r\n",
@@ -95,11 +79,7 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
     let (long_number, long_line) = (format!("{} 1", "9".repeat(100_001)), " ".repeat(1 << 21));
     for (arguments, bad, cause) in [
         ("hdu1204", "1 1 1.5 0.5", "p = `1.5` is above 1"),
-        (
-            "hdu1204 --candidate post",
-            "1 1 .5 1.00000000000000000001",
-            "is above 1",
-        ),
+        ("hdu1204 --candidate post", "1 1 .5 1.00000000000000000001", "is above 1"),
         ("hdu1204", "-1 1 0.5 0.5", "n = `-1` is negative"),
         ("hdu1204", "1.5 1 0.5 0.5", "is not a whole number"),
         ("hdu1204", "1.000 1 0.5 0.5", "thousands"),
@@ -108,18 +88,10 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
         ("hdu1204", "1 1 0,5 0,5", "comma"),
         ("hdu1204", "1,1,0.5,0.5", "comma"),
         ("hdu1204", "1 1 nan \u{1b}[2J", "p = `nan` is not a number"),
-        (
-            "hdu1204",
-            "1 1 0 \u{1b}[2J",
-            "q = `\\u{1b}[2J` is not a number",
-        ),
+        ("hdu1204", "1 1 0 \u{1b}[2J", "q = `\\u{1b}[2J` is not a number"),
         ("ruin", "1 1 1e-999999999 0.5", "exponent"),
         ("ruin", "18446744073709551616 1 0.5 0.5", "above the limit"),
-        (
-            "ruin --candidate post",
-            "2147483648 1 0.5 0.5",
-            "above the limit of 2147483647",
-        ),
+        ("ruin --candidate post", "2147483648 1 0.5 0.5", "above the limit of 2147483647"),
         ("ruin --exact", "1e18 1 0.4 0.5", "without --exact"),
         ("uva11500", "1 1 7 1", "at = `7` is above"),
         ("uva11500", "1 1 3 0", "d = `0` must be at least 1"),
@@ -128,20 +100,10 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
         ("euclid", &long_number, "more than 100000 digits"),
         ("euclid", &long_line, "longer than"),
     ] {
-        let good = if arguments == "euclid" {
-            "1 1"
-        } else {
-            "1 1 1 1"
-        };
-        let ran = feed(
-            &format!("solve {arguments}"),
-            format!("{good}\r\n\n{bad}\n{good}\n"),
-        );
+        let good = if arguments == "euclid" { "1 1" } else { "1 1 1 1" };
+        let ran = feed(&format!("solve {arguments}"), format!("{good}\r\n\n{bad}\n{good}\n"));
         assert_eq!((ran.status, ran.out.lines().count()), (2, 1), "{cause}");
-        assert!(
-            ran.err.starts_with("counterplay: line 3: ") && ran.err.contains(cause),
-            "{ran:?}"
-        );
+        assert!(ran.err.starts_with("counterplay: line 3: ") && ran.err.contains(cause), "{ran:?}");
     }
 }
 
@@ -161,19 +123,14 @@ fn reads_a_file_and_names_a_missing_one() {
     writeln!(file, "34 12").unwrap();
     assert_answers(&format!("euclid {:?}", file.path()), "", "l wins\n");
     let ran = run("solve euclid no-such-file");
-    assert!(
-        ran.status == 2 && ran.err.contains("no-such-file"),
-        "{ran:?}"
-    );
+    assert!(ran.status == 2 && ran.err.contains("no-such-file"), "{ran:?}");
 }
 
 #[test]
 fn answers_each_line_as_it_comes_and_leaves_a_closed_pipe_quietly() {
     let mut child = spawn("solve euclid");
-    let (mut input, mut output) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stdout.take().unwrap()),
-    );
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     input.write_all(b"34 12\n").unwrap();
     assert_eq!(output.by_ref().lines().next().unwrap().unwrap(), "l wins");
     drop(output);

@@ -2,11 +2,7 @@ use super::{run, shell};
 
 #[test]
 fn a_refuted_claim_is_a_pass_and_its_command_replays_it() {
-    for (id, status) in [
-        ("post-outside-guard", 1),
-        ("golden-f64", 1),
-        ("families-complete", 0),
-    ] {
+    for (id, status) in [("post-outside-guard", 1), ("golden-f64", 1), ("families-complete", 0)] {
         let ran = run(&format!("verify --claim {id} --json"));
         let (document, claim) = (ran.json(), &ran.json()["claims"][0]);
         assert_eq!((ran.status, &document["outcome"]), (0, &"pass".into()));
