@@ -1,15 +1,23 @@
-.PHONY: verify test lint build prerequisites
+.PHONY: verify test fuzz lint build prerequisites prerequisites-c++
 
 COUNTERPLAY = $(or $(CARGO_TARGET_DIR),target)/release/counterplay
+FUZZ_SECONDS ?= 60
+FUZZ_TARGET ?=
 
 # Tests every recorded claim, and prints the table.
 verify: build
 	@$(COUNTERPLAY) verify
 
 test: prerequisites
-	cargo test --locked --workspace
+	cargo test --locked
 
-lint: prerequisites
+# Runs each fuzz target, or only FUZZ_TARGET, for FUZZ_SECONDS.
+fuzz: prerequisites-c++ build
+	@cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz
+	@cargo run --locked --release -p counterplay-campaign -- \
+		--counterplay $(COUNTERPLAY) --seconds $(FUZZ_SECONDS) $(FUZZ_TARGET)
+
+lint: prerequisites-c++
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p counterplay-core --no-default-features --all-targets -- -D warnings
@@ -19,3 +27,7 @@ build: prerequisites
 
 prerequisites:
 	@sh scripts/prerequisites.sh cc m4
+
+# libFuzzer is written in C++.
+prerequisites-c++:
+	@sh scripts/prerequisites.sh cc c++ m4

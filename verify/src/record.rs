@@ -27,14 +27,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn of_check(seed: u64, check: CheckRecord) -> Self {
-        Self {
-            format: FORMAT,
-            outcome: check.outcome,
-            seed,
-            checks: vec![check],
-            claims: Vec::new(),
-        }
+    pub fn of_checks(seed: u64, checks: Vec<CheckRecord>) -> Self {
+        let outcome = checks.iter().map(|check| check.outcome).max().unwrap_or(Outcome::Incomplete);
+        Self { format: FORMAT, outcome, seed, checks, claims: Vec::new() }
     }
 }
 

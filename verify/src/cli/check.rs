@@ -3,16 +3,13 @@
 use std::time::Duration;
 
 use clap::Args;
-use counterplay::domain::number::parse_number;
-use counterplay::judge::Leeway;
 use counterplay::problems::{self, Builtin, Request};
 use counterplay::record::{CheckRecord, Run};
-use counterplay::report;
 use counterplay::search::Plan;
-use rug::Rational;
 
+use super::options::{CaseDirOption, LeewayOptions, SearchOptions, count};
 use super::progress::Progress;
-use super::{SearchArguments, Status, Stop, print, replay_command};
+use super::{Status, Stop, print_checks, replay_command};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -48,23 +45,22 @@ pub struct Arguments {
     #[arg(long, value_name = "CASE", allow_hyphen_values = true, conflicts_with_all = ["input", "exhaustive", "time", "cases"])]
     case: Option<String>,
 
-    /// Within this distance of a half-way point, both roundings pass [default: 1e-9]
-    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number)]
-    tie_window: Option<Rational>,
+    /// Add the counterexample to the saved cases
+    #[arg(long)]
+    save: bool,
 
-    /// How far an answer to `ruin` may lie from the nearest double [default: 1]
-    #[arg(long, value_name = "N", value_parser = count)]
-    ulps: Option<u64>,
+    /// Leave out the recorded and saved cases
+    #[arg(long)]
+    no_recorded: bool,
 
     #[command(flatten)]
-    search: SearchArguments,
-}
+    saved: CaseDirOption,
 
-/// A whole number, which may be written as `1e6`.
-fn count(text: &str) -> Result<u64, String> {
-    let number = parse_number(text).map_err(|cause| format!("it {cause}"))?;
-    let whole = number.is_integer().then(|| number.numer().to_u64()).flatten();
-    whole.ok_or_else(|| "it must be a whole number from 0 to 2^64-1".into())
+    #[command(flatten)]
+    leeway: LeewayOptions,
+
+    #[command(flatten)]
+    search: SearchOptions,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
@@ -74,24 +70,32 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         Some(case) => judge_one(problem, arguments, case)?,
         None => search(problem, arguments)?,
     };
-    replay_command::attach(&mut record, &arguments.leeway());
+    replay_command::attach(&mut record, &arguments.leeway.leeway());
 
-    let run = Run::of_check(arguments.search.seed, record);
-    print(json, &run, |out| report::check(out, &run.checks[0], run.seed))?;
-    Ok(run.outcome.into())
+    // A failure to save must not cost the user the report.
+    let saved = if arguments.save {
+        arguments.saved.save(problem, &mut record, "found by check")
+    } else {
+        Ok(())
+    };
+    let status = print_checks(json, &Run::of_checks(arguments.search.seed, vec![record]))?;
+    saved.map(|()| status)
 }
 
 fn judge_one(problem: &Builtin, arguments: &Arguments, case: &str) -> Result<CheckRecord, Stop> {
-    let request = Request { input: Some(problem.limits.into()), leeway: arguments.leeway() };
+    let request = Request { input: Some(problem.limits.into()), leeway: arguments.leeway.leeway() };
     let check = problem.check(&arguments.candidate, &request)?;
     let case = check.domain.read(case).map_err(|cause| Stop::usage(format!("--case: {cause}")))?;
     Ok(check.run_case(&case, &Progress::start()?))
 }
 
 fn search(problem: &Builtin, arguments: &Arguments) -> Result<CheckRecord, Stop> {
-    let request = Request { input: arguments.input.clone(), leeway: arguments.leeway() };
+    let request = Request { input: arguments.input.clone(), leeway: arguments.leeway.leeway() };
     let mut check = problem.check(&arguments.candidate, &request)?;
-    check.recorded.retain(|_| !arguments.search.no_recorded);
+    let saved = if arguments.no_recorded { Vec::new() } else { arguments.saved.load(problem)? };
+    let left_out = saved.iter().filter(|case| !check.domain.contains(case)).count();
+    check.recorded.retain(|_| !arguments.no_recorded);
+    check.recorded.splice(..0, saved);
 
     let (_, candidate) = problem.candidate(&arguments.candidate)?;
     let is_narrowed =
@@ -111,20 +115,23 @@ fn search(problem: &Builtin, arguments: &Arguments) -> Result<CheckRecord, Stop>
         ))
     })?;
     if is_narrowed {
-        record.findings.notes.push(format!("{limit}, so the domain was narrowed to those"));
+        let findings = &mut record.findings;
+        findings.notes.push(format!("{limit}, so the domain was narrowed to those"));
+        if std::mem::take(&mut findings.exhaustive) {
+            findings.exhausted = Some(findings.scope.clone());
+        }
+    }
+    record.findings.notes.extend(problem.likely_slips(candidate.name, &request)?);
+    if left_out > 0 {
+        let note = format!(
+            "saved cases outside this domain were left out: {left_out}; `replay` judges them"
+        );
+        record.findings.notes.push(note);
     }
     Ok(record)
 }
 
 impl Arguments {
-    fn leeway(&self) -> Leeway {
-        let usual = Leeway::default();
-        Leeway {
-            tie_window: self.tie_window.clone().unwrap_or(usual.tie_window),
-            ulps: self.ulps.unwrap_or(usual.ulps),
-        }
-    }
-
     fn plan(&self) -> Plan {
         let is_open_ended = !self.exhaustive && self.cases.is_none();
         Plan {

@@ -1,8 +1,11 @@
 //! The command line, one file for each command.
 
 mod check;
+mod lines;
 mod list;
+mod options;
 mod progress;
+mod replay;
 mod replay_command;
 mod solve;
 mod verify;
@@ -10,9 +13,10 @@ mod verify;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use counterplay::problems::SetupError;
-use counterplay::record::Outcome;
+use counterplay::record::{Outcome, Run};
+use counterplay::report;
 use serde::Serialize;
 
 /// Finds the smallest input on which a fast solution is wrong, or says exactly over which inputs
@@ -41,29 +45,8 @@ enum Command {
     Check(check::Arguments),
     /// Read a judge's input and print the right answers
     Solve(solve::Arguments),
-}
-
-/// Options of every command that searches.
-#[derive(Args)]
-struct SearchArguments {
-    /// The seed of the random cases
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    seed: u64,
-
-    /// How many cores to use [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-
-    /// Leave out the recorded cases
-    #[arg(long)]
-    no_recorded: bool,
-}
-
-impl SearchArguments {
-    fn start_threads(&self) -> Result<(), Stop> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        pool.build_global().map_err(Stop::usage)
-    }
+    /// Judge and shrink a fuzz artifact or a file of cases
+    Replay(replay::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +92,7 @@ pub fn run() -> ExitCode {
         Command::Verify(arguments) => verify::run(&arguments, json),
         Command::Check(arguments) => check::run(&arguments, json),
         Command::Solve(arguments) => solve::run(&arguments, json),
+        Command::Replay(arguments) => replay::run(&arguments, json),
     };
     let status = ending.unwrap_or_else(|Stop { status, message }| {
         // If standard error is closed too, the status is all that can be said.
@@ -116,6 +100,13 @@ pub fn run() -> ExitCode {
         status
     });
     ExitCode::from(status as u8)
+}
+
+fn print_checks(json: bool, run: &Run) -> Result<Status, Stop> {
+    print(json, run, |out| {
+        run.checks.iter().try_for_each(|check| report::check(out, check, run.seed))
+    })?;
+    Ok(run.outcome.into())
 }
 
 /// Prints a report, as JSON or through `as_text`.

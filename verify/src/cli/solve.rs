@@ -1,7 +1,7 @@
 //! `counterplay solve`
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -12,10 +12,8 @@ use counterplay::record::FORMAT;
 use encoding_rs_io::DecodeReaderBytes;
 use serde_json::json;
 
+use super::lines::Lines;
 use super::{Status, Stop, unless_pipe_closed};
-
-/// Bytes in one line: room for four fractions of the longest numbers.
-const LONGEST_LINE: u64 = 1 << 20;
 
 #[derive(Args)]
 #[command(after_help = "Example: echo 10 10 0.51 0.5 | counterplay solve hdu1204")]
@@ -58,7 +56,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         answers: 0,
         fault: None,
     };
-    unless_pipe_closed(solver.solve_all(BufReader::new(DecodeReaderBytes::new(input))))?;
+    unless_pipe_closed(solver.solve_all(Lines::new(DecodeReaderBytes::new(input))))?;
     solver.fault.map_or(Ok(Status::Held), Err)
 }
 
@@ -74,7 +72,7 @@ struct Solver<W> {
 
 impl<W: Write> Solver<W> {
     /// Fails only if the output does.
-    fn solve_all(&mut self, input: BufReader<impl Read>) -> io::Result<()> {
+    fn solve_all(&mut self, input: Lines<impl Read>) -> io::Result<()> {
         if self.json {
             write!(
                 self.out,
@@ -100,39 +98,30 @@ impl<W: Write> Solver<W> {
     /// Answers up to the terminator, the end of input or a bad line, and returns that line.
     fn solve_lines(
         &mut self,
-        mut input: BufReader<impl Read>,
+        mut input: Lines<impl Read>,
     ) -> io::Result<Option<(u64, SolveError)>> {
-        let (mut bytes, mut line) = (Vec::new(), 0);
-        loop {
+        for line in 1.. {
             // Whoever sends the next line may be waiting for this answer first.
-            if !input.buffer().contains(&b'\n') {
+            if !input.is_ready() {
                 self.out.flush()?;
             }
-            bytes.clear();
-            let unreadable = |cause: String| Ok(Some((line + 1, SolveError::BadInput(cause))));
-            match input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes) {
-                Ok(0) => return Ok(None),
-                Ok(length) if length as u64 <= LONGEST_LINE => {}
-                Ok(_) => {
-                    return unreadable(format!("the line is longer than {LONGEST_LINE} bytes"));
-                }
-                Err(error) => return unreadable(format!("cannot read the input: {error}")),
+            let text = match input.read() {
+                Ok(Some(text)) => text,
+                Ok(None) => break,
+                Err(error) => return Ok(Some((line, SolveError::BadInput(error.to_string())))),
+            };
+            let words: Vec<&str> = words(&text).collect();
+            if self.is_terminator(&words) {
+                break;
             }
-            // A carriage return alone also ends a line.
-            for text in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
-                line += 1;
-                let words: Vec<&str> = words(text).collect();
-                if self.is_terminator(&words) {
-                    return Ok(None);
-                }
-                if !words.is_empty() {
-                    match self.problem.solve(&words, self.method) {
-                        Ok(answer) => self.print(line, &answer)?,
-                        Err(error) => return Ok(Some((line, error))),
-                    }
+            if !words.is_empty() {
+                match self.problem.solve(&words, self.method) {
+                    Ok(answer) => self.print(line, &answer)?,
+                    Err(error) => return Ok(Some((line, error))),
                 }
             }
         }
+        Ok(None)
     }
 
     fn is_terminator(&self, line: &[&str]) -> bool {

@@ -8,8 +8,9 @@ use counterplay::record::{ClaimRecord, FORMAT, Outcome, Run};
 use counterplay::report;
 use itertools::Itertools;
 
+use super::options::{CaseDirOption, SearchOptions};
 use super::progress::Progress;
-use super::{SearchArguments, Status, Stop, print, replay_command};
+use super::{Status, Stop, print, replay_command};
 
 #[derive(Args)]
 #[command(after_help = "Example: counterplay verify euclid")]
@@ -21,21 +22,33 @@ pub struct Arguments {
     #[arg(long, value_name = "ID")]
     claim: Option<String>,
 
+    /// Make the searches do without the recorded and saved cases
+    #[arg(long)]
+    no_recorded: bool,
+
     #[command(flatten)]
-    search: SearchArguments,
+    saved: CaseDirOption,
+
+    #[command(flatten)]
+    search: SearchOptions,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let claims = select(arguments)?;
     arguments.search.start_threads()?;
-    let options = Options { seed: arguments.search.seed, recorded: !arguments.search.no_recorded };
+    let saved = problems::all().map(|problem| Ok((problem.name, arguments.saved.load(problem)?)));
+    let options = Options {
+        seed: arguments.search.seed,
+        recorded: !arguments.no_recorded,
+        saved: saved.collect::<Result<_, Stop>>()?,
+    };
 
     let progress = Progress::start()?;
     let (mut records, mut checks) = (Vec::new(), Vec::new());
     for (family, claim) in claims {
         progress.label(claim.id);
-        let mut tested = claim.test(family.source, &options, &progress);
-        attach_replay(claim, &mut tested);
+        let mut tested = claim.test(family, &options, &progress);
+        attach_replay(claim, &mut tested, arguments);
         records.push(tested.claim);
         checks.extend(tested.check);
     }
@@ -63,13 +76,17 @@ fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)
     Ok(vec![found])
 }
 
-fn attach_replay(claim: &Claim, tested: &mut Tested) {
+fn attach_replay(claim: &Claim, tested: &mut Tested, arguments: &Arguments) {
     if let (Evidence::Passes(trying) | Evidence::Fails(trying), Some(check)) =
         (&claim.evidence, &mut tested.check)
     {
         replay_command::attach(check, &(trying.leeway)());
         tested.claim.findings = check.findings.clone();
     } else if let Some(found) = &mut tested.claim.findings.counterexample {
-        found.replay = Some(replay_command::command(["verify", "--claim", claim.id]));
+        let folder = arguments.saved.case_dir.as_ref().map(|folder| folder.to_string_lossy());
+        let folder = folder.iter().flat_map(|folder| ["--case-dir", folder]);
+        found.replay = Some(replay_command::command(
+            ["verify", "--claim", claim.id].into_iter().chain(folder),
+        ));
     }
 }

@@ -58,6 +58,11 @@ impl Domain {
         text
     }
 
+    /// The case on one line, with `;` for each line break.
+    pub fn line(&self, case: &[Decimal]) -> String {
+        self.write(case).replace('\n', "; ")
+    }
+
     /// Reads a case. Line breaks and `;` count as spaces. A field of doubles takes the nearest.
     pub fn read(&self, text: &str) -> Result<Case, CaseError> {
         let mut words = text.split(';').flat_map(words);
@@ -128,12 +133,15 @@ fn check_word(field: &Field, span: &Span, word: &str) -> Result<(), String> {
 fn summarize_values(field: &Field) -> String {
     let end = |index| field.extent.grid.value(index).trimmed();
     let (low, high) = (end(field.extent.low), end(field.extent.high));
+    let written = format!("{}..{}", field.low.text, field.high.text);
+    let bounds = if field.fixed { format!("{low}..{high}") } else { written.clone() };
     match field.extent.grid {
         Grid::Places(_) | Grid::Doubles if low == high => low.to_string(),
-        Grid::Places(1) if field.fixed => format!("{low}..{high} (1 decimal)"),
-        Grid::Places(places @ 2..) if field.fixed => format!("{low}..{high} ({places} decimals)"),
-        Grid::Doubles => format!("{low}..{high} (doubles)"),
-        _ => format!("{}..{}", field.low.text, field.high.text),
+        Grid::Places(_) if field.fixed && field.extent.size() == 2 => format!("{low} or {high}"),
+        Grid::Places(0) | Grid::Letters => written,
+        Grid::Places(1) => format!("{bounds} (1 decimal)"),
+        Grid::Places(places) => format!("{bounds} ({places} decimals)"),
+        Grid::Doubles => format!("{bounds} (doubles)"),
     }
 }
 

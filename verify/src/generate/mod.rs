@@ -1,5 +1,6 @@
 //! Where cases come from, one file for each strategy.
 
+pub mod bytes;
 pub mod edges;
 pub mod random;
 pub mod recorded;

@@ -77,3 +77,11 @@ fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 
     });
     rng.random_range(low..=high)
 }
+
+/// Endless cases in which each value is uniform over its range.
+pub fn uniform(domain: &Domain, seed: u64) -> impl Iterator<Item = Case> {
+    let mut rng = Pcg64Mcg::seed_from_u64(seed);
+    let attempt =
+        move || domain.build(|span, _| Some(rng.random_range(span.range.low..=span.range.high)));
+    std::iter::repeat_with(attempt).flatten()
+}

@@ -11,7 +11,11 @@ pub struct BadLine {
 
 /// Reads a file's cases, each of which must lie in `limits`.
 pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    // A carriage return alone also ends a line, or a comment would swallow the cases after it.
+    let lines = text
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(|line| line.split('#').next().unwrap_or_default());
     (1..)
         .zip(lines)
         .filter(|(_, text)| words(text).next().is_some())

@@ -10,6 +10,7 @@ use crate::domain::{self, Batch, Decimal, Domain};
 
 /// The most combinations of drivers that a sweep visits.
 pub const MOST_BLOCKS: u64 = 4_000_000;
+const MOST_QUICK_BLOCKS: u64 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TooLarge {
@@ -33,6 +34,15 @@ pub struct Sweep {
 impl Sweep {
     /// Counts the domain, and gives up as soon as the count passes `most`.
     pub fn new(domain: &Domain, most: u64) -> Result<Self, TooLarge> {
+        Self::count(domain, most, MOST_BLOCKS)
+    }
+
+    /// The same for a sweep that is only worth having if it is also quick to count.
+    pub fn if_small(domain: &Domain, most: u64) -> Option<Self> {
+        Self::count(domain, most, MOST_QUICK_BLOCKS).ok()
+    }
+
+    fn count(domain: &Domain, most: u64, most_visits: u64) -> Result<Self, TooLarge> {
         let mut is_driver = vec![false; domain.fields().len()];
         for driver in domain.fields().iter().flat_map(|field| field.depends_on()) {
             is_driver[driver] = true;
@@ -46,7 +56,7 @@ impl Sweep {
                 size: 0,
             },
             most,
-            visits: 0,
+            visits_left: most_visits,
             earlier: vec![Decimal::default(); domain.fields().len()],
             drivers: Vec::new(),
         };
@@ -114,7 +124,7 @@ impl Source for Sweep {
 struct Census {
     sweep: Sweep,
     most: u64,
-    visits: u64,
+    visits_left: u64,
     earlier: Vec<Decimal>,
     drivers: Vec<i128>,
 }
@@ -145,10 +155,7 @@ impl Census {
             return self.count(position + 1, ways, values);
         }
         for index in range.low..=range.high {
-            self.visits += 1;
-            if self.visits > MOST_BLOCKS {
-                return Err(TooLarge::Blocks);
-            }
+            self.visits_left = self.visits_left.checked_sub(1).ok_or(TooLarge::Blocks)?;
             self.earlier[position] = range.grid.value(index);
             self.drivers.push(index);
             self.count(position + 1, ways, values)?;

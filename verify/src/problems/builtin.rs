@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::line::{Method, SolveError};
-use crate::domain::{Case, Domain, quoted};
+use crate::domain::{Case, Domain, Field, Grid, quoted};
 use crate::generate::recorded;
 use crate::judge::{BadLeeway, Leeway};
 use crate::search::{Check, Trial};
@@ -113,6 +113,36 @@ impl Builtin {
             domain: domain.ok_or_else(too_large)?,
             recorded: self.recorded(),
         })
+    }
+
+    /// Ways in which a request is valid, but checks less than its author probably thinks.
+    pub fn likely_slips(
+        &self,
+        candidate: &str,
+        request: &Request,
+    ) -> Result<Vec<String>, SetupError> {
+        let (usual, asked) = (self.domain(None)?, self.domain(request.input.as_deref())?);
+        let is_whole = |field: &Field| field.extent.grid == Grid::Places(0);
+        let lost_decimals = usual.fields().iter().zip(asked.fields());
+        let mut slips: Vec<String> = lost_decimals
+            .filter(|(usual, asked)| !is_whole(usual) && is_whole(asked))
+            .map(|(_, field)| {
+                format!(
+                    "{field} has whole numbers only; for decimals, write bounds like 0.00..1.00"
+                )
+            })
+            .collect();
+
+        let rule =
+            |leeway| Ok(self.check(candidate, &Request { input: None, leeway })?.trial.rule());
+        let ulps_alone = Leeway { ulps: request.leeway.ulps, ..Leeway::default() };
+        let window_alone = Leeway { ulps: Leeway::default().ulps, ..request.leeway.clone() };
+        for (option, leeway) in [("--ulps", ulps_alone), ("--tie-window", window_alone)] {
+            if leeway != Leeway::default() && rule(leeway)? == rule(Leeway::default())? {
+                slips.push(format!("{option} has no effect on {}", self.name));
+            }
+        }
+        Ok(slips)
     }
 
     pub fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {

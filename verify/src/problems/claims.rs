@@ -1,6 +1,11 @@
 //! Statements with an expected outcome, and how each is put to the test.
 
-use super::{Builtin, Request};
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::{Builtin, Family, Request};
+use crate::domain::Case;
 use crate::judge::{Kind, Leeway};
 use crate::record::{CheckRecord, ClaimRecord, Counterexample, Findings, Outcome, Smallest, Truth};
 use crate::search::{Check, Observer, Plan};
@@ -21,6 +26,9 @@ pub enum Evidence {
     Property(fn() -> Check<'static>, Plan),
     /// The statement holds if a few particular things, described here, are as it says.
     Facts(&'static str, fn() -> Vec<Fact>),
+    /// The statement holds if this candidate passes the recorded cases of each of the game's
+    /// problems, including those outside the default domains.
+    Recorded(&'static str),
 }
 
 /// A check of a built-in candidate.
@@ -57,6 +65,8 @@ pub struct Options {
     pub seed: u64,
     /// Whether the recorded cases are tried first.
     pub recorded: bool,
+    /// The user's own recorded cases, by problem.
+    pub saved: HashMap<&'static str, Vec<Case>>,
 }
 
 pub struct Tested {
@@ -65,29 +75,64 @@ pub struct Tested {
     pub check: Option<CheckRecord>,
 }
 
+impl Options {
+    fn check(&self, problem: &Builtin, candidate: &str, request: &Request) -> Check<'static> {
+        let mut check = problem.check(candidate, request).expect("a test runs every claim");
+        check.recorded.extend(self.saved.get(problem.name).into_iter().flatten().cloned());
+        check
+    }
+
+    fn run(&self, mut check: Check, plan: &Plan, observer: &dyn Observer) -> CheckRecord {
+        check.recorded.retain(|_| self.recorded);
+        let plan = Plan { seed: self.seed, ..plan.clone() };
+        check.run(&plan, observer).expect("a test runs every claim")
+    }
+
+    /// The findings of the first problem that does not pass, or else the sum of all.
+    fn replay_all(
+        &self,
+        family: &Family,
+        candidate: &str,
+        observer: &dyn Observer,
+    ) -> (Outcome, Findings) {
+        let mut cases = 0;
+        for problem in family.problems {
+            let request = Request { input: Some(problem.limits.into()), ..Request::default() };
+            let check = self.check(problem, candidate, &request);
+            let record = check.replay(&check.recorded, self.seed, observer);
+            if record.outcome != Outcome::Pass {
+                return (
+                    record.outcome,
+                    Findings { scope: problem.name.into(), ..record.findings },
+                );
+            }
+            cases += record.findings.cases;
+        }
+        let scope = family.problems.iter().map(|problem| problem.name).join(", ");
+        (Outcome::Pass, Findings { cases, ..compare(&scope, Vec::new()) })
+    }
+}
+
 impl Claim {
-    pub fn test(&self, source: &str, options: &Options, observer: &dyn Observer) -> Tested {
-        let run = |mut check: Check, plan: &Plan| {
-            check.recorded.retain(|_| options.recorded);
-            let plan = Plan { seed: options.seed, ..plan.clone() };
-            check.run(&plan, observer).expect("a test runs every claim")
-        };
-        let (outcome, findings, check) = match &self.evidence {
+    pub fn test(&self, family: &Family, options: &Options, observer: &dyn Observer) -> Tested {
+        let mut check = None;
+        let (outcome, findings) = match &self.evidence {
             Evidence::Passes(trying) | Evidence::Fails(trying) => {
                 let request =
                     Request { input: trying.input.map(Into::into), leeway: (trying.leeway)() };
-                let check = trying.problem.check(trying.candidate, &request);
-                let record = run(check.expect("a test runs every claim"), &trying.plan);
-                (record.outcome, record.findings.clone(), Some(record))
+                let ready = options.check(trying.problem, trying.candidate, &request);
+                let record = check.insert(options.run(ready, &trying.plan, observer));
+                (record.outcome, record.findings.clone())
             }
             Evidence::Property(check, plan) => {
-                let record = run(check(), plan);
-                (record.outcome, record.findings, None)
+                let record = options.run(check(), plan, observer);
+                (record.outcome, record.findings)
             }
             Evidence::Facts(scope, facts) => {
                 let findings = compare(scope, facts());
-                (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings, None)
+                (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings)
             }
+            Evidence::Recorded(candidate) => options.replay_all(family, candidate, observer),
         };
         let observed = match (outcome, matches!(self.evidence, Evidence::Fails(_))) {
             (Outcome::Incomplete, _) => Truth::Undecided,
@@ -96,7 +141,7 @@ impl Claim {
         };
         let claim = ClaimRecord {
             id: self.id.into(),
-            source: source.into(),
+            source: family.source.into(),
             statement: self.statement.into(),
             expected: self.expected,
             observed,

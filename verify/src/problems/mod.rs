@@ -1,5 +1,6 @@
 //! The built-in problems, and the one registry that lists them.
 
+pub mod bench;
 mod builtin;
 pub mod claims;
 pub mod euclid;
@@ -20,11 +21,13 @@ pub struct Family {
     pub source: &'static str,
     pub problems: &'static [Builtin],
     pub claims: &'static [Claim],
+    pub regimes: &'static [bench::Regime],
+    pub oracles: &'static [bench::OracleBench],
 }
 
 pub static REGISTRY: [&Family; 2] = [&ruin::FAMILY, &euclid::FAMILY];
 
-pub fn all() -> impl Iterator<Item = &'static Builtin> {
+pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
     REGISTRY.iter().flat_map(|family| family.problems)
 }
 

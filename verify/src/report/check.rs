@@ -37,7 +37,7 @@ fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
     let detail = found.detail.as_ref().map_or(String::new(), |detail| format!("  ({detail})"));
     let smallest = match found.smallest {
         Smallest::Proved => "proved: every smaller input of the domain passes",
-        Smallest::Found => "the smallest found; not proved",
+        Smallest::Found => "not proved",
     };
     let mut rows = vec![
         ("input", found.case.clone()),

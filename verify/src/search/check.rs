@@ -1,6 +1,6 @@
 //! One check from start to finish, and the record of it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::explore::{Explored, explore};
 use super::scan::{Scan, Stretch, Until};
@@ -48,13 +48,13 @@ pub struct Check<'a> {
 impl Check<'_> {
     /// Fails only if the plan is exhaustive and the domain too large for that.
     pub fn run(&self, plan: &Plan, observer: &dyn Observer) -> Result<CheckRecord, TooLarge> {
-        let scan = self.scan(observer, plan.time);
+        let scan = self.scan(observer);
         let explored = if plan.exhaustive {
             let sweep = Sweep::new(&self.domain, MOST_EXHAUSTIVE_CASES)?;
             let cases = sweep.size().min(plan.cases.unwrap_or(u64::MAX));
             observer.begin(Phase::Searching { cases: Some(cases), time: plan.time });
             let stretch = Stretch { numbers: 0..cases, ..Stretch::all(Strategy::Sweep, &sweep) };
-            let tally = scan.run(&[stretch], Until::End);
+            let tally = scan.for_up_to(plan.time).run(&[stretch], Until::End);
             Explored { swept_all: tally.cases() == sweep.size(), swept_corner: None, tally }
         } else {
             let recorded = self.recorded.iter().filter(|case| self.domain.contains(case));
@@ -71,7 +71,7 @@ impl Check<'_> {
                 Shrunk { failure, smallest: Smallest::Proved }
             } else {
                 observer.begin(Phase::Shrinking);
-                shrink(self.scan(observer, plan.time.map(|_| SHRINK_TIME)), failure, plan.seed)
+                shrink(scan.for_up_to(plan.time.map(|_| SHRINK_TIME)), failure, plan.seed)
             };
             findings.counterexample = Some(self.counterexample(&shrunk.failure, shrunk.smallest));
         }
@@ -80,32 +80,45 @@ impl Check<'_> {
 
     /// Judges one case of the domain, and does not shrink it.
     pub fn run_case(&self, case: &[Decimal], observer: &dyn Observer) -> CheckRecord {
-        let cases = vec![case.to_vec()];
-        let stretch = Stretch::all(Strategy::Recorded, &cases);
-        let tally = self.scan(observer, None).run(&[stretch], Until::End);
-        let line = self.line(case);
-        self.record(Findings {
-            scope: format!("the one case {line}"),
-            stopped: self.why_stopped(&tally, &Plan::cases(1), false, observer),
-            counterexample: tally
-                .simplest
-                .as_ref()
-                .map(|failure| self.counterexample(failure, Smallest::Found)),
-            ..self.findings(&tally)
-        })
+        let (mut findings, failure) = self.judge_listed(&vec![case.to_vec()], observer);
+        findings.counterexample =
+            failure.map(|failure| self.counterexample(&failure, Smallest::Found));
+        self.record(findings)
     }
 
-    fn scan<'s>(&'s self, observer: &'s dyn Observer, time: Option<Duration>) -> Scan<'s> {
-        Scan {
-            trial: &*self.trial,
-            domain: &self.domain,
-            observer,
-            deadline: time.and_then(|time| Instant::now().checked_add(time)),
+    /// Judges cases of the domain up to the first failure, and shrinks that to one of its kind.
+    pub fn replay(&self, cases: &Vec<Case>, seed: u64, observer: &dyn Observer) -> CheckRecord {
+        let (mut findings, failure) = self.judge_listed(cases, observer);
+        if let Some(failure) = failure {
+            findings.notes.push(format!("shrunk from {}", self.domain.line(&failure.case)));
+            observer.begin(Phase::Shrinking);
+            let shrunk =
+                shrink(Scan { only: Some(failure.kind), ..self.scan(observer) }, failure, seed);
+            findings.counterexample = Some(self.counterexample(&shrunk.failure, shrunk.smallest));
         }
+        self.record(findings)
     }
 
-    fn line(&self, case: &[Decimal]) -> String {
-        self.domain.write(case).replace('\n', "; ")
+    fn judge_listed(
+        &self,
+        cases: &Vec<Case>,
+        observer: &dyn Observer,
+    ) -> (Findings, Option<Failure>) {
+        let tally =
+            self.scan(observer).run(&[Stretch::all(Strategy::Given, cases)], Until::Failure);
+        let findings = Findings {
+            scope: match cases.as_slice() {
+                [case] => format!("the one case {}", self.domain.line(case)),
+                _ => format!("the {} cases given", cases.len()),
+            },
+            stopped: self.why_stopped(&tally, &Plan::cases(cases.size()), false, observer),
+            ..self.findings(&tally)
+        };
+        (findings, tally.simplest)
+    }
+
+    fn scan<'s>(&'s self, observer: &'s dyn Observer) -> Scan<'s> {
+        Scan { trial: &*self.trial, domain: &self.domain, observer, deadline: None, only: None }
     }
 
     fn why_stopped(
@@ -116,7 +129,7 @@ impl Check<'_> {
         observer: &dyn Observer,
     ) -> Option<String> {
         Some(if let Some(case) = &tally.oracle_failure {
-            format!("the oracle failed on {}", self.line(case))
+            format!("the oracle failed on {}", self.domain.line(case))
         } else if tally.cut_short && observer.is_interrupted() {
             "interrupted".into()
         } else if tally.cases() == tally.unjudged {
@@ -154,7 +167,7 @@ impl Check<'_> {
         Counterexample {
             kind: failure.kind,
             input: explanation.input,
-            case: self.line(&failure.case),
+            case: self.domain.line(&failure.case),
             expected: explanation.expected,
             got: explanation.got,
             detail: explanation.detail,

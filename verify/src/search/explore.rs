@@ -30,7 +30,7 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
     let in_time = plan.time.map_or(u64::MAX, |time| scan.affordable(time / 2));
     let most_cases = plan.cases.unwrap_or(u64::MAX);
     let corner_size = scan.affordable(CORNER_TIME);
-    let whole = Sweep::new(scan.domain, in_time.max(corner_size).min(most_cases)).ok();
+    let whole = Sweep::if_small(scan.domain, in_time.max(corner_size).min(most_cases));
 
     let edges;
     let random = Random::new(scan.domain, plan.seed);
@@ -52,7 +52,7 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
     let size = streams.iter().fold(0u64, |sum, stream| sum.saturating_add(stream.numbers.end));
     let cases = Some(size.min(most_cases)).filter(|&cases| cases < u64::MAX);
     scan.observer.begin(Phase::Searching { cases, time: plan.time });
-    let tally = take_turns(scan, streams, most_cases);
+    let tally = take_turns(scan.for_up_to(plan.time), streams, most_cases);
     let swept =
         sweep.is_some_and(|sweep| tally.by_strategy.get(&Strategy::Sweep) == Some(&sweep.size()));
     Explored {
@@ -89,6 +89,6 @@ fn take_turns(scan: Scan, mut streams: Vec<Stretch>, mut budget: u64) -> Tally {
 fn corner(domain: &Domain, most: u64) -> Option<(Sweep, String)> {
     let coarse = domain.coarsened(1)?;
     let parts = (0..24).filter_map(|bits| coarse.capped(&Rational::from(1 << bits)));
-    let sweeps = parts.map_while(|part| Some((Sweep::new(&part, most).ok()?, part.summary())));
+    let sweeps = parts.map_while(|part| Some((Sweep::if_small(&part, most)?, part.summary())));
     sweeps.filter(|(sweep, _)| sweep.size() > 0).last()
 }

@@ -35,8 +35,6 @@ impl<'a> Stretch<'a> {
 pub enum Until {
     End,
     Failure,
-    /// Failures of other kinds count as unjudged.
-    FailureOf(Kind),
 }
 
 #[derive(Clone, Copy)]
@@ -45,9 +43,16 @@ pub struct Scan<'a> {
     pub domain: &'a Domain,
     pub observer: &'a dyn Observer,
     pub deadline: Option<Instant>,
+    /// If set, failures of other kinds count as unjudged.
+    pub only: Option<Kind>,
 }
 
 impl Scan<'_> {
+    /// Starts the clock.
+    pub fn for_up_to(self, time: Option<Duration>) -> Self {
+        Self { deadline: time.and_then(|time| Instant::now().checked_add(time)), ..self }
+    }
+
     pub fn must_stop(&self) -> bool {
         self.observer.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
@@ -98,7 +103,7 @@ impl Scan<'_> {
         let mut tally = Tally::default();
         let mut cases = 0;
         for (case, mut judgement) in itertools::zip_eq(batch.iter(), self.trial.judge(batch)) {
-            if let (Verdict::Fail(kind), Until::FailureOf(wanted)) = (judgement.verdict, until)
+            if let (Verdict::Fail(kind), Some(wanted)) = (judgement.verdict, self.only)
                 && kind != wanted
             {
                 judgement.verdict = Verdict::Unjudged;

@@ -7,6 +7,7 @@ use crate::judge::{Judgement, Kind, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strategy {
+    Given,
     Recorded,
     Edges,
     Sweep,
@@ -17,6 +18,7 @@ pub enum Strategy {
 impl Strategy {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Given => "given",
             Self::Recorded => "recorded",
             Self::Edges => "edges",
             Self::Sweep => "sweep",

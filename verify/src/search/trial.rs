@@ -1,5 +1,7 @@
 //! A subject paired with a problem. Their types are erased here, once for each batch.
 
+use std::hint::black_box;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::Problem;
@@ -8,9 +10,12 @@ use crate::judge::{Judgement, Kind, Verdict};
 use crate::subject::{Crash, Framing, Subject};
 
 /// All that the rest of the engine sees. The methods that [`Problem`] also has mean the same.
-pub trait Trial: Sync {
+pub trait Trial: Send + Sync {
     /// One judgement for each case, in order.
     fn judge(&self, cases: &Batch) -> Vec<Judgement>;
+
+    /// Prepares the inputs of `cases`, and returns a way to run the subject alone on some of them.
+    fn rehearse(&self, cases: &[Case]) -> Box<dyn Fn(Range<usize>) + '_>;
 
     /// Runs one case and describes what happened.
     fn explain(&self, domain: &Domain, case: &[Decimal]) -> Explanation;
@@ -55,13 +60,18 @@ impl<P: Problem, S> Pairing<P, S> {
     }
 }
 
-impl<P: Problem, S: Subject<P::Input, P::Answer>> Trial for Pairing<P, S> {
+impl<P: Problem + Send, S: Subject<P::Input, P::Answer> + Send> Trial for Pairing<P, S> {
     fn judge(&self, cases: &Batch) -> Vec<Judgement> {
         let inputs: Vec<_> = cases.iter().map(|case| self.problem.input(case)).collect();
         let replies = self.subject.answer(&inputs);
         let mut scratch = P::Scratch::default();
         let judge = |(case, reply)| self.judge_reply(&mut scratch, case, reply);
         itertools::zip_eq(cases.iter(), &replies).map(judge).collect()
+    }
+
+    fn rehearse(&self, cases: &[Case]) -> Box<dyn Fn(Range<usize>) + '_> {
+        let inputs: Vec<_> = cases.iter().map(|case| self.problem.input(case)).collect();
+        Box::new(move |numbers| drop(black_box(self.subject.answer(&inputs[numbers]))))
     }
 
     fn explain(&self, domain: &Domain, case: &[Decimal]) -> Explanation {

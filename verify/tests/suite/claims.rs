@@ -6,10 +6,11 @@ use counterplay::search::Unobserved;
 /// Every claim, with the recorded cases switched off, so the engine has to find each refutation.
 #[test]
 fn each_claim_comes_out_as_recorded_without_its_witness() {
-    let options = Options { seed: 1, recorded: false };
-    let claims = REGISTRY.iter().flat_map(|family| family.claims);
+    let options = Options { seed: 1, recorded: false, saved: Default::default() };
+    let claims =
+        REGISTRY.iter().flat_map(|family| family.claims.iter().map(move |claim| (family, claim)));
     let records: Vec<ClaimRecord> =
-        claims.map(|claim| claim.test("", &options, &Unobserved).claim).collect();
+        claims.map(|(family, claim)| claim.test(family, &options, &Unobserved).claim).collect();
     for record in &records {
         assert_eq!(record.observed, record.expected, "{record:?}");
         assert!(record.findings.strategies.iter().all(|share| share.name != "recorded"));

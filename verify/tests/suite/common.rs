@@ -19,14 +19,17 @@ pub fn cases(source: &dyn Source, numbers: std::ops::Range<u64>) -> Vec<Case> {
 }
 
 /// A check in which the right answer is `false`, and the subject says `is_wrong`.
-pub fn planted<'a>(spec: &str, is_wrong: impl Fn(&[Decimal]) -> bool + Sync + 'a) -> Check<'a> {
+pub fn planted<'a>(
+    spec: &str,
+    is_wrong: impl Fn(&[Decimal]) -> bool + Send + Sync + 'a,
+) -> Check<'a> {
     judged_by(spec, |_| Some(false), is_wrong)
 }
 
 pub fn judged_by<'a>(
     spec: &str,
-    oracle: impl Fn(&[Decimal]) -> Option<bool> + Sync + 'a,
-    subject: impl Fn(&[Decimal]) -> bool + Sync + 'a,
+    oracle: impl Fn(&[Decimal]) -> Option<bool> + Send + Sync + 'a,
+    subject: impl Fn(&[Decimal]) -> bool + Send + Sync + 'a,
 ) -> Check<'a> {
     Check {
         problem: "test".into(),

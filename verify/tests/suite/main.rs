@@ -1,13 +1,16 @@
 //! Tests of the harness, in one binary so that they link once.
 
+mod bytes;
 mod claims;
 mod cli;
 mod common;
 mod edges;
 mod engine;
 mod grammar;
+mod harness;
 mod judge;
 mod numbers;
+mod planted;
 mod registry;
 mod shrinking;
 mod sources;

@@ -28,3 +28,25 @@ fn aliases_find_their_problem() {
         assert_eq!(problems::find(name).unwrap().name, "poj2348");
     }
 }
+
+#[test]
+fn every_candidate_and_oracle_is_measured_in_some_regime() {
+    for family in problems::REGISTRY {
+        let regimes: Vec<_> =
+            family.regimes.iter().map(|regime| (regime.problem, regime.cases(50))).collect();
+        for oracle in family.oracles {
+            assert!(
+                regimes.iter().any(|(_, cases)| (oracle.prepare)(cases).is_some()),
+                "{}",
+                oracle.name
+            );
+        }
+        for candidate in family.problems[0].candidates() {
+            let fits = |case: &Vec<_>| {
+                case.iter()
+                    .all(|value| *value <= counterplay::domain::Decimal::from(candidate.largest))
+            };
+            assert!(regimes.iter().any(|(_, cases)| cases.iter().all(fits)), "{}", candidate.name);
+        }
+    }
+}

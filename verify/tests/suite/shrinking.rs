@@ -6,14 +6,18 @@ use counterplay::search::{Plan, Unobserved};
 
 use crate::common::planted;
 
-fn shrunk(spec: &str, start: &str, is_wrong: impl Fn(&[Decimal]) -> bool + Sync) -> Counterexample {
+fn shrunk(
+    spec: &str,
+    start: &str,
+    is_wrong: impl Fn(&[Decimal]) -> bool + Send + Sync,
+) -> Counterexample {
     let mut check = planted(spec, is_wrong);
     check.recorded.push(check.domain.read(start).unwrap());
     let findings = check.run(&Plan::cases(1), &Unobserved).unwrap().findings;
     findings.counterexample.expect("the starting case fails")
 }
 
-fn pair(start: &str, is_wrong: impl Fn(i128, i128) -> bool + Sync) -> String {
+fn pair(start: &str, is_wrong: impl Fn(i128, i128) -> bool + Send + Sync) -> String {
     shrunk("a:-1e18..1e18 b:-1e18..1e18", start, |case| is_wrong(case[0].units(), case[1].units()))
         .case
 }

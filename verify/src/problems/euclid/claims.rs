@@ -13,7 +13,7 @@ use rug::Integer;
 
 use super::{EUCLID, Winner, candidates};
 use crate::domain::{Case, Decimal};
-use crate::problems::claims::Evidence::{Facts, Passes, Property};
+use crate::problems::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::problems::claims::{Claim, Fact, Trying, samples};
 use crate::record::Truth::{Holds, Refuted};
 use crate::search::{Check, Equal, Pairing, Plan, Trial};
@@ -24,7 +24,13 @@ const SEARCH: Plan = Plan::cases(200_000);
 
 type Pair = (u64, u64);
 
-pub static CLAIMS: [Claim; 14] = [
+pub static CLAIMS: [Claim; 15] = [
+    Claim {
+        id: "euclid-recorded",
+        statement: "counterplay's fast passes every recorded case",
+        expected: Holds,
+        evidence: Recorded("fast"),
+    },
     Claim {
         id: "euclid-samples",
         statement: "the samples are right",
@@ -172,7 +178,7 @@ fn property(domain: &str, trial: impl Trial + 'static) -> Check<'static> {
 
 fn against_oracle(
     domain: &str,
-    rule: impl Fn(&Pair) -> Result<bool, Crash> + Sync + 'static,
+    rule: impl Fn(&Pair) -> Result<bool, Crash> + Send + Sync + 'static,
 ) -> Check<'static> {
     property(
         domain,

@@ -1,5 +1,6 @@
 //! The two problems that are Euclid's game.
 
+mod bench;
 mod candidates;
 mod claims;
 mod edges;
@@ -21,6 +22,8 @@ pub(super) static FAMILY: Family = Family {
     source: "Euclid's game: the forum thread",
     problems: &[EUCLID, POJ2348],
     claims: &claims::CLAIMS,
+    regimes: &bench::REGIMES,
+    oracles: &bench::ORACLES,
 };
 
 const ALL_PAIRS: &str = "a:1..2^64-1 b:1..2^64-1";

@@ -7,7 +7,7 @@ use counterplay_core::ruin::oracle::Ruin;
 use super::{HDU1204, Layout, RUIN, UVA11500};
 use crate::domain::{Case, Decimal};
 use crate::judge::Leeway;
-use crate::problems::claims::Evidence::{Facts, Fails, Passes, Property};
+use crate::problems::claims::Evidence::{Facts, Fails, Passes, Property, Recorded};
 use crate::problems::claims::{Claim, Fact, Trying, samples};
 use crate::record::Truth::{Holds, Refuted};
 use crate::search::{Check, Equal, Pairing, Plan};
@@ -16,7 +16,13 @@ use crate::subject::{Framing, Function};
 const TWO_DECIMALS: &str = "p:0.00..1.00 q:0.00..1.00";
 const SEARCH: Plan = Plan::cases(200_000);
 
-pub static CLAIMS: [Claim; 10] = [
+pub static CLAIMS: [Claim; 11] = [
+    Claim {
+        id: "ruin-recorded",
+        statement: "counterplay's fast passes every recorded case",
+        expected: Holds,
+        evidence: Recorded("fast"),
+    },
     Claim {
         id: "ruin-samples",
         statement: "the official samples are right",

@@ -1,5 +1,6 @@
 //! The three problems that are gambler's ruin.
 
+mod bench;
 mod candidates;
 mod claims;
 mod edges;
@@ -24,6 +25,8 @@ pub(super) static FAMILY: Family = Family {
     source: "Gambler's ruin: the post that solves HDU 1204",
     problems: &[RUIN, HDU1204, UVA11500],
     claims: &claims::CLAIMS,
+    regimes: &bench::REGIMES,
+    oracles: &bench::ORACLES,
 };
 
 const ALL_DOUBLES: &str = "n:0..2^64-1 m:0..2^64-1 p:f64(0..1) q:f64(0..1)";

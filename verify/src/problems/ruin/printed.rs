@@ -96,7 +96,13 @@ impl Problem for Printed {
     }
 
     fn rule(&self) -> String {
-        self.digits.describe()
+        match self.layout {
+            Layout::Skills => format!(
+                "{}; past 6 decimals, p and q may be read as doubles",
+                self.digits.describe()
+            ),
+            Layout::Vampires => self.digits.describe(),
+        }
     }
 
     fn edges(&self, domain: &Domain) -> Vec<Case> {

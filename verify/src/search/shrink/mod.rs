@@ -2,7 +2,8 @@
 //!
 //! Local moves keep the kind of failure. They stall on isolated faults, so the part of the domain
 //! below the best case is then searched afresh, and at last swept if it is small enough. Those two
-//! steps are searches in their own right, and take a smaller failure of any kind.
+//! steps are searches in their own right, and take a smaller failure of any kind that the scan
+//! counts.
 
 mod jumps;
 mod lines;
@@ -19,6 +20,7 @@ use super::tally::{Failure, Strategy};
 use crate::domain::{Batch, Case, Decimal, Span};
 use crate::generate::random::Random;
 use crate::generate::{Source, edges};
+use crate::judge::Kind;
 use crate::record::Smallest;
 use lines::Line;
 
@@ -92,8 +94,7 @@ impl Shrinker<'_> {
     fn move_locally(&mut self) -> bool {
         let start = self.start();
         let jumps = jumps::all(&start).into_iter().filter_map(|edit| self.edited(&start, edit));
-        let mut improved =
-            self.try_simplest_first(jumps.collect(), Until::FailureOf(self.best.kind));
+        let mut improved = self.try_simplest_first(jumps.collect(), Some(self.best.kind));
         for turn in 0.. {
             let start = self.start();
             let Some(line) = lines::nth(&start, turn).filter(|_| !self.is_spent()) else {
@@ -112,8 +113,7 @@ impl Shrinker<'_> {
         let (mut passing, mut failing) = (0, None);
         while !probes.is_empty() {
             let cases = probes.iter().map(|&step| self.edited(start, line.at(step))).collect_vec();
-            let found =
-                self.attempt(cases.iter().flatten().cloned(), Until::FailureOf(self.best.kind));
+            let found = self.attempt(cases.iter().flatten().cloned(), Some(self.best.kind));
             let is_best = |case: &Option<Case>| found && case.as_ref() == Some(&self.best.case);
             let passed = cases.iter().position(is_best).unwrap_or(probes.len());
             failing = probes.get(passed).copied().or(failing);
@@ -140,16 +140,16 @@ impl Shrinker<'_> {
             Random::new(part, seed).fill(0..FRESH_SAMPLES, &mut samples);
             cases.extend(samples.iter().map(<[_]>::to_vec));
         }
-        self.try_simplest_first(cases, Until::Failure)
+        self.try_simplest_first(cases, self.scan.only)
     }
 
-    fn try_simplest_first(&mut self, mut cases: Vec<Case>, until: Until) -> bool {
+    fn try_simplest_first(&mut self, mut cases: Vec<Case>, only: Option<Kind>) -> bool {
         cases.sort_by_cached_key(|case| self.scan.domain.simplicity(case));
-        self.attempt(cases, until)
+        self.attempt(cases, only)
     }
 
     /// Judges those of `cases` that are new and simpler than the best, and keeps the first failure.
-    fn attempt(&mut self, cases: impl IntoIterator<Item = Case>, until: Until) -> bool {
+    fn attempt(&mut self, cases: impl IntoIterator<Item = Case>, only: Option<Kind>) -> bool {
         let hash = |case: &Case| BuildHasherDefault::<DefaultHasher>::default().hash_one(case);
         let is_worth_trying = |case: &Case| {
             !self.tried.contains(&hash(case))
@@ -157,7 +157,8 @@ impl Shrinker<'_> {
         };
         let cases = cases.into_iter().filter(is_worth_trying).unique_by(hash);
         let cases = cases.take(self.budget.try_into().unwrap_or(usize::MAX)).collect_vec();
-        let tally = self.scan.run(&[Stretch::all(Strategy::Shrinking, &cases)], until);
+        let tally = Scan { only, ..self.scan }
+            .run(&[Stretch::all(Strategy::Shrinking, &cases)], Until::Failure);
         self.budget -= tally.cases();
         self.tried.extend(cases.iter().take(tally.cases() as usize).map(hash));
         tally.simplest.map(|failure| self.best = failure).is_some()

@@ -31,7 +31,7 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> Shrunk {
     let (mut smallest, mut improved) = (Smallest::Proved, false);
     for part in parts_below(scan.domain, &best.simplicity) {
         let most = Scan { domain: &part, ..scan }.affordable(EFFORT);
-        let Ok(sweep) = Sweep::new(&part, most) else {
+        let Some(sweep) = Sweep::if_small(&part, most) else {
             smallest = Smallest::Found;
             continue;
         };

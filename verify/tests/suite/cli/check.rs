@@ -109,3 +109,25 @@ fn ctrl_c_gives_the_partial_result() {
         json!([output.status.code(), check["outcome"], check["stopped"], check["exhaustive"]]);
     assert_eq!(shown, json!([3, "incomplete", "interrupted", false]));
 }
+
+#[test]
+fn what_is_called_exhausted_is_only_what_was_swept() {
+    let check = |arguments| run(&format!("check {arguments} --json")).json()["checks"][0].take();
+    let dependent = check(
+        "hdu1204 --candidate post --input 'n:50..50 m:1..1 p:0.5..0.5 q:p..1.00000000' --cases 24",
+    );
+    assert_eq!(dependent["exhausted"], "n 50, m 1, p 0.5, q p..1.00000000 (1 decimal)");
+    let narrowed = check("euclid --candidate gamble-unsorted --input 'a:2147483640..4e9 b:1..5'");
+    assert_eq!(
+        json!([narrowed["exhaustive"], narrowed["exhausted"]]),
+        json!([false, "a 2147483640..2147483647, b 1..5"])
+    );
+}
+
+#[test]
+fn a_check_that_covers_less_than_it_seems_to_says_so() {
+    let ran = run("check hdu1204 --candidate post --input 'p:0..1 q:0..1' --ulps 0");
+    for warning in ["p,q 0 or 1", "p:0..1 has whole numbers only", "--ulps has no effect"] {
+        assert!(ran.out.contains(warning), "{ran:?}");
+    }
+}

@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
 mod check;
+mod replay;
+mod saved;
 mod solve;
 mod verify;
 

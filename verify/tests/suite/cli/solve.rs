@@ -64,6 +64,7 @@ fn input_as_people_have_it_gives_the_same_answers() {
     let utf16 =
         "\u{feff}10 10 0.51 0.5\r\n1 2 0.5 0.5\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     assert_answers("hdu1204", utf16.collect::<Vec<_>>(), "0.60\n0.33\n");
+    assert_answers("euclid", "34 12\r".repeat(200_000), &"l wins\n".repeat(200_000));
     for input in [
         "\u{feff}10 10 0.51 0.5\r\n1 2 0.5 0.5\r\n",
         "10 10 0.51 0.5\r1 2 0.5 0.5\r",
@@ -131,7 +132,7 @@ fn answers_each_line_as_it_comes_and_leaves_a_closed_pipe_quietly() {
     let mut child = spawn("solve euclid");
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
-    input.write_all(b"34 12\n").unwrap();
+    input.write_all(b"34 12\r\n").unwrap();
     assert_eq!(output.by_ref().lines().next().unwrap().unwrap(), "l wins");
     drop(output);
     input.write_all(b"15 24\n").unwrap();

@@ -1,0 +1,88 @@
+//! The fuzz targets, what each should do, and what its corpus starts from.
+
+use counterplay::generate::bytes;
+use counterplay::problems;
+
+pub struct Target {
+    pub name: &'static str,
+    pub should_crash: bool,
+    pub input: Input,
+}
+
+pub enum Input {
+    /// Bytes that stand for a case of a problem, and the options with which `replay` judges it.
+    Case(&'static str, &'static [&'static str]),
+    /// Bytes that stand for cases of the target's own.
+    Bytes,
+    Text(fn() -> Vec<String>),
+}
+
+const fn holds(name: &'static str, input: Input) -> Target {
+    Target { name, should_crash: false, input }
+}
+
+const fn crashes(name: &'static str, input: Input) -> Target {
+    Target { name, should_crash: true, input }
+}
+
+pub static TARGETS: [Target; 10] = [
+    holds("ruin_fast", Input::Case("ruin", &["--candidate", "fast"])),
+    holds(
+        "euclid_shortcuts",
+        Input::Case("euclid", &["--candidate", "gamble", "--candidate", "fast"]),
+    ),
+    holds("oracles", Input::Bytes),
+    holds("parse_number", Input::Text(numbers)),
+    holds("parse_case", Input::Text(case_lines)),
+    holds("parse_grammar", Input::Text(declarations)),
+    crashes("post_nan", Input::Case("hdu1204", &["--candidate", "post"])),
+    crashes("post_near_one", Input::Case("ruin", &["--candidate", "post", "--ulps", "1e6"])),
+    crashes("gamble_unsorted", Input::Case("poj2348", &["--candidate", "gamble-unsorted"])),
+    crashes("golden_f64", Input::Case("euclid", &["--candidate", "golden-f64"])),
+];
+
+impl Target {
+    pub fn seeds(&self) -> anyhow::Result<Vec<Vec<u8>>> {
+        let encoded = |problem| -> anyhow::Result<_> {
+            let problem = problems::find(problem)?;
+            let domain = problem.domain(None)?;
+            Ok(problem.recorded().iter().filter_map(|case| bytes::encode(&domain, case)).collect())
+        };
+        match self.input {
+            Input::Case(problem, _) => encoded(problem),
+            Input::Bytes => encoded("hdu1204"),
+            Input::Text(texts) => Ok(texts().into_iter().map(String::into_bytes).collect()),
+        }
+    }
+}
+
+fn case_lines() -> Vec<String> {
+    let lines = problems::all().flat_map(|problem| problem.recorded.lines());
+    let bare = lines.clone().filter_map(|line| line.split_once("  #")).map(|(case, _)| case);
+    lines.chain(bare).chain(["2 2; 1 -2.5; 0 1", "3; abc 2"]).map(Into::into).collect()
+}
+
+fn numbers() -> Vec<String> {
+    let lines = case_lines();
+    let words = lines.iter().filter(|line| !line.contains('#')).flat_map(|line| line.split(' '));
+    words.chain(["1/3", "-.5E+3"]).map(Into::into).collect()
+}
+
+fn declarations() -> Vec<String> {
+    let own = ["a:1..1e9 b:1..min(a/2,9)", "r:1..5 c:1..5; g[r][c]:-9..9", "n:1..20; s[n]:a..c"];
+    problems::all()
+        .flat_map(|problem| [problem.domain, problem.limits])
+        .chain(own)
+        .map(Into::into)
+        .collect()
+}
+
+#[test]
+fn every_target_of_the_fuzz_crate_is_listed_and_has_seeds() {
+    let paths = include_str!("../../Cargo.toml")
+        .lines()
+        .filter_map(|line| line.strip_prefix("path = \"fuzz_targets/"));
+    let declared: Vec<_> = paths.map(|path| path.trim_end_matches(".rs\"")).collect();
+    assert_eq!(declared, TARGETS.iter().map(|target| target.name).collect::<Vec<_>>());
+    assert!(TARGETS.iter().all(|target| !target.seeds().unwrap().is_empty()));
+}

@@ -1,0 +1,74 @@
+//! What must be true of each parser, on any text.
+
+use std::sync::LazyLock;
+
+use counterplay::domain::number::{NumberError, parse_number};
+use counterplay::domain::{Batch, Domain, words};
+use counterplay::generate::sweep::Sweep;
+use counterplay::generate::{Source, bytes, recorded};
+use counterplay::problems::{self, Method};
+use counterplay_core::exact::rounding::nearest_double;
+
+/// More values than this make a case slow, and no more telling.
+const MOST_VALUES: usize = 200;
+
+static DOMAINS: LazyLock<Vec<Domain>> = LazyLock::new(|| {
+    let own = ["r:0..3 c:0..3; g[r][c]:-9.99..9.99", "n:0..9; s[n]:a..z k:0..n"];
+    let own = own.into_iter().map(|spec| spec.parse().unwrap());
+    problems::all().map(|problem| problem.limits()).chain(own).collect()
+});
+
+pub fn number(text: &str) {
+    let standard = text.parse::<f64>().ok().filter(|_| text.contains(|c: char| c.is_ascii_digit()));
+    match parse_number(text) {
+        Ok(number) => {
+            assert!(standard.is_some() || text.contains('/'));
+            if let Some(double) = standard.filter(|double| double.abs() < f64::MAX) {
+                assert_eq!(nearest_double(&number), double);
+            }
+            assert!(
+                matches!(parse_number(&number.to_string()), Err(NumberError::TooLong))
+                    || parse_number(&number.to_string()) == Ok(number)
+            );
+        }
+        Err(NumberError::TooLong | NumberError::ExponentTooLarge) => {}
+        Err(_) => assert_eq!(standard, None),
+    }
+}
+
+pub fn case(text: &str) {
+    for domain in DOMAINS.iter() {
+        for case in recorded::parse(text, domain).unwrap_or_default() {
+            assert_eq!(domain.read(&domain.line(&case)), Ok(case));
+        }
+    }
+    let words: Vec<&str> = words(text).collect();
+    for problem in problems::all() {
+        if let Err(refusal) = problem.solve(&words, Method::Rounded) {
+            assert!(matches!(refusal, problems::SolveError::BadInput(_)));
+            assert!(!refusal.to_string().contains(char::is_control));
+        }
+    }
+}
+
+pub fn grammar(text: &str) {
+    let domain = match text.parse::<Domain>() {
+        Ok(domain) => domain.shortened(MOST_VALUES),
+        Err(error) => return assert_eq!(error.to_string().lines().count(), 3),
+    };
+    let again: Domain = domain.to_string().parse().unwrap();
+    assert_eq!(again.to_string(), domain.to_string());
+
+    let mut cases = Batch::default();
+    bytes::decode(&domain, text.as_bytes()).iter().for_each(|case| cases.push(case));
+    let corner = domain.coarsened(0).and_then(|whole| whole.capped(&2.into()));
+    if let Some(sweep) = corner
+        .filter(|corner| corner.fields().len() < 6)
+        .and_then(|corner| Sweep::new(&corner, 50).ok())
+    {
+        sweep.fill(0..sweep.size(), &mut cases);
+    }
+    for case in cases.iter() {
+        assert_eq!(again.read(&domain.write(case)).as_deref(), Ok(case));
+    }
+}

@@ -1,0 +1,101 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use counterplay::case_dir::CaseDir;
+use counterplay::domain::Case;
+use counterplay::domain::number::parse_number;
+use counterplay::judge::Leeway;
+use counterplay::problems::Builtin;
+use counterplay::record::CheckRecord;
+use rug::Rational;
+
+use super::Stop;
+
+const DEFAULT_CASE_DIR: &str = "counterplay-cases";
+
+#[derive(Args)]
+pub struct SearchOptions {
+    /// The seed of the random cases
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub seed: u64,
+
+    /// How many cores to use [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl SearchOptions {
+    pub fn start_threads(&self) -> Result<(), Stop> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
+        pool.build_global().map_err(Stop::usage)
+    }
+}
+
+#[derive(Args)]
+pub struct LeewayOptions {
+    /// Within this distance of a half-way point, both roundings pass [default: 1e-9]
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number)]
+    tie_window: Option<Rational>,
+
+    /// How far an answer to `ruin` may lie from the nearest double [default: 1]
+    #[arg(long, value_name = "N", value_parser = count)]
+    ulps: Option<u64>,
+}
+
+impl LeewayOptions {
+    pub fn leeway(&self) -> Leeway {
+        let usual = Leeway::default();
+        Leeway {
+            tie_window: self.tie_window.clone().unwrap_or(usual.tie_window),
+            ulps: self.ulps.unwrap_or(usual.ulps),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct CaseDirOption {
+    /// The folder of saved cases [default: ./counterplay-cases]
+    #[arg(long, value_name = "DIR")]
+    pub case_dir: Option<PathBuf>,
+}
+
+impl CaseDirOption {
+    fn folder(&self) -> CaseDir {
+        CaseDir(self.case_dir.clone().unwrap_or(DEFAULT_CASE_DIR.into()))
+    }
+
+    pub fn load(&self, problem: &Builtin) -> Result<Vec<Case>, Stop> {
+        self.folder().load(problem.name, &problem.limits()).map_err(Stop::usage)
+    }
+
+    /// Saves the record's counterexample, if it has one, and notes that in the record.
+    pub fn save(
+        &self,
+        problem: &Builtin,
+        record: &mut CheckRecord,
+        origin: &str,
+    ) -> Result<(), Stop> {
+        let Some(found) = &record.findings.counterexample else {
+            return Ok(());
+        };
+        let (folder, limits) = (self.folder(), problem.limits());
+        let case = limits.read(&found.case).map_err(Stop::usage)?;
+        let origin =
+            format!("{} gave {}, not {}; {origin}", record.subject, found.got, found.expected);
+        let saved = folder.save(problem.name, &limits, &case, &origin);
+        let is_new =
+            saved.map_err(|error| Stop::usage(format!("the case was not saved: {error}")))?;
+        let verb = if is_new { "saved to" } else { "already in" };
+        record.findings.notes.push(format!("{verb} {:?}", folder.file(problem.name)));
+        Ok(())
+    }
+}
+
+/// A whole number, which may be written as `1e6`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let number = parse_number(text).map_err(|cause| format!("it {cause}"))?;
+    let whole = number.is_integer().then(|| number.numer().to_u64()).flatten();
+    whole.ok_or_else(|| "it must be a whole number from 0 to 2^64-1".into())
+}

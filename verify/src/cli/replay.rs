@@ -1,0 +1,124 @@
+//! `counterplay replay`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use counterplay::case_dir::read_bounded;
+use counterplay::domain::{Case, words};
+use counterplay::generate::{bytes, recorded};
+use counterplay::problems::{self, Builtin, Request};
+use counterplay::record::{CheckRecord, Run};
+use encoding_rs_io::DecodeReaderBytes;
+
+use super::options::{CaseDirOption, LeewayOptions, SearchOptions};
+use super::progress::Progress;
+use super::{Status, Stop, print_checks, replay_command};
+
+/// How libFuzzer names the inputs that it keeps, before their hash.
+const ARTIFACT_PREFIXES: [&str; 6] =
+    ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
+
+#[derive(Args)]
+#[command(
+    after_help = "Example: counterplay replay hdu1204 fuzz/artifacts/post_nan/crash-* --save"
+)]
+pub struct Arguments {
+    /// A problem that `list` shows
+    problem: String,
+
+    /// A fuzz artifact, or a text file with one case on each line
+    file: PathBuf,
+
+    /// A built-in solution to judge; may be repeated [default: each of them]
+    #[arg(long, value_name = "NAME")]
+    candidate: Vec<String>,
+
+    /// Add each shrunk counterexample to the saved cases
+    #[arg(long)]
+    save: bool,
+
+    #[command(flatten)]
+    saved: CaseDirOption,
+
+    #[command(flatten)]
+    leeway: LeewayOptions,
+
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+    let problem = problems::find(&arguments.problem)?;
+    let named = arguments.candidate.iter().map(|name| Ok(problem.candidate(name)?.1));
+    let named = named.collect::<Result<Vec<_>, Stop>>()?;
+    let candidates = if named.is_empty() { problem.candidates() } else { named };
+    let path = &arguments.file;
+    let cases = read(problem, path).map_err(|cause| Stop::usage(format!("{path:?}: {cause}")))?;
+    arguments.search.start_threads()?;
+
+    // Shrinking stays in the problem's own domain, unless the file has already left it.
+    let usual = problem.domain(None)?;
+    let input = cases.iter().any(|case| !usual.contains(case)).then(|| problem.limits.into());
+    let request = Request { input, leeway: arguments.leeway.leeway() };
+    let progress = Progress::start()?;
+    let mut records = Vec::new();
+    for candidate in candidates {
+        let check = problem.check(candidate.name, &request)?;
+        let fitting: Vec<Case> =
+            cases.iter().filter(|case| check.domain.contains(case)).cloned().collect();
+        let left_out = cases.len() - fitting.len();
+        if fitting.is_empty() && left_out > 0 && arguments.candidate.is_empty() {
+            continue;
+        }
+        let mut record = check.replay(&fitting, arguments.search.seed, &progress);
+        if left_out > 0 {
+            let note = format!(
+                "{left_out} left out, as {} takes numbers up to {}",
+                candidate.name, candidate.largest
+            );
+            record.findings.notes.push(note);
+        }
+        replay_command::attach(&mut record, &request.leeway);
+        records.push(record);
+    }
+    drop(progress);
+
+    records.sort_by_key(|record| std::cmp::Reverse(record.outcome));
+    let origin = format!("replayed from {}", path.file_name().unwrap_or_default().display());
+    let save = |record: &mut CheckRecord| arguments.saved.save(problem, record, &origin);
+    let saved = records.iter_mut().filter(|_| arguments.save).try_for_each(save);
+    let status = print_checks(json, &Run::of_checks(arguments.search.seed, records))?;
+    saved.map(|()| status)
+}
+
+/// Text is never decoded as bytes, or a case file with a typo would pass as some other case.
+fn read(problem: &Builtin, path: &Path) -> Result<Vec<Case>, Box<dyn std::error::Error>> {
+    let raw = read_bounded(File::open(path)?)?;
+    let text = read_bounded(DecodeReaderBytes::new(&raw[..]))?;
+    let text = String::from_utf8_lossy(&text);
+    let is_binary = |line: &str| {
+        let case = line.split('#').next().unwrap_or_default();
+        case.contains(|c: char| c.is_control() && !c.is_whitespace())
+            || (!case.is_empty() && case.chars().all(|c| c == char::REPLACEMENT_CHARACTER))
+    };
+    if is_named_by_libfuzzer(path) || text.lines().any(is_binary) {
+        return Ok(bytes::decode(&problem.domain(None)?, &raw).into_iter().collect());
+    }
+    let is_terminator =
+        |line: &str| problem.terminator.is_some_and(|end| words(line).eq(words(end)));
+    let lines: Vec<&str> =
+        text.lines().map(|line| if is_terminator(line) { "" } else { line }).collect();
+    recorded::parse(&lines.join("\n"), &problem.limits()).map_err(|error| {
+        format!("{error} (if this is a fuzz artifact, give it back the name that libFuzzer chose)")
+            .into()
+    })
+}
+
+/// A corpus file is named by its SHA-1 alone.
+fn is_named_by_libfuzzer(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let hash =
+        ARTIFACT_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(&name);
+    hash.len() == 40 && hash.bytes().all(|digit| digit.is_ascii_hexdigit())
+}

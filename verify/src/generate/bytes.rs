@@ -1,0 +1,95 @@
+//! Cases from a fuzzer's bytes.
+//!
+//! Each value has a record of fixed length, so a mutation changes one value and shifts nothing:
+//! a byte for the mode and the sign, a byte for the scale, then a little-endian payload as wide
+//! as the field. Missing bytes read as 0, and every record means some value of the field.
+
+use rug::{Integer, Rational};
+
+use crate::domain::{Case, Decimal, Domain, Grid, MOST_PLACES, Range, Span};
+
+const MODES: u8 = 8;
+
+/// `None` only if the first values leave a later field without any.
+pub fn decode(domain: &Domain, bytes: &[u8]) -> Option<Case> {
+    let mut bytes = bytes.iter().copied();
+    let mut next = || bytes.next().unwrap_or(0);
+    domain.build(|span, so_far| {
+        let (tag, scale) = (next(), next());
+        let payload =
+            (0..width(domain, span)).fold(0, |sum, i| sum | u128::from(next()) << (8 * i));
+        let record = Record { tag, scale: scale.into(), payload };
+        Some(span.range.clamp(record.index(span.range, so_far.last().copied())))
+    })
+}
+
+/// Bytes that decode to `case`, if it is in the domain.
+pub fn encode(domain: &Domain, case: &[Decimal]) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for span in domain.layout(case)? {
+        for &value in &case[span.positions()] {
+            let offset = span.range.grid.index(value)?.abs_diff(span.range.low);
+            bytes.extend([0, 0]);
+            bytes.extend(&offset.to_le_bytes()[..width(domain, &span)]);
+        }
+    }
+    Some(bytes)
+}
+
+fn width(domain: &Domain, span: &Span) -> usize {
+    let largest = domain.fields()[span.field].extent.size() - 1;
+    largest.max(1).ilog2() as usize / 8 + 1
+}
+
+struct Record {
+    tag: u8,
+    scale: u32,
+    payload: u128,
+}
+
+impl Record {
+    /// The result may lie outside the range, which makes its ends likelier still.
+    fn index(&self, range: Range, previous: Option<Decimal>) -> i128 {
+        let bits = range.size().ilog2() + 1;
+        let downward = self.tag & MODES != 0;
+        let signed = |size: i128| if downward { -size } else { size };
+        // As many bits of the payload as the scale says, so every magnitude is as likely.
+        let distance = (self.payload % (1 << (self.scale % (bits + 1)))) as i128;
+        let nudge = [0, 1, -1, 0][self.payload as usize % 4];
+        match (self.tag % MODES, previous) {
+            (1, _) => range.simplest() + if range.low < 0 { signed(distance) } else { distance },
+            (2, _) => range.high - distance,
+            (3, Some(previous)) => range.snap(previous) + signed(distance),
+            (4, _) => self.short_decimal(range),
+            (5, _) => (1 << (self.scale % bits)) + nudge,
+            (6, Some(previous)) => range.grid.nearest(&golden_multiple(previous, downward)) + nudge,
+            (7, _) => fibonacci(self.scale % (bits * 3 / 2 + 1)).to_i128().unwrap_or(range.high),
+            _ => range.low + (self.payload % range.size()) as i128,
+        }
+    }
+
+    /// A value with few decimals, counted from either end of the range.
+    fn short_decimal(&self, range: Range) -> i128 {
+        let grid = match range.grid.coarsened(self.scale % MOST_PLACES) {
+            Grid::Doubles => Grid::Places(2),
+            grid => grid,
+        };
+        let end = |index| range.grid.value(index).to_rational();
+        let Some(coarse) = Range::between(grid, &end(range.low), &end(range.high)) else {
+            return range.low;
+        };
+        let offset = (self.payload % coarse.size()) as i128;
+        let index = if self.tag & MODES != 0 { coarse.high - offset } else { coarse.low + offset };
+        range.snap(grid.value(index))
+    }
+}
+
+/// `value` times or over the golden ratio, which fractions approximate worst of all numbers.
+fn golden_multiple(value: Decimal, divide: bool) -> Rational {
+    let (above, below) = if divide { (200, 201) } else { (201, 200) };
+    value.to_rational() * fibonacci(above) / fibonacci(below)
+}
+
+fn fibonacci(index: u32) -> Integer {
+    Integer::fibonacci(index).into()
+}
