@@ -1,4 +1,4 @@
-.PHONY: verify test fuzz lint build prerequisites prerequisites-c++
+.PHONY: verify test fuzz ratios lint build prerequisites prerequisites-c++ prerequisites-tests
 
 COUNTERPLAY = $(or $(CARGO_TARGET_DIR),target)/release/counterplay
 FUZZ_SECONDS ?= 60
@@ -8,7 +8,7 @@ FUZZ_TARGET ?=
 verify: build
 	@$(COUNTERPLAY) verify
 
-test: prerequisites
+test: prerequisites-tests
 	cargo test --locked
 
 # Runs each fuzz target, or only FUZZ_TARGET, for FUZZ_SECONDS.
@@ -17,8 +17,14 @@ fuzz: prerequisites-c++ build
 	@cargo run --locked --release -p counterplay-campaign -- \
 		--counterplay $(COUNTERPLAY) --seconds $(FUZZ_SECONDS) $(FUZZ_TARGET)
 
+# Measures each speed target against its yardstick, side by side.
+ratios: prerequisites-tests build
+	@cargo run --locked --release -p counterplay-benches -- --counterplay $(COUNTERPLAY) $(ONLY)
+
 lint: prerequisites-c++
 	cargo fmt --all --check
+	ruff check .
+	ruff format --check .
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p counterplay-core --no-default-features --all-targets -- -D warnings
 
@@ -31,3 +37,7 @@ prerequisites:
 # libFuzzer is written in C++.
 prerequisites-c++:
 	@sh scripts/prerequisites.sh cc c++ m4
+
+# The tests check programs in C++ and Python.
+prerequisites-tests:
+	@sh scripts/prerequisites.sh cc c++ m4 python3

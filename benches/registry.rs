@@ -6,6 +6,7 @@ use std::time::Duration;
 use counterplay::domain::{Batch, Case};
 use counterplay::problems::bench::{Regime, Workload};
 use counterplay::problems::{Family, REGISTRY, Request};
+use counterplay::search::Brief;
 use criterion::measurement::WallTime;
 use criterion::{
     BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
@@ -41,7 +42,7 @@ fn bench_regime(group: &mut BenchmarkGroup<WallTime>, family: &Family, regime: &
     {
         bench(group, format!("candidate/{}", check.subject), check.trial.rehearse(&cases));
         let whole: Workload = Box::new(|numbers| {
-            black_box(check.trial.judge(&batches[numbers.start / STRETCH]));
+            black_box(check.trial.judge(&batches[numbers.start / STRETCH], &Brief::default()));
         });
         bench(group, format!("check/{}", check.subject), whole);
     }

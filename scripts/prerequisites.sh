@@ -17,16 +17,18 @@ for tool in "$@"; do
 done
 [ -n "$missing" ] || exit 0
 
+case $missing in *python3*) python=" python3" ;; *) python= ;; esac
+
 if have apt-get; then
-    install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential m4"
+    install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential m4$python"
 elif have dnf; then
-    install="dnf install -y gcc gcc-c++ m4 diffutils"
+    install="dnf install -y gcc gcc-c++ m4 diffutils$python"
 elif have apk; then
-    install="apk add build-base m4"
+    install="apk add build-base m4$python"
 elif have pacman; then
-    install="pacman -S --needed --noconfirm gcc m4 diffutils"
+    install="pacman -S --needed --noconfirm gcc m4 diffutils$python"
 elif have zypper; then
-    install="zypper install -y gcc gcc-c++ m4 diffutils"
+    install="zypper install -y gcc gcc-c++ m4 diffutils$python"
 elif have xcode-select; then
     printf 'Missing:%s. Install with:\n  xcode-select --install\n' "$missing" >&2
     exit 1

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use crate::domain::{Case, Decimal, Domain};
+use crate::domain::{Case, Domain};
 use crate::generate::recorded;
 
 /// The most bytes in a case file or a fuzz artifact.
@@ -14,6 +14,24 @@ pub const LARGEST_FILE: u64 = 1 << 26;
 
 #[derive(Clone, Debug)]
 pub struct CaseDir(pub PathBuf);
+
+/// One problem's place in the folder.
+#[derive(Clone, Debug)]
+pub struct Shelf {
+    pub name: String,
+    /// What the file's first line calls the problem.
+    pub title: String,
+    /// Every saved case must lie in this.
+    pub limits: Domain,
+}
+
+impl Shelf {
+    /// Such a problem has no name, so it is known by its inputs.
+    pub fn of_own_problem(limits: Domain) -> Self {
+        let title = limits.to_string();
+        Self { name: format!("own-{:08x}", crc32fast::hash(title.as_bytes())), title, limits }
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("{path:?}: {cause}")]
@@ -23,45 +41,47 @@ pub struct FileError {
 }
 
 impl CaseDir {
-    pub fn file(&self, problem: &str) -> PathBuf {
-        self.0.join(format!("{problem}.txt"))
+    pub fn file(&self, shelf: &Shelf) -> PathBuf {
+        self.0.join(format!("{}.txt", shelf.name))
     }
 
-    /// The problem's cases, each of which must lie in `limits`. No file means no cases.
-    pub fn load(&self, problem: &str, limits: &Domain) -> Result<Vec<Case>, FileError> {
-        let path = self.file(problem);
-        let cases = read_if_there(&path).and_then(|text| parse(&text, limits));
+    /// The cases on each line. No file means no cases.
+    pub fn load(&self, shelf: &Shelf) -> Result<Vec<Vec<Case>>, FileError> {
+        let path = self.file(shelf);
+        let cases = read_if_there(&path).and_then(|text| parse(&text, &shelf.limits));
         cases.map_err(|cause| FileError { path, cause })
     }
 
-    /// Appends a case unless the file has it already, and tells whether it did. The new file
-    /// replaces the old in one step, so a failed write leaves the old one whole.
-    pub fn save(
-        &self,
-        problem: &str,
-        limits: &Domain,
-        case: &[Decimal],
-        origin: &str,
-    ) -> Result<bool, FileError> {
-        let path = self.file(problem);
+    /// Appends a line of cases unless the file has it already, and tells whether it did. The new
+    /// file replaces the old in one step, so a failed write leaves the old one whole.
+    pub fn save(&self, shelf: &Shelf, cases: &[Case], origin: &str) -> Result<bool, FileError> {
+        let (path, Shelf { title, limits, .. }) = (self.file(shelf), shelf);
         let append = || {
             fs::create_dir_all(&self.0)?;
             // The lock is on the folder, as the file is about to be replaced.
             let folder = File::open(&self.0)?;
             folder.lock()?;
             let mut text = read_if_there(&path)?;
-            if parse(&text, limits)?.iter().any(|saved| saved == case) {
+            if parse(&text, limits)?.iter().any(|saved| saved == cases) {
                 return Ok(false);
             }
             if text.is_empty() {
                 writeln!(
                     text,
-                    "# Cases of {problem}, one on each line. Anything after # is a comment."
+                    "# Cases of {title}, one on each line. Anything after # is a comment."
                 )?;
             } else if !text.ends_with(b"\n") {
                 writeln!(text)?;
             }
-            writeln!(text, "{}  # {}", limits.line(case), origin.replace(char::is_control, " "))?;
+            writeln!(
+                text,
+                "{}  # {}",
+                limits.sequence_line(cases),
+                origin.replace(char::is_control, " ")
+            )?;
+            if text.len() as u64 > LARGEST_FILE {
+                return Err(io::Error::other(format!("the file would pass {LARGEST_FILE} bytes")));
+            }
             replace(&path, &text).map(|()| true)
         };
         append().map_err(|cause| FileError { path, cause })
@@ -84,8 +104,8 @@ fn read_if_there(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
-fn parse(text: &[u8], limits: &Domain) -> io::Result<Vec<Case>> {
-    recorded::parse(&String::from_utf8_lossy(text), limits).map_err(io::Error::other)
+fn parse(text: &[u8], limits: &Domain) -> io::Result<Vec<Vec<Case>>> {
+    recorded::parse_lines(&String::from_utf8_lossy(text), limits).map_err(io::Error::other)
 }
 
 /// Follows a link, and keeps the file's permissions. Opening it first fails if it is read-only.

@@ -11,7 +11,7 @@ use crate::problems::ruin::{Nearest, RUIN, Wager};
 use crate::problems::{self, Request};
 use crate::record::{CheckRecord, Outcome};
 use crate::report;
-use crate::search::{Check, Equal, Pairing, Plan, Trial, Unobserved};
+use crate::search::{Brief, Check, Equal, Pairing, Plan, Trial, Unobserved};
 use crate::subject::{Framing, Function};
 
 /// The moves that minimax may look at for one position of a game.
@@ -93,13 +93,7 @@ impl<'a> Harness<'a> {
 
     /// Any problem with any subject. See [`Pairing`].
     pub fn new(problem: &str, domain: Domain, trial: impl Trial + 'a) -> Self {
-        let check = Check {
-            problem: problem.into(),
-            subject: "the function".into(),
-            trial: Box::new(trial),
-            domain: domain.clone(),
-            recorded: Vec::new(),
-        };
+        let check = Check::new(problem, "the function", Box::new(trial), domain.clone());
         Self { check, decoded: domain }
     }
 
@@ -128,10 +122,12 @@ impl<'a> Harness<'a> {
 
     /// Judges one case of the domain on this thread. A case that the oracle cannot reach is no failure.
     pub fn judge(&self, case: &[Decimal]) -> Result<(), NotHeld> {
-        match self.check.trial.judge(&[case].into_iter().collect())[0].verdict {
+        match self.check.trial.judge(&[case].into_iter().collect(), &Brief::default()).judgements[0]
+            .verdict
+        {
             Verdict::Pass | Verdict::Tie | Verdict::Unjudged => Ok(()),
             Verdict::Fail(_) | Verdict::OracleFailed => {
-                Err(NotHeld(self.check.run_case(case, &Unobserved).into()))
+                Err(NotHeld(self.check.run_input(&[case.to_vec()], &Unobserved).into()))
             }
         }
     }
@@ -150,9 +146,7 @@ impl NotHeld {
 
 impl fmt::Display for NotHeld {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut plain = anstream::StripStream::new(Vec::new());
-        report::check(&mut plain, &self.0, Plan::EXHAUSTIVE.seed).map_err(|_| fmt::Error)?;
-        f.write_str(&String::from_utf8_lossy(&plain.into_inner()))
+        f.write_str(&report::plain_check(&self.0, Plan::EXHAUSTIVE.seed))
     }
 }
 

@@ -81,12 +81,15 @@ pub struct Counterexample {
     pub kind: Kind,
     /// The whole standard input that shows the fault.
     pub input: String,
-    /// The case on one line, as `--case` and case files take it.
+    /// The cases on one line, as `--case` and case files take them. For a generator, the seeds.
     pub case: String,
     pub expected: String,
     pub got: String,
     /// More about the right answer or the error.
     pub detail: Option<String>,
+    /// The end of the subject's standard error, if it is a program.
+    #[serde(default)]
+    pub stderr: Option<String>,
     pub smallest: Smallest,
     /// A shell command that shows the fault again.
     pub replay: Option<String>,

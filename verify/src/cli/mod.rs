@@ -1,6 +1,7 @@
 //! The command line, one file for each command.
 
 mod check;
+mod export;
 mod lines;
 mod list;
 mod options;
@@ -42,11 +43,13 @@ enum Command {
     /// Test the recorded claims about the published solutions
     Verify(verify::Arguments),
     /// Hold a solution to the oracle, and shrink what fails
-    Check(check::Arguments),
+    Check(Box<check::Arguments>),
     /// Read a judge's input and print the right answers
     Solve(solve::Arguments),
     /// Judge and shrink a fuzz artifact or a file of cases
     Replay(replay::Arguments),
+    /// Write a small, sharp test set for a judge
+    Export(export::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +96,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, json),
         Command::Solve(arguments) => solve::run(&arguments, json),
         Command::Replay(arguments) => replay::run(&arguments, json),
+        Command::Export(arguments) => export::run(&arguments, json),
     };
     let status = ending.unwrap_or_else(|Stop { status, message }| {
         // If standard error is closed too, the status is all that can be said.

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use counterplay::case_dir::CaseDir;
+use counterplay::case_dir::{CaseDir, Shelf};
 use counterplay::domain::Case;
 use counterplay::domain::number::parse_number;
 use counterplay::judge::Leeway;
-use counterplay::problems::Builtin;
-use counterplay::record::CheckRecord;
+
+use counterplay::record::{CheckRecord, Run};
+use counterplay::report;
 use rug::Rational;
 
 use super::Stop;
@@ -50,6 +51,7 @@ impl LeewayOptions {
         Leeway {
             tie_window: self.tie_window.clone().unwrap_or(usual.tie_window),
             ulps: self.ulps.unwrap_or(usual.ulps),
+            ..usual
         }
     }
 }
@@ -66,30 +68,43 @@ impl CaseDirOption {
         CaseDir(self.case_dir.clone().unwrap_or(DEFAULT_CASE_DIR.into()))
     }
 
-    pub fn load(&self, problem: &Builtin) -> Result<Vec<Case>, Stop> {
-        self.folder().load(problem.name, &problem.limits()).map_err(Stop::usage)
+    pub fn load(&self, shelf: &Shelf) -> Result<Vec<Vec<Case>>, Stop> {
+        self.folder().load(shelf).map_err(Stop::usage)
     }
 
     /// Saves the record's counterexample, if it has one, and notes that in the record.
-    pub fn save(
-        &self,
-        problem: &Builtin,
-        record: &mut CheckRecord,
-        origin: &str,
-    ) -> Result<(), Stop> {
+    pub fn save(&self, shelf: &Shelf, record: &mut CheckRecord, origin: &str) -> Result<(), Stop> {
         let Some(found) = &record.findings.counterexample else {
             return Ok(());
         };
-        let (folder, limits) = (self.folder(), problem.limits());
-        let case = limits.read(&found.case).map_err(Stop::usage)?;
+        let folder = self.folder();
+        let cases = shelf.limits.read_sequence(&found.case).map_err(Stop::usage)?;
         let origin =
             format!("{} gave {}, not {}; {origin}", record.subject, found.got, found.expected);
-        let saved = folder.save(problem.name, &limits, &case, &origin);
+        let saved = folder.save(shelf, &cases, &origin);
         let is_new =
             saved.map_err(|error| Stop::usage(format!("the case was not saved: {error}")))?;
         let verb = if is_new { "saved to" } else { "already in" };
-        record.findings.notes.push(format!("{verb} {:?}", folder.file(problem.name)));
+        record.findings.notes.push(format!("{verb} {:?}", folder.file(shelf)));
         Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct JunitOption {
+    /// Also write the result to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl JunitOption {
+    pub fn write(&self, run: &Run) -> Result<(), Stop> {
+        let Some(path) = &self.junit else { return Ok(()) };
+        let written = report::junit(run).and_then(|xml| {
+            std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+            std::fs::write(path, xml)
+        });
+        written.map_err(|error| Stop::usage(format!("cannot write {path:?}: {error}")))
     }
 }
 

@@ -22,9 +22,11 @@ pub struct Progress {
 
 impl Progress {
     /// From now on the first Ctrl-C asks for the partial result, and the second ends the program.
+    /// SIGTERM and SIGHUP do the same.
     pub fn start() -> Result<Self, Stop> {
         let on_signal = || {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                counterplay::subject::program::end_all();
                 std::process::exit(Status::NoVerdict as i32);
             }
         };

@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
 
     records.sort_by_key(|record| std::cmp::Reverse(record.outcome));
     let origin = format!("replayed from {}", path.file_name().unwrap_or_default().display());
-    let save = |record: &mut CheckRecord| arguments.saved.save(problem, record, &origin);
+    let save = |record: &mut CheckRecord| arguments.saved.save(&problem.shelf(), record, &origin);
     let saved = records.iter_mut().filter(|_| arguments.save).try_for_each(save);
     let status = print_checks(json, &Run::of_checks(arguments.search.seed, records))?;
     saved.map(|()| status)

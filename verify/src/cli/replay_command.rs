@@ -4,25 +4,29 @@ use counterplay::judge::Leeway;
 use counterplay::record::CheckRecord;
 
 /// This program, named as it was started, with `arguments`, quoted for a shell.
-pub fn command<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
+pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let program = std::env::args_os().next().unwrap_or_else(|| "counterplay".into());
     format!("{} {}", shell_words::quote(&program.to_string_lossy()), shell_words::join(arguments))
 }
 
-/// Gives the counterexample of a candidate's check its command.
-pub fn attach(record: &mut CheckRecord, leeway: &Leeway) {
-    let Some(found) = &mut record.findings.counterexample else {
-        return;
-    };
-    let (usual, window, ulps) =
-        (Leeway::default(), leeway.tie_window.to_string(), leeway.ulps.to_string());
-    let mut arguments = vec!["check", &record.problem, "--candidate", &record.subject];
+/// The options that ask for this leeway.
+pub fn leeway_options(leeway: &Leeway) -> Vec<String> {
+    let (usual, mut options) = (Leeway::default(), Vec::new());
     if leeway.tie_window != usual.tie_window {
-        arguments.extend(["--tie-window", &window]);
+        options.extend(["--tie-window".into(), leeway.tie_window.to_string()]);
     }
     if leeway.ulps != usual.ulps {
-        arguments.extend(["--ulps", &ulps]);
+        options.extend(["--ulps".into(), leeway.ulps.to_string()]);
     }
-    arguments.extend(["--case", &found.case]);
-    found.replay = Some(command(arguments));
+    options
+}
+
+/// Gives the counterexample of a candidate's check its command.
+pub fn attach(record: &mut CheckRecord, leeway: &Leeway) {
+    if let Some(found) = &mut record.findings.counterexample {
+        let options = leeway_options(leeway);
+        let words = ["check", &record.problem, "--candidate", &record.subject].into_iter();
+        let words = words.chain(options.iter().map(String::as_str)).chain(["--case", &found.case]);
+        found.replay = Some(command(words));
+    }
 }

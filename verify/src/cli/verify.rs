@@ -8,7 +8,7 @@ use counterplay::record::{ClaimRecord, FORMAT, Outcome, Run};
 use counterplay::report;
 use itertools::Itertools;
 
-use super::options::{CaseDirOption, SearchOptions};
+use super::options::{CaseDirOption, JunitOption, SearchOptions};
 use super::progress::Progress;
 use super::{Status, Stop, print, replay_command};
 
@@ -31,12 +31,16 @@ pub struct Arguments {
 
     #[command(flatten)]
     search: SearchOptions,
+
+    #[command(flatten)]
+    junit: JunitOption,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let claims = select(arguments)?;
     arguments.search.start_threads()?;
-    let saved = problems::all().map(|problem| Ok((problem.name, arguments.saved.load(problem)?)));
+    let saved = problems::all()
+        .map(|problem| Ok((problem.name, arguments.saved.load(&problem.shelf())?.concat())));
     let options = Options {
         seed: arguments.search.seed,
         recorded: !arguments.no_recorded,
@@ -57,7 +61,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let outcome = records.iter().map(ClaimRecord::outcome).max().unwrap_or(Outcome::Incomplete);
     let run = Run { format: FORMAT, outcome, seed: options.seed, checks, claims: records };
     print(json, &run, |out| report::claims(out, &run))?;
-    Ok(outcome.into())
+    arguments.junit.write(&run).map(|()| outcome.into())
 }
 
 fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)>, Stop> {

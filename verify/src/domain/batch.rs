@@ -20,6 +20,29 @@ impl Batch {
         self.ends.clear();
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&[Decimal]) -> bool) {
+        if !self.iter().all(&keep) {
+            let (mut cases, mut values, mut start) = (0, 0, 0);
+            for index in 0..self.len() {
+                let case = start..self.ends[index];
+                start = case.end;
+                if keep(&self.values[case.clone()]) {
+                    self.values.copy_within(case.clone(), values);
+                    values += case.len();
+                    self.ends[cases] = values;
+                    cases += 1;
+                }
+            }
+            self.values.truncate(values);
+            self.ends.truncate(cases);
+        }
+    }
+
+    /// The values of all the cases together.
+    pub fn values(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

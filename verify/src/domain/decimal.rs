@@ -40,6 +40,28 @@ impl Decimal {
         self
     }
 
+    /// Appends what [`Self::trimmed`] would show. Programs are sent millions of these a second.
+    #[inline]
+    pub fn write_trimmed(self, text: &mut String) {
+        const ZEROS: &str = "000000000000000000";
+        let (Ok(size), ..=MOST_PLACES) = (u64::try_from(self.units.unsigned_abs()), self.places)
+        else {
+            return text.push_str(&self.trimmed().to_string());
+        };
+        if self.units < 0 {
+            text.push('-');
+        }
+        let mut buffer = itoa::Buffer::new();
+        let (digits, places) = (buffer.format(size), self.places as usize);
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
+        text.push_str(if whole.is_empty() { "0" } else { whole });
+        if let Some(last) = fraction.bytes().rposition(|digit| digit != b'0') {
+            text.push('.');
+            text.push_str(&ZEROS[..places - fraction.len()]);
+            text.push_str(&fraction[..=last]);
+        }
+    }
+
     pub fn abs(self) -> Self {
         Self::new(self.units.abs(), self.places)
     }

@@ -1,6 +1,7 @@
 //! Sets of inputs: typed fields, the grammar that declares them, the text form of a case, and
 //! the order in which one case is simpler than another.
 
+mod arrays;
 mod batch;
 mod decimal;
 mod expr;
@@ -21,6 +22,12 @@ pub use grammar::GrammarError;
 pub use grid::{Grid, PLACES_A_DOUBLE_KEEPS, Range};
 pub use simplicity::Simplicity;
 pub use text::{CaseError, quoted, words};
+
+/// A hash that is the same in every run.
+pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
 
 /// The values of one input in the order they are written, arrays row by row.
 pub type Case = Vec<Decimal>;
@@ -138,7 +145,12 @@ impl Domain {
 
     /// The cases of at most `values` values.
     pub fn shortened(&self, values: usize) -> Self {
-        Self { fields: self.fields.clone(), most_values: self.most_values.min(values) }
+        let cap = |(position, field): (usize, &Field)| {
+            let capped = self.counts_values(position).then(|| field.capped(&values.into()));
+            capped.flatten().unwrap_or_else(|| field.clone())
+        };
+        let fields = self.fields.iter().enumerate().map(cap).collect();
+        Self { fields, most_values: self.most_values.min(values) }
     }
 
     /// The domain at 0 decimals, at 1 and so on, and last as it is.

@@ -1,6 +1,6 @@
 //! Cases and domains as text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use itertools::Itertools;
 
@@ -31,31 +31,43 @@ impl Domain {
     ///
     /// # Panics
     ///
-    /// If the case is not in the domain.
+    /// It may, if the case is not in the domain.
     pub fn write(&self, case: &[Decimal]) -> String {
         let mut text = String::new();
-        for span in self.layout(case).expect("only cases of the domain are written") {
-            let field = &self.fields[span.field];
+        self.write_to(case, &mut text);
+        text
+    }
+
+    /// Appends what [`Self::write`] gives.
+    #[inline]
+    pub fn write_to(&self, case: &[Decimal], text: &mut String) {
+        let start = text.len();
+        let mut write = |field: &Field, values: &[Decimal], columns: usize| {
             if field.starts_line {
                 text.push('\n');
             }
-            for (element, value) in case[span.positions()].iter().enumerate() {
-                let is_letter = span.range.grid == Grid::Letters;
-                if element > 0 && element % span.columns == 0 {
+            let is_letter = field.extent.grid == Grid::Letters;
+            for (element, value) in values.iter().enumerate() {
+                if element > 0 && element % columns == 0 {
                     text.push('\n');
                 }
                 let starts_word = !is_letter || element == 0;
-                if starts_word && !text.is_empty() && !text.ends_with('\n') {
+                if starts_word && text.len() > start && !text.ends_with('\n') {
                     text.push(' ');
                 }
                 if is_letter {
                     text.push(value.whole::<u8>().into());
                 } else {
-                    write!(text, "{}", value.trimmed()).expect("a String takes any text");
+                    value.write_trimmed(text);
                 }
             }
+        };
+        if !self.has_arrays() {
+            return self.fields.iter().zip(case.chunks(1)).for_each(|(f, one)| write(f, one, 1));
         }
-        text
+        for span in self.spans(case).expect("only cases of the domain are written") {
+            write(&self.fields[span.field], &case[span.positions()], span.columns);
+        }
     }
 
     /// The case on one line, with `;` for each line break.
@@ -63,14 +75,42 @@ impl Domain {
         self.write(case).replace('\n', "; ")
     }
 
+    /// Cases that belong in one input, on one line, with `|` between them.
+    pub fn sequence_line(&self, cases: &[Case]) -> String {
+        cases.iter().map(|case| self.line(case)).join(" | ")
+    }
+
+    pub fn read_sequence(&self, text: &str) -> Result<Vec<Case>, CaseError> {
+        text.split('|').map(|case| self.read(case)).collect()
+    }
+
     /// Reads a case. Line breaks and `;` count as spaces. A field of doubles takes the nearest.
     pub fn read(&self, text: &str) -> Result<Case, CaseError> {
         let mut words = text.split(';').flat_map(words);
+        let case = self.read_next(&mut words)?;
+        match words.next() {
+            Some(extra) => Err(CaseError(format!("{} is one value too many", quoted(extra)))),
+            None => Ok(case),
+        }
+    }
+
+    /// Reads one case after another, until the words run out.
+    pub fn read_all(&self, words: &[&str]) -> Result<Vec<Case>, CaseError> {
+        let (mut words, mut cases) = (words.iter().copied(), Vec::new());
+        while words.len() > 0 && cases.last().is_none_or(|last: &Case| !last.is_empty()) {
+            let number = cases.len() + 1;
+            let case = self.read_next(&mut words);
+            cases.push(case.map_err(|cause| CaseError(format!("case {number}: {cause}")))?);
+        }
+        Ok(cases)
+    }
+
+    fn read_next<'a>(&self, words: &mut impl Iterator<Item = &'a str>) -> Result<Case, CaseError> {
         let mut letters = "".bytes();
         let mut fault = None;
         let case = self.build(|span, so_far| {
             let field = &self.fields[span.field];
-            let mut next = || words.next().ok_or(format!("{} is missing", field.name));
+            let mut next = || words.next().ok_or_else(|| format!("{} is missing", field.name));
             let index = if span.range.grid != Grid::Letters {
                 next().and_then(|word| read_number(field, span, word))
             } else if (so_far.len() - span.start).is_multiple_of(span.columns) {
@@ -85,11 +125,7 @@ impl Domain {
             index.map_err(|cause| fault = Some(cause)).ok()
         });
         let no_room = || format!("it leaves a field of {self} without a value");
-        let case = case.ok_or_else(|| CaseError(fault.unwrap_or_else(no_room)))?;
-        match words.next() {
-            Some(extra) => Err(CaseError(format!("{} is one value too many", quoted(extra)))),
-            None => Ok(case),
-        }
+        case.ok_or_else(|| CaseError(fault.unwrap_or_else(no_room)))
     }
 
     /// The domain in few words, for a table: `n,m 0..50, p,q 0..1 (2 decimals)`.

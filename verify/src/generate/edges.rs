@@ -2,13 +2,16 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::domain::{Case, Domain, Grid, Range};
+use crate::domain::{Case, Domain, Grid, Range, fingerprint};
 
 /// The most combinations of ends for one domain. More would starve the other strategies.
 const MOST_COMBINATIONS: usize = 4096;
 
 /// The most fields that are tried, each in turn, at round numbers.
 const MOST_ROUND_FIELDS: usize = 6;
+
+/// Thousands of longer cases would fill the memory. The edges for arrays cover those.
+const LONGEST_CASE: usize = 256;
 
 /// Ways to pick an index from a range, the most telling first.
 const ENDS: [fn(Range) -> i128; 8] = [
@@ -22,15 +25,27 @@ const ENDS: [fn(Range) -> i128; 8] = [
     |range| range.low + 2,
 ];
 
-/// The edges of each of `levels` in turn, and the cases of that level that `own` adds, each once.
-pub fn of_levels(levels: &[Domain], own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
-    let cases = levels.iter().enumerate().flat_map(|(step, level)| {
-        let own = own(level).into_iter().filter(|case| level.contains(case));
+/// The edges of the domain at each number of decimals, with those that `own` adds, each once.
+/// Arrays are short here, and all of one value.
+///
+/// The kinds of edge take turns, and each is shuffled, so that a slow program meets all kinds.
+pub fn of(domain: &Domain, own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
+    let short = domain.with_short_arrays(2);
+    if short.longest_case() > LONGEST_CASE {
+        return Vec::new();
+    }
+    let mut kinds = Vec::new();
+    for (step, level) in short.levels().iter().enumerate() {
+        kinds.push(own(level).into_iter().filter(|case| level.contains(case)).collect());
+        kinds.push(ends(level));
         // Round numbers are for whole fields, which one more decimal does not change.
-        let round = (step < 2).then(|| round_numbers(level)).into_iter().flatten();
-        own.chain(ends(level)).chain(round)
+        kinds.extend((step < 2).then(|| round_numbers(level)));
+    }
+    let turns = kinds.into_iter().flat_map(|mut kind: Vec<Case>| {
+        kind.sort_by_cached_key(|case| fingerprint(case));
+        kind.into_iter().dedup().enumerate()
     });
-    cases.unique().collect()
+    turns.sorted_by_key(|(turn, _)| *turn).map(|(_, case)| case).unique().collect()
 }
 
 /// The product of every field's ends and their neighbours. With many fields, each has fewer.

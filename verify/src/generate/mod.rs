@@ -1,6 +1,8 @@
 //! Where cases come from, one file for each strategy.
 
+pub mod arrays;
 pub mod bytes;
+pub mod corners;
 pub mod edges;
 pub mod random;
 pub mod recorded;

@@ -16,15 +16,17 @@ const ATTEMPTS: u32 = 100;
 
 pub struct Random {
     levels: Vec<Domain>,
+    gives_length: Vec<bool>,
     seed: u64,
 }
 
 impl Random {
     pub fn new(domain: &Domain, seed: u64) -> Self {
-        Self { levels: domain.levels(), seed }
+        let gives_length = (0..domain.fields().len()).map(|at| domain.gives_length(at)).collect();
+        Self { levels: domain.levels(), gives_length, seed }
     }
 
-    fn case(&self, number: u64) -> Option<Case> {
+    pub fn case(&self, number: u64) -> Option<Case> {
         let stream = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut rng = Pcg64Mcg::seed_from_u64(stream.wrapping_add(number));
         (0..ATTEMPTS).find_map(|attempt| {
@@ -32,7 +34,21 @@ impl Random {
             // The last level is the whole domain, and gets a third of the cases.
             let last = self.levels.len() - 1;
             let level = &self.levels[rng.random_range(0..=last + last / 2).min(last)];
-            level.build(|span, so_far| Some(draw(&mut rng, span, so_far, bits)))
+            let mut window = None;
+            level.build(|span, so_far| {
+                if self.gives_length[span.field] {
+                    return Some(draw_length(&mut rng, span.range, bits));
+                }
+                if so_far.len() == span.start {
+                    let is_array = span.positions().len() > 1;
+                    window = (is_array && rng.random_ratio(2, 3))
+                        .then(|| draw_window(&mut rng, span.range, bits));
+                }
+                Some(match window {
+                    Some((low, high)) => rng.random_range(low..=high),
+                    None => draw(&mut rng, span, so_far, bits),
+                })
+            })
         })
     }
 }
@@ -45,6 +61,31 @@ impl Source for Random {
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         numbers.filter_map(|number| self.case(number)).for_each(|case| batch.push(&case));
     }
+}
+
+/// Each doubling of a length is rarer by about √2, so long arrays come up without taking all the
+/// time. Lengths grow more slowly than values, as a brute force gives out sooner on them.
+fn draw_length(rng: &mut Pcg64Mcg, range: domain::Range, bits: u32) -> i128 {
+    let mut length_bits = rng.random_range(1..=4);
+    while length_bits < bits && rng.random_ratio(7, 10) {
+        length_bits += 1;
+    }
+    let least = range.simplest();
+    range.clamp(least + rng.random_range(0..1 << length_bits.min(1 + bits / 2)))
+}
+
+/// Where all the elements of one array lie. A narrow window gives repeats.
+fn draw_window(rng: &mut Pcg64Mcg, range: domain::Range, bits: u32) -> (i128, i128) {
+    let widest = bits.min(range.size().ilog2() + 1);
+    let width = [rng.random_range(0..=2), rng.random_range(0..=widest), widest];
+    let reach = 1 << width[rng.random_range(0..3)];
+    let is_grown = widest > range.size().ilog2();
+    let centre = match rng.random_range(0..6) {
+        0 if is_grown => range.high,
+        1 if is_grown => range.low,
+        _ => range.simplest(),
+    };
+    (range.clamp(centre - reach), range.clamp(centre + reach))
 }
 
 /// A uniform value, or one near the simplest, an end or an earlier value.
@@ -78,10 +119,11 @@ fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 
     rng.random_range(low..=high)
 }
 
-/// Endless cases in which each value is uniform over its range.
+/// Cases in which each value is uniform over its range. They end only if the fields leave each
+/// other no room.
 pub fn uniform(domain: &Domain, seed: u64) -> impl Iterator<Item = Case> {
     let mut rng = Pcg64Mcg::seed_from_u64(seed);
-    let attempt =
+    let mut attempt =
         move || domain.build(|span, _| Some(rng.random_range(span.range.low..=span.range.high)));
-    std::iter::repeat_with(attempt).flatten()
+    std::iter::from_fn(move || (0..ATTEMPTS * 100).find_map(|_| attempt()))
 }

@@ -1,4 +1,5 @@
-//! Cases kept in text files: one on each line, with anything after `#` a comment.
+//! Cases kept in text files: one on each line, with anything after `#` a comment. Cases that must
+//! reach a program in one input share a line, with `|` between them.
 
 use crate::domain::{Case, CaseError, Domain, words};
 
@@ -11,6 +12,11 @@ pub struct BadLine {
 
 /// Reads a file's cases, each of which must lie in `limits`.
 pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
+    Ok(parse_lines(text, limits)?.concat())
+}
+
+/// The same, with the cases of each line kept together.
+pub fn parse_lines(text: &str, limits: &Domain) -> Result<Vec<Vec<Case>>, BadLine> {
     // A carriage return alone also ends a line, or a comment would swallow the cases after it.
     let lines = text
         .lines()
@@ -19,6 +25,6 @@ pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
     (1..)
         .zip(lines)
         .filter(|(_, text)| words(text).next().is_some())
-        .map(|(line, text)| limits.read(text).map_err(|cause| BadLine { line, cause }))
+        .map(|(line, text)| limits.read_sequence(text).map_err(|cause| BadLine { line, cause }))
         .collect()
 }

@@ -4,7 +4,7 @@ use counterplay_core::exact::rounding::{Real, Rounded, nearest_double, round_to_
 use counterplay_core::ruin::filter::Enclosure;
 use rug::Rational;
 
-use super::{BadLeeway, Kind, Verdict, show_non_finite};
+use super::{BadLeeway, Kind, Verdict, output, show_non_finite};
 use crate::domain::Decimal;
 
 /// How a problem prints a probability.
@@ -60,6 +60,25 @@ impl Format {
             (true, 0) => Err(Kind::NegativeZero),
             (true, _) => Err(Kind::WrongAnswer),
         }
+    }
+
+    /// The count of steps that a program printed, if it wrote them as [`Self::show`] does.
+    #[inline]
+    pub fn read(self, word: &[u8]) -> Result<u64, Kind> {
+        let plain = |word: &[u8]| {
+            let (whole, rest) = word.split_at(word.len().checked_sub(self.places as usize + 1)?);
+            let ([b'0'] | [b'1'..=b'9', ..], [b'.', fraction @ ..]) = (whole, rest) else {
+                return None;
+            };
+            whole.iter().chain(fraction).try_fold(0u64, |steps, &digit| {
+                steps.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
+            })
+        };
+        plain(word).ok_or_else(|| match word.strip_prefix(b"-").and_then(plain) {
+            Some(0) => Kind::NegativeZero,
+            _ if output::is_nan_or_infinite(word) => Kind::NotANumber,
+            _ => output::kind_of_wrong(word),
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use counterplay_core::exact::ulps::ulps_between;
 
-use super::{BadLeeway, Kind, Verdict, show_non_finite};
+use super::{BadLeeway, Kind, Verdict, output, show_non_finite};
 
 /// At this many ulps an answer may be twice the right one.
 const ULPS_IN_A_BINADE: u64 = 1 << 52;
@@ -36,6 +36,18 @@ impl WithinUlps {
             ulps => format!("within {ulps} ulps of the nearest double"),
         }
     }
+}
+
+/// The double nearest to the number that a program printed.
+pub fn read(word: &[u8]) -> Result<f64, Kind> {
+    let parsed = str::from_utf8(word).ok().and_then(|word| word.parse().ok());
+    parsed.ok_or_else(|| {
+        if output::is_nan_or_infinite(word) {
+            Kind::NotANumber
+        } else {
+            output::kind_of_wrong(word)
+        }
+    })
 }
 
 /// The shortest text that reads back as `x`. An exponent has two digits or more, as in C.

@@ -2,6 +2,8 @@
 
 pub mod digits;
 pub mod double;
+pub mod output;
+pub mod tokens;
 
 use std::fmt;
 
@@ -28,6 +30,13 @@ pub enum Kind {
     NotANumber,
     NegativeZero,
     Crash,
+    MissingOutput,
+    BinaryOutput,
+    Timeout,
+    OutputLimit,
+    MemoryLimit,
+    /// It answers the same input differently from run to run.
+    Nondeterministic,
 }
 
 impl fmt::Display for Kind {
@@ -37,6 +46,12 @@ impl fmt::Display for Kind {
             Self::NotANumber => "not a number",
             Self::NegativeZero => "zero with a minus sign",
             Self::Crash => "crash",
+            Self::MissingOutput => "missing output",
+            Self::BinaryOutput => "output that is not text",
+            Self::Timeout => "time limit",
+            Self::OutputLimit => "output limit",
+            Self::MemoryLimit => "memory limit",
+            Self::Nondeterministic => "different results from run to run",
         })
     }
 }
@@ -54,6 +69,11 @@ impl Verdict {
         if equal { Self::Pass } else { Self::Fail(Kind::WrongAnswer) }
     }
 
+    /// Whether the subject or the oracle failed.
+    pub fn is_bad(self) -> bool {
+        matches!(self, Self::Fail(_) | Self::OracleFailed)
+    }
+
     pub fn by(self, oracle: u8) -> Judgement {
         Judgement { verdict: self, oracle: Some(oracle) }
     }
@@ -65,18 +85,20 @@ impl From<Verdict> for Judgement {
     }
 }
 
-/// How much leeway a numeric answer gets.
+/// How much leeway an answer to a built-in problem gets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leeway {
     /// Within this distance of a half-way point, a printed answer may be either neighbour.
     pub tie_window: Rational,
     /// How many doubles an answer may lie from the nearest one.
     pub ulps: u64,
+    /// Whether a printed word may differ in upper and lower case.
+    pub ignore_case: bool,
 }
 
 impl Default for Leeway {
     fn default() -> Self {
-        Self { tie_window: (1, 1_000_000_000).into(), ulps: 1 }
+        Self { tie_window: (1, 1_000_000_000).into(), ulps: 1, ignore_case: false }
     }
 }
 

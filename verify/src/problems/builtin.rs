@@ -1,13 +1,18 @@
 //! What a built-in problem declares, and how a check of it is set up.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::line::{Method, SolveError};
+use crate::case_dir::Shelf;
 use crate::domain::{Case, Domain, Field, Grid, quoted};
 use crate::generate::recorded;
 use crate::judge::{BadLeeway, Leeway};
+use crate::search::programs::{Inputs, ProgramTrial, Referee, Settings};
 use crate::search::{Check, Trial};
 use crate::subject::Framing;
+use crate::subject::program::Program;
 
 pub struct Builtin {
     pub name: &'static str,
@@ -18,6 +23,8 @@ pub struct Builtin {
     /// All that `check` can cover.
     pub limits: &'static str,
     pub terminator: Option<&'static str>,
+    /// Inputs, with the answers that the source gives for them.
+    pub samples: &'static [(&'static str, &'static str)],
     /// The text of the project's own case file.
     pub recorded: &'static str,
     pub(super) kit: &'static dyn Kit,
@@ -34,6 +41,8 @@ pub(super) trait Kit: Sync {
         leeway: &Leeway,
         framing: Framing,
     ) -> Result<Box<dyn Trial>, BadLeeway>;
+
+    fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway>;
 
     /// Answers one line of a judge's input.
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError>;
@@ -61,6 +70,12 @@ pub struct Request {
     pub leeway: Leeway,
 }
 
+impl From<BadLeeway> for SetupError {
+    fn from(error: BadLeeway) -> Self {
+        Self(error.to_string())
+    }
+}
+
 impl Builtin {
     pub fn limits(&self) -> Domain {
         self.limits.parse().expect("a test parses every problem's limits")
@@ -74,6 +89,10 @@ impl Builtin {
         };
         let replaced = default.replacing(input, &self.limits());
         replaced.map_err(|error| SetupError(format!("--input: {error}")))
+    }
+
+    pub fn shelf(&self) -> Shelf {
+        Shelf { name: self.name.into(), title: self.name.into(), limits: self.limits() }
     }
 
     pub fn framing(&self) -> Framing {
@@ -105,22 +124,29 @@ impl Builtin {
         let too_large = || {
             SetupError(format!("{name} takes numbers up to {largest}, and no case is that small"))
         };
-        let trial = self.kit.trial(position, &request.leeway, self.framing());
-        Ok(Check {
-            problem: self.name.into(),
-            subject: name.into(),
-            trial: trial.map_err(|error| SetupError(error.to_string()))?,
-            domain: domain.ok_or_else(too_large)?,
-            recorded: self.recorded(),
-        })
+        let trial = self.kit.trial(position, &request.leeway, self.framing())?;
+        let check = Check::new(self.name, name, trial, domain.ok_or_else(too_large)?);
+        Ok(Check { recorded: self.recorded(), ..check })
+    }
+
+    pub fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, SetupError> {
+        Ok(self.kit.referee(leeway)?)
+    }
+
+    pub fn check_program(
+        &self,
+        program: Arc<Program>,
+        settings: Settings,
+        request: &Request,
+    ) -> Result<Check<'static>, SetupError> {
+        let (name, domain) = (program.to_string(), self.domain(request.input.as_deref())?);
+        let (inputs, referee) = (Inputs::Written(domain.clone()), self.referee(&request.leeway)?);
+        let trial = Box::new(ProgramTrial::new(program, inputs, referee, settings));
+        Ok(Check { recorded: self.recorded(), ..Check::new(self.name, &name, trial, domain) })
     }
 
     /// Ways in which a request is valid, but checks less than its author probably thinks.
-    pub fn likely_slips(
-        &self,
-        candidate: &str,
-        request: &Request,
-    ) -> Result<Vec<String>, SetupError> {
+    pub fn likely_slips(&self, request: &Request) -> Result<Vec<String>, SetupError> {
         let (usual, asked) = (self.domain(None)?, self.domain(request.input.as_deref())?);
         let is_whole = |field: &Field| field.extent.grid == Grid::Places(0);
         let lost_decimals = usual.fields().iter().zip(asked.fields());
@@ -133,10 +159,10 @@ impl Builtin {
             })
             .collect();
 
-        let rule =
-            |leeway| Ok(self.check(candidate, &Request { input: None, leeway })?.trial.rule());
+        let rule = |leeway| self.referee(&leeway).map(|referee| referee.rule());
         let ulps_alone = Leeway { ulps: request.leeway.ulps, ..Leeway::default() };
-        let window_alone = Leeway { ulps: Leeway::default().ulps, ..request.leeway.clone() };
+        let window_alone =
+            Leeway { tie_window: request.leeway.tie_window.clone(), ..Leeway::default() };
         for (option, leeway) in [("--ulps", ulps_alone), ("--tie-window", window_alone)] {
             if leeway != Leeway::default() && rule(leeway)? == rule(Leeway::default())? {
                 slips.push(format!("{option} has no effect on {}", self.name));

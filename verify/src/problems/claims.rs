@@ -169,6 +169,7 @@ fn compare(scope: &str, facts: Vec<Fact>) -> Findings {
             expected: fact.actual,
             got: fact.claimed,
             detail: None,
+            stderr: None,
             smallest: Smallest::Found,
             replay: None,
         }),
@@ -176,8 +177,8 @@ fn compare(scope: &str, facts: Vec<Fact>) -> Findings {
     }
 }
 
-/// Facts from a problem's samples: each line with the answer that the source gives for it.
-pub(super) fn samples(problem: &Builtin, samples: &[(&str, &str)]) -> Vec<Fact> {
+/// Facts from a problem's samples.
+pub(super) fn samples(problem: &Builtin) -> Vec<Fact> {
     let fact = |&(input, claimed): &(&str, &str)| {
         let words: Vec<_> = input.split(' ').collect();
         let actual = problem.solve(&words, super::Method::Rounded);
@@ -187,5 +188,5 @@ pub(super) fn samples(problem: &Builtin, samples: &[(&str, &str)]) -> Vec<Fact> 
             actual: actual.unwrap_or_else(|error| error.to_string()),
         }
     };
-    samples.iter().map(fact).collect()
+    problem.samples.iter().map(fact).collect()
 }

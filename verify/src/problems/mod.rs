@@ -6,6 +6,7 @@ pub mod claims;
 pub mod euclid;
 mod line;
 pub mod ruin;
+pub mod test_set;
 
 use itertools::Itertools;
 

@@ -5,7 +5,11 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{DIM, colour, counted, grouped};
+use crate::judge::output::{printable, shortened};
 use crate::record::{CheckRecord, Counterexample, Findings, Outcome, Share, Smallest};
+
+const INPUT_LINES: usize = 8;
+const INPUT_COLUMNS: usize = 120;
 
 pub fn check(out: &mut impl Write, record: &CheckRecord, seed: u64) -> io::Result<()> {
     let CheckRecord { problem, subject, outcome, findings } = record;
@@ -15,21 +19,33 @@ pub fn check(out: &mut impl Write, record: &CheckRecord, seed: u64) -> io::Resul
         Outcome::Fail => "FAIL",
     };
     let style = colour(*outcome);
-    writeln!(out, "{style}{word}{style:#}  {subject} on {problem}: {}", headline(findings))?;
+    let title = printable(format!("{subject} on {problem}: {}", headline(findings)).as_bytes());
+    writeln!(out, "{style}{word}{style:#}  {}", title.replace('\n', "\\n"))?;
     let shown = findings.counterexample.iter().flat_map(counterexample);
     for (label, text) in shown.chain(coverage(findings, seed)) {
+        let text = printable(text.as_bytes()).replace('\n', &format!("\n{:13}", ""));
         writeln!(out, "  {DIM}{label:<10}{DIM:#} {text}")?;
     }
     Ok(())
 }
 
-fn headline(findings: &Findings) -> String {
+/// The same without colours.
+pub fn plain_check(record: &CheckRecord, seed: u64) -> String {
+    let mut plain = anstream::StripStream::new(Vec::new());
+    check(&mut plain, record, seed).expect("a Vec takes any bytes");
+    String::from_utf8_lossy(&plain.into_inner()).into()
+}
+
+pub(super) fn headline(findings: &Findings) -> String {
     let judged = counted(findings.cases - findings.unjudged, "case");
-    match (&findings.counterexample, &findings.stopped) {
-        (Some(counterexample), _) => counterexample.kind.to_string(),
-        (None, Some(reason)) => reason.clone(),
-        (None, None) if findings.exhaustive => format!("right on the whole domain, {judged}"),
-        (None, None) => format!("right on the {judged} judged, which is not the whole domain"),
+    let swept = findings.strategies.iter().find(|share| share.name == "sweep");
+    match (&findings.counterexample, &findings.stopped, swept) {
+        (Some(counterexample), ..) => counterexample.kind.to_string(),
+        (None, Some(reason), _) => reason.clone(),
+        (None, None, Some(sweep)) if findings.exhaustive => {
+            format!("right on the whole domain, {}", counted(sweep.cases, "case"))
+        }
+        _ => format!("right on the {judged} judged, which is not the whole domain"),
     }
 }
 
@@ -39,14 +55,28 @@ fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
         Smallest::Proved => "proved: every smaller input of the domain passes",
         Smallest::Found => "not proved",
     };
+    // A program's author wants the input as the program read it.
+    let input =
+        if found.stderr.is_some() { within_a_screen(&found.input) } else { found.case.clone() };
     let mut rows = vec![
-        ("input", found.case.clone()),
+        ("input", input),
         ("expected", format!("{}{detail}", found.expected)),
         ("got", found.got.clone()),
-        ("smallest", smallest.into()),
     ];
+    rows.extend(found.stderr.clone().filter(|text| !text.is_empty()).map(|text| ("stderr", text)));
+    rows.push(("smallest", smallest.into()));
     rows.extend(found.replay.clone().map(|command| ("replay", command)));
     rows
+}
+
+fn within_a_screen(input: &str) -> String {
+    let mut lines = input.lines().map(|line| shortened(line, INPUT_COLUMNS)).collect_vec();
+    if lines.len() > INPUT_LINES {
+        let left_out = INPUT_LINES - 3..lines.len() - 2;
+        let words = format!("… {} more …", counted(left_out.len() as u64, "line"));
+        lines.splice(left_out, [words]);
+    }
+    lines.join("\n")
 }
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
@@ -60,13 +90,16 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     if findings.failures > 0 {
         counts.push(counted(findings.failures, "failure"));
     }
-    let is_seeded = findings.strategies.iter().any(|share| share.name == "random");
+    let is_seeded = findings
+        .strategies
+        .iter()
+        .any(|share| ["random", "boundaries", "generator"].contains(&&*share.name));
     let seed = if is_seeded { format!(" (seed {seed})") } else { String::new() };
     let whole = findings.exhaustive.then(|| "the whole domain".to_owned());
     let stopped = findings.stopped.clone().filter(|_| findings.counterexample.is_some());
 
     let mut rows = vec![
-        ("domain", findings.scope.clone()),
+        ("domain", shortened(&findings.scope, 2 * INPUT_COLUMNS)),
         ("right is", findings.rule.clone()),
         ("tried", counts.join(", ")),
         ("from", shares(&findings.strategies) + &seed),

@@ -2,11 +2,13 @@
 
 mod check;
 mod claims;
+mod junit;
 
 use anstyle::{AnsiColor, Style};
 
-pub use check::check;
+pub use check::{check, plain_check};
 pub use claims::claims;
+pub use junit::junit;
 
 use crate::record::Outcome;
 

@@ -2,19 +2,21 @@
 
 use std::time::Duration;
 
+use super::confirm::confirm;
 use super::explore::{Explored, explore};
-use super::scan::{Scan, Stretch, Until};
-use super::shrink::{Shrunk, shrink};
-use super::tally::{Failure, Strategy, Tally};
-use super::{Observer, Phase, Trial};
-use crate::domain::{Case, Decimal, Domain};
+use super::scan::{Scan, Stretch};
+use super::shrink::{self, Shrunk};
+use super::tally::{Failure, Strategy, Tally, Witness};
+use super::{Brief, Feeding, Observer, Phase, Trial, Until, seeds};
+use crate::domain::{Case, Domain};
 use crate::generate::Source;
 use crate::generate::sweep::{Sweep, TooLarge};
-use crate::record::{CheckRecord, Counterexample, Findings, Outcome, Share, Smallest};
+use crate::judge::{Kind, Verdict};
+use crate::record::{CheckRecord, Findings, Outcome, Share, Smallest};
 
 pub const MOST_EXHAUSTIVE_CASES: u64 = 1_000_000_000_000;
 
-/// Under a time budget, shrinking has this much more. Otherwise it is bounded by a count of cases.
+/// Shrinking has this much more, unless it is of a function and the search had no clock either.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
 /// How hard to look. With neither `time` nor `cases`, a run that is not exhaustive has no end.
@@ -43,82 +45,146 @@ pub struct Check<'a> {
     pub domain: Domain,
     /// Tried first. Those outside the domain are left out.
     pub recorded: Vec<Case>,
+    /// The same for cases that a program must get in one input.
+    pub sequences: Vec<Vec<Case>>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// A check with no recorded cases.
+    pub fn new(problem: &str, subject: &str, trial: Box<dyn Trial + 'a>, domain: Domain) -> Self {
+        let (problem, subject) = (problem.into(), subject.into());
+        Self { problem, subject, trial, domain, recorded: Vec::new(), sequences: Vec::new() }
+    }
+
     /// Fails only if the plan is exhaustive and the domain too large for that.
     pub fn run(&self, plan: &Plan, observer: &dyn Observer) -> Result<CheckRecord, TooLarge> {
         let scan = self.scan(observer);
-        let explored = if plan.exhaustive {
+        let only = |tally| Explored { tally, swept_all: false, swept_corner: None };
+        let Explored { tally, swept_all, swept_corner } = if plan.exhaustive {
             let sweep = Sweep::new(&self.domain, MOST_EXHAUSTIVE_CASES)?;
-            let cases = sweep.size().min(plan.cases.unwrap_or(u64::MAX));
-            observer.begin(Phase::Searching { cases: Some(cases), time: plan.time });
-            let stretch = Stretch { numbers: 0..cases, ..Stretch::all(Strategy::Sweep, &sweep) };
+            let stretch =
+                Stretch::all(Strategy::Sweep, &sweep).take(plan.cases.unwrap_or(u64::MAX));
+            observer.begin(Phase::Searching { cases: Some(stretch.size()), time: plan.time });
             let tally = scan.for_up_to(plan.time).run(&[stretch], Until::End);
-            Explored { swept_all: tally.cases() == sweep.size(), swept_corner: None, tally }
+            Explored { swept_all: tally.swept == sweep.size(), ..only(tally) }
+        } else if self.trial.is_seeded() {
+            only(seeds::explore(scan, plan))
+        } else if let Some(tally) = self.failing_sequence(scan) {
+            only(tally)
         } else {
             let recorded = self.recorded.iter().filter(|case| self.domain.contains(case));
             explore(scan, &recorded.cloned().collect(), plan)
         };
 
-        let Explored { tally, swept_all, swept_corner } = explored;
         let mut findings = self.findings(&tally);
-        findings.exhaustive = swept_all && tally.unjudged == 0 && findings.cases > 0;
-        findings.exhausted = swept_corner.filter(|_| tally.unjudged + tally.failures == 0);
+        findings.exhaustive = swept_all && findings.cases > 0;
+        findings.exhausted = swept_corner.filter(|_| tally.failures == 0);
         findings.stopped = self.why_stopped(&tally, plan, findings.exhaustive, observer);
+        findings.notes = self.trial.notes();
         if let Some(failure) = tally.simplest.filter(|_| tally.oracle_failure.is_none()) {
-            let shrunk = if findings.exhaustive {
-                Shrunk { failure, smallest: Smallest::Proved }
-            } else {
-                observer.begin(Phase::Shrinking);
-                shrink(scan.for_up_to(plan.time.map(|_| SHRINK_TIME)), failure, plan.seed)
-            };
-            findings.counterexample = Some(self.counterexample(&shrunk.failure, shrunk.smallest));
+            let is_timed = plan.time.is_some() || self.trial.feeding() != Feeding::Calls;
+            let scan = scan.for_up_to(is_timed.then_some(SHRINK_TIME));
+            let is_proved = plan.exhaustive && findings.exhaustive;
+            self.conclude(&mut findings, shrink::shrink(scan, failure, is_proved, plan.seed));
         }
         Ok(self.record(findings))
     }
 
-    /// Judges one case of the domain, and does not shrink it.
-    pub fn run_case(&self, case: &[Decimal], observer: &dyn Observer) -> CheckRecord {
-        let (mut findings, failure) = self.judge_listed(&vec![case.to_vec()], observer);
-        findings.counterexample =
-            failure.map(|failure| self.counterexample(&failure, Smallest::Found));
+    /// Judges cases of the domain as one input, and does not shrink them.
+    pub fn run_input(&self, cases: &[Case], observer: &dyn Observer) -> CheckRecord {
+        let scan = self.scan(observer);
+        let tally = match cases {
+            [_] => scan.run(&[Stretch::all(Strategy::Given, &cases.to_vec())], Until::Failure),
+            _ => self.judge_together(scan, cases, Strategy::Given),
+        };
+        let mut findings = self.findings_of_given(&tally, cases, observer);
+        if let Some(failure) = tally.simplest {
+            let shrunk = Shrunk { witness: failure.into_witness(), smallest: Smallest::Found };
+            self.conclude(&mut findings, shrunk);
+        }
         self.record(findings)
     }
 
     /// Judges cases of the domain up to the first failure, and shrinks that to one of its kind.
     pub fn replay(&self, cases: &Vec<Case>, seed: u64, observer: &dyn Observer) -> CheckRecord {
-        let (mut findings, failure) = self.judge_listed(cases, observer);
-        if let Some(failure) = failure {
+        let scan = self.scan(observer);
+        let tally = scan.run(&[Stretch::all(Strategy::Given, cases)], Until::Failure);
+        let mut findings = self.findings_of_given(&tally, cases, observer);
+        if let Some(failure) = tally.simplest {
             findings.notes.push(format!("shrunk from {}", self.domain.line(&failure.case)));
-            observer.begin(Phase::Shrinking);
-            let shrunk =
-                shrink(Scan { only: Some(failure.kind), ..self.scan(observer) }, failure, seed);
-            findings.counterexample = Some(self.counterexample(&shrunk.failure, shrunk.smallest));
+            let scan = scan.only(Some(failure.kind));
+            self.conclude(&mut findings, shrink::shrink(scan, failure, false, seed));
         }
         self.record(findings)
     }
 
-    fn judge_listed(
-        &self,
-        cases: &Vec<Case>,
-        observer: &dyn Observer,
-    ) -> (Findings, Option<Failure>) {
-        let tally =
-            self.scan(observer).run(&[Stretch::all(Strategy::Given, cases)], Until::Failure);
-        let findings = Findings {
-            scope: match cases.as_slice() {
-                [case] => format!("the one case {}", self.domain.line(case)),
-                _ => format!("the {} cases given", cases.len()),
-            },
-            stopped: self.why_stopped(&tally, &Plan::cases(cases.size()), false, observer),
-            ..self.findings(&tally)
-        };
-        (findings, tally.simplest)
+    fn scan<'s>(&'s self, observer: &'s dyn Observer) -> Scan<'s> {
+        let brief = Brief { observer, ..Brief::default() };
+        Scan { trial: &*self.trial, domain: &self.domain, brief }
     }
 
-    fn scan<'s>(&'s self, observer: &'s dyn Observer) -> Scan<'s> {
-        Scan { trial: &*self.trial, domain: &self.domain, observer, deadline: None, only: None }
+    fn failing_sequence(&self, scan: Scan) -> Option<Tally> {
+        let sequences = self.sequences.iter();
+        let fitting = sequences.filter(|cases| cases.iter().all(|case| self.domain.contains(case)));
+        let mut tallies = fitting.map(|cases| self.judge_together(scan, cases, Strategy::Recorded));
+        tallies.find(Tally::ends_search)
+    }
+
+    fn judge_together(&self, scan: Scan, cases: &[Case], strategy: Strategy) -> Tally {
+        let mut tally = Tally::default();
+        if cases.is_empty() || !cases.iter().all(|case| self.trial.admits(case)) {
+            return tally;
+        }
+        let run = self.trial.explain(&self.domain, cases, 0, &scan.brief);
+        tally.by_strategy.insert(strategy, cases.len() as u64);
+        tally.count(&self.domain, &cases[run.focus], run.verdict.into());
+        match (run.verdict, &mut tally.simplest) {
+            (Verdict::Unjudged, _) => tally.unjudged = cases.len() as u64,
+            (Verdict::OracleFailed, _) => {
+                tally.oracle_failure = run.detail.or(tally.oracle_failure)
+            }
+            (_, Some(Failure { witness, .. })) => *witness = Witness::of(cases, run),
+            _ => {}
+        }
+        tally
+    }
+
+    fn conclude(&self, findings: &mut Findings, Shrunk { witness, smallest }: Shrunk) {
+        let cases = witness.cases.len();
+        match confirm(self.scan(&super::Unobserved), witness, smallest) {
+            Ok(counterexample) => {
+                let is_of_count =
+                    ![Kind::WrongAnswer, Kind::Nondeterministic].contains(&counterexample.kind);
+                findings.notes.extend((cases > 1 && is_of_count).then(|| {
+                    "if the program need not take so many cases in one input, say so with --batch N or --framing single".into()
+                }));
+                findings.counterexample = Some(counterexample);
+            }
+            Err(reason) => {
+                findings.stopped = Some(reason);
+                findings.unjudged += std::mem::take(&mut findings.failures);
+                findings.exhaustive = false;
+            }
+        }
+    }
+
+    fn findings_of_given(
+        &self,
+        tally: &Tally,
+        cases: &[Case],
+        observer: &dyn Observer,
+    ) -> Findings {
+        Findings {
+            scope: match cases {
+                [case] if !self.trial.is_seeded() => {
+                    format!("the one case {}", self.domain.line(case))
+                }
+                [_] => "the one input given".into(),
+                _ => format!("the {} cases given", cases.len()),
+            },
+            stopped: self.why_stopped(tally, &Plan::cases(cases.len() as u64), false, observer),
+            ..self.findings(tally)
+        }
     }
 
     fn why_stopped(
@@ -128,14 +194,14 @@ impl Check<'_> {
         exhaustive: bool,
         observer: &dyn Observer,
     ) -> Option<String> {
-        Some(if let Some(case) = &tally.oracle_failure {
-            format!("the oracle failed on {}", self.domain.line(case))
+        Some(if let Some(reason) = &tally.oracle_failure {
+            reason.clone()
         } else if tally.cut_short && observer.is_interrupted() {
             "interrupted".into()
         } else if tally.cases() == tally.unjudged {
             "no case was judged".into()
         } else if !plan.exhaustive || exhaustive {
-            return None;
+            return self.trial.doubt().filter(|_| tally.failures == 0);
         } else if tally.unjudged > 0 {
             "the oracle could not judge every case".into()
         } else {
@@ -150,7 +216,11 @@ impl Check<'_> {
         let oracles = self.trial.oracles().iter().copied().zip(&tally.by_oracle);
         Findings {
             domain: self.domain.to_string(),
-            scope: self.domain.summary(),
+            scope: if self.trial.is_seeded() {
+                "what the generator prints".into()
+            } else {
+                self.domain.summary()
+            },
             rule: self.trial.rule(),
             cases: tally.cases(),
             ties: tally.ties,
@@ -159,20 +229,6 @@ impl Check<'_> {
             strategies: strategies.filter_map(share).collect(),
             oracles: oracles.filter_map(share).collect(),
             ..Findings::default()
-        }
-    }
-
-    fn counterexample(&self, failure: &Failure, smallest: Smallest) -> Counterexample {
-        let explanation = self.trial.explain(&self.domain, &failure.case);
-        Counterexample {
-            kind: failure.kind,
-            input: explanation.input,
-            case: self.domain.line(&failure.case),
-            expected: explanation.expected,
-            got: explanation.got,
-            detail: explanation.detail,
-            smallest,
-            replay: None,
         }
     }
 

@@ -38,6 +38,8 @@ where
     type Answer = Answer;
     type Scratch = ();
 
+    const SHOWS_ANSWERS: bool = true;
+
     fn input(&self, case: &[Decimal]) -> Case {
         case.to_vec()
     }
@@ -52,6 +54,10 @@ where
     fn expected(&self, case: &[Decimal], _: Option<&Answer>) -> Expected {
         let answer = (self.oracle)(case).map_or("an answer".into(), |right| right.to_string());
         Expected { answer, detail: None }
+    }
+
+    fn right_answer(&self, case: &[Decimal]) -> Option<String> {
+        (self.oracle)(case).map(|right| right.to_string())
     }
 
     fn show(&self, answer: &Answer) -> String {

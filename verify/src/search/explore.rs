@@ -1,22 +1,26 @@
 //! The search for a first failure within a budget: recorded cases, then the other strategies in turns.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rug::Rational;
-
-use super::scan::{Scan, Stretch, Until};
+use super::boundary::Boundaries;
+use super::scan::{Scan, Stretch};
 use super::tally::{Strategy, Tally};
-use super::{Phase, Plan};
-use crate::domain::{Case, Domain};
+use super::{Feeding, Phase, Plan, Until};
+use crate::domain::Case;
+use crate::generate::arrays::ArrayEdges;
+use crate::generate::corners::Corners;
 use crate::generate::random::Random;
 use crate::generate::sweep::Sweep;
 use crate::generate::{Source, edges};
 
-/// How long the sweep of a domain's simplest corner may take.
+/// How long the sweep of a domain's simplest corner may take, where there is no clock.
 const CORNER_TIME: Duration = Duration::from_millis(50);
 
-/// Cases from each strategy in the first round. Every round doubles it.
+/// Cases from each strategy in the first round. Every round has more.
 const FIRST_ROUND: u64 = 16;
+
+/// Rounds stop growing here if boundary search waits for its turn, and growth slows otherwise.
+const LARGE_ROUND: u64 = 1 << 17;
 
 pub struct Explored {
     pub tally: Tally,
@@ -27,68 +31,101 @@ pub struct Explored {
 }
 
 pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
-    let in_time = plan.time.map_or(u64::MAX, |time| scan.affordable(time / 2));
     let most_cases = plan.cases.unwrap_or(u64::MAX);
-    let corner_size = scan.affordable(CORNER_TIME);
-    let whole = Sweep::if_small(scan.domain, in_time.max(corner_size).min(most_cases));
+    let in_part =
+        |part| plan.time.map(|time| scan.planned(time / part).max(scan.planned(CORNER_TIME)));
+    let whole = Sweep::if_small(scan.domain, in_part(2).unwrap_or(u64::MAX).min(most_cases));
+    let corner_size = in_part(4).unwrap_or(scan.planned(CORNER_TIME)).min(most_cases / 4);
+    let corners = Corners::up_to(scan.domain, if whole.is_some() { 0 } else { corner_size });
+    let corners = if plan.time.is_some() { corners } else { corners.only_largest() };
+    let sweep: &dyn Source = whole.as_ref().map_or(&corners, |whole| whole);
 
-    let edges;
-    let random = Random::new(scan.domain, plan.seed);
-    let corner =
-        whole.is_none().then(|| corner(scan.domain, corner_size.min(most_cases / 4))).flatten();
-    let sweep = whole.as_ref().or(corner.as_ref().map(|(sweep, _)| sweep));
-    let mut streams = Vec::new();
     // A sweep that is sure to finish needs no help. One that races the clock may not get far.
-    if whole.as_ref().is_none_or(|all| plan.time.is_some() && all.size() > corner_size) {
-        edges = edges::of_levels(&scan.domain.levels(), |level| scan.trial.edges(level));
-        streams.push(Stretch::all(Strategy::Recorded, recorded));
-        streams.push(Stretch::all(Strategy::Edges, &edges));
-    }
-    streams.extend(sweep.map(|sweep| Stretch::all(Strategy::Sweep, sweep)));
-    if whole.is_none() {
-        streams.push(Stretch::all(Strategy::Random, &random));
-    }
-
-    let size = streams.iter().fold(0u64, |sum, stream| sum.saturating_add(stream.numbers.end));
-    let cases = Some(size.min(most_cases)).filter(|&cases| cases < u64::MAX);
-    scan.observer.begin(Phase::Searching { cases, time: plan.time });
-    let tally = take_turns(scan.for_up_to(plan.time), streams, most_cases);
-    let swept =
-        sweep.is_some_and(|sweep| tally.by_strategy.get(&Strategy::Sweep) == Some(&sweep.size()));
+    let is_quick =
+        scan.trial.feeding() == Feeding::Calls && sweep.size() <= scan.planned(CORNER_TIME);
+    let is_sure = whole.is_some() && (plan.time.is_none() || is_quick);
+    let cases = if is_sure { Some(sweep.size()) } else { plan.cases };
+    scan.brief.observer.begin(Phase::Searching { cases, time: plan.time });
+    let scan = scan.for_up_to(plan.time);
+    let sweep = Stretch::all(Strategy::Sweep, sweep);
+    let tally = if is_sure {
+        scan.run(&[sweep], Until::Failure)
+    } else {
+        let edges = edges::of(scan.domain, |level| scan.trial.edges(level));
+        let (arrays, random) = (ArrayEdges::new(scan.domain), Random::new(scan.domain, plan.seed));
+        let turns = Turns {
+            sweep,
+            is_whole: whole.is_some(),
+            random: Stretch::all(Strategy::Random, &random),
+            edges: [Stretch::all(Strategy::Edges, &arrays), Stretch::all(Strategy::Edges, &edges)],
+            boundaries: scan.trial.shows_answers().then(|| Boundaries::new(scan, plan.seed)),
+        };
+        turns.take(scan, Stretch::all(Strategy::Recorded, recorded), most_cases)
+    };
     Explored {
-        swept_all: swept && whole.is_some(),
-        swept_corner: corner.filter(|_| swept).map(|(_, words)| words),
+        swept_all: whole.is_some_and(|whole| tally.swept == whole.size()),
+        swept_corner: corners.exhausted_by(tally.swept).map(|corner| corner.summary()),
         tally,
     }
 }
 
-fn take_turns(scan: Scan, mut streams: Vec<Stretch>, mut budget: u64) -> Tally {
-    let mut tally = Tally::default();
-    let mut share = FIRST_ROUND;
-    while tally.simplest.is_none() && tally.oracle_failure.is_none() && !tally.cut_short {
-        let turns = streams.iter_mut().map(|stream| {
-            let first = stream.numbers.start;
-            let most = if stream.strategy == Strategy::Recorded { u64::MAX } else { share };
-            let taken = (stream.numbers.end - first).min(most).min(budget);
-            budget -= taken;
-            stream.numbers.start += taken;
-            Stretch { numbers: first..first + taken, ..stream.clone() }
-        });
-        let round: Vec<_> = turns.filter(|turn| !turn.numbers.is_empty()).collect();
-        if round.is_empty() {
-            break;
-        }
-        tally.absorb(scan.run(&round, Until::Failure));
-        share = share.saturating_mul(2);
-    }
-    tally
+struct Turns<'a> {
+    sweep: Stretch<'a>,
+    /// Whether the sweep is of the whole domain.
+    is_whole: bool,
+    random: Stretch<'a>,
+    edges: [Stretch<'a>; 2],
+    boundaries: Option<Boundaries>,
 }
 
-/// The largest part of the domain, of small numbers with at most one decimal, that has at most
-/// `most` cases, and what to call it.
-fn corner(domain: &Domain, most: u64) -> Option<(Sweep, String)> {
-    let coarse = domain.coarsened(1)?;
-    let parts = (0..24).filter_map(|bits| coarse.capped(&Rational::from(1 << bits)));
-    let sweeps = parts.map_while(|part| Some((Sweep::if_small(&part, most)?, part.summary())));
-    sweeps.filter(|(sweep, _)| sweep.size() > 0).last()
+impl<'a> Turns<'a> {
+    fn take(mut self, scan: Scan, mut recorded: Stretch, budget: u64) -> Tally {
+        let mut tally = scan.run(&[recorded.take(budget)], Until::Failure);
+        let mut left = budget - tally.cases();
+        let mut share = FIRST_ROUND;
+        // A reference may be a brute force, so it starts with a round of small cases.
+        let mut is_warm = scan.trial.feeding() == Feeding::Calls || self.boundaries.is_none();
+        while left > 0 && !tally.ends_search() && !(self.is_whole && self.sweep.size() == 0) {
+            let can_finish = self.is_whole && is_warm && self.sweep_fits(scan);
+            let mut round = vec![(&mut self.sweep, if can_finish { u64::MAX } else { share })];
+            if !can_finish {
+                round.extend(self.edges.iter_mut().filter(|_| is_warm).map(|edges| (edges, share)));
+                round.push((&mut self.random, share));
+            }
+            let turn = |(stream, most): (&mut Stretch<'a>, u64)| {
+                let turn = stream.take(most.min(left));
+                left -= turn.size();
+                turn
+            };
+            tally
+                .absorb(scan.run(&round.into_iter().map(turn).collect::<Vec<_>>(), Until::Failure));
+
+            if let Some(boundaries) = &mut self.boundaries
+                && !(can_finish || tally.ends_search())
+                && is_warm
+            {
+                let searched = boundaries.advance(scan, share.saturating_mul(3).min(left));
+                left -= searched.cases();
+                tally.absorb(searched);
+            }
+            if tally.cases() == 0 && share >= FIRST_ROUND << 8 {
+                // The fields leave no room for each other.
+                break;
+            }
+            is_warm = true;
+            share = match scan.trial.feeding() {
+                _ if share >= LARGE_ROUND && self.boundaries.is_some() => share,
+                Feeding::Batches if share < LARGE_ROUND => share * 4,
+                _ => share.saturating_mul(2),
+            };
+        }
+        tally
+    }
+
+    /// Whether a program has shown itself fast enough to finish the sweep in good time.
+    fn sweep_fits(&self, scan: Scan) -> bool {
+        let left = scan.brief.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        let left = left.filter(|_| scan.trial.measured_cost().is_some());
+        left.is_some_and(|left| self.sweep.size() <= scan.affordable(left / 2))
+    }
 }

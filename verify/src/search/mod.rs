@@ -1,11 +1,16 @@
 //! The engine: it sends cases to a subject on all cores, counts the verdicts and shrinks a failure.
 
+mod boundary;
 mod check;
+mod confirm;
 mod equal;
 mod explore;
 mod observer;
+mod pairing;
 mod problem;
+pub mod programs;
 mod scan;
+mod seeds;
 mod shrink;
 mod tally;
 mod trial;
@@ -13,5 +18,6 @@ mod trial;
 pub use check::{Check, MOST_EXHAUSTIVE_CASES, Plan};
 pub use equal::Equal;
 pub use observer::{Observer, Phase, Unobserved};
-pub use problem::{Expected, Problem};
-pub use trial::{Explanation, Pairing, Trial};
+pub use pairing::Pairing;
+pub use problem::{Expected, Printing, Problem};
+pub use trial::{Answer, Brief, Explanation, Feeding, Judged, Seen, Sighting, Trial, Until};

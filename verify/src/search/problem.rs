@@ -13,6 +13,10 @@ pub trait Problem: Sync {
     /// What the oracle keeps from case to case. Verdicts must not depend on it.
     type Scratch: Default;
 
+    /// Whether to search where [`Self::right_answer`] changes. A problem that knows its own
+    /// edges has no need to.
+    const SHOWS_ANSWERS: bool = false;
+
     fn input(&self, case: &[Decimal]) -> Self::Input;
 
     fn judge(
@@ -35,9 +39,15 @@ pub trait Problem: Sync {
         "the same answer".into()
     }
 
-    /// The case as a program reads it, without the last line break.
-    fn write(&self, domain: &Domain, case: &[Decimal]) -> String {
-        domain.write(case)
+    /// The right answer as text, for boundary search.
+    fn right_answer(&self, _case: &[Decimal]) -> Option<String> {
+        None
+    }
+
+    /// Appends the case as a program reads it, without the last line break.
+    #[inline]
+    fn write(&self, domain: &Domain, case: &[Decimal], text: &mut String) {
+        domain.write_to(case, text);
     }
 
     /// Cases where solutions of this problem tend to go wrong. Those outside `domain` are dropped.
@@ -49,6 +59,35 @@ pub trait Problem: Sync {
     /// than from a clock, so that they are the same on every run.
     fn cost(&self, _domain: &Domain) -> Duration {
         Duration::from_micros(2)
+    }
+}
+
+/// A problem that a program can answer in print.
+pub trait Printing: Problem {
+    /// How many words an answer has.
+    const WORDS: usize;
+
+    /// `words` are [`Self::WORDS`] many.
+    fn judge_printed(
+        &self,
+        scratch: &mut Self::Scratch,
+        case: &[Decimal],
+        words: &[&[u8]],
+    ) -> Judgement;
+
+    /// What the words stand for, where [`Problem::expected`] has a use for that.
+    fn read(&self, _words: &[&[u8]]) -> Option<Self::Answer> {
+        None
+    }
+
+    /// Whether the statement says what to print for this case.
+    fn is_fair(&self, _case: &[Decimal]) -> bool {
+        true
+    }
+
+    /// The right answer, unless a right program could print another.
+    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
+        Some(self.expected(case, None).answer)
     }
 }
 

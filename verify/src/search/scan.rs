@@ -8,15 +8,14 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::tally::{Strategy, Tally};
-use super::{Observer, Trial};
-use crate::domain::{Batch, Domain};
+use super::tally::{Failure, Strategy, Tally, Witness};
+use super::{Brief, Feeding, Judged, Trial, Until};
+use crate::domain::{Batch, Domain, Simplicity, fingerprint};
 use crate::generate::Source;
 use crate::judge::{Kind, Verdict};
 
-/// Long enough to hide the cost of handing out work, and short enough to stop promptly.
-const BATCH_TIME: Duration = Duration::from_millis(1);
-const LARGEST_BATCH: u64 = 2048;
+/// A batch stops growing at this many values, whatever size the trial asked for.
+const MOST_BATCH_VALUES: usize = 1 << 19;
 
 #[derive(Clone)]
 pub struct Stretch<'a> {
@@ -29,49 +28,81 @@ impl<'a> Stretch<'a> {
     pub fn all(strategy: Strategy, source: &'a dyn Source) -> Self {
         Self { strategy, source, numbers: 0..source.size() }
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Until {
-    End,
-    Failure,
+    /// Splits off its first `most` cases.
+    pub fn take(&mut self, most: u64) -> Self {
+        let first = self.numbers.start;
+        self.numbers.start = self.numbers.end.min(first.saturating_add(most));
+        Self { numbers: first..self.numbers.start, ..self.clone() }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.numbers.end - self.numbers.start
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Scan<'a> {
     pub trial: &'a dyn Trial,
     pub domain: &'a Domain,
-    pub observer: &'a dyn Observer,
-    pub deadline: Option<Instant>,
-    /// If set, failures of other kinds count as unjudged.
-    pub only: Option<Kind>,
+    /// Failures that it has no interest in count as unjudged.
+    pub brief: Brief<'a>,
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
     /// Starts the clock.
-    pub fn for_up_to(self, time: Option<Duration>) -> Self {
-        Self { deadline: time.and_then(|time| Instant::now().checked_add(time)), ..self }
+    pub fn for_up_to(mut self, time: Option<Duration>) -> Self {
+        self.brief.deadline = time.and_then(|time| Instant::now().checked_add(time));
+        self
+    }
+
+    pub fn only(mut self, kind: Option<Kind>) -> Self {
+        self.brief.only = kind;
+        self
+    }
+
+    pub fn below(mut self, best: &'a Simplicity) -> Self {
+        self.brief.below = Some((self.domain, best));
+        self
     }
 
     pub fn must_stop(&self) -> bool {
-        self.observer.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.brief.must_stop()
     }
 
-    /// How many cases one core judges in `time`, going by the trial's estimate.
+    /// How many cases one core judges in `time`, going by a program's pace so far.
     pub fn affordable(&self, time: Duration) -> u64 {
-        let cases = time.as_nanos() / self.trial.cost(self.domain).as_nanos().max(1);
-        cases.try_into().unwrap_or(u64::MAX)
+        cases_in(time, self.trial.measured_cost().unwrap_or_else(|| self.trial.cost(self.domain)))
+    }
+
+    /// The same by the trial's fixed estimate, which is the same on every run.
+    pub fn planned(&self, time: Duration) -> u64 {
+        cases_in(time, self.trial.cost(self.domain))
+    }
+
+    /// The failure, if its case also fails with no other in the input.
+    pub fn alone(&self, failure: &Failure) -> Option<Failure> {
+        if !failure.had_company() {
+            return Some(failure.clone());
+        }
+        let case = vec![failure.case.clone()];
+        self.for_up_to(None)
+            .run(&[Stretch::all(Strategy::Shrinking, &case)], Until::Failure)
+            .simplest
     }
 
     pub fn run(&self, stretches: &[Stretch], until: Until) -> Tally {
-        let size = self.affordable(BATCH_TIME).clamp(1, LARGEST_BATCH);
-        let batches = stretches.iter().flat_map(|stretch| {
-            let Range { start, end } = stretch.numbers;
-            (start..end).step_by(size as usize).map(move |first| Stretch {
-                numbers: first..end.min(first.saturating_add(size)),
-                ..stretch.clone()
-            })
+        let scan = Scan { brief: Brief { until, ..self.brief }, ..*self };
+        let total = stretches.iter().map(Stretch::size).fold(0, u64::saturating_add);
+        let fair_share = total.div_ceil(rayon::current_num_threads() as u64);
+        let size = || match self.trial.feeding() {
+            Feeding::Calls => self.trial.batch_size(self.domain),
+            _ => self.trial.batch_size(self.domain).min(fair_share),
+        };
+        let batches = stretches.iter().cloned().flat_map(|mut stretch| {
+            std::iter::from_fn(move || Some(stretch.take(size())).filter(|batch| batch.size() > 0))
         });
+        let step = (MOST_BATCH_VALUES / self.domain.longest_case().max(1)).max(1) as u64;
 
         // Batches are handed out in order and each is finished, so all before an ending are done.
         let (ending, cut_short) = (AtomicBool::new(false), AtomicBool::new(false));
@@ -86,38 +117,81 @@ impl Scan<'_> {
         batches.take_while(goes_on).fuse().enumerate().par_bridge().for_each_init(
             Batch::default,
             |batch, (turn, stretch)| {
-                let tally = self.judge(&stretch, batch, until);
+                let tally = scan.judge(stretch, step, batch);
                 ending.fetch_or(ends(&tally, until), Ordering::Relaxed);
                 ledger.lock().expect("a panic ends the scan").enter(turn, tally, until);
             },
         );
 
         let mut total = ledger.into_inner().expect("a panic ends the scan").total;
-        total.cut_short = cut_short.into_inner() && !ends(&total, until);
+        total.cut_short = (total.cut_short || cut_short.into_inner()) && !ends(&total, until);
         total
     }
 
-    fn judge(&self, stretch: &Stretch, batch: &mut Batch, until: Until) -> Tally {
-        batch.clear();
-        stretch.source.fill(stretch.numbers.clone(), batch);
-        let mut tally = Tally::default();
-        let mut cases = 0;
-        for (case, mut judgement) in itertools::zip_eq(batch.iter(), self.trial.judge(batch)) {
-            if let (Verdict::Fail(kind), Some(wanted)) = (judgement.verdict, self.only)
-                && kind != wanted
+    /// Makes the cases `step` at a time, so that long ones cannot fill the memory.
+    fn judge(&self, mut stretch: Stretch, step: u64, batch: &mut Batch) -> Tally {
+        let mut total = Tally::default();
+        while stretch.size() > 0 && !total.cut_short && !ends(&total, self.brief.until) {
+            let first = stretch.numbers.start;
+            batch.clear();
+            while stretch.size() > 0 && batch.values() < MOST_BATCH_VALUES {
+                stretch.source.fill(stretch.take(step).numbers, batch);
+            }
+            if self.trial.feeding() != Feeding::Calls {
+                batch.retain(|case| self.trial.admits(case));
+            }
+            let mut tally =
+                self.count(batch, self.trial.judge(batch, &self.brief), stretch.strategy);
+            if stretch.strategy == Strategy::Sweep {
+                tally.sweep_has_gap = tally.cases() - tally.unjudged < batch.len() as u64;
+                tally.swept = if tally.sweep_has_gap { 0 } else { stretch.numbers.start - first };
+            }
+            self.brief.observer.judged(tally.cases());
+            total.absorb(tally);
+            if stretch.size() > 0 && self.must_stop() {
+                total.cut_short = true;
+                total.sweep_has_gap |= stretch.strategy == Strategy::Sweep;
+            }
+        }
+        total
+    }
+
+    fn count(&self, batch: &Batch, judged: Judged, strategy: Strategy) -> Tally {
+        let (mut tally, mut cases) = (Tally::default(), 0);
+        for (case, mut judgement) in batch.iter().zip(judged.judgements) {
+            if let Verdict::Fail(kind) = judgement.verdict
+                && !self.brief.is_of_interest(case, kind)
             {
                 judgement.verdict = Verdict::Unjudged;
             }
             cases += 1;
             tally.count(self.domain, case, judgement);
-            if ends(&tally, until) {
+            if ends(&tally, self.brief.until) {
                 break;
             }
         }
-        tally.by_strategy.insert(stretch.strategy, cases);
-        self.observer.judged(cases);
+        tally.by_strategy.insert(strategy, cases as u64);
+        tally.cut_short = cases < batch.len() && !ends(&tally, self.brief.until);
+        tally.oracle_failure = tally.oracle_failure.map(|plain| judged.trouble.unwrap_or(plain));
+        let answers = batch.iter().zip(judged.answers).take(cases);
+        tally.answers =
+            answers.filter_map(|(case, answer)| Some((fingerprint(case), answer?))).collect();
+        if let Some(failure) = &mut tally.simplest {
+            let sighting =
+                judged.sightings.into_iter().find(|seen| batch.case(seen.case) == failure.case);
+            failure.witness = sighting.map(|sighting| Witness {
+                cases: sighting.together.iter().map(|&at| batch.case(at).to_vec()).collect(),
+                focus: sighting.together.partition_point(|&at| at < sighting.case),
+                kind: failure.kind,
+                seen: Some(sighting.seen),
+            });
+        }
         tally
     }
+}
+
+fn cases_in(time: Duration, each: Duration) -> u64 {
+    (time.as_nanos() / each.as_nanos().max(1)).try_into().unwrap_or(u64::MAX)
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{Answer, Explanation, Seen};
 use crate::domain::{Case, Decimal, Domain, Simplicity};
 use crate::judge::{Judgement, Kind, Verdict};
 
@@ -12,6 +13,8 @@ pub enum Strategy {
     Edges,
     Sweep,
     Random,
+    Boundaries,
+    Generator,
     Shrinking,
 }
 
@@ -23,6 +26,8 @@ impl Strategy {
             Self::Edges => "edges",
             Self::Sweep => "sweep",
             Self::Random => "random",
+            Self::Boundaries => "boundaries",
+            Self::Generator => "generator",
             Self::Shrinking => "shrinking",
         }
     }
@@ -33,6 +38,38 @@ pub struct Failure {
     pub case: Case,
     pub kind: Kind,
     pub simplicity: Simplicity,
+    /// The run of a program that showed it.
+    pub witness: Option<Witness>,
+}
+
+/// One input on which the subject was seen to fail.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub cases: Vec<Case>,
+    /// The case that it failed on.
+    pub focus: usize,
+    pub kind: Kind,
+    pub seen: Option<Seen>,
+}
+
+impl Witness {
+    /// The witness of a run of `cases`, if the subject failed.
+    pub fn of(cases: &[Case], run: Explanation) -> Option<Self> {
+        let Verdict::Fail(kind) = run.verdict else { return None };
+        Some(Self { cases: cases.to_vec(), focus: run.focus, kind, seen: Some(run.seen) })
+    }
+}
+
+impl Failure {
+    /// Whether other cases were in the same input, so that it may not fail by itself.
+    pub fn had_company(&self) -> bool {
+        self.witness.as_ref().is_some_and(|witness| witness.cases.len() > 1)
+    }
+
+    pub fn into_witness(self) -> Witness {
+        let Self { case, kind, witness, .. } = self;
+        witness.unwrap_or(Witness { cases: vec![case], focus: 0, kind, seen: None })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,8 +80,13 @@ pub struct Tally {
     pub unjudged: u64,
     pub failures: u64,
     pub simplest: Option<Failure>,
-    /// The first case on which the oracle itself failed.
-    pub oracle_failure: Option<Case>,
+    /// How the oracle itself first failed.
+    pub oracle_failure: Option<String>,
+    /// How far from its start every case of a sweep has a verdict.
+    pub swept: u64,
+    pub sweep_has_gap: bool,
+    /// The oracle's answers, by the cases' fingerprints, if they were asked for.
+    pub answers: Vec<(u64, Answer)>,
     /// Whether the clock or an interrupt left cases out.
     pub cut_short: bool,
 }
@@ -52,6 +94,11 @@ pub struct Tally {
 impl Tally {
     pub fn cases(&self) -> u64 {
         self.by_strategy.values().sum()
+    }
+
+    /// Whether a search for the first failure has nothing more to do.
+    pub fn ends_search(&self) -> bool {
+        self.simplest.is_some() || self.oracle_failure.is_some() || self.cut_short
     }
 
     /// Whether every case that was asked for got a verdict.
@@ -71,12 +118,13 @@ impl Tally {
             Verdict::Unjudged => self.unjudged += 1,
             Verdict::OracleFailed => {
                 self.unjudged += 1;
-                self.oracle_failure.get_or_insert_with(|| case.to_vec());
+                self.oracle_failure
+                    .get_or_insert_with(|| format!("the oracle failed on {}", domain.line(case)));
             }
             Verdict::Fail(kind) => {
                 self.failures += 1;
                 let simplicity = domain.simplicity(case);
-                self.offer(Failure { case: case.to_vec(), kind, simplicity });
+                self.offer(Failure { case: case.to_vec(), kind, simplicity, witness: None });
             }
         }
     }
@@ -88,8 +136,14 @@ impl Tally {
         for (oracle, cases) in later.by_oracle.into_iter().enumerate() {
             *self.oracle(oracle) += cases;
         }
+        if !self.sweep_has_gap {
+            self.swept += later.swept;
+        }
+        self.sweep_has_gap |= later.sweep_has_gap;
+        self.answers.extend(later.answers);
         self.ties += later.ties;
         self.unjudged += later.unjudged;
+
         self.failures += later.failures;
         self.cut_short |= later.cut_short;
         self.oracle_failure = self.oracle_failure.take().or(later.oracle_failure);

@@ -1,21 +1,100 @@
 //! How cases are put together into one standard input.
 
 use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use crate::domain::number::parse_decimal;
+use crate::domain::{Case, Decimal, Domain, Grid, MOST_PLACES, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Framing {
+    /// One case, and nothing else.
+    Single,
     /// Cases until the end of input.
     Eof,
+    /// A line with the number of cases, then the cases.
+    Count,
     /// Cases, then this line.
     End(String),
 }
 
 impl Framing {
-    /// The whole input, given the cases' lines with their line breaks.
-    pub fn frame(&self, cases: &str) -> String {
+    /// The whole input, given the lines of `count` cases with their line breaks.
+    pub fn frame(&self, count: usize, cases: &str) -> String {
         match self {
-            Self::Eof => cases.to_owned(),
+            Self::Single | Self::Eof => cases.to_owned(),
+            Self::Count => format!("{count}\n{cases}"),
             Self::End(terminator) => format!("{cases}{terminator}\n"),
+        }
+    }
+
+    /// The words of a whole input without those of the framing, and the count that it states.
+    pub fn unframe<'a>(&self, input: &'a str) -> (Vec<&'a str>, Option<&'a str>) {
+        let mut all = words(input).collect_vec();
+        match self {
+            Self::Count if !all.is_empty() => {
+                let count = all.remove(0);
+                return (all, Some(count));
+            }
+            Self::End(terminator) => {
+                let terminator = words(terminator).collect_vec();
+                all.truncate(all.strip_suffix(&terminator[..]).unwrap_or(&all).len());
+            }
+            _ => {}
+        }
+        (all, None)
+    }
+
+    pub fn terminator(&self, domain: &Domain) -> Option<Terminator> {
+        let Self::End(line) = self else { return None };
+        let values = words(line).flat_map(|word| match parse_decimal(word) {
+            Ok((number, places)) => {
+                let grid = Grid::Places(places.min(MOST_PLACES));
+                vec![grid.value(grid.nearest(&number))]
+            }
+            Err(_) => word.bytes().map(Decimal::from).collect(),
+        });
+        Some(Terminator {
+            values: values.collect(),
+            words: words(line).count(),
+            domain: domain.clone(),
+        })
+    }
+}
+
+/// The last line of an input, as values.
+pub struct Terminator {
+    values: Case,
+    words: usize,
+    domain: Domain,
+}
+
+impl Terminator {
+    /// Whether a reader would stop at this case, as its first words are the terminator's.
+    #[inline]
+    pub fn opens(&self, case: &[Decimal]) -> bool {
+        // A word of letters may go on past the terminator's.
+        let is_whole = || {
+            let own = self.domain.write(case);
+            let numbers = |word: &str| if parse_decimal(word).is_ok() { 1 } else { word.len() };
+            words(&own).take(self.words).map(numbers).sum::<usize>() == self.values.len()
+        };
+        case.starts_with(&self.values) && is_whole()
+    }
+}
+
+impl FromStr for Framing {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match (text, text.strip_prefix("end:").map(|line| words(line).join(" "))) {
+            ("single", _) => Ok(Self::Single),
+            ("eof", _) => Ok(Self::Eof),
+            ("count", _) => Ok(Self::Count),
+            (_, Some(line)) if !line.is_empty() => Ok(Self::End(line)),
+            _ => Err("it must be single, eof, count, or end: and the last line, as in 'end:0 0'"),
         }
     }
 }
@@ -23,7 +102,9 @@ impl Framing {
 impl fmt::Display for Framing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Single => write!(f, "single"),
             Self::Eof => write!(f, "eof"),
+            Self::Count => write!(f, "count"),
             Self::End(terminator) => write!(f, "end:{terminator}"),
         }
     }

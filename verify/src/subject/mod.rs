@@ -2,8 +2,9 @@
 
 mod framing;
 mod function;
+pub mod program;
 
-pub use framing::Framing;
+pub use framing::{Framing, Terminator};
 pub use function::Function;
 
 /// Something that answers cases, a batch at a time.

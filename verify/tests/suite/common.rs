@@ -31,15 +31,10 @@ pub fn judged_by<'a>(
     oracle: impl Fn(&[Decimal]) -> Option<bool> + Send + Sync + 'a,
     subject: impl Fn(&[Decimal]) -> bool + Send + Sync + 'a,
 ) -> Check<'a> {
-    Check {
-        problem: "test".into(),
-        subject: "planted".into(),
-        trial: Box::new(Pairing {
-            problem: Equal::new("oracle", oracle),
-            subject: Function(move |case: &Case| Ok(subject(case))),
-            framing: Framing::Eof,
-        }),
-        domain: domain(spec),
-        recorded: Vec::new(),
-    }
+    let trial = Pairing {
+        problem: Equal::new("oracle", oracle),
+        subject: Function(move |case: &Case| Ok(subject(case))),
+        framing: Framing::Eof,
+    };
+    Check::new("test", "planted", Box::new(trial), domain(spec))
 }

@@ -9,7 +9,7 @@ use itertools::iproduct;
 
 fn edges_of(problem: &str) -> Vec<Case> {
     let check = problems::find(problem).unwrap().check("fast", &Request::default()).unwrap();
-    let edges = edges::of_levels(&check.domain.levels(), |level| check.trial.edges(level));
+    let edges = edges::of(&check.domain, |level| check.trial.edges(level));
     assert!(edges.iter().all(|case| check.domain.contains(case)));
     edges
 }

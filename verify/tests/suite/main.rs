@@ -1,5 +1,6 @@
 //! Tests of the harness, in one binary so that they link once.
 
+mod boundaries;
 mod bytes;
 mod claims;
 mod cli;
@@ -10,6 +11,7 @@ mod grammar;
 mod harness;
 mod judge;
 mod numbers;
+mod outputs;
 mod planted;
 mod registry;
 mod shrinking;

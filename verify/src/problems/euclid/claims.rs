@@ -35,9 +35,7 @@ pub static CLAIMS: [Claim; 15] = [
         id: "euclid-samples",
         statement: "the samples are right",
         expected: Holds,
-        evidence: Facts("34 12 and 15 24", || {
-            samples(&EUCLID, &[("34 12", "l wins"), ("15 24", "y wins")])
-        }),
+        evidence: Facts("34 12 and 15 24", || samples(&EUCLID)),
     },
     Claim {
         id: "opening-game",
@@ -167,13 +165,8 @@ fn perfect_play(game: &[Pair]) -> Vec<Fact> {
 }
 
 fn property(domain: &str, trial: impl Trial + 'static) -> Check<'static> {
-    Check {
-        problem: EUCLID.name.into(),
-        subject: "the claim".into(),
-        trial: Box::new(trial),
-        domain: domain.parse().expect("a test runs every claim"),
-        recorded: Vec::new(),
-    }
+    let domain = domain.parse().expect("a test runs every claim");
+    Check::new(EUCLID.name, "the claim", Box::new(trial), domain)
 }
 
 fn against_oracle(

@@ -14,6 +14,7 @@ use super::builtin::Kit;
 use super::line::{ask, values};
 use super::{Builtin, Candidate, Family, Method, SolveError};
 use crate::judge::{BadLeeway, Leeway};
+use crate::search::programs::{ByOracle, Referee};
 use crate::search::{Pairing, Problem, Trial};
 use crate::subject::Framing;
 use candidates::CANDIDATES;
@@ -35,6 +36,7 @@ pub const EUCLID: Builtin = Builtin {
     domain: "a:1..2^63-1 b:1..2^63-1",
     limits: ALL_PAIRS,
     terminator: Some("0 0"),
+    samples: &[("34 12", "l wins"), ("15 24", "y wins")],
     recorded: include_str!("../../../cases/euclid.txt"),
     kit: &Winner::THREAD,
 };
@@ -46,6 +48,7 @@ pub const POJ2348: Builtin = Builtin {
     domain: "a:1..2^31-1 b:1..2^31-1",
     limits: ALL_PAIRS,
     terminator: Some("0 0"),
+    samples: &[("34 12", "Stan wins"), ("15 24", "Ollie wins")],
     recorded: include_str!("../../../cases/poj2348.txt"),
     kit: &Winner::JUDGES,
 };
@@ -62,6 +65,10 @@ impl Kit for Winner {
         framing: Framing,
     ) -> Result<Box<dyn Trial>, BadLeeway> {
         Ok(Box::new(Pairing { problem: *self, subject: CANDIDATES[candidate].1, framing }))
+    }
+
+    fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway> {
+        Ok(Box::new(ByOracle(self.ignoring_case(leeway.ignore_case))))
     }
 
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {

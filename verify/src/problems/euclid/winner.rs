@@ -8,19 +8,24 @@ use counterplay_core::euclid::rules::Position;
 
 use super::edges;
 use crate::domain::{Case, Decimal, Domain};
-use crate::judge::{Judgement, Verdict};
-use crate::search::{Expected, Problem};
+use crate::judge::{Judgement, Verdict, output};
+use crate::search::{Expected, Printing, Problem};
 
 /// A subject tells whether the player to move wins. The problems differ in the players' names.
 #[derive(Clone, Copy, Debug)]
 pub struct Winner {
     first: &'static str,
     second: &'static str,
+    ignores_case: bool,
 }
 
 impl Winner {
-    pub const THREAD: Self = Self { first: "l", second: "y" };
-    pub const JUDGES: Self = Self { first: "Stan", second: "Ollie" };
+    pub const THREAD: Self = Self { first: "l", second: "y", ignores_case: false };
+    pub const JUDGES: Self = Self { first: "Stan", second: "Ollie", ignores_case: false };
+
+    pub fn ignoring_case(self, ignores_case: bool) -> Self {
+        Self { ignores_case, ..self }
+    }
 }
 
 impl Problem for Winner {
@@ -76,5 +81,27 @@ impl Problem for Winner {
         // The search is as deep as Euclid's algorithm is long.
         let bits = domain.fields()[0].extent.high.max(1).ilog2() + 1;
         Duration::from_nanos(20) * bits
+    }
+}
+
+impl Printing for Winner {
+    const WORDS: usize = 2;
+
+    #[inline]
+    fn judge_printed(&self, oracle: &mut Oracle, case: &[Decimal], words: &[&[u8]]) -> Judgement {
+        match self.read(words) {
+            Some(mover_wins) => self.judge(oracle, case, &mover_wins),
+            None => Verdict::Fail(output::kind_of_wrong(&words.concat())).into(),
+        }
+    }
+
+    #[inline]
+    fn read(&self, words: &[&[u8]]) -> Option<bool> {
+        let is = |word: &[u8], right: &str| {
+            word == right.as_bytes()
+                || (self.ignores_case && word.eq_ignore_ascii_case(right.as_bytes()))
+        };
+        let names_first = is(words[0], self.first);
+        (is(words[1], "wins") && (names_first || is(words[0], self.second))).then_some(names_first)
     }
 }

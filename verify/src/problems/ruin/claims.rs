@@ -101,9 +101,7 @@ pub static CLAIMS: [Claim; 11] = [
 ];
 
 fn official_samples() -> Vec<Fact> {
-    let hdu = [("50 50 0.5 0.5", "0.50"), ("10 10 0.51 0.5", "0.60"), ("50 50 0.51 0.5", "0.88")];
-    let uva = [("1 1 3 1", "50.0"), ("1 2 1 1", "3.2"), ("8 5 3 1", "61.5"), ("7 5 2 4", "20.0")];
-    samples(&HDU1204, &hdu).into_iter().chain(samples(&UVA11500, &uva)).collect()
+    [HDU1204, UVA11500].iter().flat_map(samples).collect()
 }
 
 fn closed_form_against_chain() -> Check<'static> {
@@ -111,15 +109,11 @@ fn closed_form_against_chain() -> Check<'static> {
         Layout::Skills.odds(case).exactly().game()
     }
     let problem = Equal::new("the chain's equations", |case| game(case).solve_chain(100));
-    Check {
-        problem: "ruin as a fraction".into(),
-        subject: "the closed form".into(),
-        trial: Box::new(Pairing {
-            problem: problem.costing(Duration::from_micros(50)),
-            subject: Function(|case: &Case| Ok(game(case).fraction(u32::MAX)?)),
-            framing: Framing::Eof,
-        }),
-        domain: "n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0".parse().expect("this is in the grammar"),
-        recorded: Vec::new(),
-    }
+    let trial = Pairing {
+        problem: problem.costing(Duration::from_micros(50)),
+        subject: Function(|case: &Case| Ok(game(case).fraction(u32::MAX)?)),
+        framing: Framing::Eof,
+    };
+    let domain = "n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0".parse().expect("this is in the grammar");
+    Check::new("ruin as a fraction", "the closed form", Box::new(trial), domain)
 }

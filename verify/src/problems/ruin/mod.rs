@@ -17,6 +17,7 @@ use super::builtin::Kit;
 use super::{Builtin, Candidate, Family, Method, SolveError};
 use crate::judge::digits::Format;
 use crate::judge::{BadLeeway, Leeway};
+use crate::search::programs::{ByOracle, Referee};
 use crate::search::{Pairing, Trial};
 use crate::subject::Framing;
 use candidates::CANDIDATES;
@@ -38,6 +39,7 @@ pub const RUIN: Builtin = Builtin {
     domain: ALL_DOUBLES,
     limits: ALL_DOUBLES,
     terminator: None,
+    samples: &[],
     recorded: include_str!("../../../cases/ruin.txt"),
     kit: &Variant { layout: Layout::Skills, format: None },
 };
@@ -49,6 +51,7 @@ pub const HDU1204: Builtin = Builtin {
     domain: "n:0..50 m:0..50 p:0..1.00000000000000000 q:0..1.00000000000000000",
     limits: "n:0..2^64-1 m:0..2^64-1 p:0..1.000000000000000000 q:0..1.000000000000000000",
     terminator: None,
+    samples: &[("50 50 0.5 0.5", "0.50"), ("10 10 0.51 0.5", "0.60"), ("50 50 0.51 0.5", "0.88")],
     recorded: include_str!("../../../cases/hdu1204.txt"),
     kit: &Variant { layout: Layout::Skills, format: Some(Format { certain: 1, places: 2 }) },
 };
@@ -60,6 +63,7 @@ pub const UVA11500: Builtin = Builtin {
     domain: "ev1:1..10 ev2:1..10 at:1..5 d:1..10",
     limits: "ev1:0..2^64-1 ev2:0..2^64-1 at:0..6 d:1..2^64-1",
     terminator: Some("0 0 0 0"),
+    samples: &[("1 1 3 1", "50.0"), ("1 2 1 1", "3.2"), ("8 5 3 1", "61.5"), ("7 5 2 4", "20.0")],
     recorded: include_str!("../../../cases/uva11500.txt"),
     kit: &Variant { layout: Layout::Vampires, format: Some(Format { certain: 100, places: 1 }) },
 };
@@ -89,6 +93,15 @@ impl Kit for Variant {
                 Box::new(Pairing { problem, subject, framing })
             }
             None => Box::new(Pairing { problem: Nearest::new(leeway.ulps)?, subject, framing }),
+        })
+    }
+
+    fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway> {
+        Ok(match self.format {
+            Some(format) => {
+                Box::new(ByOracle(Printed::new(self.layout, format, &leeway.tie_window)?))
+            }
+            None => Box::new(ByOracle(Nearest::new(leeway.ulps)?)),
         })
     }
 

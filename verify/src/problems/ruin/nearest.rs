@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use counterplay_core::exact::rounding::nearest_double;
+use counterplay_core::exact::rounding::{Real, nearest_double};
 use counterplay_core::exact::ulps::ulps_between;
 use counterplay_core::ruin::oracle::Chance;
 
-use super::wager::{EXACT_COST, describe};
+use rug::Rational;
+
+use super::wager::{EXACT_COST, describe, has_a_sweet};
 use super::{Layout, Wager, edges};
 use crate::domain::{Case, Decimal, Domain};
-use crate::judge::double::{WithinUlps, show, show_in_full};
-use crate::judge::{BadLeeway, Judgement};
-use crate::search::{Expected, Problem};
+use crate::judge::double::{self, WithinUlps, show, show_in_full};
+use crate::judge::{BadLeeway, Judgement, Verdict};
+use crate::search::{Expected, Printing, Problem};
 
 /// The problem `ruin`. A skill means the exact value of the double nearest to it.
 pub struct Nearest(WithinUlps);
@@ -63,9 +65,9 @@ impl Problem for Nearest {
         self.0.describe()
     }
 
-    fn write(&self, _: &Domain, case: &[Decimal]) -> String {
+    fn write(&self, _: &Domain, case: &[Decimal], text: &mut String) {
         let Wager { n, m, p, q } = self.input(case).map(show_in_full);
-        format!("{n} {m} {p} {q}")
+        text.push_str(&format!("{n} {m} {p} {q}"));
     }
 
     fn edges(&self, domain: &Domain) -> Vec<Case> {
@@ -74,5 +76,36 @@ impl Problem for Nearest {
 
     fn cost(&self, _: &Domain) -> Duration {
         EXACT_COST
+    }
+}
+
+impl Printing for Nearest {
+    const WORDS: usize = 1;
+
+    fn judge_printed(&self, (): &mut (), case: &[Decimal], words: &[&[u8]]) -> Judgement {
+        match double::read(words[0]) {
+            Ok(answer) => self.judge(&mut (), case, &answer),
+            Err(kind) => Verdict::Fail(kind).into(),
+        }
+    }
+
+    fn read(&self, words: &[&[u8]]) -> Option<f64> {
+        double::read(words[0]).ok()
+    }
+
+    fn is_fair(&self, case: &[Decimal]) -> bool {
+        has_a_sweet(case)
+    }
+
+    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
+        let chance = self.chance(case);
+        let nearest = nearest_double(&chance);
+        let is_half_way = |neighbour| {
+            let sum = Rational::from_f64(nearest)? + Rational::from_f64(neighbour)?;
+            Some(chance.compare(&(sum / 2)).is_eq())
+        };
+        let mut neighbours = [nearest.next_down().max(0.0), nearest.next_up()].into_iter();
+        let is_tie = neighbours.any(|other| other != nearest && is_half_way(other) == Some(true));
+        (!is_tie).then(|| show(nearest))
     }
 }

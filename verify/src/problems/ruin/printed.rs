@@ -6,12 +6,12 @@ use counterplay_core::exact::rounding::Rounded;
 use counterplay_core::ruin::filter::{MOST_SWEETS, enclose};
 use rug::Rational;
 
-use super::wager::{EXACT_COST, describe};
+use super::wager::{EXACT_COST, describe, has_a_sweet};
 use super::{Layout, Wager, edges};
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::digits::{self, Digits, Format};
 use crate::judge::{BadLeeway, Judgement, Verdict};
-use crate::search::{Expected, Problem};
+use crate::search::{Expected, Printing, Problem};
 
 /// Past this many decimals, a subject may read the skills as doubles and answer for those.
 const PLACES_READ_EXACTLY: u32 = 6;
@@ -115,5 +115,29 @@ impl Problem for Printed {
     fn cost(&self, domain: &Domain) -> Duration {
         let sweets: i128 = domain.fields()[..2].iter().map(|stake| stake.extent.high).sum();
         if sweets <= i128::from(MOST_SWEETS) { Duration::from_nanos(120) } else { EXACT_COST }
+    }
+}
+
+impl Printing for Printed {
+    const WORDS: usize = 1;
+
+    #[inline]
+    fn judge_printed(&self, (): &mut (), case: &[Decimal], words: &[&[u8]]) -> Judgement {
+        match self.digits.format.read(words[0]) {
+            Ok(steps) => self.judge_steps(case, steps),
+            Err(kind) => Verdict::Fail(kind).into(),
+        }
+    }
+
+    #[inline]
+    fn is_fair(&self, case: &[Decimal]) -> bool {
+        has_a_sweet(case)
+    }
+
+    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
+        let (right, _) = self.round(case);
+        let for_doubles = self.digits.round(&self.input(case).exactly().game().chance());
+        (right.tied_with.is_none() && for_doubles == right)
+            .then(|| self.digits.format.show(right.nearest))
     }
 }

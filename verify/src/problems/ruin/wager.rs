@@ -60,6 +60,12 @@ fn skills<Skill>(case: &[Decimal], read: impl Fn(Decimal) -> Skill) -> Wager<Ski
     Wager { n: case[0].whole(), m: case[1].whole(), p: read(case[2]), q: read(case[3]) }
 }
 
+/// Published programs disagree on the game in which nobody has anything.
+#[inline]
+pub(super) fn has_a_sweet(case: &[Decimal]) -> bool {
+    case[0].units() != 0 || case[1].units() != 0
+}
+
 /// Against an opponent of skill 1/2, the odds of gaining a step are those of one's own skill.
 pub(super) fn vampires(ev1: u64, ev2: u64, at: u64, d: u64) -> Wager<Odds> {
     let in_six = |hits| Odds { hits, misses: 6 - hits };

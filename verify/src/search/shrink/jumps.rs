@@ -3,11 +3,14 @@
 use itertools::{Itertools, iproduct};
 use rug::Rational;
 
-use super::{Edit, Start};
+use super::shrinker::{Edit, Start};
 use crate::domain::{Decimal, MOST_PLACES, power_of_ten};
 
 /// The most values that are tried one by one, or rounded in every combination of directions.
 const MOST_ALONE: usize = 3;
+
+/// The edits of a longer case are each as long, so it gets fewer.
+const LONGEST_CASE: usize = 1000;
 
 pub fn all(start: &Start) -> Vec<Edit> {
     let case = &start.case;
@@ -15,8 +18,13 @@ pub fn all(start: &Start) -> Vec<Edit> {
     let unsigned = case.iter().map(|value| value.abs()).enumerate().collect_vec();
     let signs = unsigned.iter().take(8).map(|&one| vec![one]).chain([unsigned.clone()]);
     let ratios = start.pairs().flat_map(|(a, b)| convergents(start, a, b));
-    let jumps = swaps.chain(signs).chain(ratios);
-    jumps.chain(roundings(start)).chain(dropped_digits(start)).collect()
+    let simplest = start.layout.iter().flat_map(|span| {
+        span.positions().map(|at| (at, span.range.grid.value(span.range.simplest())))
+    });
+    let jumps = swaps.chain([simplest.collect()]).chain(signs).chain(ratios);
+    let is_short = case.len() <= LONGEST_CASE;
+    let dropped = if is_short { dropped_digits(start) } else { Vec::new() };
+    jumps.chain(roundings(start, if is_short { MOST_ALONE } else { 0 })).chain(dropped).collect()
 }
 
 fn longer_than(start: &Start, places: u32) -> Vec<usize> {
@@ -29,13 +37,13 @@ fn snapped(start: &Start, position: usize, value: &Rational) -> (usize, Decimal)
 }
 
 /// All the long numbers rounded to fewer decimals at once, each up or down.
-fn roundings(start: &Start) -> Vec<Edit> {
+fn roundings(start: &Start, most_alone: usize) -> Vec<Edit> {
     let worth_trying =
         |places: &u32| *places <= MOST_PLACES || start.places - places <= MOST_PLACES;
     let mut edits = Vec::new();
     for places in (0..start.places).filter(worth_trying) {
         let (long, scale) = (longer_than(start, places), power_of_ten(places));
-        for directions in 0..1usize << long.len().min(MOST_ALONE) {
+        for directions in 0..1usize << long.len().min(most_alone) {
             let round = |(nth, &position): (usize, &usize)| {
                 let scaled = start.case[position].to_rational() * &scale;
                 let goes_up = directions >> nth.min(MOST_ALONE - 1) & 1 == 1;

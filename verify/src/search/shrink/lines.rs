@@ -1,12 +1,16 @@
 //! Moves along straight lines: one value alone, or coupled values together.
 
+use itertools::Itertools;
 use rug::{Integer, Rational};
 
-use super::{Edit, Start};
+use super::shrinker::{Edit, Start};
 use crate::domain::{Grid, power_of_ten};
 
 /// More steps than any field has values. It keeps sums of steps within a `u128`.
 const MOST_STEPS: u128 = 1 << 123;
+
+/// Only so many values of a long case are moved alone.
+const MOST_ALONE: usize = 64;
 
 /// The way from a simpler case, at step 0, to the failing one, at step `steps`.
 pub struct Line {
@@ -39,7 +43,7 @@ const JOINT_MOVES: [JointMove; 4] = [exact_scale, common_offset, rough_scale, tr
 
 /// Line number `turn` from `start`: `None` past the last, and `Some(None)` where it leads nowhere.
 pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {
-    let values = start.case.len();
+    let values = start.case.len().min(MOST_ALONE);
     if turn < values {
         let range = start.span(turn).range;
         let simplest = range.grid.value(range.simplest()).to_rational();
@@ -47,8 +51,10 @@ pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {
     }
     let (group, joint_move) =
         ((turn - values) / JOINT_MOVES.len(), (turn - values) % JOINT_MOVES.len());
-    let everything = (values > 2).then(|| (0..values).collect());
-    let mut groups = start.pairs().map(|(a, b)| vec![a, b]).chain(everything);
+    let arrays = start.layout.iter().map(|span| span.positions()).filter(|array| array.len() > 2);
+    let everything = (values > 2).then_some(0..start.case.len());
+    let wholes = arrays.chain(everything).map(Iterator::collect);
+    let mut groups = start.pairs().map(|(a, b)| vec![a, b]).chain(wholes);
     Some(JOINT_MOVES[joint_move](start, &groups.nth(group)?))
 }
 
@@ -106,4 +112,27 @@ fn line(
     });
     let steps = points.reduce(combine)?.to_u128().unwrap_or(MOST_STEPS).min(MOST_STEPS);
     (steps > 0).then_some(Line { steps, tracks })
+}
+
+/// Steps at every scale from both ends of a line or, if `is_sparse`, at a few.
+pub fn ladder(line: &Line, is_sparse: bool) -> Vec<u128> {
+    let bits =
+        (0..line.steps.ilog2() + 1).filter(|&bit| !is_sparse || bit == 0 || bit.is_power_of_two());
+    let steps = bits.flat_map(|bit| [(1 << bit) - 1, line.steps - (1 << bit)]);
+    steps.chain([line.steps / 2]).sorted().dedup().collect()
+}
+
+/// Up to `count` points strictly between two others: evenly spread in magnitude if those differ
+/// widely in that, and otherwise in value.
+pub fn between(low: u128, high: u128, count: u128) -> Vec<u128> {
+    let (low_bits, high_bits) = ((low + 1).ilog2(), high.max(1).ilog2());
+    let point = |i: u128| match u128::from(high_bits.saturating_sub(low_bits)) {
+        bits if bits > count => 1 << (u128::from(low_bits) + bits * i / (count + 1)),
+        _ => low + (high - low) / (count + 1) * i + (high - low) % (count + 1) * i / (count + 1),
+    };
+    let points = (1..=count)
+        .map(point)
+        .chain([low.midpoint(high)])
+        .filter(|&point| low < point && point < high);
+    points.take(count as usize).sorted().dedup().collect()
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Shrunk;
 use crate::domain::{Batch, Domain, Simplicity};
 use crate::generate::Source;
 use crate::generate::sweep::Sweep;
 use crate::record::Smallest;
-use crate::search::scan::{Scan, Stretch, Until};
+use crate::search::Until;
+use crate::search::scan::{Scan, Stretch};
 use crate::search::tally::{Failure, Strategy};
 
 /// What the sweep of one part may cost, by the trial's estimate.
@@ -17,17 +17,23 @@ const EFFORT: Duration = Duration::from_secs(3);
 /// Parts of the domain that between them hold every case simpler than `best`: one with fewer
 /// values, one with fewer decimals, and one with no number above the sum.
 pub fn parts_below(domain: &Domain, best: &Simplicity) -> Vec<Domain> {
-    let has_arrays = domain.fields().iter().any(|field| !field.is_single());
-    let shorter =
-        best.values.checked_sub(1).filter(|_| has_arrays).map(|values| domain.shortened(values));
+    let shorter = best
+        .values
+        .checked_sub(1)
+        .filter(|_| domain.has_arrays())
+        .map(|values| domain.shortened(values));
     let as_long = domain.shortened(best.values);
     let coarser = best.places.checked_sub(1).and_then(|places| as_long.coarsened(places));
     let smaller = as_long.coarsened(best.places).and_then(|part| part.capped(&best.sum()));
     [shorter, coarser, smaller].into_iter().flatten().collect()
 }
 
+pub fn are_within(parts: &[Domain], cases: u64) -> bool {
+    parts.iter().all(|part| Sweep::if_small(part, cases).is_some())
+}
+
 /// Sweeps each part that is small enough. If all are, the simplest failure in them is the smallest.
-pub fn sweep_below(scan: Scan, mut best: Failure) -> Shrunk {
+pub fn sweep_below(scan: Scan, mut best: Failure) -> (Failure, Smallest) {
     let (mut smallest, mut improved) = (Smallest::Proved, false);
     for part in parts_below(scan.domain, &best.simplicity) {
         let most = Scan { domain: &part, ..scan }.affordable(EFFORT);
@@ -40,16 +46,17 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> Shrunk {
         if !tally.is_whole() {
             smallest = Smallest::Found;
         }
-        if let Some(failure) = tally.simplest {
-            best = failure;
-            improved = true;
+        match tally.simplest.map(|failure| scan.alone(&failure)) {
+            Some(Some(failure)) => (best, improved) = (failure, true),
+            Some(None) => smallest = Smallest::Found,
+            None => {}
         }
     }
     if improved && smallest == Smallest::Found {
         // The parts below the new failure are smaller, so a proof may now be in reach.
         return sweep_below(scan, best);
     }
-    Shrunk { failure: best, smallest }
+    (best, smallest)
 }
 
 /// The cases of a sweep that are simpler than a given one.

@@ -1,6 +1,11 @@
 //! The program, run as a user runs it.
 
 mod check;
+mod export;
+mod faults;
+mod habits;
+mod own;
+mod programs;
 mod replay;
 mod saved;
 mod solve;

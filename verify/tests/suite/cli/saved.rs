@@ -96,13 +96,12 @@ fn a_failed_write_leaves_the_file_whole_and_still_reports() {
 #[test]
 fn saves_at_the_same_time_lose_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (cases, limits) = (&CaseDir(folder.path().into()), &EUCLID.limits());
+    let (cases, shelf) = (&CaseDir(folder.path().into()), &EUCLID.shelf());
     std::thread::scope(|scope| {
         for a in 1..=8 {
-            scope.spawn(move || {
-                cases.save("euclid", limits, &[a.into(), 1.into()], "one\n2 2").unwrap()
-            });
+            scope
+                .spawn(move || cases.save(shelf, &[vec![a.into(), 1.into()]], "one\n2 2").unwrap());
         }
     });
-    assert_eq!(cases.load("euclid", limits).unwrap().len(), 8);
+    assert_eq!(cases.load(shelf).unwrap().len(), 8);
 }

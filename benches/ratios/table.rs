@@ -1,0 +1,103 @@
+//! Measuring two things in turns, and printing their ratio.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+const ROUNDS: usize = 3;
+
+/// Does some work, and tells how many seconds each case of it took.
+pub type Timed<'a> = &'a dyn Fn() -> Result<f64>;
+
+pub struct Bench {
+    pub counterplay: PathBuf,
+    only: String,
+    folder: TempDir,
+}
+
+impl Bench {
+    pub fn new(counterplay: PathBuf, only: String) -> Result<Self> {
+        println!(
+            "| what | a case | against | a case | speed ratio | target |\n|---|---|---|---|---|---|"
+        );
+        Ok(Self { counterplay, only, folder: tempfile::tempdir()? })
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Prints a row with the median of each side. `target` is the least ratio of the speeds.
+    pub fn compare(&self, target: f64, ours: (&str, Timed), other: (&str, Timed)) -> Result<()> {
+        if !ours.0.contains(&self.only) {
+            return Ok(());
+        }
+        let mut times = [Vec::new(), Vec::new()];
+        for _ in 0..ROUNDS {
+            times[0].push(ours.1().context(ours.0.to_owned())?);
+            times[1].push(other.1().context(other.0.to_owned())?);
+        }
+        let [own, others] =
+            times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
+        let (ratio, missed) = (others / own, if others / own < target { ", missed" } else { "" });
+        let ratio = if ratio < 100.0 { format!("{ratio:.2}") } else { format!("{ratio:.0}") };
+        println!(
+            "| {} | {} | {} | {} | {ratio} | {target}{missed} |",
+            ours.0,
+            show(own),
+            other.0,
+            show(others)
+        );
+        Ok(())
+    }
+
+    /// Compiles a file of the repository into the scratch folder, under the name of its stem.
+    pub fn compile(&self, source: &str) -> Result<()> {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(source);
+        let program = self.folder.path().join(source.file_stem().unwrap_or_default());
+        let compiler =
+            if source.extension().is_some_and(|extension| extension == "c") { "cc" } else { "c++" };
+        ensure!(
+            Command::new(compiler)
+                .arg("-O2")
+                .arg(source)
+                .arg("-o")
+                .arg(program)
+                .arg("-lm")
+                .status()?
+                .success()
+        );
+        Ok(())
+    }
+
+    /// Runs a shell line in the scratch folder, with `$COUNTERPLAY` set. Gives its seconds and output.
+    pub fn shell(&self, line: &str) -> Result<(f64, String)> {
+        let mut command = Command::new("bash");
+        command
+            .args(["-c", line])
+            .current_dir(self.folder.path())
+            .env("COUNTERPLAY", &self.counterplay);
+        let started = Instant::now();
+        let output = command.output()?;
+        let seconds = started.elapsed().as_secs_f64();
+        ensure!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        Ok((seconds, String::from_utf8(output.stdout)?))
+    }
+
+    /// The seconds for each case of a check that passes, from start to exit.
+    pub fn check(&self, arguments: &str) -> Result<f64> {
+        let (seconds, json) = self.shell(&format!(r#""$COUNTERPLAY" check --json {arguments}"#))?;
+        let run: counterplay::record::Run = serde_json::from_str(&json)?;
+        Ok(seconds / run.checks[0].findings.cases as f64)
+    }
+}
+
+fn show(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (unit, name) = units.into_iter().find(|(unit, _)| seconds >= *unit).unwrap_or((1e-9, "ns"));
+    let number = seconds / unit;
+    format!("{number:.*} {name}", if number < 10.0 { 2 } else { usize::from(number < 100.0) })
+}

@@ -1,0 +1,175 @@
+//! The options of `check`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::{ArgGroup, Args};
+use counterplay::domain::number::parse_number;
+use counterplay::search::Plan;
+use counterplay::search::programs::Settings;
+use counterplay::subject::Framing;
+use rug::Rational;
+
+use crate::cli::options::{CaseDirOption, JunitOption, LeewayOptions, SearchOptions, count};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
+const PROGRAMS: &str = "Running a program";
+const OWN: &str = "A problem of your own";
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:
+  counterplay check hdu1204 -- ./a.out
+  counterplay check --input 'a:1..1e9 b:1..a' --ref ./brute -- python3 sol.py
+  counterplay check hdu1204 --candidate post --input 'p:0.00..1.00 q:0.00..1.00' --exhaustive",
+    group = ArgGroup::new("given").conflicts_with_all(["exhaustive", "time", "cases", "generator"]),
+    group = ArgGroup::new("for_programs").multiple(true).conflicts_with("candidate")
+)]
+pub struct Arguments {
+    /// A problem that `list` shows; leave it out for a problem of your own
+    pub problem: Option<String>,
+
+    /// The program to check, with its arguments
+    #[arg(last = true, value_name = "COMMAND", group = "for_programs")]
+    pub command: Vec<OsString>,
+
+    /// A built-in solution to check instead
+    #[arg(long, value_name = "NAME", requires = "problem")]
+    pub candidate: Option<String>,
+
+    /// The inputs, as in 'n:1..100; x[n]:-1e9..1e9'; on a built-in problem, the fields to replace
+    #[arg(long, value_name = "SPEC")]
+    pub input: Option<String>,
+
+    /// Judge every case of the domain, and count the failures
+    #[arg(long)]
+    pub exhaustive: bool,
+
+    /// Stop searching after this long [default: 10s, unless --cases or --exhaustive is given]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+
+    /// Stop searching after this many cases
+    #[arg(long, value_name = "N", value_parser = count)]
+    cases: Option<u64>,
+
+    /// Judge this one case, or several with | between them, and do not search
+    #[arg(long, value_name = "CASE", allow_hyphen_values = true, group = "given")]
+    pub case: Option<String>,
+
+    /// Judge the whole standard input in this file, and do not search
+    #[arg(long, value_name = "FILE", group = "given")]
+    pub stdin: Option<PathBuf>,
+
+    /// Add the counterexample to the saved cases
+    #[arg(long, conflicts_with = "generator")]
+    pub save: bool,
+
+    /// Leave out the recorded and saved cases
+    #[arg(long)]
+    pub no_recorded: bool,
+
+    #[command(flatten)]
+    pub saved: CaseDirOption,
+
+    #[command(flatten)]
+    pub leeway: LeewayOptions,
+
+    #[command(flatten)]
+    pub search: SearchOptions,
+
+    #[command(flatten)]
+    pub junit: JunitOption,
+
+    /// How cases share an input: single, eof, count or 'end:0 0' [default: the problem's, or single]
+    #[arg(long, value_name = "HOW", group = "for_programs", help_heading = PROGRAMS)]
+    pub framing: Option<Framing>,
+
+    /// The time limit for one case [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = timeout, group = "for_programs", help_heading = PROGRAMS)]
+    pub timeout: Option<Duration>,
+
+    /// The limit on resident memory [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = memory, group = "for_programs", help_heading = PROGRAMS)]
+    pub memory: Option<u64>,
+
+    /// The most cases in one input
+    #[arg(long, value_name = "N", value_parser = positive, group = "for_programs", help_heading = PROGRAMS)]
+    batch: Option<usize>,
+
+    /// Let words differ in upper and lower case
+    #[arg(long, group = "for_programs", conflicts_with = "checker", help_heading = PROGRAMS)]
+    pub ignore_case: bool,
+
+    /// The program whose answers are right
+    #[arg(long = "ref", value_name = "COMMAND", help_heading = OWN)]
+    pub reference: Option<String>,
+
+    /// Let numbers differ by this much, absolute or relative
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number, conflicts_with = "checker", help_heading = OWN)]
+    pub tolerance: Option<Rational>,
+
+    /// A judge of answers, called as testlib's are: COMMAND INPUT OUTPUT ANSWER
+    #[arg(long, value_name = "COMMAND", help_heading = OWN)]
+    pub checker: Option<String>,
+
+    /// A maker of inputs in place of --input, called as COMMAND SEED
+    #[arg(long = "gen", value_name = "COMMAND", conflicts_with_all = ["input", "exhaustive"], help_heading = OWN)]
+    pub generator: Option<String>,
+
+    /// The lines of each answer, where cases share an input [default: 1]
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = OWN)]
+    pub answer_lines: Option<usize>,
+}
+
+impl Arguments {
+    pub fn plan(&self) -> Plan {
+        let is_open_ended = !self.exhaustive && self.cases.is_none();
+        Plan {
+            exhaustive: self.exhaustive,
+            time: self.time.or(is_open_ended.then_some(DEFAULT_TIME)),
+            cases: self.cases,
+            seed: self.search.seed,
+        }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.case.is_some() || self.stdin.is_some()
+    }
+
+    pub fn settings(&self, usual_framing: Framing) -> Settings {
+        let usual = Settings::new(usual_framing);
+        Settings {
+            framing: self.framing.clone().unwrap_or(usual.framing),
+            timeout: self.timeout.unwrap_or(usual.timeout),
+            memory: self.memory.unwrap_or(usual.memory),
+            batch: self.batch.unwrap_or(usual.batch),
+            answer_lines: self.answer_lines.unwrap_or(usual.answer_lines),
+        }
+    }
+}
+
+fn timeout(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let is_usable = (Duration::from_millis(10)..=LONGEST_TIMEOUT).contains(&time);
+    is_usable.then_some(time).ok_or_else(|| "it must lie between 10ms and 24h".into())
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    let ByteSize(bytes) = text.parse()?;
+    (bytes >= 1_000_000)
+        .then_some(bytes)
+        .ok_or_else(|| "it must be 1MB or more; write a unit, as in 256MiB".into())
+}
+
+fn positive(text: &str) -> Result<usize, String> {
+    count(text)?
+        .try_into()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "it must be 1 or more".into())
+}

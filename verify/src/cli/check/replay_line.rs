@@ -1,0 +1,62 @@
+//! The command that shows a program's counterexample again.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use counterplay::record::CheckRecord;
+use rug::Rational;
+
+use super::{Arguments, Setup};
+use crate::cli::replay_command;
+
+/// A longer case goes into a file.
+const LONGEST_CASE: usize = 200;
+
+pub fn attach(record: &mut CheckRecord, arguments: &Arguments, setup: &Setup) {
+    let Some(subject) = setup.programs.first() else {
+        return replay_command::attach(record, &arguments.leeway.leeway());
+    };
+    let Some(found) = &mut record.findings.counterexample else { return };
+    let is_seeded = setup.check.trial.is_seeded();
+    let given = if !is_seeded && found.case.len() <= LONGEST_CASE {
+        ("--case", found.case.clone())
+    } else {
+        match arguments.stdin.clone().map_or_else(|| keep(&found.input), Ok) {
+            Ok(path) => ("--stdin", path.to_string_lossy().into()),
+            Err(error) => {
+                let note =
+                    format!("the input could not be put in a file ({error}); --json has all of it");
+                return record.findings.notes.push(note);
+            }
+        }
+    };
+
+    let options = [
+        ("--input", arguments.input.clone().filter(|_| arguments.problem.is_none())),
+        ("--ref", arguments.reference.clone()),
+        ("--checker", arguments.checker.clone()),
+        ("--tolerance", arguments.tolerance.as_ref().map(Rational::to_string)),
+        ("--framing", arguments.framing.as_ref().filter(|_| !is_seeded).map(ToString::to_string)),
+        (
+            "--answer-lines",
+            arguments.answer_lines.filter(|_| !is_seeded).map(|lines| lines.to_string()),
+        ),
+        ("--timeout", arguments.timeout.map(|time| humantime::format_duration(time).to_string())),
+        ("--memory", arguments.memory.map(|bytes| bytes.to_string())),
+        (given.0, Some(given.1)),
+    ];
+    let mut words = vec!["check".to_owned()];
+    words.extend(arguments.problem.clone());
+    words.extend(replay_command::leeway_options(&arguments.leeway.leeway()));
+    words.extend(arguments.ignore_case.then(|| "--ignore-case".into()));
+    words.extend(
+        options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten(),
+    );
+    found.replay = Some(format!("{} -- {subject}", replay_command::command(words)));
+}
+
+fn keep(input: &str) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new().prefix("counterplay-").suffix(".in").tempfile()?;
+    file.write_all(input.as_bytes())?;
+    Ok(file.keep()?.1)
+}

@@ -1,0 +1,143 @@
+//! What a program printed, which may be any bytes: its words, its lines, and how to show it.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::Kind;
+
+/// The most characters of an answer in a report.
+const LONGEST_SHOWN: usize = 200;
+
+#[inline]
+fn is_space(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == 0x0b
+}
+
+#[inline]
+pub fn words(output: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    output.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())
+}
+
+pub fn is_blank(output: &[u8]) -> bool {
+    output.iter().all(|&byte| is_space(byte))
+}
+
+/// Cuts the output into answers of so many words each, if it has just that many in all.
+pub fn divide_by_words(output: &[u8], counts: impl Iterator<Item = usize>) -> Option<Vec<&[u8]>> {
+    let mut answers = Vec::with_capacity(counts.size_hint().0);
+    let mut rest = output;
+    for count in counts {
+        let mut end = 0;
+        for _ in 0..count {
+            end += rest[end..].iter().position(|&byte| !is_space(byte))?;
+            end += rest[end..].iter().take_while(|&&byte| !is_space(byte)).count();
+        }
+        answers.push(&rest[..end]);
+        rest = &rest[end..];
+    }
+    is_blank(rest).then_some(answers)
+}
+
+/// Cuts the output into `answers` answers of `each` lines, if it has just that many. Blank lines
+/// count only if the number would otherwise fall short, as an answer may be an empty list.
+pub fn divide_by_lines(output: &[u8], answers: usize, each: usize) -> Option<Vec<&[u8]>> {
+    let blanks_count = filled_lines(output) < answers.checked_mul(each)?;
+    let mut lines = output.lines_with_terminator();
+    let mut rest = output;
+    let answer = |_| {
+        let (mut counted, mut length) = (0, 0);
+        while counted < each {
+            let line = lines.next()?;
+            length += line.len();
+            counted += usize::from(blanks_count || !is_blank(line));
+        }
+        rest.split_off(..length)
+    };
+    let answers = (0..answers).map(answer).collect::<Option<_>>()?;
+    is_blank(rest).then_some(answers)
+}
+
+pub fn filled_lines(output: &[u8]) -> usize {
+    output.lines().filter(|line| !is_blank(line)).count()
+}
+
+/// Whether a word is how some language prints nan.
+pub fn is_nan(word: &[u8]) -> bool {
+    let word = unsigned_lowercase(word);
+    word == b"nan" || ["nan(", "1.#ind", "1.#qnan", "1.#j"].iter().any(|s| word.starts_with_str(s))
+}
+
+pub fn is_nan_or_infinite(word: &[u8]) -> bool {
+    let spellings = ["inf", "infinity", "∞", "1.#inf"];
+    is_nan(word) || spellings.iter().any(|spelling| unsigned_lowercase(word) == spelling.as_bytes())
+}
+
+fn unsigned_lowercase(word: &[u8]) -> Vec<u8> {
+    word.trim_start_with(|c| c == '-' || c == '+').to_ascii_lowercase()
+}
+
+/// The kind of failure of an answer that is known to be wrong.
+pub fn kind_of_wrong(answer: &[u8]) -> Kind {
+    if is_blank(answer) {
+        Kind::MissingOutput
+    } else if answer.contains(&0) || !answer.is_utf8() {
+        Kind::BinaryOutput
+    } else {
+        Kind::WrongAnswer
+    }
+}
+
+/// The text with an escape for each byte that is not text and each character that would steer a
+/// terminal or not be seen. Line breaks stay.
+pub fn printable(text: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in text.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\n' | '\\' | '\'' | '"' => shown.push(c),
+                _ => shown.extend(c.escape_debug()),
+            }
+        }
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    shown
+}
+
+/// An answer on one short line. If it is long, that shows the part around word number `focus`.
+pub fn excerpt(answer: &[u8], focus: usize) -> String {
+    if is_blank(answer) {
+        return "nothing".into();
+    }
+    let skipped = if answer.len() > LONGEST_SHOWN { focus.saturating_sub(3) } else { 0 };
+    let shown = words(answer).skip(skipped).take(LONGEST_SHOWN);
+    let shown =
+        shown.map(|word| printable(&word[..word.len().min(4 * LONGEST_SHOWN + 4)])).join(" ");
+    let before = if skipped > 0 { "… " } else { "" };
+    format!("{before}{}", shortened(&shown, LONGEST_SHOWN))
+}
+
+pub fn shortened(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// What to tell the author of a wrong answer that is wrong only in how it is spelt.
+pub fn hint(expected: &[u8], got: &[u8]) -> Option<&'static str> {
+    use crate::domain::number::parse_decimal;
+
+    let (right, wrong) = words(expected).zip(words(got)).find(|(right, wrong)| right != wrong)?;
+    let number = |word: &[u8]| Some(parse_decimal(word.to_str().ok()?).ok()?.0);
+    Some(
+        if wrong.contains(&b',') && number(right).and(number(&wrong.replace(",", "."))).is_some() {
+            "it prints a decimal comma, as under a German or French locale; format in the C or root locale"
+        } else if number(right).is_some_and(|right| number(wrong) == Some(right)) {
+            "the value is right, but it is not written as expected"
+        } else if right.eq_ignore_ascii_case(wrong) {
+            "only upper and lower case differ; --ignore-case allows that"
+        } else {
+            return None;
+        },
+    )
+}

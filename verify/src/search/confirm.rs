@@ -1,0 +1,91 @@
+//! Runs a counterexample again before it is shown.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::scan::Scan;
+use super::tally::Witness;
+use super::{Brief, Explanation, Feeding, Seen};
+use crate::domain::Case;
+use crate::judge::{Kind, Verdict};
+use crate::record::{Counterexample, Smallest};
+
+/// A program is run again this often, as far as the time allows, and always at least once.
+const RERUNS: usize = 10;
+const RERUN_TIME: Duration = Duration::from_secs(1);
+
+/// Fails with a reason if it turns out that the oracle is to blame.
+pub fn confirm(scan: Scan, witness: Witness, smallest: Smallest) -> Result<Counterexample, String> {
+    let reruns = rerun(scan, &witness)?;
+    let seen = || witness.seen.iter().chain(reruns.iter().map(|run| &run.seen));
+    let shown = || scan.domain.sequence_line(&witness.cases[witness.focus..=witness.focus]);
+    if !seen().map(|seen| seen.key).all_equal() {
+        return Err(format!("the reference answers differently from run to run, on {}", shown()));
+    }
+    let failed = reruns.iter().filter(|run| run.verdict.is_bad()).collect_vec();
+    let is_steady = seen().map(|seen| seen.output).all_equal();
+    if is_steady && failed.len() < reruns.len() && witness.seen.is_some() {
+        return Err(format!(
+            "the checker judges one output differently from run to run, on {}",
+            shown()
+        ));
+    }
+
+    let mut run = (*failed.first().unwrap_or(&&reruns[0])).clone();
+    if failed.is_empty() {
+        run.verdict = Verdict::Fail(witness.kind);
+        run.seen = witness.seen.clone().unwrap_or(run.seen);
+    }
+    let mut found = counterexample(scan, &witness.cases, run.clone(), smallest);
+    // Memory is sampled, so a run that is not seen to pass the limit shows nothing.
+    if !(is_steady && failed.len() == reruns.len()) && found.kind != Kind::MemoryLimit {
+        let runs = seen().count();
+        let failures = runs - reruns.len() + failed.len();
+        let other = seen().find(|other: &&Seen| other.got != run.seen.got);
+        let other = other.map_or(String::new(), |other| format!("; another gave {}", other.got));
+        found.detail = Some(format!("{failures} of {runs} runs on this input failed{other}"));
+        (found.kind, found.smallest) = (Kind::Nondeterministic, Smallest::Found);
+    }
+    Ok(found)
+}
+
+/// At least one run, each with a verdict.
+fn rerun(scan: Scan, witness: &Witness) -> Result<Vec<Explanation>, String> {
+    let most = if scan.trial.feeding() == Feeding::Calls { 1 } else { RERUNS };
+    let (started, mut runs) = (Instant::now(), Vec::new());
+    while runs.is_empty() || (runs.len() < most && started.elapsed() < RERUN_TIME) {
+        // This is not cut short by an interrupt, which asks for the result so far.
+        let run = scan.trial.explain(scan.domain, &witness.cases, witness.focus, &Brief::default());
+        match run.verdict {
+            Verdict::OracleFailed => return Err(run.detail.unwrap_or("the oracle failed".into())),
+            Verdict::Unjudged if runs.is_empty() => {
+                return Err("a failure was seen, but the reference could not judge it again".into());
+            }
+            Verdict::Unjudged => break,
+            _ => runs.push(run),
+        }
+    }
+    Ok(runs)
+}
+
+fn counterexample(
+    scan: Scan,
+    cases: &[Case],
+    run: Explanation,
+    smallest: Smallest,
+) -> Counterexample {
+    let place = (cases.len() > 1).then(|| format!("case {} of {}", run.focus + 1, cases.len()));
+    let detail = place.into_iter().chain(run.detail).join("; ");
+    Counterexample {
+        kind: if let Verdict::Fail(kind) = run.verdict { kind } else { Kind::WrongAnswer },
+        input: run.input,
+        case: scan.domain.sequence_line(cases),
+        expected: run.expected,
+        got: run.seen.got,
+        detail: Some(detail).filter(|detail| !detail.is_empty()),
+        stderr: run.seen.errors.as_deref().map(Into::into),
+        smallest,
+        replay: None,
+    }
+}

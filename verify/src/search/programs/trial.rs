@@ -1,0 +1,253 @@
+//! A program, its inputs and its referee, as the engine sees them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::launch::Outcome;
+use super::pace::Pace;
+use super::papers::{Key, Papers};
+use super::settle::Settlement;
+use super::{Generator, Referee, Settings};
+use crate::domain::{Batch, Case, Decimal, Domain};
+use crate::judge::Verdict;
+use crate::judge::output::{excerpt, words};
+use crate::search::{Answer, Brief, Explanation, Feeding, Judged, Seen, Trial};
+use crate::subject::Terminator;
+use crate::subject::program::Program;
+
+/// What the plan allows for a launch, and for a case in a batch.
+const LAUNCH_COST: Duration = Duration::from_millis(1);
+const CASE_COST: Duration = Duration::from_micros(1);
+
+pub enum Inputs {
+    /// Cases of this domain, written out.
+    Written(Domain),
+    Generated(Generator),
+}
+
+pub struct ProgramTrial {
+    pub(super) program: Arc<Program>,
+    pub(super) referee: Box<dyn Referee>,
+    pub(super) settings: Settings,
+    /// Of the subject alone.
+    pub(super) pace: Pace,
+    /// Of the subject with its generator, reference and checker.
+    overall: Pace,
+    inputs: Inputs,
+    terminator: Option<Terminator>,
+}
+
+impl ProgramTrial {
+    pub fn new(
+        program: Arc<Program>,
+        inputs: Inputs,
+        referee: Box<dyn Referee>,
+        settings: Settings,
+    ) -> Self {
+        let [pace, overall] = [(); 2].map(|()| Pace::new(&settings));
+        let terminator = match &inputs {
+            Inputs::Written(domain) => settings.framing.terminator(domain),
+            Inputs::Generated(_) => None,
+        };
+        Self { program, referee, settings, pace, overall, inputs, terminator }
+    }
+
+    fn papers<'a>(
+        &self,
+        cases: &'a Batch,
+        brief: &Brief,
+        insists: bool,
+    ) -> Result<Papers<'a>, String> {
+        let mut left_out = Vec::new();
+        let mut papers = Papers::write(cases, |case, text| {
+            match &self.inputs {
+                Inputs::Written(domain) => self.referee.write(domain, case, text),
+                Inputs::Generated(generator) => {
+                    let input = generator.make(case[0], &self.settings, brief)?;
+                    text.push_str(
+                        input
+                            .as_deref()
+                            .map_or("", |input| input.strip_suffix('\n').unwrap_or(input)),
+                    );
+                    left_out.push(match input {
+                        None => Some(Key::Unreached),
+                        Some(input) => (input.len() >= brief.too_long).then_some(Key::Beyond),
+                    });
+                }
+            }
+            Ok::<_, String>(())
+        })?;
+        for (key, instead) in papers.keys.iter_mut().zip(left_out) {
+            instead.into_iter().for_each(|instead| *key = instead);
+        }
+        self.referee.prepare(&mut papers, brief, insists)?;
+        Ok(papers)
+    }
+
+    fn keep_inputs(&self, papers: &Papers, places: &[usize]) {
+        if let Inputs::Generated(generator) = &self.inputs {
+            places.iter().for_each(|&at| generator.keep(papers.cases.case(at)[0], papers.text(at)));
+        }
+    }
+
+    fn explain_run(
+        &self,
+        cases: &Batch,
+        focus: usize,
+        brief: &Brief,
+    ) -> Result<Explanation, String> {
+        let papers = self.papers(cases, brief, true)?;
+        let places = (0..cases.len()).collect_vec();
+        self.keep_inputs(&papers, &places);
+        let input = papers.input(&self.settings.framing, &places);
+        let unjudged = Explanation { input, ..Explanation::bare(Verdict::Unjudged, focus) };
+        if papers.ready() != places {
+            return Ok(unjudged);
+        }
+        let more = if places.len() > 1 { self.pace.patience(places.len()) } else { Duration::ZERO };
+        let limits = self.limits(&papers, &places, self.settings.timeout + more);
+        let launch = self.launch(&papers, &places, limits, brief)?;
+        let (focus, verdict) = match &launch.outcome {
+            Outcome::Interrupted => return Ok(unjudged),
+            Outcome::Broke(kind) => (focus, Verdict::Fail(*kind)),
+            Outcome::Answered(judgements) => {
+                let mut order = [focus].into_iter().chain(0..places.len());
+                let focus = order.find(|&at| judgements[at].verdict.is_bad()).unwrap_or(focus);
+                (focus, judgements[focus].verdict)
+            }
+        };
+        if verdict.is_bad() && places.len() > 1 {
+            self.doubt_key(&papers, focus, brief)?;
+        }
+
+        let answer = self.answers(&papers, &places, &launch.ran).map(|answers| answers[focus]);
+        let (remark, seen) =
+            (self.referee.remark(&papers, focus, answer), self.seen(&papers, &places, &launch));
+        Ok(Explanation {
+            verdict,
+            focus,
+            expected: remark.expected,
+            detail: remark.detail,
+            seen: Seen {
+                got: answer.map_or(seen.got.clone(), |answer| excerpt(answer, remark.word)),
+                ..seen
+            },
+            ..unjudged
+        })
+    }
+
+    /// A fault that needs earlier cases could as well be the reference's.
+    fn doubt_key(&self, papers: &Papers, at: usize, brief: &Brief) -> Result<(), String> {
+        let case = [papers.cases.case(at)].into_iter().collect();
+        let alone = self.papers(&case, brief, true)?;
+        if self.referee.has_checker()
+            || alone.ready().is_empty()
+            || words(alone.key(0)).eq(words(papers.key(at)))
+        {
+            return Ok(());
+        }
+        let [alone, after] = [alone.key(0), papers.key(at)].map(|key| excerpt(key, 0));
+        Err(format!(
+            "on {} the reference answers {alone} alone, but {after} among other cases",
+            papers.name(&[at])
+        ))
+    }
+}
+
+impl Trial for ProgramTrial {
+    fn judge(&self, cases: &Batch, brief: &Brief) -> Judged {
+        let started = Instant::now();
+        let mut papers = match self.papers(cases, brief, false) {
+            Ok(papers) => papers,
+            Err(trouble) => {
+                let judgements = vec![Verdict::OracleFailed.into()];
+                return Judged { judgements, trouble: Some(trouble), ..Judged::default() };
+            }
+        };
+        let ready = papers.ready();
+        let mut answers = vec![None; if brief.wants_answers { cases.len() } else { 0 }];
+        for &at in &ready {
+            if let Some(answer) = answers.get_mut(at) {
+                *answer = Some(Answer::of(papers.key(at)));
+            }
+            // A failure can be dear to pin down, so the subject is spared those that would not count.
+            if !brief.is_simple_enough(cases.case(at)) {
+                papers.keys[at] = Key::Beyond;
+            }
+        }
+        let judged = Settlement::of(self, &papers, brief);
+        judged.sightings.iter().for_each(|sighting| self.keep_inputs(&papers, &sighting.together));
+        if judged.sightings.is_empty() && !ready.is_empty() && ready.len() == cases.len() {
+            self.overall.note(cases.len(), started.elapsed(), 0);
+        }
+        Judged { answers, ..judged }
+    }
+
+    fn explain(&self, _: &Domain, cases: &[Case], focus: usize, brief: &Brief) -> Explanation {
+        self.explain_run(&cases.iter().collect(), focus, brief).unwrap_or_else(|trouble| {
+            Explanation { detail: Some(trouble), ..Explanation::bare(Verdict::OracleFailed, focus) }
+        })
+    }
+
+    fn oracles(&self) -> &[&'static str] {
+        self.referee.oracles()
+    }
+
+    fn rule(&self) -> String {
+        self.referee.rule()
+    }
+
+    fn edges(&self, domain: &Domain) -> Vec<Case> {
+        self.referee.edges(domain)
+    }
+
+    fn cost(&self, domain: &Domain) -> Duration {
+        let own = if self.feeding() == Feeding::Batches { CASE_COST } else { LAUNCH_COST };
+        own + self.referee.cost(domain)
+    }
+
+    fn measured_cost(&self) -> Option<Duration> {
+        Some(self.overall.cost().or(self.pace.cost()).unwrap_or(self.settings.timeout))
+    }
+
+    fn batch_size(&self, _: &Domain) -> u64 {
+        self.pace.batch_size().min(self.overall.batch_size()) as u64
+    }
+
+    fn feeding(&self) -> Feeding {
+        let is_dear =
+            self.settings.most_cases() < 8 || self.referee.has_checker() || self.is_seeded();
+        if is_dear { Feeding::OneByOne } else { Feeding::Batches }
+    }
+
+    fn admits(&self, case: &[Decimal]) -> bool {
+        !self.terminator.as_ref().is_some_and(|terminator| terminator.opens(case))
+            && self.referee.admits(case)
+    }
+
+    fn is_seeded(&self) -> bool {
+        matches!(self.inputs, Inputs::Generated(_))
+    }
+
+    fn input_length(&self, seed: &[Decimal]) -> usize {
+        if let Inputs::Generated(generator) = &self.inputs { generator.length(seed[0]) } else { 0 }
+    }
+
+    fn shows_answers(&self) -> bool {
+        self.referee.shows_answers() && !self.is_seeded()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = self.referee.notes();
+        if let Inputs::Generated(generator) = &self.inputs {
+            notes.extend(generator.notes());
+        }
+        notes
+    }
+
+    fn doubt(&self) -> Option<String> {
+        self.referee.doubt()
+    }
+}

@@ -1,0 +1,27 @@
+//! Notices if many texts are all the same, which usually means that a program ignores its input.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Default)]
+pub struct Variety {
+    first: OnceLock<Vec<u8>>,
+    is_repeated: AtomicBool,
+    is_varied: AtomicBool,
+}
+
+impl Variety {
+    pub fn note(&self, text: &[u8]) {
+        if !self.is_varied.load(Ordering::Relaxed) && self.first.set(text.to_vec()).is_err() {
+            let is_same = self.first.get().is_some_and(|first| first == text);
+            (if is_same { &self.is_repeated } else { &self.is_varied })
+                .store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn only(&self) -> Option<&[u8]> {
+        let is_constant =
+            self.is_repeated.load(Ordering::Relaxed) && !self.is_varied.load(Ordering::Relaxed);
+        self.first.get().filter(|_| is_constant).map(Vec::as_slice)
+    }
+}

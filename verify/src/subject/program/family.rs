@@ -1,0 +1,181 @@
+//! A program and its descendants: what they use, and how they all end.
+//!
+//! A family is a process group. On Linux, those that leave the group are caught too, and
+//! `/proc` gives the measurements. Elsewhere the measurements are zero.
+
+use std::collections::HashMap;
+use std::process::{Child, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+
+use super::Limits;
+
+static REGISTER: LazyLock<Mutex<Register>> = LazyLock::new(Mutex::default);
+static ALL_ENDING: AtomicBool = AtomicBool::new(false);
+
+#[derive(Default)]
+struct Register {
+    /// When each living family was started.
+    living: Vec<Instant>,
+    /// The children that this process had before it adopted any, if it does adopt.
+    inherited: Option<Vec<Pid>>,
+    /// When each adopted process was first seen.
+    adopted: HashMap<Pid, Instant>,
+}
+
+fn register() -> MutexGuard<'static, Register> {
+    REGISTER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, any new child of this process that outlasts the programs being run is killed, and
+/// crashing programs leave no core files. Only for a process that starts no others.
+pub fn adopt_orphans() -> io::Result<()> {
+    register().inherited = Some(own_children());
+    let core = process::getrlimit(Resource::Core);
+    process::setrlimit(Resource::Core, Rlimit { current: Some(0), ..core })?;
+    #[cfg(target_os = "linux")]
+    process::set_child_subreaper(Some(process::getpid()))?;
+    Ok(())
+}
+
+/// Ends every program that is running, and lets no more start. Call it just before exiting.
+pub fn end_all() {
+    ALL_ENDING.store(true, Ordering::Relaxed);
+    loop {
+        let register = register();
+        if register.living.is_empty() {
+            return std::mem::forget(register);
+        }
+        drop(register);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+pub(super) fn are_all_ending() -> bool {
+    ALL_ENDING.load(Ordering::Relaxed)
+}
+
+/// Dropping it kills all its members.
+pub(super) struct Family {
+    pub leader: Child,
+    pub started: Instant,
+    is_killed: bool,
+    _entry: Entry,
+}
+
+impl Family {
+    /// `command` must ask for a process group of its own.
+    pub fn start(command: &mut Command, limits: Limits) -> io::Result<Self> {
+        let started = Instant::now();
+        register().living.push(started);
+        let entry = Entry(started);
+        let family = Self { leader: command.spawn()?, started, is_killed: false, _entry: entry };
+        family.limit_processor_time(limits.time);
+        Ok(family)
+    }
+
+    fn id(&self) -> Pid {
+        Pid::from_child(&self.leader)
+    }
+
+    /// Ends a spinning program even if this process is killed outright.
+    #[cfg(target_os = "linux")]
+    fn limit_processor_time(&self, time: Duration) {
+        static CORES: LazyLock<u64> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from) as u64);
+        let seconds = Some(time.as_secs().saturating_add(2).saturating_mul(2 * *CORES));
+        // This fails if the program has ended already, or has a lower limit.
+        let _ = process::prlimit(
+            Some(self.id()),
+            Resource::Cpu,
+            Rlimit { current: seconds, maximum: seconds },
+        );
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn limit_processor_time(&self, _: Duration) {}
+
+    /// The sum of the members' peaks.
+    pub fn resident_bytes(&self) -> u64 {
+        let (mut unvisited, mut total) = (vec![self.id()], 0);
+        while let Some(member) = unvisited.pop() {
+            let status = fs::read_to_string(format!("/proc/{member}/status")).unwrap_or_default();
+            let peak = status.split_once("VmHWM:").and_then(|(_, rest)| numbers(rest).next());
+            total += peak.unwrap_or(0) * 1024;
+            let threads = fs::read_dir(format!("/proc/{member}/task")).into_iter().flatten();
+            unvisited.extend(threads.flatten().flat_map(|thread| children(&thread.path())));
+        }
+        total
+    }
+
+    /// How long the leader was ready to run while the cores were busy with other work.
+    pub fn queued_time(&self) -> Duration {
+        let figures = fs::read_to_string(format!("/proc/{}/schedstat", self.id()));
+        Duration::from_nanos(numbers(&figures.unwrap_or_default()).nth(1).unwrap_or(0))
+    }
+
+    /// Each step fails only if its work is done already.
+    pub fn kill(&mut self) {
+        if !std::mem::replace(&mut self.is_killed, true) {
+            let _ = process::kill_process_group(self.id(), Signal::KILL);
+            let _ = self.leader.kill();
+            let _ = self.leader.wait();
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+struct Entry(Instant);
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        let mut register = register();
+        if let Some(position) = register.living.iter().position(|&started| started == self.0) {
+            register.living.swap_remove(position);
+        }
+        // The children of an orphan are adopted when it dies.
+        while register.kill_orphans() {}
+    }
+}
+
+impl Register {
+    /// An orphan's family is not known, but it cannot be one that started after the orphan was seen.
+    fn kill_orphans(&mut self) -> bool {
+        let Some(inherited) = &self.inherited else { return false };
+        let mut orphans = own_children();
+        orphans.retain(|child| !inherited.contains(child));
+        self.adopted.retain(|known, _| orphans.contains(known));
+        orphans.retain(|&orphan| {
+            let seen = *self.adopted.entry(orphan).or_insert_with(Instant::now);
+            self.living.iter().all(|&started| seen < started)
+                && process::kill_process(orphan, Signal::KILL).is_ok()
+        });
+        for &orphan in &orphans {
+            let _ = process::waitpid(Some(orphan), WaitOptions::empty());
+        }
+        !orphans.is_empty()
+    }
+}
+
+/// The children of the main thread, which is the one that adopts.
+fn own_children() -> Vec<Pid> {
+    children(format!("/proc/self/task/{}", std::process::id()).as_ref())
+}
+
+fn children(thread: &std::path::Path) -> Vec<Pid> {
+    let listed = fs::read_to_string(thread.join("children")).unwrap_or_default();
+    numbers(&listed).filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = u64> {
+    text.split_whitespace().map_while(|word| word.parse().ok())
+}

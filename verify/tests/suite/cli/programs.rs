@@ -1,0 +1,99 @@
+//! The programs under `tests/programs`, and a folder to check them from.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::{PROGRAM, Ran, run_command};
+
+static BUILT: LazyLock<&Path> = LazyLock::new(|| {
+    let (sources, built) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    for name in ["ruin", "euclid", "habits", "own"] {
+        // Another test process may be running the old file, so the new one is moved into place.
+        let new = built.join(format!("{name}-{}", std::process::id()));
+        let source = sources.join(format!("tests/programs/{name}.cpp"));
+        let mut compiler = Command::new("c++");
+        compiler.args(["-std=c++17", "-O2", "-ffp-contract=off", "-o"]).arg(&new).arg(source);
+        assert!(compiler.status().unwrap().success());
+        std::fs::rename(new, built.join(name)).unwrap();
+    }
+    built
+});
+
+/// The interpreter itself, as a version manager's wrapper can take ten times as long to start.
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    String::from_utf8(asked.unwrap().stdout).unwrap().trim().into()
+});
+
+/// An empty folder but for `./ruin`, `./ruin.py` and the like. It is also the one for temporary files.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
+        std::os::unix::fs::symlink(&*PYTHON, folder.path().join("python")).unwrap();
+        let built = ["ruin", "euclid", "habits", "own"].map(|name| BUILT.join(name));
+        for file in built.into_iter().chain(["ruin.py", "euclid.py"].map(|name| sources.join(name)))
+        {
+            std::os::unix::fs::symlink(&file, folder.path().join(file.file_name().unwrap()))
+                .unwrap();
+        }
+        Self(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Writes a shell script, to be run as `sh NAME`.
+    pub fn script(self, name: &str, text: &str) -> Self {
+        std::fs::write(self.path().join(name), text).unwrap();
+        self
+    }
+
+    pub fn mark_executable(&self, name: &str) {
+        std::fs::set_permissions(self.path().join(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.args(shell_words::split(arguments).unwrap());
+        command.current_dir(self.path()).env("TMPDIR", self.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        run_command(&mut self.command(arguments).into())
+    }
+
+    pub fn shell(&self, line: &str) -> Ran {
+        run_command(assert_cmd::Command::new("sh").args(["-c", line]).current_dir(self.path()))
+    }
+
+    /// The record of a check that ends with this status.
+    pub fn check(&self, arguments: &str, status: i32) -> Value {
+        let ran = self.run(&format!("check --json {arguments}"));
+        assert_eq!(ran.status, status, "{arguments}: {ran:?}");
+        ran.json()["checks"][0].take()
+    }
+
+    /// The kind and the case of the counterexample, whose replay command must show it again.
+    pub fn caught(&self, arguments: &str) -> (String, String) {
+        let found = self.check(arguments, 1)["counterexample"].take();
+        let text = |field: &str| found[field].as_str().unwrap().to_owned();
+        let again = self.shell(&text("replay").replacen(" check ", " check --json ", 1));
+        assert_eq!(again.json()["checks"][0]["counterexample"]["kind"], found["kind"], "{again:?}");
+        assert_eq!(again.json()["checks"][0]["counterexample"]["input"], found["input"]);
+        (text("kind"), text("case"))
+    }
+
+    pub fn assert_caught(&self, arguments: &str, kind: &str, case: &str) {
+        assert_eq!(self.caught(arguments), (kind.into(), case.into()), "{arguments}");
+    }
+}

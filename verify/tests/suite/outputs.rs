@@ -1,0 +1,165 @@
+//! Judging what a program printed.
+
+use counterplay::domain::Decimal;
+use counterplay::judge::digits::Format;
+use counterplay::judge::output::{self, divide_by_lines, divide_by_words, excerpt, printable};
+use counterplay::judge::tokens::{Difference, Tokens};
+use counterplay::judge::{Kind, double};
+use proptest::prelude::*;
+
+use crate::common::seeded;
+
+#[test]
+fn digits_must_be_written_as_printf_writes_them() {
+    let read = |word: &str| Format { certain: 1, places: 2 }.read(word.as_bytes());
+    assert_eq!(["0.00", "0.57", "1.00", "10.03"].map(read), [Ok(0), Ok(57), Ok(100), Ok(1003)]);
+    for word in [
+        ".50",
+        "0.5",
+        "0.500",
+        "00.50",
+        "+0.50",
+        "-0.50",
+        "0,50",
+        "0.5x",
+        "5e-1",
+        "184467440737095516.66",
+    ] {
+        assert_eq!(read(word), Err(Kind::WrongAnswer), "{word}");
+    }
+    assert_eq!(read("-0.00"), Err(Kind::NegativeZero));
+    assert_eq!(read("0.\u{0}0"), Err(Kind::BinaryOutput));
+    for word in ["nan", "-nan", "NaN", "-nan(ind)", "-1.#J", "inf", "+Infinity", "∞"] {
+        assert_eq!(read(word), Err(Kind::NotANumber), "{word}");
+    }
+}
+
+#[test]
+fn a_double_is_read_in_any_usual_form() {
+    assert_eq!([&b"0.25"[..], b"2.5E-1", b".25"].map(double::read), [Ok(0.25); 3]);
+    assert_eq!(
+        [&b"0,25"[..], b"-nan(ind)"].map(double::read),
+        [Err(Kind::WrongAnswer), Err(Kind::NotANumber)]
+    );
+}
+
+#[test]
+fn words_are_compared_whatever_the_spaces() {
+    let differ = |right: &[u8], got: &[u8]| Tokens::default().difference(right, got);
+    let at = |word, kind| Some(Difference { word, kind });
+    assert_eq!(differ(b"1 2\n3\n", b" 1\t2 \x0b3\r\n\n"), None);
+    assert_eq!(differ(b"nan \xc4\xe3", b"nan \xc4\xe3"), None);
+    assert_eq!(differ(b"a Yes", b"a YES"), at(1, Kind::WrongAnswer));
+    assert_eq!(differ(b"1", b"1.0"), at(0, Kind::WrongAnswer));
+    assert_eq!(differ(b"1 2", b"1"), at(1, Kind::MissingOutput));
+    assert_eq!(differ(b"1", b"1 2"), at(1, Kind::WrongAnswer));
+    assert_eq!(differ(b"1", b"-nan"), at(0, Kind::NotANumber));
+    assert_eq!(differ(b"ban", b"nan"), at(0, Kind::WrongAnswer));
+    assert_eq!(differ(b"1", b"\xff"), at(0, Kind::BinaryOutput));
+    assert_eq!(differ(b"\xfe", b"\xff"), at(0, Kind::WrongAnswer));
+    assert_eq!(
+        Tokens::new(None, true).unwrap().difference("Yes é".as_bytes(), "YES É".as_bytes()),
+        None
+    );
+}
+
+#[test]
+fn the_tolerance_is_absolute_or_relative_to_the_right_answer() {
+    let tokens = Tokens::new(Some((1, 100).into()), false).unwrap();
+    let agree =
+        |right: &str, got: &str| tokens.difference(right.as_bytes(), got.as_bytes()).is_none();
+    for (right, edge, beyond) in [
+        ("0", "-0.01", "-0.0100001"),
+        ("0.5", "0.51", "0.5101"),
+        ("-200", "-202", "-202.01"),
+        ("200", "1.98e2", "197.99"),
+    ] {
+        assert!(agree(right, edge) && !agree(right, beyond), "{right}");
+    }
+    assert!(
+        agree("x 1", "x 1.001")
+            && !agree("x", "X")
+            && !agree("nan", "nan")
+            && !agree("1e400", "inf")
+    );
+    assert!(
+        tokens.is_unusable(b"1 -nan")
+            && !tokens.is_unusable(b"1")
+            && !Tokens::default().is_unusable(b"nan")
+    );
+    assert_eq!(
+        tokens.describe(),
+        "the reference's words; numbers within 1e-2, absolute or relative"
+    );
+    assert!(
+        Tokens::new(Some(0.into()), false).is_ok() && Tokens::new(Some(1.into()), false).is_err()
+    );
+    assert!(Tokens::new(Some((-1, 9).into()), false).is_err());
+}
+
+#[test]
+fn an_output_is_divided_only_if_the_count_is_right() {
+    let lines = |output: &'static str, answers, each| {
+        let answers = divide_by_lines(output.as_bytes(), answers, each)?;
+        Some(
+            answers
+                .into_iter()
+                .map(|answer| str::from_utf8(answer).unwrap().trim())
+                .collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!(lines("a\n\nb\n\n", 2, 1), Some(vec!["a", "b"]));
+    assert_eq!(lines("a\n\nb", 3, 1), Some(vec!["a", "", "b"]));
+    assert_eq!(lines("a\nb\nc\nd\n", 2, 2), Some(vec!["a\nb", "c\nd"]));
+    assert_eq!([lines("a\n", 2, 1), lines("a\nb\nc\n", 2, 1), lines("", 1, 1)], [None, None, None]);
+
+    let words = |output: &'static [u8]| divide_by_words(output, [2, 0, 1].into_iter());
+    assert_eq!(words(b" a\nbb ccc\n"), Some(vec![&b" a\nbb"[..], b"", b" ccc"]));
+    assert_eq!([words(b"a b"), words(b"a b c d")], [None, None]);
+    assert_eq!(output::filled_lines(b"a\n \nb"), 2);
+}
+
+#[test]
+fn an_answer_is_shown_short_and_inert() {
+    assert_eq!(
+        printable("é'\"\\\n\x1b\u{9b}\u{202e}".as_bytes()),
+        "é'\"\\\n\\u{1b}\\u{9b}\\u{202e}"
+    );
+    assert_eq!(excerpt(b" \n", 0), "nothing");
+    assert_eq!(excerpt(b"1 2\n3 4 5", 4), "1 2 3 4 5");
+    let long = (0..1000).map(|n| format!("{n} ")).collect::<String>();
+    let shown = excerpt(long.as_bytes(), 500);
+    assert!(
+        shown.starts_with("… 497 498 499 500 ")
+            && shown.ends_with('…')
+            && shown.chars().count() == 203
+    );
+    assert_eq!(excerpt("é".repeat(5000).as_bytes(), 0), "é".repeat(200) + "…");
+}
+
+#[test]
+fn hints_are_given_only_for_spelling() {
+    let hint =
+        |right: &str, got: &str| output::hint(right.as_bytes(), got.as_bytes()).unwrap_or("none");
+    assert!(
+        hint("1 0.50", "1 0,50").contains("comma")
+            && hint("0.50", "0.5").contains("value is right")
+    );
+    assert!(hint("Yes", "YES").contains("case"));
+    assert_eq!(
+        [hint("0.50", "0.51"), hint("a", "1,2"), hint("1", "a,b"), hint("1", "1")],
+        ["none"; 4]
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn the_quick_writer_agrees_with_display(digits in any::<i128>(), shift in 0..128u32, zeros in 0..4u32, places in 0..24u32) {
+        let value = Decimal::new(((digits >> 12) >> shift) * 10i128.pow(zeros), places);
+        let mut text = String::new();
+        value.write_trimmed(&mut text);
+        prop_assert_eq!(text, value.trimmed().to_string());
+    }
+}
