@@ -1,8 +1,9 @@
-.PHONY: verify test fuzz ratios lint build prerequisites prerequisites-c++ prerequisites-tests
+.PHONY: verify test fuzz ratios proofs lint python build prerequisites prerequisites-c++ prerequisites-tests
 
 COUNTERPLAY = $(or $(CARGO_TARGET_DIR),target)/release/counterplay
 FUZZ_SECONDS ?= 60
 FUZZ_TARGET ?=
+PYTHON_TOOLS = $(abspath target/python)
 
 # Tests every recorded claim, and prints the table.
 verify: build
@@ -18,13 +19,21 @@ fuzz: prerequisites-c++ build
 		--counterplay $(COUNTERPLAY) --seconds $(FUZZ_SECONDS) $(FUZZ_TARGET)
 
 # Measures each speed target against its yardstick, side by side.
-ratios: prerequisites-tests build
-	@cargo run --locked --release -p counterplay-benches -- --counterplay $(COUNTERPLAY) $(ONLY)
+ratios: build python
+	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches -- \
+		--counterplay $(COUNTERPLAY) '$(ONLY)'
 
-lint: prerequisites-c++
+# Has z3 check the induction steps for Euclid's game.
+proofs:
+	@sh scripts/prerequisites.sh z3
+	@sh proofs/run.sh
+
+lint: prerequisites-c++ python
 	cargo fmt --all --check
-	ruff check .
-	ruff format --check .
+	$(PYTHON_TOOLS)/bin/ruff check .
+	$(PYTHON_TOOLS)/bin/ruff format --check .
+	$(PYTHON_TOOLS)/bin/mypy --cache-dir target/mypy --strict --ignore-missing-imports \
+		benches/ratios/peers.py
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p counterplay-core --no-default-features --all-targets -- -D warnings
 
@@ -41,3 +50,8 @@ prerequisites-c++:
 # The tests check programs in C++ and Python.
 prerequisites-tests:
 	@sh scripts/prerequisites.sh cc c++ m4 python3
+
+# The linters and the peers of `make ratios`.
+python: prerequisites-tests
+	@test -x $(PYTHON_TOOLS)/bin/pip || python3 -m venv $(PYTHON_TOOLS)
+	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check ruff mypy python-flint gmpy2

@@ -17,18 +17,22 @@ for tool in "$@"; do
 done
 [ -n "$missing" ] || exit 0
 
-case $missing in *python3*) python=" python3" ;; *) python= ;; esac
+# These have packages of their own names.
+others=
+for tool in $missing; do
+    case $tool in cc | c++ | m4) ;; *) others="$others $tool" ;; esac
+done
 
 if have apt-get; then
-    install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential m4$python"
+    install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential m4$others"
 elif have dnf; then
-    install="dnf install -y gcc gcc-c++ m4 diffutils$python"
+    install="dnf install -y gcc gcc-c++ m4 diffutils$others"
 elif have apk; then
-    install="apk add build-base m4$python"
+    install="apk add build-base m4$others"
 elif have pacman; then
-    install="pacman -S --needed --noconfirm gcc m4 diffutils$python"
+    install="pacman -S --needed --noconfirm gcc m4 diffutils$others"
 elif have zypper; then
-    install="zypper install -y gcc gcc-c++ m4 diffutils$python"
+    install="zypper install -y gcc gcc-c++ m4 diffutils$others"
 elif have xcode-select; then
     printf 'Missing:%s. Install with:\n  xcode-select --install\n' "$missing" >&2
     exit 1

@@ -1,6 +1,9 @@
 //! What `make ratios` runs: each speed target and its yardstick, measured in turns in one run.
 
+mod peers;
 mod programs;
+mod solvers;
+mod sweeps;
 mod table;
 
 use std::path::PathBuf;
@@ -23,5 +26,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let Arguments { counterplay, only } = Arguments::parse();
     let bench = Bench::new(counterplay.canonicalize()?, only.unwrap_or_default())?;
-    programs::measure(&bench)
+    [solvers::measure, sweeps::measure, peers::measure, programs::measure]
+        .iter()
+        .try_for_each(|measure| measure(&bench))
 }

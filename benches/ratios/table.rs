@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Does some work, and tells how many seconds each case of it took.
 pub type Timed<'a> = &'a dyn Fn() -> Result<f64>;
@@ -93,6 +93,13 @@ impl Bench {
         let run: counterplay::record::Run = serde_json::from_str(&json)?;
         Ok(seconds / run.checks[0].findings.cases as f64)
     }
+}
+
+/// The seconds for each of so many cases.
+pub fn timed<T>(cases: usize, work: impl FnOnce() -> T) -> Result<f64> {
+    let started = Instant::now();
+    std::hint::black_box(work());
+    Ok(started.elapsed().as_secs_f64() / cases as f64)
 }
 
 fn show(seconds: f64) -> String {

@@ -6,3 +6,4 @@
 pub mod euclid;
 pub mod exact;
 pub mod ruin;
+pub mod vector;

@@ -6,7 +6,7 @@ use counterplay::Harness;
 use counterplay::domain::{Case, Decimal};
 use counterplay::search::{Equal, Pairing};
 use counterplay::subject::{Framing, Function};
-use counterplay_core::euclid::oracle::exact_rules;
+use counterplay_core::euclid::oracle::{self as euclid, exact_rules};
 use counterplay_core::euclid::rules::{Euclid, Position};
 use counterplay_core::exact::minimax::Minimax;
 use counterplay_core::exact::rounding::nearest_double;
@@ -14,7 +14,7 @@ use counterplay_core::ruin::oracle::Ruin;
 
 const DECIMALS: &str = "p:0..1.000000000000000000 q:0..1.000000000000000000";
 
-pub static HARNESSES: LazyLock<[Harness; 5]> = LazyLock::new(|| {
+pub static HARNESSES: LazyLock<[Harness; 6]> = LazyLock::new(|| {
     [
         agree(
             &format!("n:0..8 m:0..8 {DECIMALS}"),
@@ -39,6 +39,18 @@ pub static HARNESSES: LazyLock<[Harness; 5]> = LazyLock::new(|| {
                     .ok()
             }),
             |case| exact_rules(&case[0].units().into(), &case[1].units().into()).unwrap(),
+        ),
+        agree(
+            "a:1..2^64-1 b:1..2^64-1",
+            ("the oracle", |case| {
+                Some(
+                    euclid::Oracle::default()
+                        .rule(case[0].whole(), case[1].whole())
+                        .ok()?
+                        .mover_wins,
+                )
+            }),
+            |case| euclid::quick_ruling(case[0].whole(), case[1].whole()).unwrap().mover_wins,
         ),
         // The printed answers go through the filter and the tie window, which `ruin` does not.
         crate::candidate("hdu1204", "fast"),

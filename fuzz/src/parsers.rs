@@ -44,6 +44,10 @@ pub fn case(text: &str) {
     }
     let words: Vec<&str> = words(text).collect();
     for problem in problems::all() {
+        let mut quick = Vec::new();
+        if problem.solve_plain(text.as_bytes(), &mut quick) {
+            assert_eq!(problem.solve(&words, Method::Rounded).map(String::into_bytes), Ok(quick));
+        }
         if let Err(refusal) = problem.solve(&words, Method::Rounded) {
             assert!(matches!(refusal, problems::SolveError::BadInput(_)));
             assert!(!refusal.to_string().contains(char::is_control));

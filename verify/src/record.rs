@@ -68,6 +68,32 @@ pub struct Findings {
     /// Why there is no verdict, or why the counts are partial.
     pub stopped: Option<String>,
     pub notes: Vec<String>,
+    /// Present if this is only a part of an exhaustive check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+impl Findings {
+    pub fn outcome(&self) -> Outcome {
+        match (&self.counterexample, &self.stopped) {
+            (Some(_), _) => Outcome::Fail,
+            (None, Some(_)) => Outcome::Incomplete,
+            (None, None) => Outcome::Pass,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// Counted from 1.
+    pub index: u64,
+    pub of: u64,
+    /// Whether every case of the shard has a verdict.
+    pub is_whole: bool,
+    /// Whether its counterexample is known to be the smallest in the shard.
+    pub is_proved: bool,
+    /// All else that the shards of one check must have in common.
+    pub setup: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,4 +7,5 @@ pub mod fast;
 #[cfg(feature = "rug")]
 pub mod oracle;
 pub mod rules;
+pub mod table;
 pub mod thread;

@@ -1,8 +1,12 @@
 //! Who wins: by minimax where its budget reaches, and by two exact rules beyond.
 
+use std::ops::SubAssign;
+use std::sync::LazyLock;
+
 use rug::Integer;
 
 use super::rules::{Euclid, Position};
+use super::table::Table;
 use crate::exact::minimax::{Minimax, Unjudged};
 
 /// The moves that minimax may look at for one position. It needs at most 3 for each step of
@@ -51,6 +55,21 @@ impl Oracle {
     }
 }
 
+/// A ruling in a few nanoseconds, from minimax up to 4,096 and the exact rules beyond. It shares
+/// the golden-ratio rule with `fast`, so it is for judging programs from outside.
+#[inline]
+pub fn quick_ruling(a: u64, b: u64) -> Result<Ruling, RulesDisagree> {
+    const MOST: u64 = 4096;
+    static TABLE: LazyLock<Table> =
+        LazyLock::new(|| Table::new(MOST).expect("it is not too large"));
+    if a.max(b) <= MOST {
+        return Ok(Ruling { mover_wins: TABLE.mover_wins(a, b), by: Authority::Minimax });
+    }
+    let mover_wins = super::fast::mover_wins(a, b);
+    let agree = mover_wins == (a.min(b) > 0 && continued_fraction_rule(&a, &b));
+    agree.then_some(Ruling { mover_wins, by: Authority::ExactRules }).ok_or(RulesDisagree)
+}
+
 /// Whether the mover wins from two positive numbers of any size, if both rules say the same.
 pub fn exact_rules(a: &Integer, b: &Integer) -> Result<bool, RulesDisagree> {
     let wins = golden_rule(a, b);
@@ -66,12 +85,18 @@ pub fn golden_rule(a: &Integer, b: &Integer) -> bool {
 
 /// For positive numbers: an even count of 1s opens the continued fraction of large/small, not
 /// counting its last term. Each is a forced move, and whoever first has a choice wins.
-pub fn continued_fraction_rule(a: &Integer, b: &Integer) -> bool {
+pub fn continued_fraction_rule<N>(a: &N, b: &N) -> bool
+where
+    N: Clone + Ord + for<'n> SubAssign<&'n N>,
+{
     let (mut large, mut small) = (a.max(b).clone(), a.min(b).clone());
     let mut even = true;
     loop {
+        if large == small {
+            return even;
+        }
         large -= &small;
-        if large == 0 || large >= small {
+        if large >= small {
             return even;
         }
         std::mem::swap(&mut large, &mut small);

@@ -13,6 +13,8 @@
 //! which also pays for the roundings of its own ends. A product that underflows is off by at most
 //! 2^-1075, and all later steps together magnify that by less than 2^70.
 
+use std::array::from_fn;
+
 /// The largest n + m for which the bound above is claimed.
 pub const MOST_SWEETS: u64 = 1 << 32;
 
@@ -43,15 +45,42 @@ pub fn enclose(n: u64, m: u64, p: Odds, q: Odds) -> Option<Enclosure> {
         let chance = f64::from(n != 0 && m == 0);
         return Some(Enclosure { low: chance, high: chance });
     }
-    let sweets = n.checked_add(m).filter(|&sum| sum <= MOST_SWEETS)?;
-
     let k = gain.min(loss) as f64 / gain.max(loss) as f64;
-    let (own, other) = (Series::new(k, n), Series::new(k, m));
-    let share = own.sum / own.then(other).sum;
-    let chance = if gain < loss { share * other.power } else { share };
+    Some(enclose_by_ratio(n, m, [k], [gain < loss])?[0])
+}
 
-    let radius = chance * (sweets as f64 * RELATIVE_RADIUS_PER_SWEET) + UNDERFLOW_RADIUS;
-    Some(Enclosure { low: chance - radius, high: chance + radius })
+/// The same for several games with the same stakes, both above 0. P and Q come as exact whole
+/// numbers in proportion to them. Where both are 0, the ends are nan.
+#[inline(always)]
+pub fn enclose_several<const GAMES: usize>(
+    n: u64,
+    m: u64,
+    gain: [f64; GAMES],
+    loss: [f64; GAMES],
+) -> Option<[Enclosure; GAMES]> {
+    let is_weaker: [bool; GAMES] = from_fn(|i| gain[i] < loss[i]);
+    let k = from_fn(|i| {
+        let (less, more) = if is_weaker[i] { (gain[i], loss[i]) } else { (loss[i], gain[i]) };
+        less / more
+    });
+    enclose_by_ratio(n, m, k, is_weaker)
+}
+
+#[inline(always)]
+fn enclose_by_ratio<const GAMES: usize>(
+    n: u64,
+    m: u64,
+    k: [f64; GAMES],
+    is_weaker: [bool; GAMES],
+) -> Option<[Enclosure; GAMES]> {
+    let sweets = n.checked_add(m).filter(|&sum| sum <= MOST_SWEETS && n.min(m) > 0)?;
+    let (own, other) = (Series::new(k, n), Series::new(k, m));
+    let whole = own.then(other);
+    Some(from_fn(|i| {
+        let chance = own.sum[i] / whole.sum[i] * if is_weaker[i] { other.power[i] } else { 1.0 };
+        let radius = chance * (sweets as f64 * RELATIVE_RADIUS_PER_SWEET) + UNDERFLOW_RADIUS;
+        Enclosure { low: chance - radius, high: chance + radius }
+    }))
 }
 
 impl Enclosure {
@@ -59,36 +88,53 @@ impl Enclosure {
     /// steps. `None` unless every point is also further than `window` from a half-way point.
     #[inline]
     pub fn round_clear_of_ties(self, steps: u32, window: f64) -> Option<u64> {
-        let steps = f64::from(steps);
-        let nearest = (self.low * steps + 0.5) as u32;
+        self.is_clear_of_ties(steps, window).then(|| self.centre(steps) as u64)
+    }
+
+    /// Whether [`Self::round_clear_of_ties`] has an answer. It has none for a nan.
+    #[inline(always)]
+    pub fn is_clear_of_ties(self, steps: u32, window: f64) -> bool {
+        let (centre, steps) = (self.centre(steps), f64::from(steps));
         // Each side below takes a few roundings of numbers up to `steps`, and `window` may itself
         // be rounded. 1e-14 is 90 such roundings.
         let reach = 0.5 - (window + 1e-14) * steps;
-        let centre = f64::from(nearest);
-        (self.low * steps > centre - reach && self.high * steps < centre + reach)
-            .then_some(nearest.into())
+        (self.low * steps > centre - reach) & (self.high * steps < centre + reach)
+    }
+
+    /// A whole number of steps near the lower end. The sum has no room for a fraction.
+    #[inline(always)]
+    fn centre(self, steps: u32) -> f64 {
+        const WHOLE: f64 = (3u64 << 51) as f64;
+        self.low * f64::from(steps) + WHOLE - WHOLE
     }
 }
 
-/// k^j and S(j) for one j.
+/// k^j and S(j) for one j and several k.
 #[derive(Clone, Copy)]
-struct Series {
-    power: f64,
-    sum: f64,
+struct Series<const GAMES: usize> {
+    power: [f64; GAMES],
+    sum: [f64; GAMES],
 }
 
-impl Series {
-    #[inline]
-    fn new(k: f64, terms: u64) -> Self {
-        let one_term = Self { power: k, sum: 1.0 };
-        (0..terms.ilog2()).rev().fold(one_term, |series, bit| {
-            let doubled = series.then(series);
-            if terms >> bit & 1 == 1 { doubled.then(one_term) } else { doubled }
-        })
+impl<const GAMES: usize> Series<GAMES> {
+    #[inline(always)]
+    fn new(k: [f64; GAMES], terms: u64) -> Self {
+        let one_term = Self { power: k, sum: [1.0; GAMES] };
+        let mut series = one_term;
+        for bit in (0..terms.ilog2()).rev() {
+            series = series.then(series);
+            if terms >> bit & 1 == 1 {
+                series = series.then(one_term);
+            }
+        }
+        series
     }
 
-    #[inline]
+    #[inline(always)]
     fn then(self, rest: Self) -> Self {
-        Self { power: self.power * rest.power, sum: self.sum + self.power * rest.sum }
+        Self {
+            power: from_fn(|i| self.power[i] * rest.power[i]),
+            sum: from_fn(|i| self.sum[i] + self.power[i] * rest.sum[i]),
+        }
     }
 }

@@ -1,8 +1,10 @@
 use counterplay_core::euclid::fast::{mover_wins, winning_moves};
 use counterplay_core::euclid::oracle::{
-    Authority, Oracle, continued_fraction_rule, exact_rules, golden_rule,
+    Authority, Oracle, Ruling, continued_fraction_rule, exact_rules, golden_rule, quick_ruling,
 };
+
 use counterplay_core::euclid::rules::{Euclid, Position};
+use counterplay_core::euclid::table::{LARGEST, Table};
 use counterplay_core::euclid::thread::{Undefined, family_member, gamble, gamble_unsorted};
 use counterplay_core::exact::minimax::{Game, Minimax};
 use proptest::prelude::*;
@@ -20,7 +22,7 @@ fn assert_all_rules_match_minimax(a: u64, b: u64) {
     assert_eq!(mover_wins(a, b), wins, "{a} {b}");
     assert_eq!(gamble(a.max(b), a.min(b)), wins, "{a} {b}");
     assert_eq!(golden_rule(&a.into(), &b.into()), wins, "{a} {b}");
-    assert_eq!(continued_fraction_rule(&a.into(), &b.into()), wins, "{a} {b}");
+    assert_eq!(continued_fraction_rule(&Integer::from(a), &b.into()), wins, "{a} {b}");
     assert_eq!(Oracle::default().rule(a, b).unwrap().mover_wins, wins, "{a} {b}");
 }
 
@@ -132,5 +134,30 @@ proptest! {
         prop_assert_eq!(mover_wins(b, a), search(a, b));
         prop_assert_eq!(search(b * scale, a * scale), search(a, b));
         prop_assert_eq!(mover_wins(a * scale, b * scale), search(a, b));
+    }
+}
+
+#[test]
+fn the_table_agrees_with_the_memoized_search() {
+    let (table, mut search) = (Table::new(1000).unwrap(), Minimax::new(Euclid));
+    for (a, b) in (0..=1000).flat_map(|a| (0..=1000).map(move |b| (a, b))) {
+        let wins = search.mover_wins(Position::new(a, b), u64::MAX).unwrap();
+        assert_eq!(table.mover_wins(a, b), wins, "{a} {b}");
+        assert_eq!(table.word(a, b as usize / 64) >> (b % 64) & 1 == 1, wins, "{a} {b}");
+    }
+    assert!(Table::new(64).unwrap().mover_wins(64, 64) && Table::new(LARGEST + 1).is_none());
+}
+
+#[test]
+fn a_larger_table_and_the_quick_ruling_agree_with_it_along_the_boundary() {
+    let (table, mut search) = (Table::new(20_000).unwrap(), Minimax::new(Euclid));
+    for a in 4..=20_000u64 {
+        let golden = (a as f64 * 0.618_034) as u64;
+        for b in [1, a / 2, golden - 1, golden, golden + 1, a - 1, a] {
+            let wins = search.mover_wins(Position::new(a, b), u64::MAX).unwrap();
+            let by = if a <= 4096 { Authority::Minimax } else { Authority::ExactRules };
+            assert_eq!(table.mover_wins(b, a), wins, "{a} {b}");
+            assert_eq!(quick_ruling(b, a), Ok(Ruling { mover_wins: wins, by }));
+        }
     }
 }

@@ -1,5 +1,7 @@
+use std::array::from_fn;
+
 use counterplay_core::exact::rounding::{Real, round_to_steps};
-use counterplay_core::ruin::filter::{Enclosure, MOST_SWEETS, Odds, enclose};
+use counterplay_core::ruin::filter::{Enclosure, MOST_SWEETS, Odds, enclose, enclose_several};
 use counterplay_core::ruin::oracle::Ruin;
 use proptest::prelude::*;
 use rug::Rational;
@@ -36,6 +38,28 @@ fn agrees_with_plain_fractions_and_leaves_every_tie_to_them() {
     }
     assert!(halves > 100 && near_halves > 10, "{halves} {near_halves}");
     assert_eq!(undecided, halves + near_halves, "of {cases}");
+}
+
+#[test]
+fn several_games_get_the_enclosures_of_each_alone() {
+    for (n, m, p) in [(1, 1, 50), (7, 50, 1), (33, 2, 99), (50, 50, 37)] {
+        let (gain, loss) = (
+            from_fn(|q| f64::from(p * (100 - q as u32))),
+            from_fn(|q| f64::from(q as u32 * (100 - p))),
+        );
+        let alone: [_; 100] =
+            from_fn(|q| enclose(n, m, odds(p.into(), 100), odds(q as u64, 100)).unwrap());
+        assert_eq!(enclose_several(n, m, gain, loss), Some(alone));
+    }
+    assert_eq!(enclose_several(0, 1, [1.0], [2.0]), None);
+    assert!(!enclose_several(1, 1, [0.0], [0.0]).unwrap()[0].is_clear_of_ties(100, 0.0));
+}
+
+/// The proof needs 11 units of roundoff for each sweet, and a much wider radius would be slow.
+#[test]
+fn the_radius_is_as_the_proof_has_it() {
+    let Enclosure { low, high } = enclose(512, 512, odds(1, 2), odds(1, 2)).unwrap();
+    assert_eq!((high - low) / (f64::EPSILON / 2.0) / 1024.0, 16.0);
 }
 
 #[test]

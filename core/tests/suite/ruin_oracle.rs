@@ -6,7 +6,7 @@ use counterplay_core::ruin::oracle::{FractionTooLarge, Ruin};
 use proptest::prelude::*;
 use rug::Rational;
 
-use crate::strategies::{reference_rows, seeded, skills};
+use crate::strategies::{reference_rows, seeded, skills, stake};
 
 fn game(n: u64, m: u64, p: (u32, u32), q: (u32, u32)) -> Ruin {
     Ruin::new(n, m, p.into(), q.into()).unwrap()
@@ -125,5 +125,24 @@ proptest! {
     fn sweets_and_skill_help(n in 1..99u64, m in 1..99u64, p in 1..100u32, q in 1..100u32) {
         prop_assert!(fraction(n, m, p, q) < fraction(n + 1, m, p, q));
         prop_assert!(fraction(n, m, p, q) < fraction(n, m, p + 1, q));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(10_000))]
+
+    /// The first bounds come from machine integers, and the close ones from MPFR alone.
+    #[test]
+    fn the_first_bounds_are_tight_and_meet_the_close_ones(n in stake(), m in stake(), (p, q) in skills()) {
+        let chance = Ruin::from_doubles(n, m, p, q).unwrap().chance();
+        let ((low, high), (close_low, close_high)) = (chance.bounds(), chance.close_bounds());
+        prop_assert!(low <= close_high && close_low <= high);
+        prop_assert!(high < 1e-300 || (high / low - 1u8) < 1e-17);
+    }
+
+    #[test]
+    fn fractions_are_in_lowest_terms(n in 1..60u64, m in 1..60u64, p in 1..30u32, q in 1..30u32) {
+        let fraction = Ruin::new(n, m, (p, 30).into(), (q, 30).into()).unwrap().fraction(u32::MAX).unwrap();
+        prop_assert_eq!(fraction.numer().clone().gcd(fraction.denom()), 1);
     }
 }

@@ -26,7 +26,7 @@ const fn crashes(name: &'static str, input: Input) -> Target {
 }
 
 pub static TARGETS: [Target; 10] = [
-    holds("ruin_fast", Input::Case("ruin", &["--candidate", "fast"])),
+    holds("ruin_fast", Input::Case("ruin", &["--candidate", "fast", "--ulps", "0"])),
     holds(
         "euclid_shortcuts",
         Input::Case("euclid", &["--candidate", "gamble", "--candidate", "fast"]),

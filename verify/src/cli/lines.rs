@@ -2,49 +2,58 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use bstr::ByteSlice;
+
 /// Bytes in one line: room for four fractions of the longest numbers.
 const LONGEST_LINE: usize = 1 << 20;
 
 pub struct Lines<R> {
     input: BufReader<R>,
+    line: Vec<u8>,
     after_carriage_return: bool,
 }
 
-fn ends_line(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
+pub enum Failure {
+    Reading(io::Error),
+    Waiting(io::Error),
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input: BufReader::new(input), after_carriage_return: false }
-    }
-
-    /// Whether the next line can be had without waiting.
-    pub fn is_ready(&self) -> bool {
-        self.input.buffer().iter().skip(self.after_carriage_return.into()).any(ends_line)
-    }
-
-    pub fn read(&mut self) -> io::Result<Option<String>> {
-        if std::mem::take(&mut self.after_carriage_return)
-            && self.input.fill_buf()?.starts_with(b"\n")
-        {
-            self.input.consume(1);
+        Self {
+            input: BufReader::with_capacity(1 << 16, input),
+            line: Vec::new(),
+            after_carriage_return: false,
         }
-        let mut line = Vec::new();
-        let mut bytes = self.input.by_ref().bytes();
+    }
+
+    /// The next line. `before_waiting` is called whenever more input has to be asked for.
+    pub fn read(
+        &mut self,
+        mut before_waiting: impl FnMut() -> io::Result<()>,
+    ) -> Result<Option<&[u8]>, Failure> {
+        self.line.clear();
         loop {
-            match bytes.next().transpose()? {
-                None if line.is_empty() => return Ok(None),
-                Some(byte) if !ends_line(&byte) => line.push(byte),
-                end => {
-                    self.after_carriage_return = end == Some(b'\r');
-                    return Ok(Some(String::from_utf8_lossy(&line).into_owned()));
-                }
+            if self.input.buffer().is_empty() {
+                before_waiting().map_err(Failure::Waiting)?;
             }
-            if line.len() > LONGEST_LINE {
-                return Err(io::Error::other(format!(
-                    "the line is longer than {LONGEST_LINE} bytes"
-                )));
+            let ready = self.input.fill_buf().map_err(Failure::Reading)?;
+            if ready.is_empty() {
+                return Ok((!self.line.is_empty()).then_some(&self.line));
+            }
+            let start =
+                usize::from(std::mem::take(&mut self.after_carriage_return) && ready[0] == b'\n');
+            let end = ready[start..].find_byteset(b"\n\r").map(|length| start + length);
+            self.line.extend_from_slice(&ready[start..end.unwrap_or(ready.len())]);
+            self.after_carriage_return = end.is_some_and(|end| ready[end] == b'\r');
+            let used = end.map_or(ready.len(), |end| end + 1);
+            self.input.consume(used);
+            if self.line.len() > LONGEST_LINE {
+                let cause = format!("the line is longer than {LONGEST_LINE} bytes");
+                return Err(Failure::Reading(io::Error::other(cause)));
+            }
+            if end.is_some() {
+                return Ok(Some(&self.line));
             }
         }
     }

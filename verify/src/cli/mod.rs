@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod lines;
 mod list;
+mod merge;
 mod options;
 mod progress;
 mod replay;
@@ -50,6 +51,8 @@ enum Command {
     Replay(replay::Arguments),
     /// Write a small, sharp test set for a judge
     Export(export::Arguments),
+    /// Put the shards of an exhaustive check together
+    Merge(merge::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments, json),
         Command::Replay(arguments) => replay::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
+        Command::Merge(arguments) => merge::run(&arguments, json),
     };
     let status = ending.unwrap_or_else(|Stop { status, message }| {
         // If standard error is closed too, the status is all that can be said.

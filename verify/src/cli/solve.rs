@@ -12,7 +12,7 @@ use counterplay::record::FORMAT;
 use encoding_rs_io::DecodeReaderBytes;
 use serde_json::json;
 
-use super::lines::Lines;
+use super::lines::{Failure, Lines};
 use super::{Status, Stop, unless_pipe_closed};
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         problem,
         method,
         json,
-        out: BufWriter::new(io::stdout().lock()),
+        out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
         answers: 0,
         fault: None,
     };
@@ -100,16 +100,24 @@ impl<W: Write> Solver<W> {
         &mut self,
         mut input: Lines<impl Read>,
     ) -> io::Result<Option<(u64, SolveError)>> {
+        let (is_plain, mut answer) = (self.method == Method::Rounded && !self.json, Vec::new());
         for line in 1.. {
             // Whoever sends the next line may be waiting for this answer first.
-            if !input.is_ready() {
-                self.out.flush()?;
-            }
-            let text = match input.read() {
-                Ok(Some(text)) => text,
+            let bytes = match input.read(|| self.out.flush()) {
+                Ok(Some(bytes)) => bytes,
                 Ok(None) => break,
-                Err(error) => return Ok(Some((line, SolveError::BadInput(error.to_string())))),
+                Err(Failure::Reading(error)) => {
+                    return Ok(Some((line, SolveError::BadInput(error.to_string()))));
+                }
+                Err(Failure::Waiting(error)) => return Err(error),
             };
+            answer.clear();
+            if is_plain && self.problem.solve_plain(bytes, &mut answer) {
+                answer.push(b'\n');
+                self.out.write_all(&answer)?;
+                continue;
+            }
+            let text = String::from_utf8_lossy(bytes);
             let words: Vec<&str> = words(&text).collect();
             if self.is_terminator(&words) {
                 break;

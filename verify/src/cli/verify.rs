@@ -18,6 +18,10 @@ pub struct Arguments {
     /// Test only the claims about this problem's game
     problem: Option<String>,
 
+    /// Add the sweeps that take minutes: 3 decimals of HDU 1204, and Euclid up to 131,072
+    #[arg(long)]
+    full: bool,
+
     /// Test only this claim
     #[arg(long, value_name = "ID")]
     claim: Option<String>,
@@ -69,7 +73,11 @@ fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)
     let families = REGISTRY.into_iter().filter(|family| {
         problem.is_none_or(|problem| family.problems.iter().any(|own| own.name == problem.name))
     });
-    let claims = families.flat_map(|family| family.claims.iter().map(move |claim| (family, claim)));
+    let claims = families.flat_map(|family| {
+        let long =
+            family.long_claims.iter().filter(|_| arguments.full || arguments.claim.is_some());
+        family.claims.iter().chain(long).map(move |claim| (family, claim))
+    });
     let Some(id) = &arguments.claim else {
         return Ok(claims.collect());
     };

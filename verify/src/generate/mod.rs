@@ -16,6 +16,11 @@ use crate::domain::{Batch, Case};
 pub trait Source: Sync {
     fn size(&self) -> u64;
 
+    /// How many numbers to ask for at once, if most of them give no case.
+    fn stride(&self) -> Option<u64> {
+        None
+    }
+
     /// Appends the cases with these numbers, in order. Only a sweep promises one for each number.
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch);
 }

@@ -116,7 +116,11 @@ fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 
         let reach = (1 << rng.random_range(0..=range.size().ilog2() + 1)) - 1;
         (range.clamp(anchor - reach), range.clamp(anchor + reach))
     });
-    rng.random_range(low..=high)
+    // A draw of 128 bits takes several times as long.
+    match u64::try_from(high - low) {
+        Ok(width) => low + i128::from(rng.random_range(0..=width)),
+        Err(_) => rng.random_range(low..=high),
+    }
 }
 
 /// Cases in which each value is uniform over its range. They end only if the fields leave each

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Source;
-use crate::domain::{self, Batch, Decimal, Domain};
+use crate::domain::{self, Batch, Decimal, Domain, Grid};
 
 /// The most combinations of drivers that a sweep visits.
 pub const MOST_BLOCKS: u64 = 4_000_000;
@@ -82,7 +82,19 @@ impl Sweep {
         wheels
     }
 
-    fn fill_from_block(&self, block: usize, numbers: Range<u64>, batch: &mut Batch) {
+    /// Gives the cases with these numbers as rows, in order.
+    #[inline]
+    pub fn rows(&self, mut numbers: Range<u64>, mut take: impl FnMut(Row)) {
+        while !numbers.is_empty() {
+            let next = self.starts.partition_point(|&start| start <= numbers.start);
+            let end = self.starts.get(next).map_or(numbers.end, |&start| start.min(numbers.end));
+            self.rows_of_block(next - 1, numbers.start..end, &mut take);
+            numbers.start = end;
+        }
+    }
+
+    #[inline]
+    fn rows_of_block(&self, block: usize, numbers: Range<u64>, take: &mut impl FnMut(Row)) {
         let wheels = self.wheels(block);
         let mut rest = u128::from(numbers.start - self.starts[block]);
         let mut indices = vec![0; wheels.len()];
@@ -92,8 +104,16 @@ impl Sweep {
         }
         let values = wheels.iter().zip(&indices);
         let mut case: Vec<_> = values.map(|(wheel, &index)| wheel.grid.value(index)).collect();
-        for _ in numbers {
-            batch.push(&case);
+        let Some(&last) = wheels.last() else {
+            return take(Row { case: &mut [], grid: Grid::Places(0), first: 0, length: 1 });
+        };
+
+        let mut left = i128::from(numbers.end - numbers.start);
+        while left > 0 {
+            let first = std::mem::replace(&mut indices[wheels.len() - 1], last.high);
+            let length = left.min(last.high - first + 1);
+            take(Row { case: &mut case, grid: last.grid, first, length: length as usize });
+            left -= length;
             for ((index, value), wheel) in indices.iter_mut().zip(&mut case).zip(&wheels).rev() {
                 let carries = *index == wheel.high;
                 *index = if carries { wheel.low } else { *index + 1 };
@@ -106,18 +126,33 @@ impl Sweep {
     }
 }
 
+/// Cases that differ only in their last value, which counts up.
+pub struct Row<'a> {
+    /// The first of them, until [`Self::nth`] is called.
+    pub case: &'a mut [Decimal],
+    pub grid: Grid,
+    /// The index of the last value in the first case.
+    pub first: i128,
+    pub length: usize,
+}
+
+impl Row<'_> {
+    #[inline]
+    pub fn nth(&mut self, nth: usize) -> &[Decimal] {
+        if let Some(last) = self.case.last_mut() {
+            *last = self.grid.value(self.first + nth as i128);
+        }
+        self.case
+    }
+}
+
 impl Source for Sweep {
     fn size(&self) -> u64 {
         self.size
     }
 
-    fn fill(&self, mut numbers: Range<u64>, batch: &mut Batch) {
-        while !numbers.is_empty() {
-            let next = self.starts.partition_point(|&start| start <= numbers.start);
-            let end = self.starts.get(next).map_or(numbers.end, |&start| start.min(numbers.end));
-            self.fill_from_block(next - 1, numbers.start..end, batch);
-            numbers.start = end;
-        }
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        self.rows(numbers, |mut row| (0..row.length).for_each(|nth| batch.push(row.nth(nth))));
     }
 }
 

@@ -26,6 +26,23 @@ impl Format {
         Decimal::new(steps.into(), self.places).to_string()
     }
 
+    /// Appends what [`Self::show`] gives.
+    #[inline]
+    pub fn write(self, mut steps: u64, out: &mut Vec<u8>) {
+        let start = out.len();
+        for place in 0.. {
+            if place == self.places {
+                out.push(b'.');
+            }
+            out.push(b'0' + (steps % 10) as u8);
+            steps /= 10;
+            if steps == 0 && place >= self.places {
+                break;
+            }
+        }
+        out[start..].reverse();
+    }
+
     /// What a C program prints for a probability that it holds in a double.
     pub fn print(self, probability: f64) -> String {
         let number = probability * f64::from(self.certain);
@@ -113,6 +130,19 @@ impl Digits {
     pub fn round_enclosure(&self, enclosure: Enclosure) -> Option<Rounded> {
         let nearest = enclosure.round_clear_of_ties(self.format.steps(), self.rough_window)?;
         Some(Rounded { nearest, tied_with: None })
+    }
+
+    /// Whether a probability prints as the exact one does, because no tie lies between the two.
+    #[inline(always)]
+    pub fn is_surely_right(&self, Enclosure { low, high }: Enclosure, got: f64) -> bool {
+        // Where an end is nan, it stays so.
+        let both = Enclosure {
+            low: if got < low { got } else { low },
+            high: if got > high { got } else { high },
+        };
+        got.is_sign_positive()
+            & !got.is_nan()
+            & both.is_clear_of_ties(self.format.steps(), self.rough_window)
     }
 
     pub fn describe(&self) -> String {

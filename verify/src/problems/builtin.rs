@@ -44,6 +44,9 @@ pub(super) trait Kit: Sync {
 
     fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway>;
 
+    /// Appends what [`Self::solve`] would give for [`Method::Rounded`], if that is quick to find.
+    fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()>;
+
     /// Answers one line of a judge's input.
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError>;
 }
@@ -169,6 +172,11 @@ impl Builtin {
             }
         }
         Ok(slips)
+    }
+
+    /// Appends the rounded answer to a line as judges write them, or leaves `out` as it is.
+    pub fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> bool {
+        self.kit.solve_plain(line, out).is_some()
     }
 
     pub fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {

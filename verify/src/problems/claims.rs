@@ -97,7 +97,8 @@ impl Options {
     ) -> (Outcome, Findings) {
         let mut cases = 0;
         for problem in family.problems {
-            let request = Request { input: Some(problem.limits.into()), ..Request::default() };
+            let leeway = Leeway { ulps: 0, ..Leeway::default() };
+            let request = Request { input: Some(problem.limits.into()), leeway };
             let check = self.check(problem, candidate, &request);
             let record = check.replay(&check.recorded, self.seed, observer);
             if record.outcome != Outcome::Pass {

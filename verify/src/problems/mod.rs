@@ -5,6 +5,7 @@ mod builtin;
 pub mod claims;
 pub mod euclid;
 mod line;
+mod plain;
 pub mod ruin;
 pub mod test_set;
 
@@ -22,6 +23,8 @@ pub struct Family {
     pub source: &'static str,
     pub problems: &'static [Builtin],
     pub claims: &'static [Claim],
+    /// Those that take minutes, for `verify --full`.
+    pub long_claims: &'static [Claim],
     pub regimes: &'static [bench::Regime],
     pub oracles: &'static [bench::OracleBench],
 }

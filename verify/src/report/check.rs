@@ -81,7 +81,11 @@ fn within_a_screen(input: &str) -> String {
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     let shares = |shares: &[Share]| {
-        shares.iter().map(|share| format!("{} {}", share.name, grouped(share.cases))).join(", ")
+        shares
+            .iter()
+            .filter(|share| share.cases > 0)
+            .map(|share| format!("{} {}", share.name, grouped(share.cases)))
+            .join(", ")
     };
     let mut counts = vec![counted(findings.cases, "case"), counted(findings.ties, "tie")];
     if findings.unjudged > 0 {
@@ -95,11 +99,15 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         .iter()
         .any(|share| ["random", "boundaries", "generator"].contains(&&*share.name));
     let seed = if is_seeded { format!(" (seed {seed})") } else { String::new() };
+    let shard = findings.shard.as_ref().map(|shard| {
+        format!("{} of {}; `merge` gives the verdict on the domain", shard.index, shard.of)
+    });
     let whole = findings.exhaustive.then(|| "the whole domain".to_owned());
     let stopped = findings.stopped.clone().filter(|_| findings.counterexample.is_some());
 
     let mut rows = vec![
         ("domain", shortened(&findings.scope, 2 * INPUT_COLUMNS)),
+        ("shard", shard.unwrap_or_default()),
         ("right is", findings.rule.clone()),
         ("tried", counts.join(", ")),
         ("from", shares(&findings.strategies) + &seed),

@@ -3,18 +3,17 @@
 use std::time::Duration;
 
 use super::confirm::confirm;
+use super::exhaust::exhaust;
 use super::explore::{Explored, explore};
 use super::scan::{Scan, Stretch};
 use super::shrink::{self, Shrunk};
 use super::tally::{Failure, Strategy, Tally, Witness};
-use super::{Brief, Feeding, Observer, Phase, Trial, Until, seeds};
+use super::{Brief, Feeding, Observer, Trial, Until, seeds};
 use crate::domain::{Case, Domain};
-use crate::generate::Source;
-use crate::generate::sweep::{Sweep, TooLarge};
-use crate::judge::{Kind, Verdict};
-use crate::record::{CheckRecord, Findings, Outcome, Share, Smallest};
 
-pub const MOST_EXHAUSTIVE_CASES: u64 = 1_000_000_000_000;
+use crate::generate::sweep::TooLarge;
+use crate::judge::{Kind, Verdict};
+use crate::record::{CheckRecord, Findings, Shard, Share, Smallest};
 
 /// Shrinking has this much more, unless it is of a function and the search had no clock either.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
@@ -27,10 +26,13 @@ pub struct Plan {
     pub time: Option<Duration>,
     pub cases: Option<u64>,
     pub seed: u64,
+    /// Which shard of an exhaustive run, counted from 1, and of how many.
+    pub shard: Option<(u64, u64)>,
 }
 
 impl Plan {
-    pub const EXHAUSTIVE: Self = Self { exhaustive: true, time: None, cases: None, seed: 1 };
+    pub const EXHAUSTIVE: Self =
+        Self { exhaustive: true, time: None, cases: None, seed: 1, shard: None };
 
     pub const fn cases(cases: u64) -> Self {
         Self { exhaustive: false, cases: Some(cases), ..Self::EXHAUSTIVE }
@@ -61,12 +63,8 @@ impl<'a> Check<'a> {
         let scan = self.scan(observer);
         let only = |tally| Explored { tally, swept_all: false, swept_corner: None };
         let Explored { tally, swept_all, swept_corner } = if plan.exhaustive {
-            let sweep = Sweep::new(&self.domain, MOST_EXHAUSTIVE_CASES)?;
-            let stretch =
-                Stretch::all(Strategy::Sweep, &sweep).take(plan.cases.unwrap_or(u64::MAX));
-            observer.begin(Phase::Searching { cases: Some(stretch.size()), time: plan.time });
-            let tally = scan.for_up_to(plan.time).run(&[stretch], Until::End);
-            Explored { swept_all: tally.swept == sweep.size(), ..only(tally) }
+            let (tally, swept_all) = exhaust(scan, plan)?;
+            Explored { swept_all, ..only(tally) }
         } else if self.trial.is_seeded() {
             only(seeds::explore(scan, plan))
         } else if let Some(tally) = self.failing_sequence(scan) {
@@ -81,11 +79,27 @@ impl<'a> Check<'a> {
         findings.exhausted = swept_corner.filter(|_| tally.failures == 0);
         findings.stopped = self.why_stopped(&tally, plan, findings.exhaustive, observer);
         findings.notes = self.trial.notes();
+        if let Some((index, of)) = plan.shard {
+            findings.exhaustive = false;
+            findings.oracles = self.oracle_shares(&tally).collect();
+            findings.shard = Some(Shard {
+                index,
+                of,
+                is_whole: swept_all,
+                is_proved: false,
+                setup: String::new(),
+            });
+        }
         if let Some(failure) = tally.simplest.filter(|_| tally.oracle_failure.is_none()) {
             let is_timed = plan.time.is_some() || self.trial.feeding() != Feeding::Calls;
             let scan = scan.for_up_to(is_timed.then_some(SHRINK_TIME));
-            let is_proved = plan.exhaustive && findings.exhaustive;
-            self.conclude(&mut findings, shrink::shrink(scan, failure, is_proved, plan.seed));
+            let mut shrunk = shrink::shrink(scan, failure, plan.exhaustive && swept_all, plan.seed);
+            if let Some(shard) = &mut findings.shard {
+                // Only the merge can tell whether it is the smallest of all.
+                shard.is_proved =
+                    std::mem::replace(&mut shrunk.smallest, Smallest::Found) == Smallest::Proved;
+            }
+            self.conclude(&mut findings, shrunk);
         }
         Ok(self.record(findings))
     }
@@ -213,7 +227,7 @@ impl<'a> Check<'a> {
         let share =
             |(name, &cases): (&str, &u64)| (cases > 0).then(|| Share { name: name.into(), cases });
         let strategies = tally.by_strategy.iter().map(|(strategy, cases)| (strategy.name(), cases));
-        let oracles = self.trial.oracles().iter().copied().zip(&tally.by_oracle);
+
         Findings {
             domain: self.domain.to_string(),
             scope: if self.trial.is_seeded() {
@@ -227,17 +241,22 @@ impl<'a> Check<'a> {
             unjudged: tally.unjudged,
             failures: tally.failures,
             strategies: strategies.filter_map(share).collect(),
-            oracles: oracles.filter_map(share).collect(),
+            oracles: self.oracle_shares(tally).filter(|share| share.cases > 0).collect(),
             ..Findings::default()
         }
     }
 
+    fn oracle_shares(&self, tally: &Tally) -> impl Iterator<Item = Share> {
+        let counts = tally.by_oracle.iter().copied().chain(std::iter::repeat(0));
+        self.trial
+            .oracles()
+            .iter()
+            .zip(counts)
+            .map(|(&name, cases)| Share { name: name.into(), cases })
+    }
+
     fn record(&self, findings: Findings) -> CheckRecord {
-        let outcome = match (&findings.counterexample, &findings.stopped) {
-            (Some(_), _) => Outcome::Fail,
-            (None, Some(_)) => Outcome::Incomplete,
-            (None, None) => Outcome::Pass,
-        };
+        let outcome = findings.outcome();
         CheckRecord {
             problem: self.problem.clone(),
             subject: self.subject.clone(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Answer, Brief, Explanation, Judged, Problem, Seen, Trial};
+use super::{Answer, Brief, Explanation, Judged, Problem, Seen, Sieve, Trial};
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::judge::{Judgement, Kind, Verdict};
 use crate::subject::{Crash, Framing, Subject};
@@ -92,6 +92,10 @@ impl<P: Problem + Send, S: Subject<P::Input, P::Answer> + Send> Trial for Pairin
 
     fn cost(&self, domain: &Domain) -> Duration {
         self.problem.cost(domain)
+    }
+
+    fn sieve(&self, domain: &Domain, cases: u64) -> Option<Box<dyn Sieve + '_>> {
+        Some(Box::new((self.problem.screen(domain, cases)?, &self.subject)))
     }
 
     fn shows_answers(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Screen;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::Judgement;
 
@@ -53,6 +54,15 @@ pub trait Problem: Sync {
     /// Cases where solutions of this problem tend to go wrong. Those outside `domain` are dropped.
     fn edges(&self, _domain: &Domain) -> Vec<Case> {
         Vec::new()
+    }
+
+    /// A quick way to pass most of an exhaustive sweep of so many cases.
+    fn screen(
+        &self,
+        _domain: &Domain,
+        _cases: u64,
+    ) -> Option<Box<dyn Screen<Self::Input, Self::Answer> + '_>> {
+        None
     }
 
     /// Roughly how long a case of `domain` takes. Batches and budgets are sized from this rather

@@ -95,12 +95,14 @@ impl<'a> Scan<'a> {
         let scan = Scan { brief: Brief { until, ..self.brief }, ..*self };
         let total = stretches.iter().map(Stretch::size).fold(0, u64::saturating_add);
         let fair_share = total.div_ceil(rayon::current_num_threads() as u64);
-        let size = || match self.trial.feeding() {
-            Feeding::Calls => self.trial.batch_size(self.domain),
+        let size = |stride: Option<u64>| match self.trial.feeding() {
+            Feeding::Calls => stride.unwrap_or_else(|| self.trial.batch_size(self.domain)),
             _ => self.trial.batch_size(self.domain).min(fair_share),
         };
         let batches = stretches.iter().cloned().flat_map(|mut stretch| {
-            std::iter::from_fn(move || Some(stretch.take(size())).filter(|batch| batch.size() > 0))
+            std::iter::from_fn(move || {
+                Some(stretch.take(size(stretch.source.stride()))).filter(|batch| batch.size() > 0)
+            })
         });
         let step = (MOST_BATCH_VALUES / self.domain.longest_case().max(1)).max(1) as u64;
 

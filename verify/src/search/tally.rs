@@ -153,7 +153,7 @@ impl Tally {
     }
 
     #[inline]
-    fn oracle(&mut self, oracle: usize) -> &mut u64 {
+    pub fn oracle(&mut self, oracle: usize) -> &mut u64 {
         if self.by_oracle.len() <= oracle {
             self.by_oracle.resize(oracle + 1, 0);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Observer, Unobserved};
+use super::{Observer, Sieve, Unobserved};
 use crate::domain::{Batch, Case, Decimal, Domain, Simplicity, fingerprint};
 use crate::judge::{Judgement, Kind, Verdict, output};
 
@@ -28,6 +28,10 @@ pub trait Trial: Send + Sync {
     fn edges(&self, domain: &Domain) -> Vec<Case>;
 
     fn cost(&self, domain: &Domain) -> Duration;
+
+    fn sieve(&self, _domain: &Domain, _cases: u64) -> Option<Box<dyn Sieve + '_>> {
+        None
+    }
 
     /// What a case has been taking, where that cannot be known beforehand.
     fn measured_cost(&self) -> Option<Duration> {

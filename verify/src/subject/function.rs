@@ -19,16 +19,31 @@ where
     F: Fn(&Input) -> Result<Answer, Crash> + Sync,
 {
     fn answer(&self, inputs: &[Input]) -> Vec<Result<Answer, Crash>> {
-        silence_subjects_panics();
-        let outer = IN_SUBJECT.replace(true);
-        let answers = inputs.iter().map(|input| {
-            panic::catch_unwind(AssertUnwindSafe(|| (self.0)(input)))
-                .unwrap_or_else(|payload| Err(describe(&*payload)))
-        });
-        let answers = answers.collect();
-        IN_SUBJECT.set(outer);
-        answers
+        let answer = |input| caught(|| (self.0)(input));
+        as_subject(|| inputs.iter().map(answer).collect())
     }
+
+    fn answer_all(&self, inputs: &[Input], answers: &mut Vec<Answer>) -> bool {
+        answers.clear();
+        let answer_each = || {
+            inputs.iter().try_for_each(|input| (self.0)(input).map(|answer| answers.push(answer)))
+        };
+        as_subject(|| caught(answer_each)).is_ok()
+    }
+}
+
+#[inline]
+fn caught<T>(work: impl FnOnce() -> Result<T, Crash>) -> Result<T, Crash> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| Err(describe(&*payload)))
+}
+
+#[inline]
+fn as_subject<T>(work: impl FnOnce() -> T) -> T {
+    silence_subjects_panics();
+    let outer = IN_SUBJECT.replace(true);
+    let result = work();
+    IN_SUBJECT.set(outer);
+    result
 }
 
 /// Shrinking makes a subject panic thousands of times, and the report has the one that matters.

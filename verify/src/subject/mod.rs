@@ -11,11 +11,18 @@ pub use function::Function;
 pub trait Subject<Input, Answer>: Sync {
     /// One reply for each input, in order.
     fn answer(&self, inputs: &[Input]) -> Vec<Result<Answer, Crash>>;
+
+    /// Replaces `answers` with one for each input, and tells whether that went without a crash.
+    fn answer_all(&self, inputs: &[Input], answers: &mut Vec<Answer>) -> bool;
 }
 
 impl<Input, Answer, S: Subject<Input, Answer> + ?Sized> Subject<Input, Answer> for &S {
     fn answer(&self, inputs: &[Input]) -> Vec<Result<Answer, Crash>> {
         (**self).answer(inputs)
+    }
+
+    fn answer_all(&self, inputs: &[Input], answers: &mut Vec<Answer>) -> bool {
+        (**self).answer_all(inputs, answers)
     }
 }
 

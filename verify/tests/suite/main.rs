@@ -14,5 +14,6 @@ mod numbers;
 mod outputs;
 mod planted;
 mod registry;
+mod screens;
 mod shrinking;
 mod sources;

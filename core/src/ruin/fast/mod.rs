@@ -1,23 +1,32 @@
-//! The chance in `f64` arithmetic, within 1 ulp for every input.
+//! The double nearest the chance, for every input, without GMP.
 //!
 //! With k = min(P, Q) / max(P, Q) and c(j) = 1 - k^j, the chance is c(n)/c(n+m), times k^m if the
-//! first player is the weaker. As k < 1, nothing overflows. As P - Q = p - q, c(1) comes without
-//! cancellation, and `power` keeps it so for every j.
+//! first player is the weaker. As k < 1, nothing overflows.
 //!
-//! Each c(j) has a relative error below 2^-92 and k^m one below 2^-78, so the result is within
-//! 2^-77 of the exact chance before it is rounded. That makes it the nearest double or, close to
-//! a midpoint and among subnormals, a neighbour of that one.
+//! Three methods are tried in turn. The first two answer only if all of their error bound rounds
+//! to one double, so the result never depends on which of them, or which instructions, ran.
+//!
+//! 1. `small`: stakes below 64, with no branches.
+//! 2. `general`: any stakes and skills.
+//! 3. `midpoint`: big integers tell on which side of a half-way point the chance lies.
 
 mod double_double;
+mod general;
+mod midpoint;
 mod power;
-
-use double_double::DoubleDouble;
-use power::{Power, Scaled};
+mod small;
 
 use super::InvalidProbability;
+use crate::vector::with_best_instructions;
+
+/// The stakes n and m, and the skills p and q.
+pub type Game = (u64, u64, f64, f64);
+
+/// Games that go through the first method together. Their results stay in the nearest cache.
+const BLOCK: usize = 256;
 
 /// The chance that the player with `n` sweets and skill `p` takes all from the one with `m` and
-/// `q`. It is never nan and lies in [0, 1].
+/// `q`, rounded to the nearest double with ties to even.
 ///
 /// ```
 /// use counterplay_core::ruin::fast;
@@ -25,46 +34,40 @@ use super::InvalidProbability;
 /// assert_eq!(fast::chance(1, 3, 0.2, 0.2), Ok(0.25));
 /// assert!(fast::chance(1, 3, 1.5, 0.2).is_err());
 /// ```
+#[inline]
 pub fn chance(n: u64, m: u64, p: f64, q: f64) -> Result<f64, InvalidProbability> {
-    if !(0.0..=1.0).contains(&p) {
-        return Err(InvalidProbability::P);
-    }
-    if !(0.0..=1.0).contains(&q) {
-        return Err(InvalidProbability::Q);
-    }
-    Ok(if n == 0 {
-        0.0
-    } else if m == 0 {
-        1.0
-    } else if p == 0.0 || q == 1.0 {
-        0.0
-    } else if q == 0.0 || p == 1.0 {
-        1.0
-    } else if p == q {
-        let (n, m) = (DoubleDouble::from(n), DoubleDouble::from(m));
-        (n / (n + m)).hi
-    } else {
-        unequal_chance(n, m, p, q)
-    })
+    let game = (n, m, p, q);
+    let first = with_best_instructions(
+        #[inline(always)]
+        || small::chance(game),
+    );
+    if first.is_nan() { general::chance(game) } else { Ok(first) }
 }
 
-fn unequal_chance(n: u64, m: u64, p: f64, q: f64) -> f64 {
-    let k = ratio(p.min(q), p.max(q));
-    let (own, other) = (k.raise(n), k.raise(m));
-    let share = own.complement / own.complement_of_product(other);
-    if p > q { share.hi } else { (other.value * Scaled::new(share, 0)).to_f64() }
+/// [`chance`] for each game, several at a time where the processor can.
+///
+/// ```
+/// let games = [(1, 3, 0.2, 0.2), (1, 1, 0.75, 0.5)];
+/// assert_eq!(counterplay_core::ruin::fast::chances(&games), Ok(vec![0.25, 0.75]));
+/// ```
+pub fn chances(games: &[Game]) -> Result<Vec<f64>, InvalidProbability> {
+    with_best_instructions(
+        #[inline(always)]
+        || portable_chances(games),
+    )
 }
 
-/// k and 1 - k for skills 0 < `weak` < `strong` < 1.
-fn ratio(weak: f64, strong: f64) -> Power {
-    // Exponents are split off first, so that subnormal skills lose nothing in the products.
-    let (weak_fraction, weak_exponent) = libm::frexp(weak);
-    let (strong_fraction, strong_exponent) = libm::frexp(strong);
-    let gain = DoubleDouble::from(strong_fraction) * DoubleDouble::sum(1.0, -weak);
-    let loss = DoubleDouble::from(weak_fraction) * DoubleDouble::sum(1.0, -strong);
-    let lead = DoubleDouble::sum(strong_fraction, -libm::ldexp(weak, -strong_exponent));
-    Power {
-        value: Scaled::new(loss / gain, weak_exponent - strong_exponent),
-        complement: lead / gain,
+/// The same with only the instructions that the caller was compiled for.
+#[inline(always)]
+pub fn portable_chances(games: &[Game]) -> Result<Vec<f64>, InvalidProbability> {
+    let mut chances = vec![0.0; games.len()];
+    for (games, chances) in games.chunks(BLOCK).zip(chances.chunks_mut(BLOCK)) {
+        for (chance, &game) in chances.iter_mut().zip(games) {
+            *chance = small::chance(game);
+        }
+        for (chance, &game) in chances.iter_mut().zip(games).filter(|(chance, _)| chance.is_nan()) {
+            *chance = general::chance(game)?;
+        }
     }
+    Ok(chances)
 }

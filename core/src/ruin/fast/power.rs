@@ -9,9 +9,13 @@
 use std::ops::Mul;
 
 use super::double_double::DoubleDouble;
+use super::small::power_of_two;
 
 /// Below 2^this, a factor makes any probability round to 0.
 const NEGLIGIBLE_EXPONENT: i32 = -1100;
+
+/// 8 times the relative error bound of the chance.
+const RADIUS: f64 = power_of_two(-74);
 
 /// One power of k.
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +70,17 @@ impl Scaled {
         Self { fraction: DoubleDouble { hi, lo }, exponent: exponent + shift }
     }
 
-    pub fn to_f64(self) -> f64 {
-        libm::ldexp(self.fraction.hi, self.exponent)
+    /// The doubles nearest to the two ends of the error bound. They are equal or neighbours.
+    pub fn round(self) -> (f64, f64) {
+        if self.exponent < NEGLIGIBLE_EXPONENT {
+            return (0.0, 0.0);
+        }
+        // Adding the least normal double gives a subnormal one's last place to a normal number.
+        let is_subnormal = self.exponent < f64::MIN_EXP;
+        let bias = if is_subnormal { libm::ldexp(f64::MIN_POSITIVE, -self.exponent) } else { 0.0 };
+        let DoubleDouble { hi, lo } = self.fraction + bias.into();
+        let end = |radius: f64| libm::ldexp((hi + (lo + hi * radius)) - bias, self.exponent);
+        (end(-RADIUS), end(RADIUS))
     }
 }
 

@@ -7,10 +7,14 @@ use rug::ops::{DivAssignRound, MulAssignRound, SubFromRound};
 use rug::{Float, Integer, Rational};
 
 use super::walk::Walk;
+use super::wide;
 use crate::exact::rounding::Real;
 
-/// Good bits of the first enclosure. It settles all but about one rounding to a double in 2^40.
-const FIRST_PRECISION: u32 = 96;
+/// Good bits of the first enclosure that is made in MPFR alone.
+const GOOD_BITS: u32 = 96;
+
+/// Powers in 128 bits leave about 60 good ones, if k has no more leading ones than this.
+const MOST_LEADING_ONES: u32 = 56;
 
 #[derive(Clone, Debug)]
 pub struct Enclosed {
@@ -20,13 +24,29 @@ pub struct Enclosed {
 
 impl Enclosed {
     pub fn new(walk: Walk) -> Self {
-        // Powering costs up to 64 bits, and 1 - k^j as many as k has leading ones. With those
-        // added, the upper end of k stays below 1, so no divisor can be 0.
-        let gap = Integer::from(walk.k.denom() - walk.k.numer());
-        let leading_ones = walk.k.denom().significant_bits() - gap.significant_bits();
-        let first = enclose(&walk, FIRST_PRECISION + 64 + leading_ones);
+        let first = if leading_ones(&walk) <= MOST_LEADING_ONES {
+            let [own, other] = wide::powers(&walk).map(|(low, high)| Interval { low, high });
+            combine(&walk, own, other)
+        } else {
+            enclose(&walk, first_precision(&walk))
+        };
         Self { walk, first }
     }
+
+    pub fn close_bounds(&self) -> (Float, Float) {
+        let Interval { low, high } = enclose(&self.walk, first_precision(&self.walk));
+        (low, high)
+    }
+}
+
+fn leading_ones(walk: &Walk) -> u32 {
+    walk.more.significant_bits() - Integer::from(&walk.more - &walk.less).significant_bits()
+}
+
+/// Powering costs up to 64 bits, and 1 - k^j as many as k has leading ones. With those added, the
+/// upper end of k stays below 1, so no divisor can be 0.
+fn first_precision(walk: &Walk) -> u32 {
+    GOOD_BITS + 64 + leading_ones(walk)
 }
 
 impl Real for Enclosed {
@@ -48,7 +68,7 @@ impl Real for Enclosed {
         if let Some(order) = quick.or_else(|| self.walk.side_of_limit(threshold)) {
             return order;
         }
-        let mut precision = self.first.low.prec();
+        let mut precision = first_precision(&self.walk);
         while u128::from(precision) < self.walk.fraction_bits() {
             precision = precision.strict_mul(2);
             if let Some(order) = enclose(&self.walk, precision).compare(threshold) {
@@ -60,8 +80,12 @@ impl Real for Enclosed {
 }
 
 fn enclose(walk: &Walk, precision: u32) -> Interval {
-    let k = Interval::new(&walk.k, precision);
-    let (own, other) = (k.power(walk.n), k.power(walk.m));
+    let k = Interval::new(walk.k(), precision);
+    combine(walk, k.power(walk.n), k.power(walk.m))
+}
+
+/// The chance from k^n and k^m.
+fn combine(walk: &Walk, own: Interval, other: Interval) -> Interval {
     let whole = own.clone().times(&other).complement();
     let share = own.complement().over(&whole);
     if walk.first_is_stronger { share } else { share.times(&other) }

@@ -2,10 +2,11 @@
 
 mod enclosure;
 mod walk;
+mod wide;
 
 use std::cmp::Ordering;
 
-use rug::{Float, Rational};
+use rug::{Float, Integer, Rational};
 
 use super::InvalidProbability;
 use crate::exact::chain::Chain;
@@ -30,9 +31,10 @@ const SMALL_FRACTION_BITS: u128 = 1024;
 pub struct Ruin {
     n: u64,
     m: u64,
-    /// The chance that the first player gains a sweet in a round.
-    gain: Rational,
-    loss: Rational,
+    /// Of this many rounds, the first player gains a sweet in `gain` and loses one in `loss`.
+    rounds: Integer,
+    gain: Integer,
+    loss: Integer,
 }
 
 /// The fraction would be larger than the caller allows.
@@ -50,9 +52,9 @@ impl Ruin {
         if !(0..=1).contains(&q) {
             return Err(InvalidProbability::Q);
         }
-        let both = Rational::from(&p * &q);
-        let (gain, loss) = (p - &both, q - both);
-        Ok(Self { n, m, gain, loss })
+        let ((p, p_of), (q, q_of)) = (p.into_numer_denom(), q.into_numer_denom());
+        let (both, rounds) = (Integer::from(&p * &q), Integer::from(&p_of * &q_of));
+        Ok(Self { n, m, rounds, gain: p * q_of - &both, loss: q * p_of - both })
     }
 
     /// The game whose skills are the exact values of two doubles.
@@ -66,7 +68,7 @@ impl Ruin {
     pub fn chance(&self) -> Chance {
         Chance(match self.classify() {
             Class::Plain(chance) => Form::Fraction(chance),
-            Class::Biased(walk) if walk.fraction_bits() <= SMALL_FRACTION_BITS => {
+            Class::Biased(walk) if walk.fraction_fits(SMALL_FRACTION_BITS) => {
                 Form::Fraction(walk.fraction())
             }
             Class::Biased(walk) => Form::Enclosed(Enclosed::new(walk)),
@@ -95,19 +97,21 @@ impl Ruin {
             // Having all and having none are the same state here. It counts as ruin.
             return Some(Rational::new());
         }
-        let stay = 1u8 - Rational::from(&self.gain + &self.loss);
+        let [gain, loss] =
+            [&self.gain, &self.loss].map(|count| Rational::from((count, &self.rounds)));
+        let stay = 1u8 - Rational::from(&gain + &loss);
         let chain = Chain::new((0..=all).map(|held| {
             if held == 0 || held == all {
                 return vec![(held, Rational::from(1))];
             }
-            vec![(held - 1, self.loss.clone()), (held, stay.clone()), (held + 1, self.gain.clone())]
+            vec![(held - 1, loss.clone()), (held, stay.clone()), (held + 1, gain.clone())]
         }))
         .expect("gain, loss and stay are chances that add up to 1");
         Some(chain.chances_of_reaching(all).swap_remove(self.n as usize))
     }
 
     fn classify(&self) -> Class {
-        let Self { n, m, gain, loss } = self;
+        let Self { n, m, gain, loss, .. } = self;
         Class::Plain(if *n == 0 {
             0.into()
         } else if *m == 0 {
@@ -138,6 +142,16 @@ pub struct Chance(Form);
 enum Form {
     Fraction(Rational),
     Enclosed(Enclosed),
+}
+
+impl Chance {
+    /// A lower and an upper bound that agree to 90 bits, unless the chance is below 1e-300000000.
+    pub fn close_bounds(&self) -> (Float, Float) {
+        match &self.0 {
+            Form::Fraction(fraction) => fraction.bounds(),
+            Form::Enclosed(enclosed) => enclosed.close_bounds(),
+        }
+    }
 }
 
 impl Real for Chance {

@@ -49,6 +49,10 @@ pub struct Arguments {
     #[arg(long)]
     pub exhaustive: bool,
 
+    /// Judge only part I of N of the domain; `merge` puts the parts together
+    #[arg(long, value_name = "I/N", requires = "exhaustive", value_parser = shard)]
+    shard: Option<(u64, u64)>,
+
     /// Stop searching after this long [default: 10s, unless --cases or --exhaustive is given]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time: Option<Duration>,
@@ -134,7 +138,41 @@ impl Arguments {
             time: self.time.or(is_open_ended.then_some(DEFAULT_TIME)),
             cases: self.cases,
             seed: self.search.seed,
+            shard: self.shard,
         }
+    }
+
+    /// What decides verdicts, besides what a record says.
+    pub fn setup(&self) -> String {
+        let Self {
+            framing,
+            timeout,
+            memory,
+            batch,
+            ignore_case,
+            reference,
+            tolerance,
+            checker,
+            answer_lines,
+            ..
+        } = self;
+        let programs = (
+            framing,
+            timeout,
+            memory,
+            batch,
+            ignore_case,
+            reference,
+            tolerance,
+            checker,
+            answer_lines,
+        );
+        let options = format!("{programs:?} {}", self.leeway.leeway().tie_window);
+        format!(
+            "version {}, options {:08x}",
+            env!("CARGO_PKG_VERSION"),
+            crc32fast::hash(options.as_bytes())
+        )
     }
 
     pub fn is_given(&self) -> bool {
@@ -151,6 +189,14 @@ impl Arguments {
             answer_lines: self.answer_lines.unwrap_or(usual.answer_lines),
         }
     }
+}
+
+fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parts =
+        text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
+    parts
+        .filter(|(index, of)| (1..=*of).contains(index))
+        .ok_or("it must be I/N, with I from 1 to N")
 }
 
 fn timeout(text: &str) -> Result<Duration, String> {

@@ -28,6 +28,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         return Err(Stop::usage(refusal));
     }
     record.findings.notes.append(&mut setup.notes);
+    if let Some(shard) = &mut record.findings.shard {
+        shard.setup = arguments.setup();
+    }
     replay_line::attach(&mut record, arguments, &setup);
 
     // A failure to save must not cost the user the report.
@@ -68,9 +71,7 @@ fn search(setup: &mut Setup, arguments: &Arguments) -> Result<CheckRecord, Stop>
     progress.label(&check.problem);
     let mut record = check.run(&arguments.plan(), &progress).map_err(|too_large| {
         Stop::usage(format!(
-            "{too_large}, which is too many for --exhaustive; narrow it with --input"
-        ))
-    })?;
+            "{too_large}, which is too many for --exhaustive; narrow it with --input, or split it with --shard"))})?;
     if let Some(limit) = narrowed {
         let findings = &mut record.findings;
         findings.notes.push(format!("{limit}, so the domain was narrowed to those"));

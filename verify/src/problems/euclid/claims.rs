@@ -20,6 +20,7 @@ use crate::search::{Check, Equal, Pairing, Plan, Trial};
 use crate::subject::{Crash, Framing, Function};
 
 const SMALL_PAIRS: &str = "a:1..4096 b:1..4096";
+const TABLE_PAIRS: &str = "a:1..131072 b:1..131072";
 const SEARCH: Plan = Plan::cases(200_000);
 
 type Pair = (u64, u64);
@@ -120,13 +121,24 @@ pub static CLAIMS: [Claim; 15] = [
         statement: "the continued fraction's parity gives the winner",
         expected: Holds,
         evidence: Property(
-            || {
-                against_oracle("a:1..4096 b:1..a", |&(a, b)| {
-                    Ok(continued_fraction_rule(&a.into(), &b.into()))
-                })
-            },
+            || against_oracle("a:1..4096 b:1..a", |&(a, b)| Ok(continued_fraction_rule(&a, &b))),
             Plan::EXHAUSTIVE,
         ),
+    },
+];
+
+pub static LONG_CLAIMS: [Claim; 2] = [
+    Claim {
+        id: "gamble-full",
+        statement: "gamble() agrees with minimax up to 2^17",
+        expected: Holds,
+        evidence: Passes(Trying::new(&EUCLID, "gamble", Plan::EXHAUSTIVE).over(TABLE_PAIRS)),
+    },
+    Claim {
+        id: "golden-integers-full",
+        statement: "so does the golden-ratio rule",
+        expected: Holds,
+        evidence: Passes(Trying::new(&EUCLID, "fast", Plan::EXHAUSTIVE).over(TABLE_PAIRS)),
     },
 ];
 

@@ -4,14 +4,16 @@ mod bench;
 mod candidates;
 mod claims;
 mod edges;
+mod screen;
 mod winner;
 
-use counterplay_core::euclid::oracle::exact_rules;
+use counterplay_core::euclid::oracle::{exact_rules, quick_ruling};
 
 pub use winner::Winner;
 
 use super::builtin::Kit;
 use super::line::{ask, values};
+use super::plain::plain_values;
 use super::{Builtin, Candidate, Family, Method, SolveError};
 use crate::judge::{BadLeeway, Leeway};
 use crate::search::programs::{ByOracle, Referee};
@@ -23,6 +25,7 @@ pub(super) static FAMILY: Family = Family {
     source: "Euclid's game: the forum thread",
     problems: &[EUCLID, POJ2348],
     claims: &claims::CLAIMS,
+    long_claims: &claims::LONG_CLAIMS,
     regimes: &bench::REGIMES,
     oracles: &bench::ORACLES,
 };
@@ -69,6 +72,12 @@ impl Kit for Winner {
 
     fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway> {
         Ok(Box::new(ByOracle(self.ignoring_case(leeway.ignore_case))))
+    }
+
+    fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
+        let [a, b] = plain_values(line)?.map(|value| value.whole().filter(|&whole| whole > 0));
+        out.extend(self.name(quick_ruling(a?, b?).ok()?.mover_wins).bytes().chain(*b" wins"));
+        Some(())
     }
 
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {

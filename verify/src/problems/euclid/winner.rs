@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use counterplay_core::euclid::fast::winning_moves;
-use counterplay_core::euclid::oracle::{Authority, Oracle};
+use counterplay_core::euclid::oracle::{Authority, Oracle, RulesDisagree, Ruling, quick_ruling};
 use counterplay_core::euclid::rules::Position;
 
 use super::edges;
+use super::screen::ByTable;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::{Judgement, Verdict, output};
-use crate::search::{Expected, Printing, Problem};
+use crate::search::{Expected, Printing, Problem, Screen};
+
+pub(super) const BY_MINIMAX: u8 = 0;
+const BY_EXACT_RULES: u8 = 1;
 
 /// A subject tells whether the player to move wins. The problems differ in the players' names.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +27,24 @@ impl Winner {
     pub const THREAD: Self = Self { first: "l", second: "y", ignores_case: false };
     pub const JUDGES: Self = Self { first: "Stan", second: "Ollie", ignores_case: false };
 
+    pub(super) fn name(&self, mover_wins: bool) -> &'static str {
+        if mover_wins { self.first } else { self.second }
+    }
+
     pub fn ignoring_case(self, ignores_case: bool) -> Self {
         Self { ignores_case, ..self }
     }
+}
+
+#[inline]
+fn judge_by(ruling: Result<Ruling, RulesDisagree>, answer: bool) -> Judgement {
+    let Ok(Ruling { mover_wins, by }) = ruling else {
+        return Verdict::OracleFailed.into();
+    };
+    Verdict::of_equality(mover_wins == answer).by(match by {
+        Authority::Minimax => BY_MINIMAX,
+        Authority::ExactRules => BY_EXACT_RULES,
+    })
 }
 
 impl Problem for Winner {
@@ -41,13 +60,7 @@ impl Problem for Winner {
     #[inline]
     fn judge(&self, oracle: &mut Oracle, case: &[Decimal], answer: &bool) -> Judgement {
         let (a, b) = self.input(case);
-        let Ok(ruling) = oracle.rule(a, b) else {
-            return Verdict::OracleFailed.into();
-        };
-        Verdict::of_equality(ruling.mover_wins == *answer).by(match ruling.by {
-            Authority::Minimax => 0,
-            Authority::ExactRules => 1,
-        })
+        judge_by(oracle.rule(a, b), *answer)
     }
 
     fn expected(&self, case: &[Decimal], _: Option<&bool>) -> Expected {
@@ -62,7 +75,7 @@ impl Problem for Winner {
     }
 
     fn show(&self, mover_wins: &bool) -> String {
-        format!("{} wins", if *mover_wins { self.first } else { self.second })
+        format!("{} wins", self.name(*mover_wins))
     }
 
     fn oracles(&self) -> &[&'static str] {
@@ -77,6 +90,14 @@ impl Problem for Winner {
         edges::of(domain)
     }
 
+    fn screen(
+        &self,
+        domain: &Domain,
+        cases: u64,
+    ) -> Option<Box<dyn Screen<(u64, u64), bool> + '_>> {
+        Some(Box::new(ByTable::new(domain, cases)?))
+    }
+
     fn cost(&self, domain: &Domain) -> Duration {
         // The search is as deep as Euclid's algorithm is long.
         let bits = domain.fields()[0].extent.high.max(1).ilog2() + 1;
@@ -88,9 +109,11 @@ impl Printing for Winner {
     const WORDS: usize = 2;
 
     #[inline]
-    fn judge_printed(&self, oracle: &mut Oracle, case: &[Decimal], words: &[&[u8]]) -> Judgement {
+    fn judge_printed(&self, _: &mut Oracle, case: &[Decimal], words: &[&[u8]]) -> Judgement {
         match self.read(words) {
-            Some(mover_wins) => self.judge(oracle, case, &mover_wins),
+            Some(mover_wins) => {
+                judge_by(quick_ruling(case[0].whole(), case[1].whole()), mover_wins)
+            }
             None => Verdict::Fail(output::kind_of_wrong(&words.concat())).into(),
         }
     }

@@ -26,7 +26,7 @@ pub static CANDIDATES: [(Candidate, &dyn Subject<Wager, f64>); 3] = [
     (
         Candidate {
             name: "fast",
-            about: "double-double arithmetic, within 1 ulp everywhere",
+            about: "the nearest double everywhere, without GMP",
             largest: u64::MAX,
         },
         &Function(double_double),

@@ -94,11 +94,22 @@ pub static CLAIMS: [Claim; 11] = [
     },
     Claim {
         id: "ruin-fast",
-        statement: "counterplay's fast is within 1 ulp",
+        statement: "counterplay's fast gives the nearest double",
         expected: Holds,
-        evidence: Passes(Trying::new(&RUIN, "fast", SEARCH)),
+        evidence: Passes(
+            Trying::new(&RUIN, "fast", SEARCH).with(|| Leeway { ulps: 0, ..Leeway::default() }),
+        ),
     },
 ];
+
+pub static LONG_CLAIMS: [Claim; 1] = [Claim {
+    id: "post-three-decimals",
+    statement: "the program is right for 3-decimal p, q",
+    expected: Holds,
+    evidence: Passes(
+        Trying::new(&HDU1204, "post", Plan::EXHAUSTIVE).over("p:0.000..1.000 q:0.000..1.000"),
+    ),
+}];
 
 fn official_samples() -> Vec<Fact> {
     [HDU1204, UVA11500].iter().flat_map(samples).collect()

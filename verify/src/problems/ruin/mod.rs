@@ -6,6 +6,7 @@ mod claims;
 mod edges;
 mod nearest;
 mod printed;
+mod screen;
 mod solve;
 mod wager;
 
@@ -26,6 +27,7 @@ pub(super) static FAMILY: Family = Family {
     source: "Gambler's ruin: the post that solves HDU 1204",
     problems: &[RUIN, HDU1204, UVA11500],
     claims: &claims::CLAIMS,
+    long_claims: &claims::LONG_CLAIMS,
     regimes: &bench::REGIMES,
     oracles: &bench::ORACLES,
 };
@@ -103,6 +105,10 @@ impl Kit for Variant {
             }
             None => Box::new(ByOracle(Nearest::new(leeway.ulps)?)),
         })
+    }
+
+    fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
+        solve::answer_plain(self, line, out)
     }
 
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {

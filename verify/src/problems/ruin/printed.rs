@@ -6,17 +6,18 @@ use counterplay_core::exact::rounding::Rounded;
 use counterplay_core::ruin::filter::{MOST_SWEETS, enclose};
 use rug::Rational;
 
+use super::screen::ByFilter;
 use super::wager::{EXACT_COST, describe, has_a_sweet};
 use super::{Layout, Wager, edges};
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::digits::{self, Digits, Format};
 use crate::judge::{BadLeeway, Judgement, Verdict};
-use crate::search::{Expected, Printing, Problem};
+use crate::search::{Expected, Printing, Problem, Screen};
 
 /// Past this many decimals, a subject may read the skills as doubles and answer for those.
 const PLACES_READ_EXACTLY: u32 = 6;
 
-const BY_FILTER: u8 = 0;
+pub(super) const BY_FILTER: u8 = 0;
 const BY_EXACT_ARITHMETIC: u8 = 1;
 
 /// The problems `hdu1204` and `uva11500`. A subject gives the probability, and is judged by
@@ -110,6 +111,12 @@ impl Problem for Printed {
             Layout::Skills => edges::of(domain),
             Layout::Vampires => Vec::new(),
         }
+    }
+
+    fn screen(&self, domain: &Domain, _: u64) -> Option<Box<dyn Screen<Wager, f64> + '_>> {
+        Some(Box::new(
+            ByFilter::new(domain, &self.digits).filter(|_| self.layout == Layout::Skills)?,
+        ))
     }
 
     fn cost(&self, domain: &Domain) -> Duration {

@@ -1,6 +1,7 @@
 //! Answering one line of a ruin problem.
 
 use counterplay_core::exact::rounding::{nearest_double, round_to_steps};
+use counterplay_core::ruin::filter::{Odds, enclose};
 use rug::Rational;
 
 use super::candidates::CANDIDATES;
@@ -8,6 +9,7 @@ use super::wager::vampires;
 use super::{Layout, Variant, Wager};
 use crate::judge::double;
 use crate::problems::line::{Method, SolveError, ask, values};
+use crate::problems::plain::{Plain, plain_values};
 
 /// About a million digits each above and below the line.
 const MOST_FRACTION_BITS: u32 = 3_400_000;
@@ -40,6 +42,19 @@ pub fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<Strin
             format.map_or_else(|| double::show(chance), |format| format.print(chance))
         }
     })
+}
+
+/// Answers through the filter, if the line is plain and the answer is not a half or near one.
+#[inline]
+pub fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
+    let format = variant.format.filter(|_| variant.layout == Layout::Skills)?;
+    let [n, m, p, q] = plain_values(line)?;
+    let odds = |skill: Plain| {
+        Some(Odds { hits: skill.units, misses: skill.one.checked_sub(skill.units)? })
+    };
+    let enclosure = enclose(n.whole()?, m.whole()?, odds(p)?, odds(q)?)?;
+    format.write(enclosure.round_clear_of_ties(format.steps(), 0.0)?, out);
+    Some(())
 }
 
 fn read(layout: Layout, words: &[&str], largest: u64) -> Result<Wager<Rational>, SolveError> {

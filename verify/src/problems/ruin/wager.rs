@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use counterplay_core::exact::rounding::Real;
 use counterplay_core::ruin::filter::Odds;
 use counterplay_core::ruin::oracle::{Chance, Ruin};
 use rug::Rational;
@@ -10,7 +9,7 @@ use rug::Rational;
 use crate::domain::Decimal;
 
 /// What one case costs the oracle in MPFR.
-pub(super) const EXACT_COST: Duration = Duration::from_micros(12);
+pub(super) const EXACT_COST: Duration = Duration::from_micros(5);
 
 /// The stakes and skills of one game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +98,7 @@ impl Wager<Rational> {
 
 /// `chance` times `certain` to 20 significant digits, for a report.
 pub(super) fn describe(chance: &Chance, certain: u32) -> String {
-    let (low, high) = chance.bounds();
+    let (low, high) = chance.close_bounds();
     if low == 0 {
         return format!("exact value {}", if high == 0 { "0" } else { "below 1e-300000000" });
     }

@@ -24,7 +24,7 @@ pub fn cuts<'a>(
 ) -> impl Iterator<Item = Case> + 'a {
     let elements = start.case[start.layout[length].start].units_at(0).unwrap_or(0).max(0) as usize;
     let firsts =
-        (size > 0 && size <= elements).then(|| stretches(elements, size)).unwrap_or_default();
+        if (1..=elements).contains(&size) { stretches(elements, size) } else { Vec::new() };
     iproduct!(firsts, [false, true]).filter_map(move |(first, renumber)| {
         domain.cut(&start.layout, &start.case, length, first..first + size, renumber)
     })

@@ -8,6 +8,7 @@ mod own;
 mod programs;
 mod replay;
 mod saved;
+mod shards;
 mod solve;
 mod verify;
 

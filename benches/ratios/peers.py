@@ -1,0 +1,38 @@
+"""Solves the games on standard input with a peer library, and prints the seconds for each last."""
+
+import struct
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import flint
+import gmpy2
+
+
+def closed_form(n: int, m: int, p: Any, q: Any) -> Any:
+    k = q * (1 - p) / (p * (1 - q))
+    return (1 - k**n) / (1 - k ** (n + m))
+
+
+def with_arb(n: int, m: int, p: float, q: float) -> float:
+    return n / (n + m) if p == q else float(closed_form(n, m, flint.arb(p), flint.arb(q)))
+
+
+def with_mpq(n: int, m: int, p: Any, q: Any) -> Any:
+    return gmpy2.mpq(n, n + m) if p == q else closed_form(n, m, p, q)
+
+
+def run(read: Callable[[str], Any], solve: Callable[..., Any], show: Callable[[Any], Any]) -> None:
+    games = [(int(n), int(m), read(p), read(q)) for n, m, p, q in map(str.split, sys.stdin)]
+    started = time.perf_counter()
+    answers = [solve(*game) for game in games]
+    seconds = time.perf_counter() - started
+    print(*map(show, answers), seconds / len(games), sep="\n")
+
+
+if sys.argv[1] == "arb":
+    flint.ctx.prec = int(sys.argv[2])
+    run(float, with_arb, lambda answer: int.from_bytes(struct.pack(">d", answer)))
+else:
+    run(gmpy2.mpq, with_mpq, str)

@@ -1,0 +1,16 @@
+; The same with 1.62 for the golden ratio.
+(set-logic QF_NIA)
+(set-info :status sat)
+
+(define-fun golden ((a Int) (b Int)) Bool (and (> b 0) (or (= a b) (> (* 100 a) (* 162 b)))))
+(define-fun wins ((x Int) (y Int)) Bool (ite (>= x y) (golden x y) (golden y x)))
+
+(declare-const a Int)
+(declare-const b Int)
+(assert (and (>= a b) (>= b 1)))
+(declare-const k Int)
+(define-fun left () Int (- a (* k b)))
+(assert (distinct (* a (- a b)) (* b b)))
+(assert (and (not (wins a b)) (>= k 1) (>= left 0)))
+(assert (not (and (< left a) (wins left b))))
+(check-sat)

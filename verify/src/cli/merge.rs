@@ -1,0 +1,60 @@
+//! `counterplay merge`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use counterplay::case_dir::read_bounded;
+use counterplay::record::{FORMAT, Run};
+use counterplay::search::merge::{MergeError, Part, merge};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::options::JunitOption;
+use super::{Status, Stop, print_checks};
+
+#[derive(Args)]
+#[command(after_help = "Example: counterplay merge shard-*.json")]
+pub struct Arguments {
+    /// What `check --exhaustive --shard I/N --json` printed, for every I
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    junit: JunitOption,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+    let runs = arguments.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+    let seed = runs[0].seed;
+    let parts = arguments.files.iter().zip(runs).flat_map(|(path, run)| {
+        run.checks.into_iter().map(move |record| Part { name: format!("{path:?}"), record })
+    });
+    let record = merge(parts.collect()).map_err(|error| match error {
+        MergeError::Mismatched(_) => Stop::usage(error),
+        MergeError::Missing(_) => Stop { status: Status::NoVerdict, message: error.to_string() },
+    })?;
+    let run = Run::of_checks(seed, vec![record]);
+    let status = print_checks(json, &run)?;
+    arguments.junit.write(&run).map(|()| status)
+}
+
+fn read(path: &Path) -> Result<Run, Stop> {
+    let refuse = |cause: &dyn std::fmt::Display| {
+        Stop::usage(format!("{path:?}: {}", cause.to_string().escape_debug()))
+    };
+    let decode = |file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+    let text = File::open(path)
+        .and_then(|file| read_bounded(decode(file)))
+        .map_err(|cause| refuse(&cause))?;
+    match serde_json::from_slice::<Run>(&text) {
+        Ok(run) if run.format == FORMAT => Ok(run),
+        Ok(run) => {
+            Err(refuse(&format!("it has format {}, and this version reads {FORMAT}", run.format)))
+        }
+        Err(cause) if cause.is_eof() => Err(Stop {
+            status: Status::NoVerdict,
+            message: format!("{path:?} is empty or cut off, so its shard is missing; run it again"),
+        }),
+        Err(cause) => Err(refuse(&format!("it is not what check --json prints: {cause}"))),
+    }
+}
