@@ -7,7 +7,7 @@ use counterplay::problems;
 use crate::table::Bench;
 
 const FILE_CASES: u64 = 2_000_000;
-const LOOP_CASES: u32 = 500;
+const LOOP_CASES: u32 = 150;
 
 pub fn measure(bench: &Bench) -> Result<()> {
     for source in [
@@ -27,7 +27,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         bench.compare(
             0.7,
             (&format!("`check {problem}` of a C++ program"), &|| {
-                bench.check(&format!("{problem} -- {program}"))
+                bench.check(&format!("{problem} --time 5s -- {program}"))
             }),
             ("the program alone, on one core", &|| {
                 Ok(bench.shell(&format!("{program} < cases > /dev/null"))?.0 / FILE_CASES as f64)
@@ -35,21 +35,27 @@ pub fn measure(bench: &Bench) -> Result<()> {
         )?;
     }
 
-    // This is the usual loop at its best: every part of it is compiled.
-    let shell_loop = || {
-        let body = "./pair $i > in; ./euclid right < in > ans; ./euclid right < in > out; cmp ans out || exit";
-        Ok(bench.shell(&format!("for ((i = 0; i < {LOOP_CASES}; i++)); do {body}; done"))?.0
-            / f64::from(LOOP_CASES))
+    let shell_loop = |generator: &str| {
+        let body = "./euclid right < in > ans; ./euclid right < in > out; cmp ans out || exit";
+        let line =
+            format!("for ((i = 0; i < {LOOP_CASES}; i++)); do {generator} $i > in; {body}; done");
+        Ok(bench.shell(&line)?.0 / f64::from(LOOP_CASES))
     };
+    let in_c = ("a shell loop, generator in C", "./pair");
+    let in_python = (
+        "a shell loop, generator in Python",
+        "python3 -c 'import random; print(*random.sample(range(1, 2**31), 2))'",
+    );
     let own = "--input 'a:1..2^31-1 b:1..2^31-1' --ref './euclid right'";
-    for (name, target, arguments) in [
-        ("`check poj2348` of a C++ program", 1000.0, "poj2348".to_owned()),
-        ("`check --ref`, batched", 1000.0, format!("{own} --framing 'end:0 0'")),
-        ("`check --ref`, `single` framing", 5.0, own.to_owned()),
-        ("`check poj2348`, `single` framing", 5.0, "poj2348 --framing single".to_owned()),
+    for (name, target, arguments, (other, generator)) in [
+        ("`check poj2348`, in batches", 1000.0, "poj2348", in_c),
+        ("`check --ref`, in batches", 1000.0, &format!("{own} --framing 'end:0 0'"), in_c),
+        ("`check poj2348`, `single` framing", 5.0, "poj2348 --framing single", in_c),
+        ("`check --ref`, `single` framing", 5.0, own, in_c),
+        ("`check --ref`, `single` framing", 5.0, own, in_python),
     ] {
-        let check = || bench.check(&format!("{arguments} --time 5s -- ./euclid right"));
-        bench.compare(target, (name, &check), ("a shell loop", &shell_loop))?;
+        let check = || bench.check(&format!("{arguments} --time 3s -- ./euclid right"));
+        bench.compare(target, (name, &check), (other, &|| shell_loop(generator)))?;
     }
     Ok(())
 }

@@ -74,7 +74,27 @@ impl Domain {
     /// field without any.
     pub fn build(&self, choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>) -> Option<Case> {
         let mut case = Case::with_capacity(self.fields.len());
-        self.walk(&mut case, |_| {}, choose).map(|()| case)
+        self.build_in(&mut case, choose).map(|()| case)
+    }
+
+    /// The same in place of what `case` holds, which saves an allocation.
+    #[inline]
+    pub fn build_in(
+        &self,
+        case: &mut Case,
+        mut choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>,
+    ) -> Option<()> {
+        case.clear();
+        if self.has_arrays() || self.fields.len() > self.most_values {
+            return self.walk(case, |_| {}, choose);
+        }
+        for (position, field) in self.fields.iter().enumerate() {
+            let range = field.range(case)?;
+            let span = Span { field: position, start: position, rows: 1, columns: 1, range };
+            let index = choose(&span, case).filter(|&index| range.contains(index))?;
+            case.push(range.grid.value(index));
+        }
+        Some(())
     }
 
     /// The span of each field of `case`, or `None` if the case is not in the domain.

@@ -27,6 +27,12 @@ impl Random {
     }
 
     pub fn case(&self, number: u64) -> Option<Case> {
+        let mut case = Case::new();
+        self.make(number, &mut case).map(|()| case)
+    }
+
+    #[inline]
+    fn make(&self, number: u64, case: &mut Case) -> Option<()> {
         let stream = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut rng = Pcg64Mcg::seed_from_u64(stream.wrapping_add(number));
         (0..ATTEMPTS).find_map(|attempt| {
@@ -35,7 +41,7 @@ impl Random {
             let last = self.levels.len() - 1;
             let level = &self.levels[rng.random_range(0..=last + last / 2).min(last)];
             let mut window = None;
-            level.build(|span, so_far| {
+            level.build_in(case, |span, so_far| {
                 if self.gives_length[span.field] {
                     return Some(draw_length(&mut rng, span.range, bits));
                 }
@@ -59,7 +65,12 @@ impl Source for Random {
     }
 
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
-        numbers.filter_map(|number| self.case(number)).for_each(|case| batch.push(&case));
+        let mut case = Case::new();
+        for number in numbers {
+            if self.make(number, &mut case).is_some() {
+                batch.push(&case);
+            }
+        }
     }
 }
 
@@ -89,6 +100,7 @@ fn draw_window(rng: &mut Pcg64Mcg, range: domain::Range, bits: u32) -> (i128, i1
 }
 
 /// A uniform value, or one near the simplest, an end or an earlier value.
+#[inline]
 fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 {
     let whole = span.range;
     let range = if whole.grid == domain::Grid::Places(0) {

@@ -63,7 +63,7 @@ pub fn test_set(
         is_sample: kind == "sample",
         name: format!("{number:02}-{kind}"),
         cases: cases.len(),
-        input: problem.framing().frame(cases.len(), &lines(&*referee, &domain, cases)),
+        input: problem.framing().frame(cases.len(), lines(&*referee, &domain, cases)),
         answers: cases.iter().map(|(_, answer)| format!("{answer}\n")).collect(),
     });
     let tests = tests.collect_vec();

@@ -71,7 +71,7 @@ impl<P: Problem + Send, S: Subject<P::Input, P::Answer> + Send> Trial for Pairin
         Explanation {
             verdict,
             focus,
-            input: self.framing.frame(cases.len(), &text),
+            input: self.framing.frame(cases.len(), text),
             expected: expected.answer,
             detail: expected.detail,
             seen: Seen { got, ..Seen::default() },

@@ -22,11 +22,11 @@ pub enum Framing {
 
 impl Framing {
     /// The whole input, given the lines of `count` cases with their line breaks.
-    pub fn frame(&self, count: usize, cases: &str) -> String {
+    pub fn frame(&self, count: usize, cases: String) -> String {
         match self {
-            Self::Single | Self::Eof => cases.to_owned(),
+            Self::Single | Self::Eof => cases,
             Self::Count => format!("{count}\n{cases}"),
-            Self::End(terminator) => format!("{cases}{terminator}\n"),
+            Self::End(terminator) => cases + terminator + "\n",
         }
     }
 

@@ -26,7 +26,7 @@ use lockstep::{Lockstep, Search};
 use searches::{Context, Slot};
 
 /// Searches at once where each case costs a launch: few, so that they get to their ends.
-const NARROW: u64 = 3;
+const NARROW: u64 = 4;
 const WIDEST: u64 = 1024;
 
 /// Arrays are this much longer than their shortest, at most.

@@ -4,7 +4,6 @@ use std::iter::repeat_n;
 use std::time::Duration;
 
 use itertools::Itertools;
-use smallvec::SmallVec;
 
 use super::papers::Papers;
 use super::referee::{Referee, Remark};
@@ -15,11 +14,18 @@ use crate::search::{Brief, Printing};
 
 pub struct ByOracle<P>(pub P);
 
-/// One more word than an answer has is enough to tell that there are too many.
+/// The most words in an answer of any problem.
+const MOST_WORDS: usize = 2;
+
+/// The words of an answer, and then empty ones, if there are as many as the problem has.
 #[inline]
-fn words<P: Printing>(answer: &[u8]) -> Option<SmallVec<[&[u8]; 3]>> {
-    let words: SmallVec<_> = output::words(answer).take(P::WORDS + 1).collect();
-    (words.len() == P::WORDS).then_some(words)
+fn words<P: Printing>(answer: &[u8]) -> Option<[&[u8]; MOST_WORDS]> {
+    const { assert!(P::WORDS <= MOST_WORDS) };
+    let (mut all, mut words) = (output::words(answer), [&answer[..0]; MOST_WORDS]);
+    for word in &mut words[..P::WORDS] {
+        *word = all.next()?;
+    }
+    all.next().is_none().then_some(words)
 }
 
 impl<P: Printing + Send> Referee for ByOracle<P> {
@@ -40,14 +46,16 @@ impl<P: Printing + Send> Referee for ByOracle<P> {
     ) -> Result<Vec<Judgement>, String> {
         let mut scratch = P::Scratch::default();
         let judge = |(&at, answer): (&usize, &&[u8])| match words::<P>(answer) {
-            Some(words) => self.0.judge_printed(&mut scratch, papers.cases.case(at), &words),
+            Some(words) => {
+                self.0.judge_printed(&mut scratch, papers.cases.case(at), &words[..P::WORDS])
+            }
             None => Verdict::Fail(output::kind_of_wrong(answer)).into(),
         };
         Ok(places.iter().zip(answers).map(judge).collect())
     }
 
     fn remark(&self, papers: &Papers, at: usize, answer: Option<&[u8]>) -> Remark {
-        let read = answer.and_then(words::<P>).and_then(|words| self.0.read(&words));
+        let read = answer.and_then(words::<P>).and_then(|words| self.0.read(&words[..P::WORDS]));
         let expected = self.0.expected(papers.cases.case(at), read.as_ref());
         let hint = answer.and_then(|answer| output::hint(expected.answer.as_bytes(), answer));
         let detail = expected.detail.as_deref().into_iter().chain(hint).join("; ");

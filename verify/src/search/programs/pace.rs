@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Settings;
 
-const LARGEST_BATCH: usize = 1 << 16;
+const LARGEST_BATCH: usize = 1 << 17;
 
 /// A batch is at most this many times the largest that has been answered.
 const GROWTH: usize = 8;

@@ -58,7 +58,7 @@ impl<'a> Papers<'a> {
     pub fn input(&self, framing: &Framing, places: &[usize]) -> String {
         let runs = places.chunk_by(|at, next| at + 1 == *next);
         let texts = runs.map(|run| &self.text[self.start(run[0])..self.ends[run[run.len() - 1]]]);
-        framing.frame(places.len(), &texts.collect::<Vec<_>>().concat())
+        framing.frame(places.len(), texts.collect())
     }
 
     /// These cases in a few words, for a message.
