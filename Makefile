@@ -20,6 +20,7 @@ fuzz: prerequisites-c++ build
 
 # Measures each speed target against its yardstick, side by side.
 ratios: build python
+	@sh scripts/prerequisites.sh lrsnash
 	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches -- \
 		--counterplay $(COUNTERPLAY) '$(ONLY)'
 
@@ -33,7 +34,8 @@ lint: prerequisites-c++ python
 	$(PYTHON_TOOLS)/bin/ruff check .
 	$(PYTHON_TOOLS)/bin/ruff format --check .
 	$(PYTHON_TOOLS)/bin/mypy --cache-dir target/mypy --strict --ignore-missing-imports \
-		benches/ratios/peers.py
+		benches/ratios
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps -p counterplay -p counterplay-core
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p counterplay-core --no-default-features --all-targets -- -D warnings
 
@@ -54,4 +56,4 @@ prerequisites-tests:
 # The linters and the peers of `make ratios`.
 python: prerequisites-tests
 	@test -x $(PYTHON_TOOLS)/bin/pip || python3 -m venv $(PYTHON_TOOLS)
-	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check ruff mypy python-flint gmpy2
+	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check ruff mypy python-flint gmpy2 powerindex

@@ -17,10 +17,10 @@ for tool in "$@"; do
 done
 [ -n "$missing" ] || exit 0
 
-# These have packages of their own names.
+# The packages of the tools that do not come with a compiler.
 others=
 for tool in $missing; do
-    case $tool in cc | c++ | m4) ;; *) others="$others $tool" ;; esac
+    case $tool in cc | c++ | m4) ;; lrsnash) others="$others lrslib" ;; *) others="$others $tool" ;; esac
 done
 
 if have apt-get; then

@@ -1,5 +1,6 @@
 //! What `make ratios` runs: each speed target and its yardstick, measured in turns in one run.
 
+mod games;
 mod peers;
 mod programs;
 mod solvers;
@@ -26,7 +27,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let Arguments { counterplay, only } = Arguments::parse();
     let bench = Bench::new(counterplay.canonicalize()?, only.unwrap_or_default())?;
-    [solvers::measure, sweeps::measure, peers::measure, programs::measure]
+    [solvers::measure, sweeps::measure, peers::measure, games::measure, programs::measure]
         .iter()
         .try_for_each(|measure| measure(&bench))
 }

@@ -6,8 +6,11 @@ use counterplay::domain::number::{NumberError, parse_number};
 use counterplay::domain::{Batch, Domain, words};
 use counterplay::generate::sweep::Sweep;
 use counterplay::generate::{Source, bytes, recorded};
+use counterplay::problems::nash::{Game, Unsolved};
+use counterplay::problems::voting::{Quota, Sheet, indices};
 use counterplay::problems::{self, Method};
 use counterplay_core::exact::rounding::nearest_double;
+use counterplay_core::voting::fast::Wanted;
 
 /// More values than this make a case slow, and no more telling.
 const MOST_VALUES: usize = 200;
@@ -43,7 +46,8 @@ pub fn case(text: &str) {
         }
     }
     let words: Vec<&str> = words(text).collect();
-    for problem in problems::all() {
+    // A short line can ask the others for minutes of work.
+    for problem in problems::all().filter(|problem| !problem.limits.contains('[')) {
         let mut quick = Vec::new();
         if problem.solve_plain(text.as_bytes(), &mut quick) {
             assert_eq!(problem.solve(&words, Method::Rounded).map(String::into_bytes), Ok(quick));
@@ -74,5 +78,26 @@ pub fn grammar(text: &str) {
     }
     for case in cases.iter() {
         assert_eq!(again.read(&domain.write(case)).as_deref(), Ok(case));
+    }
+}
+
+pub fn games(text: &str) {
+    let is_inert = |message: String| assert!(!message.contains(char::is_control), "{message:?}");
+    match text.parse::<Game>() {
+        Ok(game) if game.a.len() + game.a[0].len() <= 8 => match game.solve() {
+            Ok(equilibria) => assert!(!equilibria.is_empty()),
+            Err(unsolved) => assert_ne!(unsolved, Unsolved::FailedCheck),
+        },
+        Ok(_) => {}
+        Err(message) => is_inert(message),
+    }
+
+    let quota: Quota =
+        text.lines().last().unwrap_or_default().parse().or_else(|_| ">50%".parse()).unwrap();
+    let found = Sheet::read(text, None, None)
+        .and_then(|sheet| indices(&sheet.voters, &quota, Wanted::SwingsAndPivots, 1 << 18));
+    match found {
+        Ok(found) => assert_eq!(found.shapley.unwrap().iter().sum::<rug::Rational>(), 1),
+        Err(message) => is_inert(message),
     }
 }

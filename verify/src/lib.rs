@@ -8,6 +8,7 @@ pub mod domain;
 pub mod generate;
 mod harness;
 pub mod judge;
+pub mod plot;
 pub mod problems;
 pub mod record;
 pub mod report;

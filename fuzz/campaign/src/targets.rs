@@ -25,12 +25,15 @@ const fn crashes(name: &'static str, input: Input) -> Target {
     Target { name, should_crash: true, input }
 }
 
-pub static TARGETS: [Target; 10] = [
+pub static TARGETS: [Target; 13] = [
     holds("ruin_fast", Input::Case("ruin", &["--candidate", "fast", "--ulps", "0"])),
     holds(
         "euclid_shortcuts",
         Input::Case("euclid", &["--candidate", "gamble", "--candidate", "fast"]),
     ),
+    holds("power_fast", Input::Case("power", &[])),
+    holds("nash_fast", Input::Case("nash", &[])),
+    holds("parse_games", Input::Text(games)),
     holds("oracles", Input::Bytes),
     holds("parse_number", Input::Text(numbers)),
     holds("parse_case", Input::Text(case_lines)),
@@ -66,6 +69,13 @@ fn numbers() -> Vec<String> {
     let lines = case_lines();
     let words = lines.iter().filter(|line| !line.contains('#')).flat_map(|line| line.split(' '));
     words.chain(["1/3", "-.5E+3"]).map(Into::into).collect()
+}
+
+fn games() -> Vec<String> {
+    let nfg = r#"NFG 1 R "t" { "a" "b" } { { "1" "2" } 1 } "" { { "" 1, 2/3 } } 1 0"#;
+    ["Title\nname;weight\n\"a\";1.250,5\nb;2\nTotal;1252,5", ">2/3", "2 1 1 0.5 -3 4", nfg]
+        .map(Into::into)
+        .into()
 }
 
 fn declarations() -> Vec<String> {

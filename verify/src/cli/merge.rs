@@ -1,16 +1,14 @@
 //! `counterplay merge`
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use counterplay::case_dir::read_bounded;
+
 use counterplay::record::{FORMAT, Run};
 use counterplay::search::merge::{MergeError, Part, merge};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::options::JunitOption;
-use super::{Status, Stop, print_checks};
+use super::{Status, Stop, print_checks, text_file};
 
 #[derive(Args)]
 #[command(after_help = "Example: counterplay merge shard-*.json")]
@@ -42,11 +40,8 @@ fn read(path: &Path) -> Result<Run, Stop> {
     let refuse = |cause: &dyn std::fmt::Display| {
         Stop::usage(format!("{path:?}: {}", cause.to_string().escape_debug()))
     };
-    let decode = |file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
-    let text = File::open(path)
-        .and_then(|file| read_bounded(decode(file)))
-        .map_err(|cause| refuse(&cause))?;
-    match serde_json::from_slice::<Run>(&text) {
+    let text = text_file::read(path)?;
+    match serde_json::from_str::<Run>(&text) {
         Ok(run) if run.format == FORMAT => Ok(run),
         Ok(run) => {
             Err(refuse(&format!("it has format {}, and this version reads {FORMAT}", run.format)))

@@ -5,17 +5,21 @@ mod export;
 mod lines;
 mod list;
 mod merge;
+mod nash;
 mod options;
+mod play;
+mod power;
 mod progress;
 mod replay;
 mod replay_command;
 mod solve;
+mod text_file;
 mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use counterplay::problems::SetupError;
 use counterplay::record::{Outcome, Run};
 use counterplay::report;
@@ -40,6 +44,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Show the problems and their candidates
+    #[command(after_help = "Example: counterplay list --json")]
     List,
     /// Test the recorded claims about the published solutions
     Verify(verify::Arguments),
@@ -53,6 +58,15 @@ enum Command {
     Export(export::Arguments),
     /// Put the shards of an exhaustive check together
     Merge(merge::Arguments),
+    /// Play Euclid's game, against a person or perfect play
+    Play(play::Arguments),
+    /// Work out exact Shapley-Shubik and Banzhaf power in a weighted vote
+    Power(power::Arguments),
+    /// List the extreme Nash equilibria of a two-player game, exactly
+    Nash(nash::Arguments),
+    /// Print the completions for a shell
+    #[command(after_help = "Example: source <(counterplay completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +115,10 @@ pub fn run() -> ExitCode {
         Command::Replay(arguments) => replay::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
         Command::Merge(arguments) => merge::run(&arguments, json),
+        Command::Play(arguments) => play::run(&arguments, json),
+        Command::Power(arguments) => power::run(&arguments, json),
+        Command::Nash(arguments) => nash::run(&arguments, json),
+        Command::Completions { shell } => completions(shell),
     };
     let status = ending.unwrap_or_else(|Stop { status, message }| {
         // If standard error is closed too, the status is all that can be said.
@@ -108,6 +126,12 @@ pub fn run() -> ExitCode {
         status
     });
     ExitCode::from(status as u8)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Stop> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    unless_pipe_closed(io::stdout().write_all(&script)).map(|()| Status::Held)
 }
 
 fn print_checks(json: bool, run: &Run) -> Result<Status, Stop> {

@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::Args;
 use counterplay::case_dir::{CaseDir, Shelf};
@@ -99,13 +100,16 @@ pub struct JunitOption {
 
 impl JunitOption {
     pub fn write(&self, run: &Run) -> Result<(), Stop> {
-        let Some(path) = &self.junit else { return Ok(()) };
-        let written = report::junit(run).and_then(|xml| {
-            std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-            std::fs::write(path, xml)
-        });
-        written.map_err(|error| Stop::usage(format!("cannot write {path:?}: {error}")))
+        self.junit.iter().try_for_each(|path| write_report(path, report::junit(run)))
     }
+}
+
+pub fn write_report(path: &Path, text: io::Result<String>) -> Result<(), Stop> {
+    let written = text.and_then(|text| {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        fs::write(path, text)
+    });
+    written.map_err(|error| Stop::usage(format!("cannot write {path:?}: {error}")))
 }
 
 /// A whole number, which may be written as `1e6`.
@@ -113,4 +117,11 @@ pub fn count(text: &str) -> Result<u64, String> {
     let number = parse_number(text).map_err(|cause| format!("it {cause}"))?;
     let whole = number.is_integer().then(|| number.numer().to_u64()).flatten();
     whole.ok_or_else(|| "it must be a whole number from 0 to 2^64-1".into())
+}
+
+pub fn memory(text: &str) -> Result<u64, String> {
+    let bytesize::ByteSize(bytes) = text.parse()?;
+    (bytes >= 1_000_000)
+        .then_some(bytes)
+        .ok_or_else(|| "it must be 1MB or more; write a unit, as in 256MiB".into())
 }

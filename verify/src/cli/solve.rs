@@ -28,6 +28,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "candidate")]
     exact: bool,
 
+    /// For Euclid's game, also print a game in which both sides play perfectly
+    #[arg(long, conflicts_with_all = ["exact", "candidate"])]
+    explain: bool,
+
     /// Print what a built-in solution answers, right or wrong
     #[arg(long, value_name = "NAME")]
     candidate: Option<String>,
@@ -38,6 +42,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let method = match &arguments.candidate {
         Some(name) => Method::Candidate(problem.candidate(name)?.0),
         None if arguments.exact => Method::Fraction,
+        None if arguments.explain && problem.explains() => Method::Explained,
+        None if arguments.explain => return Err(Stop::usage("--explain is for Euclid's game")),
         None => Method::Rounded,
     };
     let input: Box<dyn Read> = match arguments.file.as_ref().filter(|path| *path != "-") {

@@ -1,30 +1,40 @@
 //! `counterplay verify`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use counterplay::domain::quoted;
 use counterplay::problems::claims::{Claim, Evidence, Options, Tested};
 use counterplay::problems::{self, Family, REGISTRY};
 use counterplay::record::{ClaimRecord, FORMAT, Outcome, Run};
 use counterplay::report;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::options::{CaseDirOption, JunitOption, SearchOptions};
+use super::options::{CaseDirOption, JunitOption, SearchOptions, write_report};
 use super::progress::Progress;
 use super::{Status, Stop, print, replay_command};
 
 #[derive(Args)]
-#[command(after_help = "Example: counterplay verify euclid")]
+#[command(after_help = "Example: counterplay verify euclid --report euclid.html")]
 pub struct Arguments {
     /// Test only the claims about this problem's game
     problem: Option<String>,
 
-    /// Add the sweeps that take minutes: 3 decimals of HDU 1204, and Euclid up to 131,072
+    /// Add the sweeps that take minutes: 3 decimals of HDU 1204, Euclid up to 131,072, 2 × 3 games
     #[arg(long)]
     full: bool,
 
     /// Test only this claim
     #[arg(long, value_name = "ID")]
     claim: Option<String>,
+
+    /// Also write the claims and their pictures as one page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+
+    /// Also write those pictures into this folder, as SVG
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
 
     /// Make the searches do without the recorded and saved cases
     #[arg(long)]
@@ -53,7 +63,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
 
     let progress = Progress::start()?;
     let (mut records, mut checks) = (Vec::new(), Vec::new());
-    for (family, claim) in claims {
+    for &(family, claim) in &claims {
         progress.label(claim.id);
         let mut tested = claim.test(family, &options, &progress);
         attach_replay(claim, &mut tested, arguments);
@@ -65,7 +75,22 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let outcome = records.iter().map(ClaimRecord::outcome).max().unwrap_or(Outcome::Incomplete);
     let run = Run { format: FORMAT, outcome, seed: options.seed, checks, claims: records };
     print(json, &run, |out| report::claims(out, &run))?;
-    arguments.junit.write(&run).map(|()| outcome.into())
+    arguments.junit.write(&run)?;
+    if arguments.report.is_some() || arguments.pictures.is_some() {
+        let families = claims.iter().map(|(family, _)| family).unique_by(|family| family.source);
+        let figures =
+            families.flat_map(|family| family.figures).map(|figure| figure()).collect_vec();
+        arguments
+            .report
+            .iter()
+            .try_for_each(|path| write_report(path, report::html(&run, &figures)))?;
+        for (folder, panel) in
+            iproduct!(&arguments.pictures, figures.iter().flat_map(|figure| &figure.panels))
+        {
+            write_report(&folder.join(panel.id).with_extension("svg"), report::svg(panel))?;
+        }
+    }
+    Ok(outcome.into())
 }
 
 fn select(arguments: &Arguments) -> Result<Vec<(&'static Family, &'static Claim)>, Stop> {

@@ -13,6 +13,9 @@ const MOST_ROUND_FIELDS: usize = 6;
 /// Thousands of longer cases would fill the memory. The edges for arrays cover those.
 const LONGEST_CASE: usize = 256;
 
+/// The most that a length grows on the ladder.
+const LONGEST_RUNG: i128 = 100;
+
 /// Ways to pick an index from a range, the most telling first.
 const ENDS: [fn(Range) -> i128; 8] = [
     |range| range.low,
@@ -46,6 +49,23 @@ pub fn of(domain: &Domain, own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
         kind.into_iter().dedup().enumerate()
     });
     turns.sorted_by_key(|(turn, _)| *turn).map(|(_, case)| case).unique().collect()
+}
+
+/// A case of each magnitude, from the least up, which shows where a brute force gives out.
+/// Numbers grow fourfold at each step, and lengths twofold.
+pub fn ladder(domain: &Domain) -> Vec<Case> {
+    let short = domain.with_short_arrays(LONGEST_RUNG);
+    let bits = short.fields().iter().map(|field| field.extent.size().ilog2()).max().unwrap_or(0);
+    let rung = |step: u32| {
+        short.build(|span, so_far| {
+            let half = 1i128 << if short.gives_length(span.field) { step } else { 2 * step };
+            Some(span.range.clamp(
+                span.range.simplest() + half + i128::from(fingerprint((step, so_far.len()))) % half,
+            ))
+        })
+    };
+    let rungs = (1..=bits / 2 + 1).filter(|_| short.longest_case() <= 1 << 16);
+    rungs.filter_map(rung).dedup().collect()
 }
 
 /// The product of every field's ends and their neighbours. With many fields, each has fewer.

@@ -116,6 +116,10 @@ pub fn excerpt(answer: &[u8], focus: usize) -> String {
     format!("{before}{}", shortened(&shown, LONGEST_SHOWN))
 }
 
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
 pub fn shortened(text: &str, longest: usize) -> String {
     match text.char_indices().nth(longest) {
         Some((end, _)) => format!("{}…", &text[..end]),

@@ -31,6 +31,10 @@ impl Tokens {
         Ok(Self { tolerance, ignore_case })
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.tolerance.is_none()
+    }
+
     /// Whether no output could be held to this one, as it has a nan where numbers are compared.
     pub fn is_unusable(&self, expected: &[u8]) -> bool {
         self.tolerance.is_some() && words(expected).any(is_nan)

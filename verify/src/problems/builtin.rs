@@ -45,7 +45,14 @@ pub(super) trait Kit: Sync {
     fn referee(&self, leeway: &Leeway) -> Result<Box<dyn Referee>, BadLeeway>;
 
     /// Appends what [`Self::solve`] would give for [`Method::Rounded`], if that is quick to find.
-    fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()>;
+    fn solve_plain(&self, _line: &[u8], _out: &mut Vec<u8>) -> Option<()> {
+        None
+    }
+
+    /// Whether it has anything to say for [`Method::Explained`].
+    fn explains(&self) -> bool {
+        false
+    }
 
     /// Answers one line of a judge's input.
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError>;
@@ -172,6 +179,10 @@ impl Builtin {
             }
         }
         Ok(slips)
+    }
+
+    pub fn explains(&self) -> bool {
+        self.kit.explains()
     }
 
     /// Appends the rounded answer to a line as judges write them, or leaves `out` as it is.

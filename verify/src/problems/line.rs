@@ -15,6 +15,8 @@ pub enum Method {
     Rounded,
     /// The oracle, as a fraction.
     Fraction,
+    /// The oracle, with the play that leads to the answer.
+    Explained,
     /// The candidate at this position in the problem's list.
     Candidate(usize),
 }

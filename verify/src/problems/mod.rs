@@ -5,9 +5,13 @@ mod builtin;
 pub mod claims;
 pub mod euclid;
 mod line;
+pub mod nash;
 mod plain;
 pub mod ruin;
 pub mod test_set;
+pub mod voting;
+mod whole;
+mod worded;
 
 use itertools::Itertools;
 
@@ -15,6 +19,7 @@ pub use builtin::{Builtin, Candidate, Request, SetupError};
 pub use line::{Method, SolveError};
 
 use crate::domain::quoted;
+use crate::plot::Figure;
 use claims::Claim;
 
 /// A game: its problems, and what has been claimed about it.
@@ -25,11 +30,13 @@ pub struct Family {
     pub claims: &'static [Claim],
     /// Those that take minutes, for `verify --full`.
     pub long_claims: &'static [Claim],
+    pub figures: &'static [fn() -> Figure],
     pub regimes: &'static [bench::Regime],
     pub oracles: &'static [bench::OracleBench],
 }
 
-pub static REGISTRY: [&Family; 2] = [&ruin::FAMILY, &euclid::FAMILY];
+pub static REGISTRY: [&Family; 4] =
+    [&ruin::FAMILY, &euclid::FAMILY, &voting::FAMILY, &nash::FAMILY];
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
     REGISTRY.iter().flat_map(|family| family.problems)

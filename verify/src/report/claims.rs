@@ -16,18 +16,22 @@ pub fn claims(out: &mut impl Write, run: &Run) -> io::Result<()> {
         }
     }
 
-    let count =
-        |outcome| run.claims.iter().filter(|claim| claim.outcome() == outcome).count() as u64;
-    let all = counted(run.claims.len() as u64, "claim");
-    let summary = match run.outcome {
-        Outcome::Pass => format!("{all}, each as recorded"),
-        Outcome::Incomplete => format!("{} of {all} undecided", count(Outcome::Incomplete)),
-        Outcome::Fail => format!("{} of {all} NOT as recorded", count(Outcome::Fail)),
-    };
+    let summary = summary(run);
     let style = colour(run.outcome);
     let oracles = Some(oracles(&run.claims)).filter(|oracles| !oracles.is_empty());
     oracles.iter().try_for_each(|oracles| writeln!(out, "{DIM}Judged by {oracles}.{DIM:#}"))?;
     writeln!(out, "{style}{summary}.{style:#}")
+}
+
+pub(super) fn summary(run: &Run) -> String {
+    let count =
+        |outcome| run.claims.iter().filter(|claim| claim.outcome() == outcome).count() as u64;
+    let all = counted(run.claims.len() as u64, "claim");
+    match run.outcome {
+        Outcome::Pass => format!("{all}, each as recorded"),
+        Outcome::Incomplete => format!("{} of {all} undecided", count(Outcome::Incomplete)),
+        Outcome::Fail => format!("{} of {all} NOT as recorded", count(Outcome::Fail)),
+    }
 }
 
 fn row(out: &mut impl Write, claim: &ClaimRecord, width: usize) -> io::Result<()> {
@@ -61,7 +65,7 @@ fn row(out: &mut impl Write, claim: &ClaimRecord, width: usize) -> io::Result<()
     found.replay.iter().try_for_each(|command| writeln!(out, "          {DIM}$ {command}{DIM:#}"))
 }
 
-fn coverage(findings: &Findings) -> String {
+pub(super) fn coverage(findings: &Findings) -> String {
     let cases = grouped(findings.cases);
     let extent = match (findings.exhaustive, findings.failures) {
         (true, 0) if findings.ties > 0 => {
@@ -74,7 +78,7 @@ fn coverage(findings: &Findings) -> String {
     format!("{extent}: {}", findings.scope)
 }
 
-fn oracles(claims: &[ClaimRecord]) -> String {
+pub(super) fn oracles(claims: &[ClaimRecord]) -> String {
     let shares = || claims.iter().flat_map(|claim| &claim.findings.oracles);
     let total = |name| shares().filter(|share| share.name == name).map(|share| share.cases).sum();
     let names = shares().map(|share| share.name.as_str()).unique();

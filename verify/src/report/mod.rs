@@ -1,15 +1,20 @@
-//! Records as text for people. Colours are ANSI codes, which the caller's stream strips as needed.
+//! Records as text, XML and HTML. Colours are ANSI codes, which the caller's stream strips as needed.
 
 mod check;
 mod claims;
+mod html;
 mod junit;
+mod svg;
 
 use anstyle::{AnsiColor, Style};
 
 pub use check::{check, plain_check};
 pub use claims::claims;
+pub use html::html;
 pub use junit::junit;
+pub use svg::svg;
 
+use crate::judge::output::counted;
 use crate::record::Outcome;
 
 const DIM: Style = Style::new().dimmed();
@@ -27,8 +32,4 @@ fn colour(outcome: Outcome) -> Style {
 /// A count with its thousands separated.
 fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -27,7 +27,7 @@ pub fn confirm(scan: Scan, witness: Witness, smallest: Smallest) -> Result<Count
     let is_steady = seen().map(|seen| seen.output).all_equal();
     if is_steady && failed.len() < reruns.len() && witness.seen.is_some() {
         return Err(format!(
-            "the checker judges one output differently from run to run, on {}",
+            "the reference or the checker judges one output differently from run to run, on {}",
             shown()
         ));
     }

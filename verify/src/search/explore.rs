@@ -53,7 +53,9 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
     } else {
         let edges = edges::of(scan.domain, |level| scan.trial.edges(level));
         let (arrays, random) = (ArrayEdges::new(scan.domain), Random::new(scan.domain, plan.seed));
+        let ladder = edges::ladder(scan.domain);
         let turns = Turns {
+            ladder: Stretch::all(Strategy::Edges, &ladder),
             sweep,
             is_whole: whole.is_some(),
             random: Stretch::all(Strategy::Random, &random),
@@ -74,6 +76,7 @@ struct Turns<'a> {
     /// Whether the sweep is of the whole domain.
     is_whole: bool,
     random: Stretch<'a>,
+    ladder: Stretch<'a>,
     edges: [Stretch<'a>; 2],
     boundaries: Option<Boundaries>,
 }
@@ -83,7 +86,7 @@ impl<'a> Turns<'a> {
         let mut tally = scan.run(&[recorded.take(budget)], Until::Failure);
         let mut left = budget - tally.cases();
         let mut share = FIRST_ROUND;
-        // A reference may be a brute force, so it starts with a round of small cases.
+        // A reference may be a brute force, so it starts with small cases and climbs from there.
         let mut is_warm = scan.trial.feeding() == Feeding::Calls || self.boundaries.is_none();
         while left > 0 && !tally.ends_search() && !(self.is_whole && self.sweep.size() == 0) {
             let can_finish = self.is_whole && is_warm && self.sweep_fits(scan);
@@ -91,6 +94,7 @@ impl<'a> Turns<'a> {
             if !can_finish {
                 round.extend(self.edges.iter_mut().filter(|_| is_warm).map(|edges| (edges, share)));
                 round.push((&mut self.random, share));
+                round.extend((!is_warm).then_some((&mut self.ladder, u64::MAX)));
             }
             let turn = |(stream, most): (&mut Stretch<'a>, u64)| {
                 let turn = stream.take(most.min(left));

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::{ArgGroup, Args};
 use counterplay::domain::number::parse_number;
 use counterplay::search::Plan;
@@ -12,7 +11,9 @@ use counterplay::search::programs::Settings;
 use counterplay::subject::Framing;
 use rug::Rational;
 
-use crate::cli::options::{CaseDirOption, JunitOption, LeewayOptions, SearchOptions, count};
+use crate::cli::options::{
+    CaseDirOption, JunitOption, LeewayOptions, SearchOptions, count, memory,
+};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -203,13 +204,6 @@ fn timeout(text: &str) -> Result<Duration, String> {
     let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
     let is_usable = (Duration::from_millis(10)..=LONGEST_TIMEOUT).contains(&time);
     is_usable.then_some(time).ok_or_else(|| "it must lie between 10ms and 24h".into())
-}
-
-fn memory(text: &str) -> Result<u64, String> {
-    let ByteSize(bytes) = text.parse()?;
-    (bytes >= 1_000_000)
-        .then_some(bytes)
-        .ok_or_else(|| "it must be 1MB or more; write a unit, as in 256MiB".into())
 }
 
 fn positive(text: &str) -> Result<usize, String> {

@@ -1,22 +1,10 @@
 //! The cases of `--case` and `--stdin`.
 
-use std::fs::File;
-use std::path::Path;
-
-use counterplay::case_dir::read_bounded;
 use counterplay::domain::{Case, quoted};
 use counterplay::subject::Framing;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Arguments, Setup};
-use crate::cli::Stop;
-
-pub fn read(path: &Path) -> Result<String, Stop> {
-    let decode = |file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
-    let bytes = File::open(path).and_then(|file| read_bounded(decode(file)));
-    let text = bytes.and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other));
-    text.map_err(|cause| Stop::usage(format!("{path:?}: {cause}")))
-}
+use crate::cli::{Stop, text_file};
 
 /// `None` if the check is a search.
 pub fn cases(arguments: &Arguments, setup: &Setup) -> Result<Option<Vec<Case>>, Stop> {
@@ -27,7 +15,7 @@ pub fn cases(arguments: &Arguments, setup: &Setup) -> Result<Option<Vec<Case>>, 
         (Some(text), _) => {
             ("--case".into(), check.domain.read_sequence(text).map_err(|cause| cause.to_string()))
         }
-        (None, Some(path)) => (format!("{path:?}"), unframe(&read(path)?, setup)),
+        (None, Some(path)) => (format!("{path:?}"), unframe(&text_file::read(path)?, setup)),
     };
     let refuse = |cause: &str| Stop::usage(format!("{place}: {cause}"));
     let cases = cases.map_err(|cause| refuse(&cause))?;

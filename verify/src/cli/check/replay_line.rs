@@ -18,10 +18,22 @@ pub fn attach(record: &mut CheckRecord, arguments: &Arguments, setup: &Setup) {
     };
     let Some(found) = &mut record.findings.counterexample else { return };
     let is_seeded = setup.check.trial.is_seeded();
+    let mut feed = String::new();
     let given = if !is_seeded && found.case.len() <= LONGEST_CASE {
         ("--case", found.case.clone())
+    } else if found.input.len() <= LONGEST_CASE
+        && !found.input.contains(|c: char| c.is_control() && c != '\n')
+    {
+        let escaped = found.input.replace('\\', "\\\\").replace('\n', "\\n");
+        feed = format!("printf %b {} | ", shell_words::quote(&escaped));
+        ("--stdin", "-".into())
     } else {
-        match arguments.stdin.clone().map_or_else(|| keep(&found.input), Ok) {
+        match arguments
+            .stdin
+            .clone()
+            .filter(|path| path != "-")
+            .map_or_else(|| keep(&found.input), Ok)
+        {
             Ok(path) => ("--stdin", path.to_string_lossy().into()),
             Err(error) => {
                 let note =
@@ -52,7 +64,7 @@ pub fn attach(record: &mut CheckRecord, arguments: &Arguments, setup: &Setup) {
     words.extend(
         options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten(),
     );
-    found.replay = Some(format!("{} -- {subject}", replay_command::command(words)));
+    found.replay = Some(format!("{feed}{} -- {subject}", replay_command::command(words)));
 }
 
 fn keep(input: &str) -> io::Result<PathBuf> {

@@ -13,8 +13,8 @@ use counterplay::search::programs::{ByPrograms, Comparison, Generator, Inputs, P
 use counterplay::subject::Framing;
 use counterplay::subject::program::Program;
 
-use super::{Arguments, given};
-use crate::cli::Stop;
+use super::Arguments;
+use crate::cli::{Stop, text_file};
 
 /// What reports call a problem of the user's own.
 const OWN_PROBLEM: &str = "your problem";
@@ -115,7 +115,7 @@ impl Setup {
             (None, None, Some(file)) => {
                 // With no grammar to read it by, the file is passed on as it is.
                 settings.framing = Framing::Single;
-                Inputs::Generated(Generator::given(&given::read(file)?))
+                Inputs::Generated(Generator::given(&text_file::read(file)?))
             }
             (None, None, None) => {
                 return Err(Stop::usage("say what the inputs are, with --input or --gen"));

@@ -52,8 +52,8 @@ impl Domain {
         Ok(Self { fields: resolve::fields(declarations)?, most_values: MOST_VALUES })
     }
 
-    /// This domain with the fields that `spec` names replaced. Each must stay a single number
-    /// that its namesake in `limits` allows.
+    /// This domain with the fields that `spec` names replaced. Each must keep its lengths,
+    /// and to the values that its namesake in `limits` allows.
     pub fn replacing(&self, spec: &str, limits: &Domain) -> Result<Self, GrammarError> {
         let own_spec = self.to_string();
         let mut declarations = syntax::parse(&own_spec)?;
@@ -79,8 +79,13 @@ impl Domain {
                 (Grid::Places(_) | Grid::Doubles, Grid::Doubles) => true,
                 _ => false,
             };
+            let is_as_long = field
+                .lengths
+                .iter()
+                .map(|own| &own.expr)
+                .eq(limit.lengths.iter().map(|own| &own.expr));
             let (own, most) = (field.hull(), limit.hull());
-            if !(grid_fits && field.is_single() && most.low <= own.low && own.high <= most.high) {
+            if !(grid_fits && is_as_long && most.low <= own.low && own.high <= most.high) {
                 return Err(declarations[position].error(format!("this must stay within {limit}")));
             }
         }

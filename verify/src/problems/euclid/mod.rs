@@ -4,6 +4,8 @@ mod bench;
 mod candidates;
 mod claims;
 mod edges;
+mod explain;
+mod figures;
 mod screen;
 mod winner;
 
@@ -26,6 +28,7 @@ pub(super) static FAMILY: Family = Family {
     problems: &[EUCLID, POJ2348],
     claims: &claims::CLAIMS,
     long_claims: &claims::LONG_CLAIMS,
+    figures: &[figures::positions],
     regimes: &bench::REGIMES,
     oracles: &bench::ORACLES,
 };
@@ -80,9 +83,14 @@ impl Kit for Winner {
         Some(())
     }
 
+    fn explains(&self) -> bool {
+        true
+    }
+
     fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
         let [a, b] = values(["a", "b"], words)?;
         let mover_wins = match method {
+            Method::Explained => return explain::perfect_game(*self, a.whole(1)?, b.whole(1)?),
             Method::Rounded | Method::Fraction => exact_rules(&a.whole(1)?, &b.whole(1)?)
                 .map_err(|error| SolveError::OracleFailed(error.to_string()))?,
             Method::Candidate(position) => {

@@ -4,6 +4,7 @@ mod bench;
 mod candidates;
 mod claims;
 mod edges;
+mod figures;
 mod nearest;
 mod printed;
 mod screen;
@@ -28,6 +29,7 @@ pub(super) static FAMILY: Family = Family {
     problems: &[RUIN, HDU1204, UVA11500],
     claims: &claims::CLAIMS,
     long_claims: &claims::LONG_CLAIMS,
+    figures: &[figures::error_map, figures::error_near_one],
     regimes: &bench::REGIMES,
     oracles: &bench::ORACLES,
 };

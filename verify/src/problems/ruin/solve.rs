@@ -18,7 +18,7 @@ pub fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<Strin
     let Variant { layout, format } = *variant;
     let read = |largest| read(layout, words, largest);
     Ok(match method {
-        Method::Rounded => {
+        Method::Rounded | Method::Explained => {
             let chance = read(u64::MAX)?.game().chance();
             match format {
                 Some(format) => {

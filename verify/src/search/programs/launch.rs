@@ -105,17 +105,16 @@ impl ProgramTrial {
                 (ran.ending.describe(*limits), fingerprint(kind.to_string()))
             }
             _ => {
-                let (lines, start) = (output::filled_lines(&ran.output), excerpt(&ran.output, 0));
-                let plural = if lines == 1 { "" } else { "s" };
+                let lines = output::counted(output::filled_lines(&ran.output) as u64, "line");
                 let got = format!(
-                    "{lines} line{plural} for {} cases: {}",
+                    "{lines} for {} cases: {}",
                     places.len(),
-                    shortened(&start, 60)
+                    shortened(&excerpt(&ran.output, 0), 60)
                 );
                 (got, printed(&ran.output))
             }
         };
-        let keys = places.iter().filter(|_| !self.referee.has_checker());
+        let keys = places.iter().filter(|_| self.referee.has_exact_keys());
         let key = fingerprint(keys.map(|&at| printed(papers.key(at))).collect_vec());
         Seen { got, errors: Some(last_lines(&ran.errors)), output, key }
     }

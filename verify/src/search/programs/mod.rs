@@ -3,6 +3,7 @@
 mod checker;
 mod generator;
 mod launch;
+mod numbering;
 mod oracle;
 mod own;
 mod pace;

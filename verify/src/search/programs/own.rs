@@ -1,6 +1,8 @@
 //! The referee of a problem of the user's own: a reference, a checker, or both.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use itertools::Itertools;
 
@@ -9,7 +11,7 @@ use super::papers::Papers;
 use super::referee::{Referee, Remark};
 use super::reference::Reference;
 use super::variety::Variety;
-use super::{MOST_OUTPUT, Settings};
+use super::{MOST_OUTPUT, Settings, numbering};
 use crate::domain::Domain;
 use crate::judge::output::{self, divide_by_lines, divide_by_words, excerpt, filled_lines};
 use crate::judge::tokens::Tokens;
@@ -34,6 +36,7 @@ pub struct ByPrograms {
     method: Method,
     settings: Settings,
     variety: Variety,
+    has_accepted: AtomicBool,
 }
 
 impl ByPrograms {
@@ -46,7 +49,19 @@ impl ByPrograms {
             }
         };
         let reference = reference.map(|program| Reference::new(program, domain, settings.clone()));
-        Self { reference, method, settings, variety: Variety::default() }
+        Self {
+            reference,
+            method,
+            settings,
+            variety: Variety::default(),
+            has_accepted: false.into(),
+        }
+    }
+
+    /// The answer of the case that is `nth` in its input as if it were the first, or the reverse.
+    fn swap_number<'a>(&self, answer: &'a [u8], nth: usize) -> Cow<'a, [u8]> {
+        let is_numbered = self.reference.as_ref().is_some_and(Reference::is_numbered);
+        if is_numbered { numbering::swapped(answer, nth + 1) } else { answer.into() }
     }
 
     /// The checker gets one case at a time, as it may have been written for no more.
@@ -114,13 +129,17 @@ impl Referee for ByPrograms {
         brief: &Brief,
     ) -> Result<Vec<Judgement>, String> {
         let mut judgements = Vec::with_capacity(places.len());
-        for (&at, answer) in places.iter().zip(answers) {
+        for (nth, (&at, answer)) in places.iter().zip(answers).enumerate() {
+            let answer = &self.swap_number(answer, nth);
             let kind = match &self.method {
                 Method::Words(tokens) => {
                     tokens.difference(papers.key(at), answer).map(|at| at.kind)
                 }
                 Method::Checker(checker) => match self.check(checker, papers, at, answer, brief)? {
-                    Ruling::Accepted => None,
+                    Ruling::Accepted => {
+                        self.has_accepted.store(true, Ordering::Relaxed);
+                        None
+                    }
                     Ruling::Rejected(_) => Some(output::kind_of_wrong(answer)),
                     Ruling::Interrupted => break,
                 },
@@ -131,7 +150,7 @@ impl Referee for ByPrograms {
     }
 
     fn remark(&self, papers: &Papers, at: usize, answer: Option<&[u8]>) -> Remark {
-        let key = papers.key(at);
+        let key = &self.swap_number(papers.key(at), at);
         let (word, detail) = match (&self.method, answer) {
             (_, None) => (0, None),
             (Method::Words(tokens), Some(answer)) => {
@@ -144,8 +163,23 @@ impl Referee for ByPrograms {
                 (word, Some(detail).filter(|detail| !detail.is_empty()))
             }
             (Method::Checker(checker), Some(answer)) => {
-                match self.check(checker, papers, at, answer, &Brief::default()) {
-                    Ok(Ruling::Rejected(said)) => (0, Some(format!("the checker says: {said}"))),
+                let is_untried =
+                    self.reference.is_none() && !self.has_accepted.load(Ordering::Relaxed);
+                let doubt = if is_untried {
+                    "; it has accepted no answer yet, so it may itself be broken"
+                } else {
+                    ""
+                };
+                match self.check(
+                    checker,
+                    papers,
+                    at,
+                    &self.swap_number(answer, at),
+                    &Brief::default(),
+                ) {
+                    Ok(Ruling::Rejected(said)) => {
+                        (0, Some(format!("the checker says: {said}{doubt}")))
+                    }
                     _ => (0, None),
                 }
             }
@@ -168,6 +202,14 @@ impl Referee for ByPrograms {
 
     fn has_checker(&self) -> bool {
         matches!(self.method, Method::Checker(_))
+    }
+
+    fn has_exact_keys(&self) -> bool {
+        matches!(&self.method, Method::Words(tokens) if tokens.is_exact())
+    }
+
+    fn keys_agree(&self, one: &[u8], other: &[u8]) -> bool {
+        !matches!(&self.method, Method::Words(tokens) if tokens.difference(one, other).is_some())
     }
 
     fn oracles(&self) -> &[&'static str] {

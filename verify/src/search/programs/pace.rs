@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Settings;
 
-const LARGEST_BATCH: usize = 1 << 17;
+pub const LARGEST_BATCH: usize = 1 << 17;
 
 /// A batch is at most this many times the largest that has been answered.
 const GROWTH: usize = 8;
@@ -69,6 +69,12 @@ impl Pace {
 
     pub fn launch(&self) -> Option<Duration> {
         self.record().launch
+    }
+
+    /// The most cases that it has answered in one run, and the most that it will be given.
+    pub fn largest_and_ceiling(&self) -> (usize, usize) {
+        let record = self.record();
+        (record.largest, record.ceiling)
     }
 
     pub fn slowest(&self) -> Duration {

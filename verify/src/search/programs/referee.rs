@@ -36,7 +36,7 @@ pub trait Referee: Send + Sync {
         brief: &Brief,
     ) -> Result<Vec<Judgement>, String>;
 
-    /// The words for a report on one answer, if the program gave one.
+    /// The words for a report on one answer, if the program gave one. All the papers were one input.
     fn remark(&self, papers: &Papers, at: usize, answer: Option<&[u8]>) -> Remark;
 
     /// The most bytes that a right answer to one case could take.
@@ -48,6 +48,16 @@ pub trait Referee: Send + Sync {
     /// Whether it starts a process for each case, and accepts answers other than the key.
     fn has_checker(&self) -> bool {
         false
+    }
+
+    /// Whether a sound reference gives the very same key each time.
+    fn has_exact_keys(&self) -> bool {
+        true
+    }
+
+    /// Whether two keys for one case could both come from a sound reference.
+    fn keys_agree(&self, _one: &[u8], _other: &[u8]) -> bool {
+        true
     }
 
     /// The right answer, if this referee knows it by itself and no other would pass.

@@ -1,16 +1,18 @@
 //! Gets the right answers from the user's own reference program.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::Settings;
+use super::numbering::renumbered;
 use super::pace::Pace;
 use super::papers::{Key, Papers, breakdown};
 use super::reach::{Reach, Sizes, bulk};
 use crate::domain::{Domain, Grid};
-use crate::judge::output::{divide_by_lines, filled_lines};
+use crate::judge::output::{counted, divide_by_lines, filled_lines};
 use crate::search::{Brief, Until};
 use crate::subject::Framing;
 use crate::subject::program::{Ending, Limits, Program, Ran};
@@ -22,6 +24,7 @@ pub struct Reference {
     settings: Settings,
     pace: Pace,
     reach: Mutex<Reach>,
+    is_numbered: AtomicBool,
 }
 
 /// The work on one batch.
@@ -37,7 +40,12 @@ struct Sitting<'a, 'p> {
 impl Reference {
     pub fn new(program: Arc<Program>, domain: Option<Domain>, settings: Settings) -> Self {
         let pace = Pace::new(&settings);
-        Self { program, domain, settings, pace, reach: Mutex::default() }
+        Self { program, domain, settings, pace, reach: Mutex::default(), is_numbered: false.into() }
+    }
+
+    /// Whether its answers have been seen to open with their places.
+    pub fn is_numbered(&self) -> bool {
+        self.is_numbered.load(Ordering::Relaxed)
     }
 
     fn reach(&self) -> MutexGuard<'_, Reach> {
@@ -78,9 +86,12 @@ impl Reference {
     pub fn notes(&self) -> Vec<String> {
         let reach = self.reach();
         let Some((_, smallest)) = &reach.smallest else { return Vec::new() };
+        let skipped = Some(reach.skipped).filter(|&cases| cases > 0);
         let mut notes = vec![format!(
-            "the reference ran out of time or memory on {} cases, the smallest {smallest}; {} more like them were not sent",
-            reach.given_up, reach.skipped
+            "the reference ran out of time or memory on {}, the smallest {smallest}{}",
+            counted(reach.given_up, "case"),
+            skipped
+                .map_or(String::new(), |cases| format!("; it was spared {cases} more like that")),
         )];
         let largest = match &self.domain {
             None => reach.answered.iter().map(|bytes| format!("inputs of {bytes} bytes")).join(""),
@@ -186,8 +197,8 @@ impl Sitting<'_, '_> {
         };
         let answers = answers.ok_or_else(|| {
             format!(
-                "the reference ({program}) printed {} lines, not {}, on {}; check --framing and --answer-lines",
-                filled_lines(&ran.output),
+                "the reference ({program}) printed {}, not {}, on {}; check --framing and --answer-lines",
+                counted(filled_lines(&ran.output) as u64, "line"),
                 places.len().saturating_mul(each),
                 self.papers.name(places)
             )
@@ -196,9 +207,15 @@ impl Sitting<'_, '_> {
         let was_quick = places.len() > 1 || ran.time <= quick;
         let mut reach = self.reference.reach();
         reach.charge(if was_quick { Duration::ZERO } else { ran.time });
-        for (&at, answer) in places.iter().zip(answers) {
+        let as_first: Option<Vec<_>> =
+            (1..).zip(&answers).map(|(place, answer)| renumbered(answer, place, 1)).collect();
+        self.reference
+            .is_numbered
+            .fetch_or(as_first.is_some() && places.len() > 1, Ordering::Relaxed);
+        let keys = as_first.unwrap_or_else(|| answers.into_iter().map(<[_]>::to_vec).collect());
+        for (&at, key) in places.iter().zip(keys) {
             reach.note_answered(&self.sizes[at], was_quick);
-            self.papers.keys[at] = Key::Ready(answer.to_vec());
+            self.papers.keys[at] = Key::Ready(key);
         }
         Ok(())
     }

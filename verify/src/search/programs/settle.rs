@@ -20,6 +20,9 @@ use crate::subject::program::Limits;
 /// very edge, at a case that passes when it is run again.
 const MARGIN: f64 = 1.25;
 
+/// Any judge's input may have this many cases, so a program must take them within its memory.
+const FEW_CASES: usize = 100;
+
 pub struct Settlement<'a> {
     trial: &'a ProgramTrial,
     papers: &'a Papers<'a>,
@@ -32,7 +35,8 @@ pub struct Settlement<'a> {
 /// What the runs that ended by themselves took.
 #[derive(Clone, Copy, Default)]
 struct Spent {
-    time: Duration,
+    /// Without the launches, of which a whole batch has only one.
+    work: Duration,
     output: usize,
 }
 
@@ -73,7 +77,8 @@ impl<'a> Settlement<'a> {
         };
 
         let (kind, limits, failures) = (*kind, self.limits(places), self.sightings.len());
-        let explains = if kind == Kind::Timeout { launch.ran.time / 2 } else { Duration::MAX };
+        let work = launch.ran.time.saturating_sub(pace.launch().unwrap_or_default());
+        let explains = if kind == Kind::Timeout { work / 2 } else { Duration::MAX };
         let parts = match self.first_unanswered(places, &launch).filter(|_| !is_suspect) {
             Some(nth) => vec![&places[..nth], &places[nth..=nth], &places[nth + 1..]],
             None => halves(places),
@@ -81,8 +86,10 @@ impl<'a> Settlement<'a> {
         let settled = self.settle_parts(&parts, Some(explains));
         match (kind, settled) {
             _ if self.sightings.len() > failures || self.trouble.is_some() => settled,
-            (Kind::Timeout, Continue(spent)) if spent.time < explains => {
-                let time = self.trial.settings.timeout + spent.time * 4;
+            (Kind::Timeout, Continue(spent)) if spent.work < explains => {
+                let time = self.trial.settings.timeout
+                    + spent.work * 4
+                    + pace.launch().unwrap_or_default() * places.len().min(4) as u32;
                 let launch = self.launch(places, Limits { time, ..limits })?;
                 self.accept(places, &launch)
             }
@@ -90,7 +97,8 @@ impl<'a> Settlement<'a> {
             (Kind::OutputLimit, Continue(spent)) if spent.output < limits.output / 2 => {
                 self.accept(places, &launch)
             }
-            // What adds up over thousands of cases is no fault of any.
+            (Kind::MemoryLimit, _) if places.len() <= FEW_CASES => self.accept(places, &launch),
+            // What adds up over a great many cases is no fault of any.
             (Kind::OutputLimit | Kind::MemoryLimit, _) => {
                 pace.cap(places.len() / 4);
                 settled
@@ -119,7 +127,7 @@ impl<'a> Settlement<'a> {
         let mut total = Spent::default();
         let failures = self.sightings.len();
         for part in parts.iter().filter(|part| !part.is_empty()) {
-            let is_suspect = unexplained.is_some_and(|time| total.time < time)
+            let is_suspect = unexplained.is_some_and(|time| total.work < time)
                 && self.sightings.len() == failures;
             let grace = if is_suspect && !self.brief.is_shrinking {
                 self.trial.settings.timeout * 3
@@ -132,7 +140,7 @@ impl<'a> Settlement<'a> {
                 return Break(());
             }
             let spent = self.settle(part, is_suspect)?;
-            total = Spent { time: total.time + spent.time, output: total.output + spent.output };
+            total = Spent { work: total.work + spent.work, output: total.output + spent.output };
         }
         Continue(total)
     }
@@ -192,7 +200,8 @@ impl<'a> Settlement<'a> {
                 failed.push((nth, *kind));
             }
         }
-        let spent = Spent { time: ran.time, output: ran.output.len() };
+        let work = ran.time.saturating_sub(self.trial.pace.launch().unwrap_or_default());
+        let spent = Spent { work, output: ran.output.len() };
         if failed.is_empty() {
             return Continue(spent);
         }

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::launch::Outcome;
-use super::pace::Pace;
+use super::pace::{LARGEST_BATCH, Pace};
 use super::papers::{Key, Papers};
 use super::settle::Settlement;
 use super::{Generator, Referee, Settings};
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::judge::Verdict;
-use crate::judge::output::{excerpt, words};
+use crate::judge::output::excerpt;
 use crate::search::{Answer, Brief, Explanation, Feeding, Judged, Seen, Trial};
 use crate::subject::Terminator;
 use crate::subject::program::Program;
@@ -118,7 +118,7 @@ impl ProgramTrial {
                 (focus, judgements[focus].verdict)
             }
         };
-        if verdict.is_bad() && places.len() > 1 {
+        if verdict.is_bad() && (places.len() > 1 || !self.referee.has_exact_keys()) {
             self.doubt_key(&papers, focus, brief)?;
         }
 
@@ -138,19 +138,17 @@ impl ProgramTrial {
         })
     }
 
-    /// A fault that needs earlier cases could as well be the reference's.
+    /// A fault that needs earlier cases could as well be the reference's, and so could one that is
+    /// only a matter of degree.
     fn doubt_key(&self, papers: &Papers, at: usize, brief: &Brief) -> Result<(), String> {
         let case = [papers.cases.case(at)].into_iter().collect();
         let alone = self.papers(&case, brief, true)?;
-        if self.referee.has_checker()
-            || alone.ready().is_empty()
-            || words(alone.key(0)).eq(words(papers.key(at)))
-        {
+        if alone.ready().is_empty() || self.referee.keys_agree(alone.key(0), papers.key(at)) {
             return Ok(());
         }
         let [alone, after] = [alone.key(0), papers.key(at)].map(|key| excerpt(key, 0));
         Err(format!(
-            "on {} the reference answers {alone} alone, but {after} among other cases",
+            "on {} the reference answers {after}, but {alone} when asked again with no other cases",
             papers.name(&[at])
         ))
     }
@@ -241,6 +239,15 @@ impl Trial for ProgramTrial {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = self.referee.notes();
+        let (largest, ceiling) = self.pace.largest_and_ceiling();
+        if ceiling < self.settings.most_cases().min(LARGEST_BATCH) {
+            notes.push(format!("batches were cut to {ceiling} cases, as larger ones passed the limit on memory or output"));
+        } else if largest == 1
+            && ceiling > 1
+            && self.pace.launch() > Some(self.settings.timeout / 2)
+        {
+            notes.push("it is so slow to start that no input had more than one case; a longer --timeout allows more".into());
+        }
         if let Inputs::Generated(generator) = &self.inputs {
             notes.extend(generator.notes());
         }

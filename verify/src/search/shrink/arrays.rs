@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::shrinker::{Edit, Start};
-use crate::domain::{Case, Domain, Span};
+use crate::domain::{Case, Decimal, Domain, Grid, Span};
 
 /// The most stretches of one size that are tried. A long array keeps its ends among them.
 const MOST_STRETCHES: usize = 32;
@@ -15,7 +15,8 @@ pub fn spare(start: &Start, length: usize) -> usize {
     (index - range.simplest()).try_into().unwrap_or(0)
 }
 
-/// The case without each stretch of `size` elements in turn, from the last to the first.
+/// The case without each stretch of `size` elements in turn, from the last to the first. Then the
+/// same with places renumbered, and with sums kept.
 pub fn cuts<'a>(
     domain: &'a Domain,
     start: &'a Start,
@@ -25,9 +26,32 @@ pub fn cuts<'a>(
     let elements = start.case[start.layout[length].start].units_at(0).unwrap_or(0).max(0) as usize;
     let firsts =
         if (1..=elements).contains(&size) { stretches(elements, size) } else { Vec::new() };
-    iproduct!(firsts, [false, true]).filter_map(move |(first, renumber)| {
-        domain.cut(&start.layout, &start.case, length, first..first + size, renumber)
+    iproduct!(0..3, firsts).filter_map(move |(variant, first)| {
+        let cut =
+            domain.cut(&start.layout, &start.case, length, first..first + size, variant == 1)?;
+        if variant == 2 { with_old_sums(domain, start, cut) } else { Some(cut) }
     })
+}
+
+/// Heaps what each array of numbers has lost onto its last values, as far as they can take it.
+fn with_old_sums(domain: &Domain, start: &Start, mut case: Case) -> Option<Case> {
+    for (old, new) in start.layout.iter().zip(domain.spans(&case)?) {
+        let range = new.range;
+        if old.positions().len() == new.positions().len() || range.grid == Grid::Letters {
+            continue;
+        }
+        let sum = |values: &[Decimal]| {
+            values.iter().try_fold(0i128, |sum, &value| sum.checked_add(range.snap(value)))
+        };
+        let mut lost =
+            sum(&start.case[old.positions()])?.checked_sub(sum(&case[new.positions()])?)?;
+        for value in case[new.positions()].iter_mut().rev() {
+            let index = range.snap(*value);
+            let heaped = range.clamp(index.saturating_add(lost));
+            (*value, lost) = (range.grid.value(heaped), lost - (heaped - index));
+        }
+    }
+    Some(case)
 }
 
 fn stretches(elements: usize, size: usize) -> Vec<usize> {

@@ -4,6 +4,7 @@
 //! `/proc` gives the measurements. Elsewhere the measurements are zero.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -13,6 +14,9 @@ use std::{fs, io};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::Limits;
+
+/// However busy the cores are, a program gets no more than this many times its limit by the clock.
+pub(super) const MOST_STRETCH: u32 = 8;
 
 static REGISTER: LazyLock<Mutex<Register>> = LazyLock::new(Mutex::default);
 static ALL_ENDING: AtomicBool = AtomicBool::new(false);
@@ -87,7 +91,9 @@ impl Family {
     fn limit_processor_time(&self, time: Duration) {
         static CORES: LazyLock<u64> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from) as u64);
-        let seconds = Some(time.as_secs().saturating_add(2).saturating_mul(2 * *CORES));
+        let seconds = Some(
+            time.as_secs().saturating_add(1).saturating_mul(u64::from(MOST_STRETCH + 1) * *CORES),
+        );
         // This fails if the program has ended already, or has a lower limit.
         let _ = process::prlimit(
             Some(self.id()),
@@ -99,23 +105,41 @@ impl Family {
     #[cfg(not(target_os = "linux"))]
     fn limit_processor_time(&self, _: Duration) {}
 
-    /// The sum of the members' peaks.
-    pub fn resident_bytes(&self) -> u64 {
-        let (mut unvisited, mut total) = (vec![self.id()], 0);
+    /// The `/proc` folder of each member, with those of its threads.
+    fn members(&self) -> Vec<(PathBuf, Vec<PathBuf>)> {
+        let (mut unvisited, mut members) = (vec![self.id()], Vec::new());
         while let Some(member) = unvisited.pop() {
-            let status = fs::read_to_string(format!("/proc/{member}/status")).unwrap_or_default();
-            let peak = status.split_once("VmHWM:").and_then(|(_, rest)| numbers(rest).next());
-            total += peak.unwrap_or(0) * 1024;
-            let threads = fs::read_dir(format!("/proc/{member}/task")).into_iter().flatten();
-            unvisited.extend(threads.flatten().flat_map(|thread| children(&thread.path())));
+            let folder = PathBuf::from(format!("/proc/{member}"));
+            let threads = fs::read_dir(folder.join("task")).into_iter().flatten().flatten();
+            let threads: Vec<PathBuf> = threads.map(|thread| thread.path()).collect();
+            unvisited.extend(threads.iter().flat_map(|thread| children(thread)));
+            members.push((folder, threads));
         }
-        total
+        members
     }
 
-    /// How long the leader was ready to run while the cores were busy with other work.
+    /// The sum of the members' peaks. If that passes `limit`, pages that they share count once.
+    pub fn resident_bytes(&self, limit: u64) -> u64 {
+        let members = self.members();
+        let each = |file: &'static str, label: &'static str| {
+            members.iter().filter_map(move |(folder, _)| {
+                let figures = fs::read_to_string(folder.join(file)).ok()?;
+                Some(numbers(figures.split_once(label)?.1).next()? * 1024)
+            })
+        };
+        let peaks: Vec<u64> = each("status", "VmHWM:").collect();
+        match peaks.iter().sum() {
+            sum if sum <= limit || peaks.len() == 1 => sum,
+            _ => peaks.into_iter().fold(each("smaps_rollup", "Pss:").sum(), u64::max),
+        }
+    }
+
+    /// The longest that any thread was ready to run while the cores were busy with other work.
     pub fn queued_time(&self) -> Duration {
-        let figures = fs::read_to_string(format!("/proc/{}/schedstat", self.id()));
-        Duration::from_nanos(numbers(&figures.unwrap_or_default()).nth(1).unwrap_or(0))
+        let queued =
+            |thread: PathBuf| numbers(&fs::read_to_string(thread.join("schedstat")).ok()?).nth(1);
+        let threads = self.members().into_iter().flat_map(|(_, threads)| threads);
+        Duration::from_nanos(threads.filter_map(queued).max().unwrap_or(0))
     }
 
     /// Each step fails only if its work is done already.
@@ -171,7 +195,7 @@ fn own_children() -> Vec<Pid> {
     children(format!("/proc/self/task/{}", std::process::id()).as_ref())
 }
 
-fn children(thread: &std::path::Path) -> Vec<Pid> {
+fn children(thread: &Path) -> Vec<Pid> {
     let listed = fs::read_to_string(thread.join("children")).unwrap_or_default();
     numbers(&listed).filter_map(|id| Pid::from_raw(id.try_into().ok()?)).collect()
 }

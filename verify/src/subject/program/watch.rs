@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::family::{self, Family};
+use super::family::{self, Family, MOST_STRETCH};
 use super::{Ending, Limits, Ran};
 
 const KEPT_ERRORS: usize = 4096;
@@ -65,11 +65,15 @@ pub fn to_the_end(
         }
         counted += last_look.elapsed().min(LONGEST_COUNTED_GAP);
         last_look = Instant::now();
-        memory = family.resident_bytes().max(memory);
+        memory = family.resident_bytes(limits.memory).max(memory);
         if memory > limits.memory {
             break Ending::TooMuchMemory;
         }
-        if counted > limits.time && counted.saturating_sub(family.queued_time()) > limits.time {
+        let is_late = || {
+            counted > limits.time * MOST_STRETCH
+                || counted.saturating_sub(family.queued_time()) > limits.time
+        };
+        if counted > limits.time && is_late() {
             break Ending::OutOfTime;
         }
         if is_abandoned() || family::are_all_ending() {

@@ -58,6 +58,23 @@ fn a_fault_that_needs_earlier_cases_is_shrunk_to_the_shortest_sequence() {
     folder.check(&format!("{sums} --batch 1000 --cases 20000 -- ./habits holds-1000"), 0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_that_only_a_second_case_passes_is_still_passed() {
+    let (folder, pair) = (
+        Folder::new(),
+        "--input 'a:0..0 b:0..9' --ref ./habits --framing eof --memory 100MiB --exhaustive",
+    );
+    for (habit, kind) in
+        [("starts-slowly-and-hangs", "timeout"), ("eats-on-the-second", "memory-limit")]
+    {
+        let found =
+            folder.check(&format!("{pair} -- ./habits {habit}"), 1)["counterexample"].take();
+        assert_eq!((&found["kind"], &found["case"]), (&kind.into(), &"0 0 | 0 0".into()));
+    }
+    folder.check(&format!("{pair} -- ./habits shares-memory"), 0);
+}
+
 #[test]
 fn a_saved_sequence_is_replayed_as_one_input() {
     let (folder, sums) = (Folder::new(), format!("{SUMS} --framing eof"));

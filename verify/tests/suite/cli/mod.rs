@@ -4,9 +4,14 @@ mod check;
 mod export;
 mod faults;
 mod habits;
+mod nash;
 mod own;
+mod play;
+mod power;
 mod programs;
+mod readme;
 mod replay;
+mod report;
 mod saved;
 mod shards;
 mod solve;
@@ -60,10 +65,10 @@ fn spawn(arguments: &str) -> Child {
 }
 
 #[test]
-fn list_shows_the_five_problems() {
+fn list_shows_the_problems() {
     let listed = run("list --json").json();
     let names: Vec<_> =
         listed["problems"].as_array().unwrap().iter().map(|problem| &problem["name"]).collect();
-    assert_eq!(names, ["ruin", "hdu1204", "uva11500", "euclid", "poj2348"]);
+    assert_eq!(names, ["ruin", "hdu1204", "uva11500", "euclid", "poj2348", "power", "nash"]);
     assert!(run("list").out.contains("gamble-unsorted"));
 }

@@ -73,8 +73,8 @@ fn a_faulty_reference_is_never_the_subjects_fault() {
     for (reference, framing, reason) in [
         ("crashes", "single", "SIGABRT"),
         ("crashes", "eof", "last words"),
-        ("reads-one", "eof", "printed 1 lines"),
-        ("remembers", "eof", "among other cases"),
+        ("reads-one", "eof", "printed 1 line,"),
+        ("remembers", "eof", "with no other cases"),
         ("wavers", "single", "from run to run"),
     ] {
         let arguments = format!(
@@ -86,6 +86,44 @@ fn a_faulty_reference_is_never_the_subjects_fault() {
     let both_truncated =
         "--input 'a:0..9 b:0..9' --framing eof --ref './habits reads-one' -- ./habits reads-one";
     assert!(stopped(&folder, both_truncated).contains("--answer-lines"));
+}
+
+#[test]
+fn a_brute_force_is_taken_as_far_as_it_goes() {
+    let check = Folder::new().check(
+        "--input 'a:1..1e9 b:0..0' --ref './habits counts-up' --cases 60 -- ./habits errs",
+        1,
+    );
+    assert_eq!(
+        (&check["counterexample"]["case"], &check["unjudged"]),
+        (&"700 0".into(), &0.into())
+    );
+}
+
+#[test]
+fn numbered_answers_follow_their_cases() {
+    let folder = Folder::new()
+        .script("numbered", r#"./habits $1 | awk '{ print "Case #" NR ": " $0 }'"#)
+        .script("stuck", "./habits | sed 's/^/Case #1: /'");
+    let problem = "--input 'a:0..1000 b:0..1000' --framing eof --ref 'sh numbered'";
+    folder.check(&format!("{problem} --cases 2000 -- sh numbered"), 0);
+    folder.assert_caught(&format!("{problem} -- sh numbered errs"), "wrong-answer", "700 0");
+    let found = folder.check(&format!("{problem} -- sh stuck"), 1)["counterexample"].take();
+    assert_eq!(
+        [&found["case"], &found["expected"], &found["got"]],
+        ["0 0 | 0 0", "Case #2: 0", "Case #1: 0"]
+    );
+}
+
+#[test]
+fn a_reference_may_waver_within_the_tolerance_but_no_further() {
+    let folder =
+        Folder::new().script("slightly", "echo 0.500000000$$").script("widely", "echo 5$$");
+    folder.check("--input a:1..2 --tolerance 1e-8 --ref 'sh slightly' -- echo 0", 1);
+    assert!(
+        stopped(&folder, "--input a:1..2 --tolerance 1e-9 --ref 'sh widely' -- echo 0")
+            .contains("asked again")
+    );
 }
 
 #[test]

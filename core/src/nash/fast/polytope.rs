@@ -1,0 +1,133 @@
+//! A walk over the vertices of x ≥ 0, Mx ≤ 1.
+//!
+//! Ties are broken as if the right-hand sides were 1 + ε, 1 + ε² and so on. That polytope has no
+//! degenerate vertex, its bases are connected by pivots, and each true vertex is among their limits.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Refusal;
+use super::tableau::Tableau;
+
+/// A bit for each strategy of the row player, then for each of the column player.
+pub type Labels = u128;
+
+pub const MOST_BASES: usize = 5_000_000;
+
+#[derive(Clone)]
+pub struct Polytope {
+    tableau: Tableau,
+    /// The label of each row's variable, and of each column's, which is 0.
+    basic: Vec<usize>,
+    tight: Vec<usize>,
+    first_own: usize,
+    first_reply: usize,
+}
+
+impl Polytope {
+    /// `replies` has the opponent's payoffs, a row for each reply. Labels count from the other two.
+    pub fn new(replies: &[Vec<BigInt>], first_own: usize, first_reply: usize) -> Self {
+        let floor = replies.iter().flatten().min().cloned().unwrap_or_default() - 1;
+        let row = |reply: &Vec<BigInt>| {
+            reply.iter().map(|payoff| payoff - &floor).chain([1.into()]).collect()
+        };
+        Self {
+            tableau: Tableau::new(replies.iter().map(row).collect()),
+            basic: (first_reply..first_reply + replies.len()).collect(),
+            tight: (first_own..first_own + replies[0].len()).collect(),
+            first_own,
+            first_reply,
+        }
+    }
+
+    /// The labels of every vertex but the origin. No two vertices have the same.
+    pub fn vertices(&self) -> Result<FxHashSet<Labels>, Refusal> {
+        let mut vertices = FxHashSet::default();
+        self.clone().walk(|vertex| vertices.extend([vertex.labels()]))?;
+        Ok(vertices)
+    }
+
+    pub fn coordinates(
+        &self,
+        wanted: &FxHashSet<Labels>,
+    ) -> Result<FxHashMap<Labels, Vec<BigInt>>, Refusal> {
+        let mut found = FxHashMap::default();
+        self.clone().walk(|vertex| {
+            if wanted.contains(&vertex.labels()) {
+                found.entry(vertex.labels()).or_insert_with(|| vertex.point());
+            }
+        })?;
+        Ok(found)
+    }
+
+    fn basis(&self) -> Labels {
+        self.tight.iter().fold(0, |labels, label| labels | 1 << label)
+    }
+
+    fn labels(&self) -> Labels {
+        let zeros =
+            (0..self.basic.len()).filter(|&row| self.tableau.sign(row, self.tight.len()).is_eq());
+        zeros.fold(self.basis(), |labels, row| labels | 1 << self.basic[row])
+    }
+
+    fn point(&self) -> Vec<BigInt> {
+        let value = |own: usize| {
+            let row = self.basic.iter().position(|&label| label == self.first_own + own);
+            row.map_or(BigInt::ZERO, |row| self.tableau.get(row, self.tight.len()))
+        };
+        (0..self.tight.len()).map(value).collect()
+    }
+
+    /// Depth first, with one tableau: a pivot is undone by making it again.
+    fn walk(mut self, mut visit: impl FnMut(&Self)) -> Result<(), Refusal> {
+        let mut seen = FxHashSet::from_iter([self.basis()]);
+        let (mut path, mut column) = (Vec::new(), 0);
+        while seen.len() <= MOST_BASES {
+            if column == self.tight.len() {
+                let Some((row, last)) = path.pop() else { return Ok(()) };
+                self.pivot(row, last);
+                column = last + 1;
+                continue;
+            }
+            let row = self.leaving(column);
+            if seen.insert(self.basis() ^ 1 << self.tight[column] ^ 1 << self.basic[row]) {
+                self.pivot(row, column);
+                visit(&self);
+                path.push((row, std::mem::take(&mut column)));
+            } else {
+                column += 1;
+            }
+        }
+        Err(Refusal::TooIntricate)
+    }
+
+    fn pivot(&mut self, row: usize, column: usize) {
+        self.tableau.pivot(row, column);
+        std::mem::swap(&mut self.basic[row], &mut self.tight[column]);
+    }
+
+    /// The row whose variable reaches 0 first as this column's grows.
+    fn leaving(&self, column: usize) -> usize {
+        let by_epsilon = |a: usize, b: usize, label: usize| match self
+            .tight
+            .iter()
+            .position(|&own| own == label)
+        {
+            Some(slack) => self.tableau.compare_ratios([a, b], slack, column),
+            None => (self.basic[a] == label).cmp(&(self.basic[b] == label)),
+        };
+        let order = |&a: &usize, &b: &usize| {
+            self.tableau.compare_ratios([a, b], self.tight.len(), column).then_with(|| {
+                let slacks = self.first_reply..self.first_reply + self.basic.len();
+                slacks
+                    .map(|label| by_epsilon(a, b, label))
+                    .find(|order| order.is_ne())
+                    .unwrap_or(Ordering::Equal)
+            })
+        };
+        let falling = (0..self.basic.len()).filter(|&row| self.tableau.sign(row, column).is_gt());
+        falling.min_by(order).expect("positive payoffs bound the polytope")
+    }
+}

@@ -1,0 +1,149 @@
+//! `counterplay power`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use comfy_table::{Table, presets};
+use counterplay::domain::number::{NumberError, parse_number};
+use counterplay::domain::quoted;
+use counterplay::judge::output::printable;
+use counterplay::problems::voting::{DecimalMark, Indices, Quota, Sheet, Voter, indices};
+use counterplay::record::FORMAT;
+use counterplay_core::exact::rounding::nearest_double;
+use counterplay_core::voting::fast::Wanted;
+use rug::Rational;
+use serde_json::json;
+
+use super::options::memory;
+use super::{Status, Stop, print, text_file};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  counterplay power --quota '>50' 50 40 10
+  counterplay power --quota 2/3 council.csv")]
+pub struct Arguments {
+    /// What a coalition needs: 51 (at least), '>50', or of the total weight '>50%' or 2/3
+    #[arg(long, allow_hyphen_values = true)]
+    quota: Quota,
+
+    /// The weights, or one CSV file of names and weights
+    #[arg(required = true, value_name = "WEIGHT... | FILE", allow_negative_numbers = true)]
+    weights: Vec<String>,
+
+    /// Show only this index; Banzhaf's takes far less memory [default: both]
+    #[arg(long)]
+    index: Option<Index>,
+
+    /// The file's column of weights, by heading or counted from 1, where several hold numbers
+    #[arg(long, value_name = "COLUMN")]
+    column: Option<String>,
+
+    /// The file's decimal mark, where a weight like 1.250 leaves it in doubt
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Mark>,
+
+    /// Refuse a game that would take more memory than this
+    #[arg(long, value_name = "SIZE", value_parser = memory, default_value = "4GiB")]
+    memory: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Index {
+    Shapley,
+    Banzhaf,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Mark {
+    Point,
+    Comma,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+    let sheet = read(arguments)?;
+    let wanted = if arguments.index == Some(Index::Banzhaf) {
+        Wanted::Swings
+    } else {
+        Wanted::SwingsAndPivots
+    };
+    let found =
+        indices(&sheet.voters, &arguments.quota, wanted, arguments.memory).map_err(Stop::usage)?;
+    let players = sheet.voters.iter().enumerate().map(|(at, voter)| {
+        json!({
+            "name": voter.name,
+            "weight": found.weights[at],
+            "shapley": found.shapley.as_ref().map(|values| values[at].to_string()),
+            "swings": found.swings[at],
+            "banzhaf": found.banzhaf[at].to_string(),
+        })
+    });
+    let players: Vec<_> = players.collect();
+    let document =
+        json!({"format": FORMAT, "rule": found.rule, "players": players, "notes": sheet.notes});
+    print(json, &document, |out| as_text(out, &sheet, &found, arguments.index))?;
+    Ok(Status::Held)
+}
+
+fn read(arguments: &Arguments) -> Result<Sheet, Stop> {
+    if let [name] = &arguments.weights[..]
+        && parse_number(name)
+            .is_err_and(|cause| cause == NumberError::Malformed || Path::new(name).exists())
+    {
+        let mark = arguments
+            .decimal
+            .map(|mark| if mark == Mark::Point { DecimalMark::Point } else { DecimalMark::Comma });
+        let sheet =
+            Sheet::read(&text_file::read(name.as_ref())?, arguments.column.as_deref(), mark);
+        return sheet.map_err(|cause| Stop::usage(format!("{name:?}: {cause}")));
+    }
+    let voter = |(number, word): (usize, &String)| {
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Stop::usage(format!("weight {number}, {}, {cause}", quoted(word)))
+        };
+        let weight = parse_number(word).map_err(|cause| refuse(&cause))?;
+        if weight < 0 {
+            Err(refuse(&"is negative"))
+        } else {
+            Ok(Voter { name: number.to_string(), weight })
+        }
+    };
+    Ok(Sheet {
+        voters: (1..).zip(&arguments.weights).map(voter).collect::<Result<_, _>>()?,
+        notes: Vec::new(),
+    })
+}
+
+/// The decimals come first, as a fraction can be hundreds of digits long.
+fn as_text(
+    out: &mut impl Write,
+    sheet: &Sheet,
+    found: &Indices,
+    index: Option<Index>,
+) -> io::Result<()> {
+    let decimals = |values: &[Rational]| {
+        values.iter().map(|value| format!("{:.6}", nearest_double(value))).collect()
+    };
+    let exact = |values: &[Rational]| values.iter().map(ToString::to_string).collect();
+    let names =
+        sheet.voters.iter().map(|voter| printable(voter.name.as_bytes()).replace('\n', " "));
+    let banzhaf = Some(&found.banzhaf[..]).filter(|_| index != Some(Index::Shapley));
+    let columns: [(&str, Option<Vec<String>>); 7] = [
+        ("player", Some(names.collect())),
+        ("weight", Some(found.weights.clone())),
+        ("Shapley", found.shapley.as_deref().map(decimals)),
+        ("Banzhaf", banzhaf.map(decimals)),
+        ("swings", banzhaf.map(|_| found.swings.clone())),
+        ("Shapley exactly", found.shapley.as_deref().map(exact)),
+        ("Banzhaf exactly", banzhaf.map(exact)),
+    ];
+    let columns: Vec<_> =
+        columns.into_iter().filter_map(|(heading, cells)| Some((heading, cells?))).collect();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(columns.iter().map(|(heading, _)| heading));
+    table.add_rows(
+        (0..sheet.voters.len()).map(|at| columns.iter().map(move |(_, cells)| &cells[at])),
+    );
+    writeln!(out, "A coalition wins with {}.\n{}", found.rule, table.trim_fmt())?;
+    sheet.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}."))
+}

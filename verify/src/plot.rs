@@ -1,0 +1,54 @@
+//! Pictures as data, which a game computes and a report draws.
+
+/// Panels that belong side by side.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub title: &'static str,
+    pub caption: String,
+    pub panels: Vec<Panel>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    /// The name of its file.
+    pub id: &'static str,
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    /// From the bottom up. Each is in the legend.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub label: &'static str,
+    pub range: std::ops::Range<f64>,
+    /// Whether a coordinate is the exponent of a power of 10.
+    pub is_logarithmic: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub label: &'static str,
+    pub ink: Ink,
+    pub shape: Shape,
+    pub points: Vec<(f64, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// Squares with this side, centred on the points.
+    Cells(f64),
+    Dots,
+    /// A line through the points in order.
+    Line,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// From 0, the lightest, to 4.
+    Shade(u8),
+    Warm,
+    Cool,
+    Guide,
+}

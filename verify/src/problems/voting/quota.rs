@@ -1,0 +1,52 @@
+//! A quota as people write it: `51`, `>50`, `>50%`, `2/3`.
+
+use std::str::FromStr;
+
+use rug::Rational;
+
+use super::spelling::decimal;
+use crate::domain::number::parse_number;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quota {
+    /// Whether the threshold itself is not enough.
+    pub is_strict: bool,
+    amount: Rational,
+    /// How the amount was written, if it is a share of the total weight.
+    share: Option<String>,
+}
+
+impl FromStr for Quota {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text: String = text.split_whitespace().collect();
+        let signs = [(">=", false), ("≥", false), (">", true), ("", false)];
+        let unsigned = signs
+            .into_iter()
+            .find_map(|(sign, is_strict)| Some((text.strip_prefix(sign)?, is_strict)));
+        let (written, is_strict) = unsigned.unwrap_or_default();
+        let percent = written.strip_suffix('%');
+        let amount = parse_number(percent.unwrap_or(written))
+            .map_err(|cause| format!("it {cause}; write it like 51, '>50', '>50%' or 2/3"))?;
+        let share = (percent.is_some() || written.contains('/')).then(|| written.into());
+        Ok(Self { is_strict, amount: if percent.is_some() { amount / 100 } else { amount }, share })
+    }
+}
+
+impl Quota {
+    pub fn threshold(&self, total: &Rational) -> Rational {
+        self.share.as_ref().map_or(self.amount.clone(), |_| (&self.amount * total).into())
+    }
+
+    /// What a coalition needs, in words.
+    pub fn rule(&self, total: &Rational) -> String {
+        let bound = if self.is_strict { "more than" } else { "at least" };
+        let share = self.share.as_ref().map_or(String::new(), |share| format!(" ({share})"));
+        format!(
+            "{bound} {}{share} of the total weight {}",
+            decimal(&self.threshold(total)),
+            decimal(total)
+        )
+    }
+}

@@ -1,0 +1,41 @@
+use counterplay::plot::{Figure, Layer};
+use counterplay::problems::REGISTRY;
+
+use super::programs::Folder;
+
+#[test]
+fn the_page_stands_alone_and_keeps_the_users_text_as_text() {
+    let folder = Folder::new();
+    let ran = folder.run(
+        "verify --claim families-complete --case-dir '<script>x</script>' --report out/page.html",
+    );
+    assert_eq!(ran.status, 0, "{ran:?}");
+    let page = std::fs::read_to_string(folder.path().join("out/page.html")).unwrap();
+    assert!(
+        page.contains("<b>6 4</b>") && page.contains("&lt;script&gt;") && page.contains("<svg")
+    );
+    assert!(!["<script", "src=", "url(", "href=\"h"].iter().any(|outside| page.contains(outside)));
+}
+
+#[test]
+fn the_figures_show_what_their_captions_say() {
+    let figures: Vec<Figure> =
+        REGISTRY.iter().flat_map(|family| family.figures).map(|figure| figure()).collect();
+    let points = |id: &str, label: &str| {
+        let panel =
+            figures.iter().flat_map(|figure| &figure.panels).find(|panel| panel.id == id).unwrap();
+        panel.layers.iter().find(|layer: &&Layer| layer.label == label).unwrap().points.clone()
+    };
+    assert_eq!(points("error-of-fast", "nearest double").len(), 101 * 101);
+    let nans = points("error-of-post", "nan");
+    assert!(!nans.is_empty() && nans.iter().all(|(p, q)| 50.0 * (q - p) > 308.0));
+
+    let worst = |label| {
+        points("error-near-one", label).iter().map(|(_, ulps)| *ulps).fold(f64::MIN, f64::max)
+    };
+    assert!(worst("the post") > 6.0 && worst("counterplay's fast") <= 0.5f64.log10());
+
+    let (lost, members) =
+        (points("euclid-positions", "lost"), points("euclid-positions", "family, lost"));
+    assert!(members.iter().all(|member| lost.contains(member)) && 2 * members.len() < lost.len());
+}
