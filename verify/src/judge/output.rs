@@ -93,9 +93,11 @@ pub fn printable(text: &[u8]) -> String {
     let mut shown = String::new();
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars() {
-            match c {
-                '\n' | '\\' | '\'' | '"' => shown.push(c),
-                _ => shown.extend(c.escape_debug()),
+            let is_unseen = matches!(c, '\u{200b}' | '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+            if is_unseen || ((c.is_control() || c.is_whitespace()) && c != ' ' && c != '\n') {
+                shown.extend(c.escape_debug());
+            } else {
+                shown.push(c);
             }
         }
         shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));

@@ -125,6 +125,10 @@ fn an_answer_is_shown_short_and_inert() {
         printable("é'\"\\\n\x1b\u{9b}\u{202e}".as_bytes()),
         "é'\"\\\n\\u{1b}\\u{9b}\\u{202e}"
     );
+    assert_eq!(
+        printable("u\u{308} हिंदी\u{a0}\u{feff}".as_bytes()),
+        "u\u{308} हिंदी\\u{a0}\\u{feff}"
+    );
     assert_eq!(excerpt(b" \n", 0), "nothing");
     assert_eq!(excerpt(b"1 2\n3 4 5", 4), "1 2 3 4 5");
     let long = (0..1000).map(|n| format!("{n} ")).collect::<String>();

@@ -91,7 +91,7 @@ pub fn error_near_one() -> Figure {
         label: "the post's guard",
         ink: Ink::Guide,
         shape: Shape::Line,
-        points: vec![(guard, FLOOR), (guard, 12.0)],
+        points: vec![(guard, FLOOR), (guard, 9.0)],
     };
     Figure {
         title: "The error near K = 1",
@@ -102,7 +102,7 @@ pub fn error_near_one() -> Figure {
             id: "error-near-one",
             title: "gambler's ruin in a nearly fair game".into(),
             x: Axis { label: "|K − 1|", range: -15.2..-0.8, is_logarithmic: true },
-            y: Axis { label: "error in ulps", range: FLOOR - 0.3..12.0, is_logarithmic: true },
+            y: Axis { label: "error in ulps", range: FLOOR - 0.3..9.0, is_logarithmic: true },
             layers: vec![
                 guard,
                 dots("the post", Ink::Warm, POST),

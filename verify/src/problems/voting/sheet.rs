@@ -84,58 +84,75 @@ impl Sheet {
             .filter(is_filled)
             .min_by_key(|column| numeric.contains(column));
 
-        let is_heading = |row: &Row| names.is_some_and(|names| row.is_among(names, &NAME_HEADINGS));
-        let first = rows
-            .iter()
-            .position(|row| row.has_number(weights))
-            .ok_or("that column has no weight")?;
-        let has_year_heading = is_heading(&rows[first])
-            && rows[..first].iter().all(|row| row.cell(weights).is_empty());
-        let (above, mut data) = rows.split_at(first + usize::from(has_year_heading));
-        if let [earlier @ .., last] = above {
-            // A first voter with a slip in the weight must not pass for a heading.
-            let follows_heading = earlier
-                .last()
-                .is_some_and(|row| is_heading(row) || row.is_among(weights, &WEIGHT_HEADINGS));
-            if follows_heading
-                || (!is_heading(last) && last.cell(weights).contains(|c: char| c.is_ascii_digit()))
-            {
-                return Err(last.refuse(weights, "is not a number"));
-            }
-        }
+        let (above, data) = split_off_headings(&rows, names, weights)?;
         let mut notes = above
             .iter()
             .map(|row| format!("line {} is taken for a heading", row.line))
             .collect_vec();
         if let Some(row) = data.iter().find(|row| (0..width).any(|at| is_stray(&rows, row, at))) {
-            return Err(format!(
-                "line {}: it has a cell that other rows lack; put quotes around a cell with a comma in it",
-                row.line
-            ));
+            let advice = "put quotes around a cell with a comma in it";
+            return Err(format!("line {}: it has a cell that other rows lack; {advice}", row.line));
         }
-
         let mut values = read_weights(data, weights, mark, separator)?;
-        if let ([others @ .., last], Some(names)) = (data, names) {
-            let is_sum = values[..others.len()].iter().sum::<Rational>() == values[others.len()];
-            let is_unnamed =
-                last.cell(names).is_empty() && others.iter().all(|row| !row.cell(names).is_empty());
-            if is_sum && (is_unnamed || last.is_among(names, &TOTALS)) {
-                notes.push(format!("line {} is taken for the total", last.line));
-                data = others;
-                values.pop();
-            }
-            if let Some(row) = data.iter().find(|row| row.is_among(names, &TOTALS)) {
-                return Err(row.refuse(
-                    weights,
-                    "is called a total, but is not the sum of all the rows, at their end",
-                ));
-            }
+        if let Some(total) =
+            names.map_or(Ok(None), |names| total_row(data, &values, names, weights))?
+        {
+            notes.push(format!("line {} is taken for the total", total.line));
+            values.pop();
         }
         let voter = |(number, (row, weight)): (usize, (&Row, Rational))| {
             let name = names.map(|names| row.cell(names)).filter(|name| !name.is_empty());
             Voter { name: name.map_or((number + 1).to_string(), Into::into), weight }
         };
         Ok(Self { voters: data.iter().zip(values).enumerate().map(voter).collect(), notes })
+    }
+}
+
+/// The rows above the first voter, and the rest.
+fn split_off_headings(
+    rows: &[Row],
+    names: Option<usize>,
+    weights: usize,
+) -> Result<(&[Row], &[Row]), String> {
+    let is_heading = |row: &Row| names.is_some_and(|names| row.is_among(names, &NAME_HEADINGS));
+    let first =
+        rows.iter().position(|row| row.has_number(weights)).ok_or("that column has no weight")?;
+    let has_year_heading =
+        is_heading(&rows[first]) && rows[..first].iter().all(|row| row.cell(weights).is_empty());
+    let (above, data) = rows.split_at(first + usize::from(has_year_heading));
+    if let [earlier @ .., last] = above {
+        // A first voter with a slip in the weight must not pass for a heading.
+        let follows_heading = earlier
+            .last()
+            .is_some_and(|row| is_heading(row) || row.is_among(weights, &WEIGHT_HEADINGS));
+        let is_named = is_heading(last) || last.is_among(weights, &WEIGHT_HEADINGS);
+        if !is_named
+            && (follows_heading || last.cell(weights).contains(|c: char| c.is_ascii_digit()))
+        {
+            return Err(last.refuse(weights, "is not a number"));
+        }
+    }
+    Ok((above, data))
+}
+
+/// The last row, if it is the sum of the others and is no voter's.
+fn total_row<'a>(
+    rows: &'a [Row],
+    values: &[Rational],
+    names: usize,
+    weights: usize,
+) -> Result<Option<&'a Row>, String> {
+    let Some((last, others)) = rows.split_last() else { return Ok(None) };
+    let is_sum = values[..others.len()].iter().sum::<Rational>() == values[others.len()];
+    let is_unnamed =
+        last.cell(names).is_empty() && others.iter().all(|row| !row.cell(names).is_empty());
+    let is_total = is_sum && (is_unnamed || last.is_among(names, &TOTALS));
+    match if is_total { others } else { rows }.iter().find(|row| row.is_among(names, &TOTALS)) {
+        Some(row) => Err(row.refuse(
+            weights,
+            "is called a total, but is not the sum of all the rows, at their end",
+        )),
+        None => Ok(is_total.then_some(last)),
     }
 }
 
@@ -199,9 +216,15 @@ fn weight_column(rows: &[Row], numeric: &[usize], asked: Option<&str>) -> Result
                 .iter()
                 .any(|&first| numbers.iter().copied().eq((first..first + numbers.len()).map(Some)))
     };
+    // Numbers under no heading may be the decimals of the weights.
+    let has_heading = |&column: &usize| {
+        rows.iter().any(|row| !row.cell(column).is_empty() && !row.has_number(column))
+    };
     let only =
         |keep: &dyn Fn(&usize) -> bool| numeric.iter().copied().filter(keep).exactly_one().ok();
-    let found = only(&|_| true).or_else(|| only(&|column| headed(&WEIGHT_HEADINGS, column)));
+    let found = only(&|_| true).or_else(|| {
+        only(&|column| headed(&WEIGHT_HEADINGS, column) && numeric.iter().all(has_heading))
+    });
     found.or_else(|| only(&|&column| !counts_rows(column))).ok_or_else(|| {
         let columns = numeric.iter().map(|column| column + 1).join(" and ");
         format!("columns {columns} all hold numbers; choose the weights with --column, or if those are decimal commas, save the file with semicolons")

@@ -120,6 +120,7 @@ fn a_sheet_in_doubt_gets_a_message() {
         ("a,\"1,250\"\nb,40\n", "--decimal", "--decimal point"),
         ("x,old,new\na,3,1250\nb,9,40\n", "--column", "--column NEW"),
         ("a,1,5\nb,2\nc,3\n", "line 1", ""),
+        ("name,weight\na,1,5\nb,2,5\n", "decimal commas", ""),
         ("a,5O\nb,40\n", "line 1: the weight `5O`", ""),
         ("name,weight\na,\nb,40\n", "line 2", ""),
         ("a,1\n\n\nb,many\n", "line 4", ""),
