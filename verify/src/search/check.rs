@@ -78,6 +78,7 @@ impl<'a> Check<'a> {
         findings.exhaustive = swept_all && findings.cases > 0;
         findings.exhausted = swept_corner.filter(|_| tally.failures == 0);
         findings.stopped = self.why_stopped(&tally, plan, findings.exhaustive, observer);
+        findings.exhaustive &= findings.stopped.is_none();
         findings.notes = self.trial.notes();
         if let Some((index, of)) = plan.shard {
             findings.exhaustive = false;

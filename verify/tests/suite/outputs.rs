@@ -1,10 +1,11 @@
 //! Judging what a program printed.
 
 use counterplay::domain::Decimal;
-use counterplay::judge::digits::Format;
+use counterplay::judge::digits::{Digits, Format};
 use counterplay::judge::output::{self, divide_by_lines, divide_by_words, excerpt, printable};
 use counterplay::judge::tokens::{Difference, Tokens};
 use counterplay::judge::{Kind, double};
+use counterplay_core::ruin::filter::Enclosure;
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -32,6 +33,13 @@ fn digits_must_be_written_as_printf_writes_them() {
     for word in ["nan", "-nan", "NaN", "-nan(ind)", "-1.#J", "inf", "+Infinity", "∞"] {
         assert_eq!(read(word), Err(Kind::NotANumber), "{word}");
     }
+}
+
+#[test]
+fn an_answer_is_sure_only_if_no_tie_lies_between_it_and_the_enclosure() {
+    let digits = Digits::new(Format { certain: 1, places: 2 }, &0.into()).unwrap();
+    let is_sure = |got| digits.is_surely_right(Enclosure { low: 0.121, high: 0.122 }, got);
+    assert_eq!([0.116, 0.1215, 0.124, 0.114, 0.125].map(is_sure), [true, true, true, false, false]);
 }
 
 #[test]

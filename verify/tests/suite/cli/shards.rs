@@ -97,3 +97,14 @@ fn a_shard_needs_an_exhaustive_check_and_a_place_in_it() {
         assert_eq!(super::run(&format!("check uva11500 --candidate fast {arguments}")).status, 2);
     }
 }
+
+/// These files stand for what users have stored, and are never written again.
+#[test]
+fn shards_of_format_1_still_merge() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1");
+    let merged =
+        super::run(&format!("merge --json '{stored}/shard-1.json' '{stored}/shard-2.json'")).json();
+    let (check, found) = (&merged["checks"][0], &merged["checks"][0]["counterexample"]);
+    assert_eq!(check["cases"], 21 * 101 * 101);
+    assert_eq!([&found["case"], &found["smallest"]], ["17 1 0.75 0.96", "proved"]);
+}
