@@ -44,7 +44,7 @@ impl Quota {
         let bound = if self.is_strict { "more than" } else { "at least" };
         let share = self.share.as_ref().map_or(String::new(), |share| format!(" ({share})"));
         format!(
-            "{bound} {}{share} of the total weight {}",
+            "a weight of {bound} {}{share}, out of {}",
             decimal(&self.threshold(total)),
             decimal(total)
         )

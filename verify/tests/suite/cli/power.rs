@@ -48,15 +48,15 @@ fn counts_wider_than_any_machine_integer_are_exact() {
 #[test]
 fn a_quota_means_what_it_says_and_the_rule_is_stated() {
     for (quota, swings, rule) in [
-        ("51", ["3", "1", "1"], "at least 51 of"),
-        ("50", ["3", "1", "1"], "at least 50 of"),
-        ("'>50'", ["3", "1", "1"], "more than 50 of"),
-        ("60%", ["3", "1", "1"], "at least 60 (60%) of"),
-        ("'> 60 %'", ["2", "2", "0"], "more than 60 (60%) of"),
-        ("2/3", ["2", "2", "0"], "at least 200/3 (2/3) of"),
-        ("'>=9/10'", ["2", "2", "0"], "at least 90 (9/10) of"),
-        ("'>9/10'", ["1", "1", "1"], "more than 90 (9/10) of"),
-        ("10.5", ["2", "2", "0"], "at least 10.5 of"),
+        ("51", ["3", "1", "1"], "at least 51, out of 100"),
+        ("50", ["3", "1", "1"], "at least 50, out of 100"),
+        ("'>50'", ["3", "1", "1"], "more than 50, out of 100"),
+        ("60%", ["3", "1", "1"], "at least 60 (60%), out of 100"),
+        ("'> 60 %'", ["2", "2", "0"], "more than 60 (60%), out of 100"),
+        ("2/3", ["2", "2", "0"], "at least 200/3 (2/3), out of 100"),
+        ("'>=9/10'", ["2", "2", "0"], "at least 90 (9/10), out of 100"),
+        ("'>9/10'", ["1", "1", "1"], "more than 90 (9/10), out of 100"),
+        ("10.5", ["2", "2", "0"], "at least 10.5, out of 100"),
     ] {
         assert_eq!(
             column(&run(&format!("power --json --quota {quota} 50 40 10")), "swings"),
@@ -101,6 +101,9 @@ fn sheets_as_they_are_saved_give_the_same_voters() {
         "Ann,\"1,250.5\"\r\"Bo, jr\",40\rCy,0\r,\"1,290.5\"\r",
         "Party\t2021\nAnn\t1\u{a0}250.5\nBo, jr\t40\nCy\t0\n",
         "no,name,weight\n1,Ann,1250.5\n2,\"Bo, jr\",40\n3,Cy,0\n",
+        "Council, 2024\nAnn;1250,5\nBo, jr;40\nCy;0\nSource: our own;\n",
+        "Diet,2021\nBloc,Party,Seats\nLeft,Ann,1250.5\n,\"Bo, jr\",40\nRight,Cy,0\n,All seats in total,1290.5\n",
+        "Party,Seats,Founded\nAnn,1250.5,1950\n\"Bo, jr\",40,1990\nCy,0,2001\n",
         ",1250.5,Ann,\n,40,\"Bo, jr\",\n,0,Cy,\n",
     ] {
         let ran = feed("power --json --quota 50% -", sheet);
@@ -121,6 +124,17 @@ fn a_sheet_in_doubt_gets_a_message() {
         ("x,old,new\na,3,1250\nb,9,40\n", "--column", "--column NEW"),
         ("a,1,5\nb,2\nc,3\n", "line 1", ""),
         ("name,weight\na,1,5\nb,2,5\n", "decimal commas", ""),
+        ("x,old,new\na,3,1250\nb,2,40\n", "--column", "--column 3"),
+        ("Land,2023,2024\na,3,1250\nb,2,40\n", "--column", "--column 2024"),
+        ("Land,2024\na,125\nb,40\n", "could be a year", ""),
+        (
+            "Party,Seats,Founded\na,40*,1950\nb,35*,1990\nc,25,2001\n",
+            "line 2: the weight `40*`",
+            "",
+        ),
+        ("name,weight\na,\nb,\nc,25\n", "line 2", ""),
+        ("Points,Name,Founded\n1,a,1950\n2,b,1990\n3,c,2001\n", "--column", ""),
+        ("Weight\n1,5\n2,5\n3,25\n", "decimal commas", ""),
         ("a,5O\nb,40\n", "line 1: the weight `5O`", ""),
         ("name,weight\na,\nb,40\n", "line 2", ""),
         ("a,1\n\n\nb,many\n", "line 4", ""),
