@@ -56,4 +56,5 @@ prerequisites-tests:
 # The linters and the peers of `make ratios`.
 python: prerequisites-tests
 	@test -x $(PYTHON_TOOLS)/bin/pip || python3 -m venv $(PYTHON_TOOLS)
-	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check ruff mypy python-flint gmpy2 powerindex
+	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check \
+		ruff==0.17.8 mypy==2.5.0 python-flint==0.9.0 gmpy2==2.3.2 powerindex==0.3.5
