@@ -1,4 +1,4 @@
-//! Moves to cases that lie on no line: fewer decimals, swapped values, simpler ratios.
+//! Moves to cases that lie on no line: fewer decimals, swapped values, simpler ratios, trades.
 
 use itertools::{Itertools, iproduct};
 use rug::Rational;
@@ -21,10 +21,29 @@ pub fn all(start: &Start) -> Vec<Edit> {
     let simplest = start.layout.iter().flat_map(|span| {
         span.positions().map(|at| (at, span.range.grid.value(span.range.simplest())))
     });
-    let jumps = swaps.chain([simplest.collect()]).chain(signs).chain(ratios);
+    let jumps = swaps.chain([simplest.collect()]).chain(signs).chain(ratios).chain(trades(start));
     let is_short = case.len() <= LONGEST_CASE;
     let dropped = if is_short { dropped_digits(start) } else { Vec::new() };
     jumps.chain(roundings(start, if is_short { MOST_ALONE } else { 0 })).chain(dropped).collect()
+}
+
+/// One decimal pushed to an end of its range, which may let a whole number fall by 1.
+fn trades(start: &Start) -> impl Iterator<Item = Edit> {
+    let pairs = start.pairs().flat_map(|(a, b)| [(a, b), (b, a)]);
+    let pairs = pairs.filter(|&(_, pushed)| start.case[pushed].trimmed().places() > 0);
+    pairs.flat_map(|(lowered, pushed)| {
+        let whole = start.case[lowered].units_at(0);
+        let range = start.span(pushed).range;
+        let grid = range.grid.coarsened(start.places);
+        let [low, high] =
+            [range.low, range.high].map(|end| grid.nearest(&range.grid.value(end).to_rational()));
+        iproduct!(whole, [low + 1, high - 1]).map(move |(whole, end)| {
+            vec![
+                (lowered, (whole - whole.signum()).into()),
+                (pushed, grid.value(end.max(low).min(high))),
+            ]
+        })
+    })
 }
 
 fn longer_than(start: &Start, places: u32) -> Vec<usize> {
