@@ -38,14 +38,19 @@ pub fn confirm(scan: Scan, witness: Witness, smallest: Smallest) -> Result<Count
         run.seen = witness.seen.clone().unwrap_or(run.seen);
     }
     let mut found = counterexample(scan, &witness.cases, run.clone(), smallest);
-    // Memory is sampled, so a run that is not seen to pass the limit shows nothing.
-    if !(is_steady && failed.len() == reruns.len()) && found.kind != Kind::MemoryLimit {
+    if !(is_steady && failed.len() == reruns.len()) {
         let runs = seen().count();
         let failures = runs - reruns.len() + failed.len();
         let other = seen().find(|other: &&Seen| other.got != run.seen.got);
         let other = other.map_or(String::new(), |other| format!("; another gave {}", other.got));
         found.detail = Some(format!("{failures} of {runs} runs on this input failed{other}"));
-        (found.kind, found.smallest) = (Kind::Nondeterministic, Smallest::Found);
+        found.smallest = Smallest::Found;
+        // Time varies by itself, and memory is sampled, so near a limit runs differ in any program.
+        let is_near_limit = match found.kind {
+            Kind::Timeout => seen().all(|seen| seen.is_slow),
+            kind => kind == Kind::MemoryLimit,
+        };
+        found.kind = if is_near_limit { found.kind } else { Kind::Nondeterministic };
     }
     Ok(found)
 }

@@ -197,6 +197,8 @@ pub struct Seen {
     /// Fingerprints of all that the subject printed, and of all that it was held to.
     pub output: u64,
     pub key: u64,
+    /// Whether it took so much of its time that another run could well pass the limit.
+    pub is_slow: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -116,7 +116,13 @@ impl ProgramTrial {
         };
         let keys = places.iter().filter(|_| self.referee.has_exact_keys());
         let key = fingerprint(keys.map(|&at| printed(papers.key(at))).collect_vec());
-        Seen { got, errors: Some(last_lines(&ran.errors)), output, key }
+        Seen {
+            got,
+            errors: Some(last_lines(&ran.errors)),
+            output,
+            key,
+            is_slow: ran.time > limits.time / 3,
+        }
     }
 }
 

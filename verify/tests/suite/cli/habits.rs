@@ -100,6 +100,16 @@ fn a_program_that_fails_once_is_not_shown_as_wrong() {
 }
 
 #[test]
+fn a_case_at_the_edge_of_the_time_limit_is_a_time_out() {
+    // Only the run that shows the fault, and the one that a first launch gets again, pass the limit.
+    let script = "if mkdir one || mkdir two; then sleep 60; else sleep 0.5; fi; ./habits";
+    let check = Folder::new()
+        .script("edge", script)
+        .check("--input 'a:0..9 b:0..9' --ref ./habits --timeout 1s --case '1 2' -- sh edge", 1);
+    assert_eq!(check["counterexample"]["kind"], "timeout");
+}
+
+#[test]
 fn a_slow_program_is_neither_timed_out_nor_left_unchecked() {
     let folder = Folder::new();
     let check = folder.check("--input 'a:0..7 b:0..7' --ref ./habits --framing eof --timeout 1s --exhaustive -- ./habits slow", 0);
