@@ -131,10 +131,9 @@ pub fn shortened(text: &str, longest: usize) -> String {
 
 /// What to tell the author of a wrong answer that is wrong only in how it is spelt.
 pub fn hint(expected: &[u8], got: &[u8]) -> Option<&'static str> {
-    use crate::domain::number::parse_decimal;
+    use super::tokens::number;
 
     let (right, wrong) = words(expected).zip(words(got)).find(|(right, wrong)| right != wrong)?;
-    let number = |word: &[u8]| Some(parse_decimal(word.to_str().ok()?).ok()?.0);
     Some(
         if wrong.contains(&b',') && number(right).and(number(&wrong.replace(",", "."))).is_some() {
             "it prints a decimal comma, as under a German or French locale; format in the C or root locale"

@@ -79,6 +79,6 @@ impl Tokens {
     }
 }
 
-fn number(word: &[u8]) -> Option<Rational> {
+pub(super) fn number(word: &[u8]) -> Option<Rational> {
     Some(parse_decimal(word.to_str().ok()?).ok()?.0)
 }

@@ -145,28 +145,16 @@ impl Arguments {
 
     /// What decides verdicts, besides what a record says.
     pub fn setup(&self) -> String {
-        let Self {
-            framing,
-            timeout,
-            memory,
-            batch,
-            ignore_case,
-            reference,
-            tolerance,
-            checker,
-            answer_lines,
-            ..
-        } = self;
         let programs = (
-            framing,
-            timeout,
-            memory,
-            batch,
-            ignore_case,
-            reference,
-            tolerance,
-            checker,
-            answer_lines,
+            &self.framing,
+            &self.timeout,
+            &self.memory,
+            &self.batch,
+            &self.ignore_case,
+            &self.reference,
+            &self.tolerance,
+            &self.checker,
+            &self.answer_lines,
         );
         let options = format!("{programs:?} {}", self.leeway.leeway().tie_window);
         format!(

@@ -71,10 +71,6 @@ impl Program {
         }
     }
 
-    pub fn words(&self) -> &[OsString] {
-        &self.words
-    }
-
     /// Why the system would not start this program, if that ever happened.
     pub fn refusal(&self) -> Option<&CannotRun> {
         self.refusal.get()
