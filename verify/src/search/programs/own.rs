@@ -235,7 +235,7 @@ impl Referee for ByPrograms {
     }
 
     fn doubt(&self) -> Option<String> {
-        let is_silent = self.variety.only().is_some_and(output::is_blank) && !self.has_checker();
+        let is_silent = self.variety.sole().is_some_and(output::is_blank) && !self.has_checker();
         is_silent.then(|| {
             "the reference printed nothing on any case; it must use standard input and output"
                 .into()

@@ -19,9 +19,13 @@ impl Variety {
         }
     }
 
+    /// The text, if there was no other. It may have come just once.
+    pub fn sole(&self) -> Option<&[u8]> {
+        self.first.get().filter(|_| !self.is_varied.load(Ordering::Relaxed)).map(Vec::as_slice)
+    }
+
+    /// The text, if there was no other and it came more than once.
     pub fn only(&self) -> Option<&[u8]> {
-        let is_constant =
-            self.is_repeated.load(Ordering::Relaxed) && !self.is_varied.load(Ordering::Relaxed);
-        self.first.get().filter(|_| is_constant).map(Vec::as_slice)
+        self.sole().filter(|_| self.is_repeated.load(Ordering::Relaxed))
     }
 }

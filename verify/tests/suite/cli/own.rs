@@ -231,3 +231,12 @@ fn options_that_cannot_work_are_refused() {
         assert!(ran.status == 2 && ran.err.contains(cause), "{arguments}: {ran:?}");
     }
 }
+
+#[test]
+fn a_silent_reference_passes_nothing_however_few_the_cases() {
+    let folder = Folder::new();
+    for budget in ["--cases 1", "--case 4", "--cases 5"] {
+        let reason = stopped(&folder, &format!("--input a:1..9 --ref true {budget} -- true"));
+        assert!(reason.contains("the reference printed nothing"), "{budget}: {reason}");
+    }
+}
