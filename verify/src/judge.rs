@@ -117,8 +117,10 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
         let Ok(first) = &rights[at] else { return Ok(()) };
         let (case, mut again) = (CaseAt { input, at }, Vec::new());
         let verbatim = input.options.verbatim.filter(|_| input.cases.len() == 1);
-        let (alone, options) =
-            ([case.values()].into_iter().collect(), RunOptions { verbatim, ..*input.options });
+        let (alone, options) = (
+            [case.values()].into_iter().collect(),
+            RunOptions { verbatim, is_rechecking: got.is_some(), ..*input.options },
+        );
         oracle.answer(&BatchInput::new(&alone, input.format, &options), &mut again)?;
         let Some(Ok(again)) = again.first() else { return Ok(()) };
         let texts = [first, again].map(|right| compare.text(right));

@@ -56,6 +56,12 @@ pub struct RunOptions<'a> {
     pub is_shrinking: bool,
     /// Whether the result will be shown, so that an oracle must spare no effort.
     pub is_explaining: bool,
+    /// Whether the oracle is being asked again, before a subject is accused of a wrong answer.
+    pub is_rechecking: bool,
+    /// Whether programs must be launched plainly, and not forked.
+    pub is_plain: bool,
+    /// Whether these cases have passed before.
+    pub is_rerun: bool,
     pub wants_answers: bool,
     pub wants_errors: bool,
     /// If set, the steps that an oracle may take on one case, in place of its usual number.
@@ -80,6 +86,9 @@ impl Default for RunOptions<'_> {
             below: None,
             is_shrinking: false,
             is_explaining: false,
+            is_rechecking: false,
+            is_plain: false,
+            is_rerun: false,
             wants_answers: false,
             wants_errors: false,
             oracle_budget: None,

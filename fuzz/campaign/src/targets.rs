@@ -149,24 +149,48 @@ fn every_target_of_the_fuzz_crate_is_listed_and_has_seeds() {
     assert!(TARGETS.iter().all(|target| !target.seeds().unwrap().is_empty()));
 }
 
-/// The saved cases and findings, and what plain `cargo fuzz run` has left in `fuzz/artifacts`.
-#[test]
-fn no_target_that_should_hold_fails_on_a_known_input() {
+/// The seeds, the kept findings, and what plain `cargo fuzz run` has left in `fuzz/artifacts`.
+#[cfg(test)]
+fn corpus(target: &Target) -> Vec<Vec<u8>> {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    for target in TARGETS.iter().filter(|target| !target.should_crash) {
-        let folders = ["findings", "artifacts"].map(|kind| root.join(kind).join(target.name));
-        let files = folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let crashes =
-            files.filter(|file| !file.file_name().to_string_lossy().starts_with("slow-unit-"));
-        let found = crashes.map(|file| std::fs::read(file.path()).unwrap());
-        for bytes in found.chain(target.seeds().unwrap()) {
-            let held = std::panic::catch_unwind(|| (target.body)(&bytes));
-            assert!(
-                held.is_ok(),
-                "{} fails on {:?}",
-                target.name,
-                bytes.escape_ascii().to_string()
-            );
-        }
+    let folders = ["findings", "artifacts"].map(|kind| root.join(kind).join(target.name));
+    let files = folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let mut crashes: Vec<_> = files
+        .filter(|file| !file.file_name().to_string_lossy().starts_with("slow-unit-"))
+        .map(|file| std::fs::read(file.path()).unwrap())
+        .collect();
+    crashes.sort();
+    [target.seeds().unwrap(), crashes].concat()
+}
+
+/// libFuzzer's choices depend on addresses and hash seeds even under `-seed`, so this makes its own:
+/// each run splices a few stretches of the corpus, or random bytes, into one of its inputs.
+#[test]
+fn each_target_does_as_it_should_on_its_corpus_and_on_seeded_mutations() {
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    const RUNS: usize = 3000;
+    for target in &TARGETS {
+        let (corpus, rng) = (corpus(target), &mut rand_pcg::Pcg64Mcg::seed_from_u64(1204));
+        let mutations = std::iter::repeat_with(|| {
+            let mut bytes = corpus.choose(rng).unwrap().clone();
+            for _ in 0..rng.random_range(1..4) {
+                let noise = rng.random::<[u8; 16]>();
+                let other = if rng.random_ratio(1, 3) { &noise[..] } else { corpus.choose(rng).unwrap() };
+                let mut stretch = |all: &[u8]| {
+                    let start = rng.random_range(0..=all.len());
+                    start..all.len().min(start + rng.random_range(0..9))
+                };
+                bytes.splice(stretch(&bytes), other[stretch(other)].to_vec());
+            }
+            bytes
+        });
+        // A target that should crash must do so on an input that it was not given.
+        let known = corpus.iter().filter(|_| !target.should_crash).cloned();
+        let mut inputs = known.chain(mutations.filter(|bytes| !corpus.contains(bytes)).take(RUNS));
+        let crash = inputs.find(|bytes| std::panic::catch_unwind(|| (target.body)(bytes)).is_err());
+        let shown = crash.map(|bytes| bytes.escape_ascii().to_string());
+        assert_eq!(shown.is_some(), target.should_crash, "{}: {shown:?}", target.name);
     }
 }

@@ -39,6 +39,13 @@ impl BuildFlags {
             shell_words::split(text.as_deref().unwrap_or_default())
                 .map_err(|cause| Stop::usage(format!("{cause} in a compiler's flags")))
         });
-        Ok(BuildOptions { c: c?, cxx: cxx?, rust: rust?, java: java?, memory })
+        Ok(BuildOptions {
+            c: c?,
+            cxx: cxx?,
+            rust: rust?,
+            java: java?,
+            memory,
+            sanitize: !self.no_sanitize,
+        })
     }
 }

@@ -18,6 +18,7 @@ mod progress;
 mod replay;
 mod replay_command;
 mod sample;
+mod signals;
 mod solve;
 mod solve_own;
 mod text_file;
@@ -154,7 +155,13 @@ pub fn run() -> ExitCode {
         Command::Nash(arguments) => nash::run(&arguments, json),
         Command::Completions { shell } => completions(shell),
     };
-    let status = ending.unwrap_or_else(|Stop { status, message }| {
+    let status = ending.unwrap_or_else(|stop| {
+        // A compiler that a signal has ended is no fault of the input.
+        let Stop { status, message } = if stop.status == Status::BadUsage && signals::has_come() {
+            Stop::of_halt(Halt::Interrupted, &[])
+        } else {
+            stop
+        };
         // If standard error is closed too, the status is all that can be said.
         let _ = writeln!(io::stderr(), "counterplay: {message}");
         status

@@ -1,19 +1,15 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bar.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::options::{Observer, Phase};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
-use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-use signal_hook::iterator::Signals;
 
-use super::{Status, Stop};
+use super::{Stop, signals};
 
 /// A run that ends sooner shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Draws on standard error, and only if that is a terminal. The bar goes when this is dropped.
 pub struct Progress {
@@ -23,25 +19,11 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// From now on the first Ctrl-C asks for the partial result, and the second ends the program.
-    /// SIGTERM and SIGHUP do the same. Other signals that would end it end its programs first.
+    /// Once a search has begun, the first Ctrl-C asks for the partial result.
     pub fn start() -> Result<Self, Stop> {
-        let polite = [SIGINT, SIGTERM, SIGHUP];
-        let all = polite.into_iter().chain([SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2]);
-        let mut signals = Signals::new(all).map_err(Stop::usage)?;
-        std::thread::spawn(move || {
-            for signal in &mut signals {
-                if INTERRUPTED.swap(true, Ordering::Relaxed) || !polite.contains(&signal) {
-                    crate::program::process::end_all();
-                    std::process::exit(Status::NoVerdict as i32);
-                }
-            }
-        });
-        Ok(Self {
-            bar: ProgressBar::hidden(),
-            started: Instant::now(),
-            shown: AtomicBool::new(false),
-        })
+        signals::listen()?;
+        let (started, shown) = (Instant::now(), AtomicBool::new(false));
+        Ok(Self { bar: ProgressBar::hidden(), started, shown })
     }
 
     pub fn label(&self, label: &str) {
@@ -53,6 +35,7 @@ impl Observer for Progress {
     fn begin(&self, phase: Phase) {
         let style =
             |template| ProgressStyle::with_template(template).expect("the template is valid");
+        signals::expect_result();
         self.bar.reset();
         self.bar.set_style(match phase {
             Phase::Rerunning => style("{prefix} {spinner} other orders, {human_pos} cases"),
@@ -71,6 +54,7 @@ impl Observer for Progress {
     }
 
     fn judged(&self, cases: u64) {
+        signals::expect_result();
         if self.started.elapsed() > QUIET_TIME && !self.shown.swap(true, Ordering::Relaxed) {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
@@ -78,7 +62,7 @@ impl Observer for Progress {
     }
 
     fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        signals::has_come()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use itertools::Itertools;
 use rug::Rational;
@@ -47,6 +48,8 @@ pub struct Domain {
     pub(super) max_values: usize,
     /// Whether each graph has only one spelling, with its edges and their ends in order.
     pub(super) is_canonical: bool,
+    /// When to give up on searching for cases that meet its conditions.
+    pub(super) deadline: Option<Instant>,
 }
 
 /// What all the parts of a domain share.
@@ -73,7 +76,10 @@ pub(super) struct Outline {
 #[derive(Debug)]
 pub(super) enum Piece {
     Text(String),
-    Field(usize),
+    /// A field's range.
+    Values(usize),
+    /// The brackets of a length that is not written.
+    Length(usize),
 }
 
 /// What became of an attempt to make a case.
@@ -102,6 +108,16 @@ impl Domain {
         !self.outline.has_only_fields
     }
 
+    /// The same domain, in which no case is searched for after the deadline. A sweep is still whole.
+    pub fn until(&self, deadline: Option<Instant>) -> Self {
+        Self { deadline: deadline.filter(|_| self.has_rules()), ..self.clone() }
+    }
+
+    #[inline]
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
     /// Why cases of the domain may have been left out.
     pub fn doubt(&self) -> Option<&String> {
         self.outline.doubt.get()
@@ -126,6 +142,9 @@ impl Domain {
         style: Option<Style>,
         choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>,
     ) -> Attempt {
+        if self.is_late() {
+            return Attempt { is_made: false, work: 0, is_too_long: false };
+        }
         self.make(case, Mode::Repair, style, choose)
     }
 

@@ -1,7 +1,6 @@
 //! One named number, array or word of an input.
 
 use std::cmp::Ordering;
-use std::fmt;
 
 use rug::Rational;
 
@@ -190,7 +189,7 @@ impl Field {
     pub(super) fn capped(&self, cap: &Rational) -> Option<Self> {
         let mut field = self.clone();
         let grid = self.extent.grid;
-        if grid.is_letters() {
+        if grid.is_letters() || matches!(self.usage.role, Role::Choice(_)) {
             return Some(field);
         }
         let Hull { low, high } = self.hull();
@@ -219,17 +218,23 @@ impl Bound {
     }
 }
 
-/// The field in the input grammar.
-impl fmt::Display for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.name, self.usage.brackets)?;
+impl Field {
+    /// Its range in the input grammar, with the colon.
+    pub(super) fn values(&self) -> String {
         let (low, high) = (&self.low.text, &self.high.text);
         match self.extent.grid {
-            Grid::Floats(width) if self.is_every_float() => write!(f, ":{width}"),
-            Grid::Floats(width) => write!(f, ":{width}({low}..{high})"),
+            Grid::Floats(width) if self.is_every_float() => format!(":{width}"),
+            Grid::Floats(width) => format!(":{width}({low}..{high})"),
             // Quoted letters are one text.
-            _ if high.is_empty() => write!(f, ":{low}"),
-            _ => write!(f, ":{low}..{high}"),
+            _ if high.is_empty() => format!(":{low}"),
+            _ => format!(":{low}..{high}"),
         }
+    }
+}
+
+/// The field as it was declared.
+impl std::fmt::Display for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}{}", self.name, self.usage.brackets, self.values())
     }
 }

@@ -128,6 +128,23 @@ impl Domain {
         });
         parts.collect_vec().join(", ")
     }
+
+    /// The same for a part of `whole`. The grammar does not show that decimals were dropped.
+    pub fn summary_within(&self, whole: &Self) -> String {
+        let grids = self
+            .fields
+            .iter()
+            .zip(&whole.fields)
+            .map(|(own, all)| [own, all].map(|field| field.extent.grid));
+        let coarser = grids.filter_map(|grids| match grids {
+            [own @ Grid::Places(places), all] if own != all && self.has_rules() => Some(places),
+            _ => None,
+        });
+        self.summary()
+            + &coarser.max().map_or(String::new(), |places| {
+                format!(", with numbers of at most {places} decimal")
+            })
+    }
 }
 
 struct Writer<'a, F> {
@@ -239,7 +256,11 @@ impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.outline.pieces.iter().try_for_each(|piece| match piece {
             Piece::Text(text) => f.write_str(text),
-            Piece::Field(field) => self.fields[*field].fmt(f),
+            Piece::Length(length) => {
+                let Field { low, high, .. } = &self.fields[*length];
+                write!(f, "[{}..{}]", low.text, high.text)
+            }
+            Piece::Values(field) => f.write_str(&self.fields[*field].values()),
         })
     }
 }

@@ -21,6 +21,9 @@ use crate::verdict::{Distance, Kind, Summary, Verdict};
 /// Shrinking has this much more, unless all its budgets are counts of cases.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
+const FORKS_DIFFER: &str =
+    "a plain launch failed where a forked run had passed, so the fork server was dropped";
+
 const UNJUDGED: &str = "the oracle could not judge every case";
 
 /// A subject, a problem and the inputs to hold it to.
@@ -62,14 +65,44 @@ impl<'a> Check<'a> {
         let sweep = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
         let (saved, saved_counts) = given::replay_saved(scan, inputs);
         let started = Instant::now();
-        let reserve = plan.time.filter(|_| scan.shares_inputs()).map(rerun::reserve);
+        let reserve = plan
+            .time
+            .filter(|_| scan.shares_inputs() || self.runner.is_forking())
+            .map(rerun::reserve);
         let search =
             Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default()), ..plan.clone() };
-        let Explored { mut tally, swept_all, swept_corner, passed, doubt } = match sweep {
+        let Explored { mut tally, mut swept_all, swept_corner, passed, doubt, notes } = match sweep
+        {
             Some(sweep) => exhaust(scan, sweep, &search),
             None if saved.ends_search() => Explored::default(),
             None => self.search.explore(scan, &self.recorded, &search),
         };
+        let (mut summary, mut reruns) = (self.runner.summary(), Vec::new());
+        summary.notes.extend(notes);
+        let left = || plan.time.map(|time| time.saturating_sub(started.elapsed())).max(reserve);
+        if let Some(passed) =
+            passed.as_ref().filter(|_| self.runner.is_forking() && !tally.has_failed())
+        {
+            let time = left().map(|time| if scan.shares_inputs() { time / 4 } else { time });
+            let plain = rerun::plainly(scan, passed, tally.longest_passed.take(), plan, time);
+            tally.cut_short |= observer.is_interrupted();
+            if plain.has_failed() {
+                self.runner.stop_forking();
+                summary.notes.push(FORKS_DIFFER.into());
+                swept_all = false;
+                if plan.exhaustive {
+                    Explored { tally, swept_all, .. } =
+                        exhaust(scan, sweep_of(&self.domain, plan)?, plan);
+                }
+                swept_all &= tally.has_failed();
+                tally.adopt_failure(plain);
+            } else {
+                reruns.push(Share {
+                    name: "plainly".into(),
+                    cases: plain.cases() - plain.unjudged - plain.undefined,
+                });
+            }
+        }
         let is_simplest = plan.exhaustive && swept_all && tally.has_failed();
         let (own_failures, is_saved_unjudged) = (tally.failures, saved.unjudged > 0);
         let mut is_order_sensitive = saved.has_failed() && !tally.has_failed();
@@ -80,14 +113,11 @@ impl<'a> Check<'a> {
             tally.absorb(saved);
         }
 
-        let summary = self.runner.summary();
-        let mut reruns = Vec::new();
         if let Some(passed) = passed.filter(|_| scan.shares_inputs() && !tally.has_failed()) {
-            let left = plan.time.map(|time| time.saturating_sub(started.elapsed()));
             let Reruns { counts, tally: last, failed_alone } =
-                rerun::rerun(scan, &passed, plan, left.max(reserve));
+                rerun::rerun(scan, &passed, plan, left());
             tally.cut_short |= observer.is_interrupted();
-            reruns = if last.has_failed() { Vec::new() } else { counts };
+            reruns = if last.has_failed() { Vec::new() } else { [counts, reruns].concat() };
             is_order_sensitive = failed_alone;
             tally.adopt_failure(last);
         }
@@ -169,7 +199,7 @@ impl<'a> Check<'a> {
     /// Judges cases of the domain up to the first failure, and shrinks that to one of its kind.
     pub fn replay(&self, cases: &Vec<Case>, plan: &Plan, observer: &dyn Observer) -> CheckRecord {
         let scan = self.scan(observer);
-        let tally = scan.run(&[CaseRange::all(Strategy::Given, cases)], Until::Failure);
+        let tally = scan.plainly().run(&[CaseRange::all(Strategy::Given, cases)], Until::Failure);
         let mut findings = self.findings_of_given(&tally, cases, observer);
         if let Some(failure) = tally.simplest {
             findings.notes.push(format!("shrunk from {}", self.domain.line(&failure.case)));

@@ -34,13 +34,7 @@ pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Explored {
     filtered.into_iter().for_each(|filtered| tally.absorb(filtered.tally()));
     let swept_all = tally.swept == share.size();
     let passed = Passed { cases: Box::new(sweep), is_whole_domain: true };
-    Explored {
-        tally,
-        swept_all,
-        swept_corner: None,
-        passed: swept_all.then_some(passed),
-        doubt: None,
-    }
+    Explored { tally, swept_all, passed: swept_all.then_some(passed), ..Explored::default() }
 }
 
 pub fn is_in_shard(domain: &Domain, plan: &Plan, case: &[Decimal]) -> bool {

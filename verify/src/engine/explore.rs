@@ -55,44 +55,49 @@ pub struct Explored {
     pub swept_corner: Option<String>,
     /// Why the cases that passed do not amount to a pass.
     pub doubt: Option<String>,
+    pub notes: Vec<String>,
     /// What to run again, if cases shared their inputs.
     pub passed: Option<Passed>,
 }
 
 pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
-    let max_cases = plan.cases.unwrap_or(u64::MAX);
+    let (max_cases, scan) = (plan.cases.unwrap_or(u64::MAX), scan.for_up_to(plan.time));
+    // Lists of cases are made before the search, in at most half its time.
+    let hurried =
+        &scan.domain.until(scan.for_up_to(plan.time.map(|time| time / 2)).options.deadline);
     let in_part =
         |part| plan.time.map(|time| scan.planned(time / part).max(scan.planned(CORNER_TIME)));
-    let whole = Sweep::if_small(scan.domain, in_part(2).unwrap_or(u64::MAX).min(max_cases));
+    let whole = Sweep::if_small(hurried, in_part(2).unwrap_or(u64::MAX).min(max_cases));
     let corner_size = in_part(4).unwrap_or(scan.planned(CORNER_TIME)).min(max_cases / 4);
-    let corners = Corners::up_to(scan.domain, if whole.is_some() { 0 } else { corner_size });
+    let corners = Corners::up_to(hurried, if whole.is_some() { 0 } else { corner_size });
     let corners = if plan.time.is_some() { corners } else { corners.only_largest() };
     let sweep: &dyn Source = whole.as_ref().map_or(&corners, |whole| whole);
 
     // A sweep that is sure to finish needs no help. One that races the clock may not get far.
     let is_quick = scan.costs().measured.is_none() && sweep.size() <= scan.planned(CORNER_TIME);
     let is_sure = whole.is_some() && (plan.time.is_none() || is_quick);
-    let is_rare = whole.is_none() && rarity::is_rare(scan.domain);
+    let is_rare = whole.is_none() && rarity::is_rare(&scan.domain.until(scan.options.deadline));
     let max_cases = if is_rare { max_cases.min(RARE_CASES) } else { max_cases };
     let cases = if is_sure { Some(sweep.size()) } else { plan.cases };
-    scan.options.observer.begin(Phase::Searching { cases, time: plan.time });
-    let scan = scan.for_up_to(plan.time);
+    let begin = || scan.options.observer.begin(Phase::Searching { cases, time: plan.time });
     let sweep = CaseRange::all(Strategy::Sweep, sweep);
     let (tally, sample) = if is_sure {
+        begin();
         (scan.run(&[sweep], Until::Failure), None)
     } else {
-        let edges = edges::of(scan.domain, &*scan.hints.edges);
+        let edges = edges::of(hurried, &*scan.hints.edges);
         let [arrays, long_arrays] = ArrayEdges::new(scan.domain).split();
         let (random, large) =
             (Random::new(scan.domain, plan.seed), Large::new(scan.domain, plan.seed));
         let has_large =
             scan.domain.has_arrays() && scan.domain.longest_case() > LONGEST_SMALL && !is_rare;
-        let graphs = scan.domain.canonical();
+        let graphs = hurried.canonical();
         let graphs = Corners::up_to(
             graphs.as_ref().unwrap_or(scan.domain),
             graphs.as_ref().map_or(0, |_| corner_size),
         );
-        let ladder = edges::ladder(scan.domain);
+        let ladder = edges::ladder(hurried);
+        begin();
         let mut turns = Turns {
             ladder: CaseRange::all(Strategy::Edges, &ladder),
             sweep,
@@ -117,7 +122,7 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
         let Turns { sweep, random, ladder, edges: [arrays, edges, graphs], large, .. } = turns;
         let tried = [recorded, sweep, random, ladder, arrays, edges, graphs, large.large]
             .map(|rest| CaseRange { numbers: 0..rest.numbers.start, ..rest });
-        let is_wanted = scan.shares_inputs() && !tally.has_failed();
+        let is_wanted = (scan.shares_inputs() || scan.runner.is_forking()) && !tally.has_failed();
         (tally, is_wanted.then(|| Passed::sample(scan.domain, &tried, plan.seed)))
     };
     let whole = whole.filter(|whole| tally.swept == whole.size());
@@ -126,8 +131,11 @@ pub fn explore(scan: Scan, recorded: &Vec<Case>, plan: &Plan) -> Explored {
         passed: whole
             .map(|whole| Passed { cases: Box::new(whole), is_whole_domain: true })
             .or(sample),
+        notes: Vec::new(),
         doubt: is_rare.then(|| rarity::TOO_RARE.into()),
-        swept_corner: corners.exhausted_by(tally.swept).map(|corner| corner.summary()),
+        swept_corner: corners
+            .exhausted_by(tally.swept)
+            .map(|corner| corner.summary_within(scan.domain)),
         tally,
     }
 }

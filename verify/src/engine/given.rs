@@ -30,7 +30,7 @@ pub fn judge(scan: Scan, input: &Input, strategy: Strategy) -> Tally {
         return Tally::default();
     }
     if cases.len() <= 1 && verbatim.is_none() || cases.is_empty() {
-        return scan.run(&[CaseRange::all(strategy, cases)], Until::Failure);
+        return scan.plainly().run(&[CaseRange::all(strategy, cases)], Until::Failure);
     }
     let whole = as_one_run(scan, input, Duration::ZERO, strategy);
     if cases.len() == 1 || whole.simplest.as_ref().is_none_or(|found| found.kind != Kind::Timeout) {
@@ -88,8 +88,10 @@ pub fn replay_saved(scan: Scan, saved: &[Input]) -> (Tally, Saved) {
         }
         *(if is_whole { &mut counts.replayed } else { &mut counts.left_out }) += 1;
     }
-    let mut tally =
-        scan.in_inputs_of(1).run(&[CaseRange::all(Strategy::Recorded, &singles)], Until::End);
+    let mut tally = scan
+        .plainly()
+        .in_inputs_of(1)
+        .run(&[CaseRange::all(Strategy::Recorded, &singles)], Until::End);
     for input in longer {
         let mut later = judge(scan, input, Strategy::Recorded);
         // A failure of one case is simpler than that of a longer input.

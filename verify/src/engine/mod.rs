@@ -38,5 +38,5 @@ pub mod searching {
     pub use super::scan::{CaseRange, Scan};
     pub use super::search::Search;
     pub use super::shrink::{Shrunk, isolate};
-    pub use super::tally::{Failure, Strategy};
+    pub use super::tally::{Failure, Strategy, Tally};
 }

@@ -24,6 +24,9 @@ pub const MAX_ALONE: u64 = 8192;
 /// The cases that are run alone where not all can be, and the inputs of two cases.
 pub const SAMPLED_LAUNCHES: u64 = 256;
 
+/// The cases that passed under a fork server and are launched plainly too.
+pub const PLAIN_LAUNCHES: u64 = 64;
+
 /// What the launches of one pass may take on one core, going by the program's quickest run.
 const LAUNCH_TIME: Duration = Duration::from_secs(12);
 
@@ -185,4 +188,36 @@ pub fn rerun(scan: Scan, passed: &Passed, plan: &Plan, time: Option<Duration>) -
         }
     }
     reruns
+}
+
+/// Launches the largest case that passed plainly, and then a sample of the others. A fork server
+/// that differs from a plain launch mostly does so on every case.
+pub fn plainly(
+    scan: Scan,
+    passed: &Passed,
+    largest: Option<Case>,
+    plan: &Plan,
+    time: Option<Duration>,
+) -> Tally {
+    let own = plan.share(passed.cases.size());
+    let most = if scan.shares_inputs() { PLAIN_LAUNCHES * PLAIN_LAUNCHES } else { PLAIN_LAUNCHES };
+    let shuffle = Permutation { size: own.end - own.start, seed: plan.seed };
+    let numbers = own
+        .clone()
+        .next_back()
+        .into_iter()
+        .chain((0..shuffle.size).map(|at| own.start + shuffle.at(at)));
+    let mut batch = Batch::default();
+    numbers.unique().take(most as usize).for_each(|at| passed.cases.fill(at..at + 1, &mut batch));
+    let cases = largest.into_iter().chain(batch.iter().map(<[_]>::to_vec)).unique().collect_vec();
+    let mut rest = CaseRange::all(Strategy::Rerun, &cases);
+
+    scan.options.observer.begin(Phase::Rerunning);
+    let (scan, first) = (scan.plainly_again(), rest.take(1));
+    let timed = scan.for_up_to(time);
+    let mut tally = scan.run(&[first], Until::Failure);
+    if !tally.has_failed() {
+        tally.absorb(timed.run(&[rest], Until::Failure));
+    }
+    tally
 }

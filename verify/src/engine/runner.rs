@@ -24,6 +24,13 @@ pub trait Runner: Send + Sync {
         true
     }
 
+    /// Whether its verdicts come from a fork server, which plain launches could contradict.
+    fn is_forking(&self) -> bool {
+        false
+    }
+
+    fn stop_forking(&self) {}
+
     fn costs(&self, domain: &Domain) -> Costs;
 
     fn summary(&self) -> Summary;

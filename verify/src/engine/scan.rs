@@ -68,6 +68,17 @@ impl<'a> Scan<'a> {
         self
     }
 
+    pub fn plainly(mut self) -> Self {
+        self.options.is_plain = true;
+        self
+    }
+
+    /// For cases that have passed under a fork server.
+    pub fn plainly_again(mut self) -> Self {
+        self.options.is_rerun = true;
+        self.plainly()
+    }
+
     pub fn only(mut self, kind: Option<Kind>) -> Self {
         self.options.only = kind;
         self
@@ -247,6 +258,10 @@ impl<'a> Scan<'a> {
             let passed = (0..cases).filter(|&at| {
                 matches!(judged.judgements[at].verdict, Verdict::Pass | Verdict::Tie)
             });
+            let longest_passed =
+                passed.clone().map(|at| batch.case(at)).max_by_key(|case| case.len());
+            tally.longest_passed =
+                longest_passed.filter(|_| self.runner.is_forking()).map(Into::into);
             let longest = |places: &mut dyn Iterator<Item = usize>| {
                 let case = places.map(|at| batch.case(at)).min_by_key(|case| Reverse(case.len()));
                 case.map_or(Vec::new(), |case| self.domain.largest_values(case))

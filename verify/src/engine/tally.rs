@@ -99,6 +99,8 @@ pub struct Tally {
     pub only_run: u64,
     /// The largest value of each field, among the longest cases that were judged, and that were only run.
     pub longest: [Vec<Decimal>; 2],
+    /// Kept only under a fork server, to be launched plainly.
+    pub longest_passed: Option<Case>,
     /// The values in all the cases.
     pub values: u64,
     pub undefined: u64,
@@ -196,6 +198,8 @@ impl Tally {
         for (own, other) in self.longest.iter_mut().zip(later.longest) {
             *own = own.drain(..).zip_longest(other).map(|both| both.reduce(Ord::max)).collect();
         }
+        self.longest_passed =
+            self.longest_passed.take().into_iter().chain(later.longest_passed).max_by_key(Vec::len);
         self.undefined += later.undefined;
         self.unsent += later.unsent;
         self.failures += later.failures;

@@ -58,7 +58,10 @@ impl Sweep {
         }
         // For each driver, the offset that is being tried and the last one.
         let (mut untried, mut case, mut work) = (Vec::<(u32, u128)>::new(), Case::new(), 0);
-        while sweep.starts.len() as u64 <= max_blocks && work <= max_blocks * WORK_FOR_A_BLOCK {
+        while sweep.starts.len() as u64 <= max_blocks
+            && work <= max_blocks * WORK_FOR_A_BLOCK
+            && !domain.is_late()
+        {
             let (mut depth, mut cases) = (0, 1u128);
             let attempt = domain.build_strictly(&mut case, |span, _| {
                 if !domain.fields()[span.field].usage.is_driver {

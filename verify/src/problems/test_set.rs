@@ -121,7 +121,10 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, RequestErro
         ),
     ];
     if groups[0].is_empty() {
-        groups[0] = groups.iter().flatten().take(3).cloned().collect();
+        // Samples are published, so no saved counterexample may be one.
+        let others =
+            groups[2..].iter().flatten().filter(|(case, _)| !source.recorded.contains(case));
+        groups[0] = others.take(3).cloned().collect();
     }
     let files = GROUPS.into_iter().zip(&groups).flat_map(|(kind, cases)| {
         cases.chunks(if kind == "large" { 1 } else { per_file }).map(move |cases| (kind, cases))

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -31,15 +31,21 @@ const RULE: &str = "what the checker accepts";
 /// Wrong answer, presentation error, words after the answer, partial points, and an early end.
 const REJECTIONS: [i32; 5] = [1, 2, 4, 7, 8];
 
-/// What Python, Java, Go, Node, Ruby and the sanitizers print when a program breaks.
-const CRASH_MARKS: [&str; 7] = [
-    "Traceback (most recent call last)",
-    "Exception in thread \"",
-    "\ngoroutine ",
-    "\n    at ",
-    ":in `",
-    ":in '",
-    "Sanitizer:",
+/// How testlib opens its message for a part of the score, whose number is the exit status, even 0.
+const PARTIAL_SCORE: &str = "partially correct";
+
+/// What Python, Java, Go and the sanitizers print when a program breaks.
+const CRASH_MARKS: [&str; 4] =
+    ["Traceback (most recent call last)", "Exception in thread \"", "\ngoroutine ", "Sanitizer:"];
+
+/// Answers of which just one is right.
+const OPPOSITES: [[&str; 2]; 6] = [
+    ["YES", "NO"],
+    ["Yes", "No"],
+    ["yes", "no"],
+    ["POSSIBLE", "IMPOSSIBLE"],
+    ["Possible", "Impossible"],
+    ["possible", "impossible"],
 ];
 
 /// Spoilt answers are tried on this many accepted cases, and after that on ever fewer.
@@ -61,9 +67,11 @@ pub struct Checker {
     settings: Settings,
     /// Without an oracle, the right answer that it gets is empty.
     has_oracle: bool,
-    /// Of blank answers and of others: how many it accepted, and whether it rejected a spoilt one.
-    accepted: [AtomicU64; 2],
-    has_rejected: [AtomicBool; 2],
+    /// For each [`AnswerKind`]: how many answers it accepted, and whether it rejected a spoilt one.
+    accepted: [AtomicU64; 3],
+    has_rejected: [AtomicBool; 3],
+    /// A few different answers of words that it accepted, each most likely wrong for another case.
+    worded: Mutex<Vec<Vec<u8>>>,
     reads_output: AtomicBool,
 }
 
@@ -83,6 +91,14 @@ enum CheckerError {
     Files(#[from] io::Error),
 }
 
+/// A checker must be seen to reject a spoilt answer of the last of these kinds that it has accepted.
+#[derive(Clone, Copy, PartialEq)]
+enum AnswerKind {
+    Blank,
+    Words,
+    Numbers,
+}
+
 /// What the checker said, if it rejected the answer.
 type Rejection = Option<String>;
 
@@ -93,8 +109,17 @@ impl Checker {
         settings: Settings,
         has_oracle: bool,
     ) -> Self {
-        let (accepted, has_rejected, reads_output) = Default::default();
-        Self { program, convention, settings, has_oracle, accepted, has_rejected, reads_output }
+        let (accepted, has_rejected, worded, reads_output) = Default::default();
+        Self {
+            program,
+            convention,
+            settings,
+            has_oracle,
+            accepted,
+            has_rejected,
+            worded,
+            reads_output,
+        }
     }
 
     /// Where cases share an input, only the lines tell which answer goes to the checker.
@@ -127,12 +152,27 @@ impl Checker {
 
     /// Tries spoilt forms of an accepted answer, until one is rejected.
     fn probe(&self, case: CaseAt, right: &[u8], got: &[u8]) {
-        let kind = usize::from(!is_blank(got));
-        let accepted = self.accepted[kind].fetch_add(1, Ordering::Relaxed);
-        let is_due = accepted < FIRST_PROBED || accepted.is_power_of_two();
-        if is_due && !self.has_rejected[kind].load(Ordering::Relaxed) {
-            let rejects = |spoilt: Vec<u8>| matches!(self.ask(case, right, &spoilt), Ok(Some(_)));
-            self.has_rejected[kind].fetch_or(spoilt(got).any(rejects), Ordering::Relaxed);
+        let kind = match got {
+            _ if is_blank(got) => AnswerKind::Blank,
+            _ if got.iter().any(u8::is_ascii_digit) => AnswerKind::Numbers,
+            _ => AnswerKind::Words,
+        };
+        let accepted = self.accepted[kind as usize].fetch_add(1, Ordering::Relaxed);
+        let mut worded = self.worded.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = kind == AnswerKind::Words
+            && worded.len() < FIRST_PROBED as usize
+            && !worded.iter().any(|known| known == got);
+        worded.extend(is_new.then(|| got.to_vec()));
+        let has_rejected = &self.has_rejected[kind as usize];
+        if is_new && worded.len() == 2 {
+            // Until now only nonsense could be tried, which shows less.
+            has_rejected.store(false, Ordering::Relaxed);
+        }
+        let is_due = is_new || accepted < FIRST_PROBED || accepted.is_power_of_two();
+        if is_due && !has_rejected.load(Ordering::Relaxed) {
+            let rejects = |spoilt: &Vec<u8>| matches!(self.ask(case, right, spoilt), Ok(Some(_)));
+            let spoilt = spoilt(got, kind, &worded);
+            has_rejected.store(spoilt.iter().any(rejects), Ordering::Relaxed);
         }
     }
 
@@ -153,6 +193,7 @@ impl Checker {
         let said = || excerpt(if is_blank(&run.errors) { &run.output } else { &run.errors }, 0);
         let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
         match code {
+            Some(_) if run.errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
             Some(0) if says_wrong(&run.output) || says_wrong(&run.errors) => {
                 Err(CheckerError::SaidWrong(self.program.clone(), text.name(&[at]), said()).into())
             }
@@ -250,10 +291,11 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
     }
 
     fn rule(&self) -> Rule {
-        let kind = usize::from(self.accepted[1].load(Ordering::Relaxed) > 0);
+        let kind =
+            self.accepted.iter().rposition(|count| count.load(Ordering::Relaxed) > 0).unwrap_or(0);
         let doubt = (!self.has_rejected[kind].load(Ordering::Relaxed)).then(|| {
             let status = if self.convention == Convention::Kattis { WRONG_ANSWER } else { 1 };
-            format!("the checker rejected nothing, not even nonsense; it must exit with {status} for a wrong answer")
+            format!("the checker accepted every answer that was spoilt to test it; it must exit with {status} for a wrong answer")
         });
         Rule {
             cost: LAUNCH_COST,
@@ -270,45 +312,79 @@ fn temporary(bytes: &[u8]) -> Result<NamedTempFile, CheckerError> {
     Ok(file)
 }
 
-/// Answers that are most likely wrong. They keep the number of lines and words, as rejecting
-/// another shape shows nothing about a checker's verdict on values.
-fn spoilt(answer: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    let with_digits = |change: fn(u8) -> u8| {
-        answer.iter().map(|&byte| if byte.is_ascii_digit() { change(byte) } else { byte }).collect()
-    };
-    let each_word = |word: &str| {
-        let line = |line: &[u8]| words(line).map(|_| word).join(" ") + "\n";
+/// Answers that are most likely wrong. They look like `answer` as far as they can, as rejecting a
+/// word for a number shows nothing about a checker's verdict on values.
+fn spoilt(answer: &[u8], kind: AnswerKind, worded: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let each_word = |change: &dyn Fn(&str) -> String| {
+        let line =
+            |line: &[u8]| words(line).map(|word| change(&word.to_str_lossy())).join(" ") + "\n";
         answer.lines().map(line).collect::<String>().into_bytes()
     };
-    let changed = [with_digits(|digit| b'1' + (digit - b'0') % 9), with_digits(|_| b'0')];
-    let replaced = ["987654321", "-987654321", "YES", "NO", "nonsense"].map(each_word);
-    let others =
-        ["987654321\n", "nonsense\n"].map(Vec::from).into_iter().filter(|_| is_blank(answer));
-    changed.into_iter().chain(replaced).chain(others).unique().filter(move |other| other != answer)
+    let each_digit = |change: fn(u8) -> u8| {
+        answer.iter().map(|&byte| if byte.is_ascii_digit() { change(byte) } else { byte }).collect()
+    };
+    let each_number =
+        |new: &str| each_word(&|word| if word.parse::<f64>().is_ok() { new } else { word }.into());
+    let opposite = each_word(&|word| {
+        let other = OPPOSITES
+            .iter()
+            .find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == word)?]));
+        other.unwrap_or(word).into()
+    });
+    let mut spoilt = match kind {
+        AnswerKind::Blank => vec![b"987654321\n".into(), b"nonsense\n".into()],
+        AnswerKind::Words => [&[opposite], worded].concat(),
+        AnswerKind::Numbers => vec![
+            each_digit(|digit| b'1' + (digit - b'0') % 9),
+            each_digit(|_| b'0'),
+            each_number("987654321"),
+            each_number("-987654321"),
+        ],
+    };
+    spoilt.retain(|other| words(other).ne(words(answer)));
+    if spoilt.is_empty() {
+        spoilt.push(each_word(&|_| "nonsense".into()));
+    }
+    spoilt.into_iter().unique().collect()
 }
 
 /// Whether its first words, as in `Verdict: WA`, call the answer wrong before any calls it right.
 fn says_wrong(text: &[u8]) -> bool {
     let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     let verdict = words.take(3).find_map(|word| match &word.to_ascii_lowercase()[..] {
-        b"wa" | b"wrong" | b"incorrect" | b"fail" => Some(true),
+        b"wa" | b"wrong" | b"incorrect" | b"fail" | b"failed" | b"mismatch" | b"invalid"
+        | b"rejected" => Some(true),
         b"ok" | b"ac" | b"accepted" | b"correct" | b"no" | b"not" | b"nothing" => Some(false),
         _ => None,
     });
     verdict == Some(true)
 }
 
+/// An interpreter names its script and a line. A message that only looks like that names no file.
 fn shows_crash(errors: &[u8]) -> bool {
-    // A shell names the script and the line. A complaint of `test` does not end the script.
+    let is_script =
+        |name: &[u8]| name.to_path_lossy().is_file() || name.ends_with(b"sh") || name == b"-e";
     let last = errors.trim_ascii_end().lines().next_back().unwrap_or_default();
-    let mut parts = last.split_str(": ").skip(1);
-    let place = parts.next().map(|place| place.strip_prefix(b"line ").unwrap_or(place));
-    let is_from_shell = place.is_some_and(|line| line.iter().all(u8::is_ascii_digit))
-        && parts.next().is_some_and(|command| command != b"[" && command != b"test")
-        && !last.split_str(": ").next().unwrap_or_default().contains(&b' ');
-    let from_perl = words(last).tuple_windows().any(|(at, _, line)| at == b"at" && line == b"line");
-    is_from_shell
+    let from_shell = last.split_str(": ").next_tuple().is_some_and(|(script, place, command)| {
+        let line = place.strip_prefix(b"line ").unwrap_or(place);
+        // A complaint of `test` does not end the script.
+        is_script(script)
+            && line.iter().all(u8::is_ascii_digit)
+            && command != b"["
+            && command != b"test"
+    });
+    let from_perl = words(last)
+        .tuple_windows()
+        .any(|(at, script, line)| at == b"at" && is_script(script) && line == b"line");
+    let from_ruby = errors
+        .lines()
+        .any(|line| line.contains_str(":in ") && line.split_str(":").next().is_some_and(is_script));
+    let from_node =
+        errors.lines().any(|line| line.starts_with(b"    at ") && line.contains_str(".js:"));
+    from_shell
         || from_perl
+        || from_ruby
+        || from_node
         || last.ends_with(b"No such file or directory")
         || CRASH_MARKS.iter().any(|mark| errors.contains_str(mark))
 }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use itertools::Itertools;
 
 use super::process::{Limits, Program};
-use super::repeats::Repeats;
 use crate::domain::{Case, Decimal, Domain, mix};
 use crate::options::RunOptions;
 use crate::verdict::Halt;
@@ -26,7 +25,6 @@ pub struct Generator {
     pub(super) sizes: Option<RangeInclusive<u64>>,
     /// The inputs that may be needed again. A generator need not make the same one twice.
     kept: Mutex<HashMap<Case, Arc<str>>>,
-    repeats: Repeats,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -104,11 +102,6 @@ impl Generator {
         }
         let input = str::from_utf8(&run.output).ok().filter(|input| !input.trim().is_empty());
         let input = input.ok_or_else(|| NoText(program.clone(), name))?;
-        self.repeats.note(input.as_bytes());
         Ok(input.into())
-    }
-
-    pub(super) fn notes(&self) -> Option<String> {
-        self.repeats.only().map(|_| "the generator printed the same input for every seed".into())
     }
 }

@@ -73,9 +73,18 @@ impl Launcher<'_> {
     }
 
     pub fn launch(&self, places: &[usize], limits: Limits) -> Result<Launch, Halt> {
-        let ProgramRunner { program, protocol, sizer, .. } = self.runner;
-        let run =
-            program.run(&[], &self.input.text()?.stdin(places), limits, self.input.options)?;
+        let (stdin, options) = (self.input.text()?.stdin(places), self.input.options);
+        let launch = self.judge(places, self.runner.program.run(&[], &stdin, limits, options)?)?;
+        let Launch { run, outcome } = &launch;
+        if outcome.is_ok() || (places.len() == 1 && matches!(run.ending, Ending::Exited(_))) {
+            self.runner.sizer.note(places.len(), run.time, run.output.len());
+        }
+        Ok(launch)
+    }
+
+    /// Judges what any build of the subject did with these cases.
+    pub fn judge(&self, places: &[usize], run: Finished) -> Result<Launch, Halt> {
+        let ProgramRunner { program, protocol, .. } = self.runner;
         let outcome = match (run.ending, self.answers(places, &run)) {
             (ending, _)
                 if ending.is_success() && places.iter().any(|&at| self.is_unreadable(at)) =>
@@ -103,9 +112,6 @@ impl Launcher<'_> {
             }
             _ => Err(output::kind_of_wrong(&run.output)),
         };
-        if outcome.is_ok() || (places.len() == 1 && matches!(run.ending, Ending::Exited(_))) {
-            sizer.note(places.len(), run.time, run.output.len());
-        }
         Ok(Launch { run, outcome })
     }
 
@@ -138,6 +144,10 @@ impl Launcher<'_> {
 }
 
 impl Launch {
+    pub fn has_failed(&self) -> bool {
+        !self.outcome.as_ref().is_ok_and(|all| all.iter().all(|one| !one.verdict.is_bad()))
+    }
+
     /// What it showed of so many cases, leaving `got` empty if each has an answer of its own.
     pub fn observed(&self, cases: usize) -> Observed {
         let Self { run, outcome } = self;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::batch_sizer::{BatchSizer, LARGEST_BATCH};
 use super::bisect::bisect_batch;
 use super::launch::Launcher;
-use super::process::Program;
+use super::process::{Fill, Program};
 use super::sanitizer::may_explain;
 use super::{LAUNCH_COST, Protocol, Sanitizer};
 use crate::compare::output::excerpt;
@@ -24,6 +24,8 @@ use crate::verdict::{Halt, Kind, Summary, Verdict};
 /// What the plan allows for a case in a batch.
 const CASE_COST: Duration = Duration::from_micros(1);
 
+const NO_SERVER: &str = "the fork server does not work with this build or system, so each run was a plain launch, which is slower";
+
 pub struct ProgramRunner {
     pub(super) program: Arc<Program>,
     pub(super) protocol: Arc<Protocol>,
@@ -33,7 +35,8 @@ pub struct ProgramRunner {
     /// Goes by the subject with its generator, reference and checker.
     overall: BatchSizer,
     judge: Box<dyn Judge<[u8]>>,
-    sanitizer: Option<Sanitizer>,
+    /// Present if the subject's language has sanitizers. The error says why that build failed.
+    sanitizer: Option<Result<Sanitizer, String>>,
     /// Whether each case, or nearly each, costs a launch of some program.
     is_expensive: bool,
 }
@@ -43,23 +46,16 @@ impl ProgramRunner {
         program: Arc<Program>,
         protocol: Arc<Protocol>,
         judge: Box<dyn Judge<[u8]>>,
-        sanitized: Option<Arc<Program>>,
+        is_sanitized: bool,
     ) -> Self {
         let [sizer, overall] = [(); 2].map(|()| BatchSizer::new(&protocol.settings));
         let Rule { form, cost, .. } = judge.rule();
         let is_expensive = protocol.settings.max_cases() < 8
             || cost >= LAUNCH_COST
             || protocol.generator().is_some();
-        Self {
-            program,
-            protocol,
-            form,
-            sizer,
-            overall,
-            judge,
-            sanitizer: sanitized.map(Sanitizer::new),
-            is_expensive,
-        }
+        let build = is_sanitized.then(|| program.sanitized(Fill::Poison)).flatten();
+        let sanitizer = build.map(|build| build.map(|_| Sanitizer::default()).map_err(Into::into));
+        Self { program, protocol, form, sizer, overall, judge, sanitizer, is_expensive }
     }
 
     /// The verdict on a case that the subject does not get. One with no known answer can still
@@ -106,11 +102,11 @@ impl ProgramRunner {
         let answer = launcher.answers(&places, &launch.run);
         let answer = answer.map(|answers| self.protocol.swap_number(answers[focus], focus));
         let stdin = String::from_utf8_lossy(&input.text()?.stdin(&places)).into();
-        let sanitizer = self
-            .sanitizer
-            .as_ref()
-            .filter(|_| !matches!(verdict, Verdict::Fail(kind) if !may_explain(kind)));
-        if let Some(finding) = sanitizer.and_then(|sanitizer| sanitizer.finding(&launcher, &places))
+        let seen = launch.observed(places.len());
+        if let Some(Ok(sanitizer)) = &self.sanitizer
+            && !matches!(verdict, Verdict::Fail(kind) if !may_explain(kind))
+            && let Some(finding) =
+                sanitizer.finding(&launcher, &places, verdict.is_bad().then_some(&seen))
         {
             let plain = match (verdict, launch.run.ending) {
                 (Verdict::Fail(_), ending) if !ending.is_success() => {
@@ -145,10 +141,7 @@ impl ProgramRunner {
             let [right, got] = [&right, &got].map(|text| self.protocol.swap_number(text, focus));
             lines::marked(&right, &got, remark.word)
         });
-        Ok(Explanation {
-            lines,
-            ..Explanation::new(verdict, focus, stdin, remark, launch.observed(places.len()))
-        })
+        Ok(Explanation { lines, ..Explanation::new(verdict, focus, stdin, remark, seen) })
     }
 }
 
@@ -161,7 +154,9 @@ impl Runner for ProgramRunner {
         let launcher = Launcher { runner: self, input: &input, expected: &*expected, gaps: &gaps };
         let withheld = (0..gaps.len()).map(|at| Self::withheld(&launcher, at)).collect_vec();
         let mut judged = bisect_batch(&launcher, &withheld);
-        if let Some(sanitizer) = self.sanitizer.as_ref().filter(|_| judged.oracle_failure.is_none())
+        if let Some(Ok(sanitizer)) = &self.sanitizer
+            && judged.oracle_failure.is_none()
+            && !(options.is_plain && options.is_rerun)
         {
             sanitizer.look(&launcher, &withheld, &mut judged, started.elapsed());
         }
@@ -195,6 +190,14 @@ impl Runner for ProgramRunner {
         self.protocol.admits(case)
     }
 
+    fn is_forking(&self) -> bool {
+        self.program.is_forking()
+    }
+
+    fn stop_forking(&self) {
+        self.program.stop_forking();
+    }
+
     fn costs(&self, domain: &Domain) -> Costs {
         let (own, width) =
             if self.is_expensive { (LAUNCH_COST, Costs::NARROW) } else { (CASE_COST, Costs::WIDE) };
@@ -218,8 +221,14 @@ impl Runner for ProgramRunner {
         } else if largest == 1 && ceiling > 1 && self.sizer.launch() > Some(settings.timeout / 2) {
             summary.notes.push("it is so slow to start that no input had more than one case; a longer --timeout allows more".into());
         }
-        summary.notes.extend(self.sanitizer.as_ref().map(Sanitizer::note));
-        summary.notes.extend(self.protocol.generator().and_then(|generator| generator.notes()));
+        summary.notes.extend(self.sanitizer.as_ref().map(|sanitizer| match sanitizer {
+            Ok(sanitizer) => sanitizer.note(),
+            Err(error) => format!(
+                "it was not run under the sanitizers, as that build failed: {}",
+                error.lines().take(3).join(" ")
+            ),
+        }));
+        summary.notes.extend(self.program.lacks_server().then(|| NO_SERVER.into()));
         summary
     }
 }

@@ -7,19 +7,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::edits::Words;
 use super::{Generator, Protocol, Validator};
+use crate::compare::output::counted;
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::Plan;
 use crate::engine::searching::{
-    CaseRange, Explored, Failure, Passed, Scan, Search, Shrunk, Strategy, isolate,
+    CaseRange, Explored, Failure, Passed, Scan, Search, Shrunk, Strategy, Tally, isolate,
 };
 use crate::generate::Source;
 use crate::options::{Phase, RunOptions, Until};
 
 /// How long to go on looking for a shorter input, after the first failure. With sizes it is twice that.
 const EFFORT: Duration = Duration::from_secs(2);
+
+/// The generator makes up to so many inputs at a time, and the first so many are kept to be run again.
+const MAX_ROUND: u64 = 128;
+const MAX_KEPT: usize = 128;
+
+/// There is no verdict on fewer different inputs than this, if most seeds only repeat them.
+const HANDFUL: usize = 32;
 
 /// Edited inputs are judged so many at a time. They are kept under numbers that are no seeds.
 const EDITS_AT_ONCE: usize = 8;
@@ -137,14 +146,44 @@ impl SeedSearch {
 impl Search for SeedSearch {
     fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Explored {
         scan.options.observer.begin(Phase::Searching { cases: plan.cases, time: plan.time });
-        let seeds =
-            Made(|nth| Some(self.generator.case(plan.seed.wrapping_add(nth), nth, u64::MAX)));
-        let range =
-            CaseRange::all(Strategy::Generator, &seeds).take(plan.cases.unwrap_or(u64::MAX));
-        let tally = scan.for_up_to(plan.time).run(std::slice::from_ref(&range), Until::Failure);
-        let tried = CaseRange { numbers: 0..tally.cases(), ..range };
-        let passed = Some(Passed::sample(scan.domain, &[tried], plan.seed));
-        Explored { tally, passed, ..Explored::default() }
+        let (timed, most) = (scan.for_up_to(plan.time), plan.cases.unwrap_or(u64::MAX));
+        let (mut tally, mut seen, mut kept) = (Tally::default(), HashSet::new(), Vec::new());
+        let (mut tried, mut repeats) = (0, 0);
+        while tried < most && !tally.ends_search() {
+            let round = tried..most.min(tried + (tried / 4).clamp(2, MAX_ROUND));
+            tried = round.end;
+            let make = |nth| {
+                let case = self.generator.case(plan.seed.wrapping_add(nth), nth, u64::MAX);
+                (!timed.must_stop()).then(|| (self.input(&case, &timed.options), case))
+            };
+            let mut cases = Vec::new();
+            // Where the generator fails, judging its case reports that.
+            for (input, case) in round.into_par_iter().filter_map(make).collect::<Vec<_>>() {
+                if input.as_ref().is_some_and(|input| !seen.insert(fingerprint(input))) {
+                    repeats += 1;
+                } else {
+                    input.iter().for_each(|input| self.generator.keep(&case, input));
+                    cases.push(case);
+                }
+            }
+            tally.absorb(timed.run(&[CaseRange::all(Strategy::Generator, &cases)], Until::Failure));
+            tally.cut_short |= timed.must_stop();
+            let room =
+                if tally.has_failed() { cases.len() } else { MAX_KEPT.saturating_sub(kept.len()) };
+            cases.iter().skip(room).for_each(|case| self.generator.forget(case));
+            kept.extend(cases.into_iter().take(room));
+        }
+        let different = counted(seen.len() as u64, "different input");
+        let account = format!(
+            "the generator printed {different} for {}",
+            counted(seen.len() as u64 + repeats, "seed")
+        );
+        let doubt = (seen.len() < HANDFUL && repeats >= seen.len() as u64).then(|| {
+            format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input")
+        });
+        let notes = Vec::from_iter((repeats > 0 && doubt.is_none()).then_some(account));
+        let passed = Some(Passed { cases: Box::new(kept), is_whole_domain: false });
+        Explored { tally, passed, doubt, notes, ..Explored::default() }
     }
 
     /// Without a validator, only the generator knows what is valid, so an input is never edited.

@@ -89,7 +89,7 @@ pub(super) fn left_unjudged(cases: u64) -> String {
 
 /// How so many cases reached a program that takes several in one input.
 fn arrangements(reruns: &[Share], cases: u64) -> String {
-    if reruns.is_empty() {
+    if reruns.iter().all(|share| share.name == "plainly") {
         return String::new();
     }
     let count = |name| reruns.iter().find(|share| share.name == name).map_or(0, |one| one.cases);

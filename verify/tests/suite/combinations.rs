@@ -42,7 +42,7 @@ fn failures<J: Judge<[u8]> + Judge<String> + 'static>(judge: impl Fn() -> J) -> 
     let program = shell("read n; echo $((n < 7 ? n * n : 0))");
     let runners: [Box<dyn Runner>; 2] = [
         FunctionRunner::boxed(function, judge(), format()),
-        Box::new(ProgramRunner::new(program, protocol(), Box::new(judge()), None)),
+        Box::new(ProgramRunner::new(program, protocol(), Box::new(judge()), false)),
     ];
     runners.map(|runner| {
         let record = Check::new("squares", "subject", runner, domain(DOMAIN))

@@ -243,6 +243,7 @@ impl Arguments {
     }
 
     pub fn build_options(&self) -> Result<BuildOptions, Stop> {
+        crate::cli::signals::listen()?;
         self.build.options(self.memory.unwrap_or(Settings::MEMORY))
     }
 

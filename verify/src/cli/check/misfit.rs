@@ -122,6 +122,18 @@ pub fn hint(
     None
 }
 
+/// A note for a program that was written for a judge that names its files.
+pub fn files(setup: &Setup, findings: &Findings) -> Option<String> {
+    let kind = findings.counterexample.as_ref()?.kind;
+    let is_likely = findings.cases <= FIRST_CASES && kind != Kind::UndefinedBehavior
+        || findings.failures == findings.cases;
+    (is_likely && setup.subject.as_ref()?.0.plain.opens_files()).then(|| {
+        "it opens a file by name, as with `freopen`, but it must use standard input and output; \
+         in C and C++, put such lines under `#ifndef ONLINE_JUDGE`"
+            .into()
+    })
+}
+
 impl Reading<'_> {
     fn fits(&self, program: &Program, case: &Case, limits: Limits, options: &RunOptions) -> bool {
         let batch = [case].into_iter().collect();

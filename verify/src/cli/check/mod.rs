@@ -9,6 +9,7 @@ mod second_look;
 mod setup;
 mod stored_tests;
 mod subject;
+mod test_folder;
 
 use crate::engine::Plan;
 use crate::options::RunOptions;
@@ -25,6 +26,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         arguments.junit.withdraw("the run did not finish");
         return run(&arguments, json);
     }
+    super::signals::listen()?;
     let mut setup = Setup::new(arguments)?;
     setup.prepare(arguments)?;
     let build = arguments.plan().shard.and_then(|_| setup.build());
@@ -40,6 +42,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     };
     second_look::name_silent_case(arguments, &setup, &mut record);
     record.findings.notes.extend(misfit::hint(arguments, &setup, &record.findings, &progress));
+    record.findings.notes.extend(misfit::files(&setup, &record.findings));
     drop(progress);
     setup.finish(&mut record)?;
     if let Some(shard) = &mut record.findings.shard {

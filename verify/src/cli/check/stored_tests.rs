@@ -6,28 +6,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use walkdir::WalkDir;
-
 use super::subject::Subject;
-use super::{Arguments, Setup, given, saved, second_look};
+use super::{Arguments, Setup, given, saved, second_look, test_folder};
 use crate::case_dir::read_text;
 use crate::cli::{Status, Stop, own, replay_command};
-use crate::compare::AnswerForm;
 use crate::compare::output::counted;
 use crate::compare::real_places::RealPlaces;
 use crate::compare::words::Words;
+use crate::compare::{AnswerForm, Tolerance};
 use crate::engine::{Check, Input, Plan};
 use crate::input::Framing;
 use crate::judge::Judge;
 use crate::options::Observer;
 use crate::oracle::Computed;
+use crate::problems;
 use crate::program::process::Program;
 use crate::program::{Checker, Protocol, Settings};
-use crate::record::{CheckRecord, Outcome, Share};
+use crate::record::{CheckRecord, Counterexample, Outcome, Share};
 use crate::verdict::Kind;
-
-/// A file of several cases gets the time limit of up to this many.
-const MAX_TIMEOUTS: usize = 10;
 
 struct Test {
     path: PathBuf,
@@ -61,7 +57,7 @@ pub fn run(
         };
         if let Some(plain) = reference.clone() {
             // A brute force gives out at some size, and the tests come in order of size.
-            match judged(&Subject { plain, sanitized: None })?.findings.counterexample {
+            match judged(&Subject { plain, is_sanitized: false })?.findings.counterexample {
                 Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => {
                     reference = None
                 }
@@ -74,6 +70,15 @@ pub fn run(
                 }
                 None => {}
             }
+        }
+        if is_exact && let Some(found) = test.against_oracle(arguments, setup, observer)? {
+            let oracle =
+                if setup.equations.is_some() { "the equations fail" } else { "the oracle fails" };
+            let message = format!(
+                "{oracle} {:?}: the stored answer is {}, not {}",
+                test.path, found.got, found.expected
+            );
+            return Err(Stop { status: Status::NoVerdict, message });
         }
         let record = last.insert(judged(subject)?);
         if record.outcome == Outcome::Pass {
@@ -92,7 +97,14 @@ pub fn run(
                 shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
                 shrunk.findings.notes.push(note + ", from which this was shrunk");
                 return Ok(Some(shrunk));
-            } else if is_exact && setup.check.run_input(input, observer).outcome == Outcome::Pass {
+            } else if is_exact
+                && record
+                    .findings
+                    .counterexample
+                    .as_ref()
+                    .is_some_and(|found| found.kind == Kind::WrongAnswer)
+                && setup.check.run_input(input, observer).outcome == Outcome::Pass
+            {
                 differing.push(&test.path);
                 continue;
             }
@@ -134,20 +146,11 @@ pub fn run(
 /// The shortest first.
 fn load(folder: &Path, setup: &Setup) -> Result<Vec<Test>, Stop> {
     let mut tests = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let path = entry
-            .map_err(|error| Stop::usage(format!("--tests: {}", error.to_string().escape_debug())))?
-            .into_path();
-        if path.extension().is_none_or(|end| end != "in") || !path.is_file() {
-            continue;
-        }
+    let files =
+        test_folder::list(folder).map_err(|error| Stop::usage(format!("--tests: {error}")))?;
+    for [path, answer_path] in files {
         let refuse = |cause: &dyn std::fmt::Display| Stop::usage(format!("{path:?}: {cause}"));
-        let answer = ["ans", "out"]
-            .map(|end| path.with_extension(end))
-            .into_iter()
-            .find(|answer| answer.is_file());
-        let answer = answer.ok_or_else(|| refuse(&"it has no .ans or .out file beside it"))?;
-        let [bytes, answer] = [&path, &answer]
+        let [bytes, answer] = [&path, &answer_path]
             .map(|file| File::open(file).and_then(read_text).map_err(|cause| refuse(&cause)));
         let (bytes, answer) = (bytes?, answer?);
         let declared =
@@ -173,12 +176,39 @@ fn load(folder: &Path, setup: &Setup) -> Result<Vec<Test>, Stop> {
         )));
     }
     tests.sort_by_key(|test| test.bytes.len());
-    Some(tests)
-        .filter(|tests| !tests.is_empty())
-        .ok_or_else(|| Stop::usage(format!("--tests: there is no .in file under {folder:?}")))
+    Ok(tests)
 }
 
 impl Test {
+    /// Judges the stored answer as if a program had printed it.
+    fn against_oracle(
+        &self,
+        arguments: &Arguments,
+        setup: &Setup,
+        observer: &dyn Observer,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let (Some((_, protocol)), Some(input)) = (&setup.subject, &self.declared) else {
+            return Ok(None);
+        };
+        let judge = match arguments.problem.as_deref().filter(|_| arguments.file.is_none()) {
+            Some(name) => problems::find(name)?.judge(&Tolerance {
+                ignore_case: arguments.ignore_case,
+                ..arguments.builtin.tolerance()
+            })?,
+            None => own::OwnProblem::new(arguments)?.judge,
+        };
+        let file = tempfile::NamedTempFile::new().map_err(Stop::usage)?;
+        std::fs::write(&file, &self.answer).map_err(Stop::usage)?;
+        let plain =
+            Program::new(vec!["cat".into(), file.path().into()]).map_err(Stop::usage)?.into();
+        let runner = Subject { plain, is_sanitized: false }.runner(protocol.clone(), judge);
+        let check = Check {
+            oracle_budget: arguments.budget,
+            ..Check::new("", "", runner, protocol.cases())
+        };
+        Ok(check.run_input(input, observer).findings.counterexample)
+    }
+
     /// The whole file is one case, whose right answer is the stored one.
     fn check(
         &self,
@@ -187,11 +217,8 @@ impl Test {
         arguments: &Arguments,
         setup: &Setup,
     ) -> Result<Check<'static>, Stop> {
-        let usual = arguments.settings(Framing::Single);
-        let cases =
-            self.declared.as_ref().map_or(1, |input| input.cases.len()).clamp(1, MAX_TIMEOUTS);
-        let settings =
-            Settings { framing: Framing::Single, timeout: usual.timeout * cases as u32, ..usual };
+        // A judge's limit is for the file, however many cases that has.
+        let settings = Settings { framing: Framing::Single, ..arguments.settings(Framing::Single) };
         let (answer, reals) = (self.answer.clone(), RealPlaces::default());
         reals.learn(&answer);
         let oracle =

@@ -7,6 +7,7 @@ use super::layout::literal;
 use super::resolve::{Resolved, Resolver, brackets};
 use super::syntax::{self, Dimension, Item, Rule, Written};
 use crate::domain::bound::Expr;
+use crate::domain::cases::Piece;
 use crate::domain::field::{Opening, Scope};
 use crate::domain::shape::{Choice, Group, MAX_DEPTH, Record, Scalar, Shape};
 use crate::domain::{Field, Grid, Level, MAX_VALUES, Range, Role, fingerprint};
@@ -27,6 +28,7 @@ impl<'s> Resolver<'s> {
             _ => Ok(Record(vec![Box::new(this.choice(group)?)])),
         };
         self.text("(");
+        let first = self.fields.len();
         let shape = match (&group.rows, group.rules.first()) {
             _ if let Some(rule) = group.rules.iter().find(|rule| rule.name == "padded") => {
                 return Err(self.error(rule.name, "this belongs after a field"));
@@ -47,7 +49,11 @@ impl<'s> Resolver<'s> {
                 return Err(self.error(rule.name, "this needs rows, as in `(…)[n]`"));
             }
         };
-        self.text(format!("){}", group.rows.iter().map(brackets).format("")));
+        self.text(")");
+        match &group.rows {
+            Some(Dimension::Unwritten(_)) => self.pieces.push(Piece::Length(first)),
+            rows => self.text(rows.iter().map(brackets).join("")),
+        }
         self.rules_text(&group.rules);
         Ok(shape)
     }

@@ -77,7 +77,13 @@ pub fn domain(spec: &str, items: &[Item]) -> Resolved<Domain> {
         has_searched_condition,
         doubt,
     };
-    Ok(Domain { outline: outline.into(), fields, max_values: MAX_VALUES, is_canonical: false })
+    Ok(Domain {
+        outline: outline.into(),
+        fields,
+        max_values: MAX_VALUES,
+        is_canonical: false,
+        deadline: None,
+    })
 }
 
 impl<'s> Resolver<'s> {
@@ -163,8 +169,12 @@ impl<'s> Resolver<'s> {
         }
         let shape = self.nested(declaration, 0, groups)?;
         let field = self.fields.len() - 1;
+        let is_unwritten = matches!(dimensions.last(), Some(Dimension::Unwritten(_)));
+        let written = &dimensions[..dimensions.len() - usize::from(is_unwritten)];
         self.fields[field].usage.brackets = dimensions.iter().map(brackets).collect();
-        self.pieces.push(Piece::Field(field));
+        self.text(format!("{}{}", declaration.name, written.iter().map(brackets).format("")));
+        self.pieces.extend(is_unwritten.then(|| Piece::Length(field - 1)));
+        self.pieces.push(Piece::Values(field));
         self.rules_text(&declaration.rules);
         Ok(shape)
     }

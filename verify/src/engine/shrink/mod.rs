@@ -62,6 +62,13 @@ pub fn shrink(scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shr
             proof::alone_below(scan, failure, seed)
         }
     };
+    if smallest == Smallest::Proved
+        && scan.runner.is_forking()
+        && let Some(simpler) = proof::plainly_below(scan, &failure)
+    {
+        scan.runner.stop_forking();
+        return shrink(scan, simpler, false, seed);
+    }
     let smallest = if scan.domain.is_simplest(&failure.case) { Smallest::Proved } else { smallest };
     let smallest = if scan.domain.doubt().is_some() { Smallest::Found } else { smallest };
     Shrunk { witness: failure.into_witness(), smallest }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::shrinker::Shrinker;
-use crate::domain::{Batch, Domain, Simplicity};
-use crate::engine::rerun::{MAX_ALONE, SAMPLED_LAUNCHES, affordable_launches};
+use crate::domain::{Batch, Case, Domain, Simplicity};
+use crate::engine::rerun::{MAX_ALONE, PLAIN_LAUNCHES, SAMPLED_LAUNCHES, affordable_launches};
 use crate::engine::scan::{CaseRange, Scan};
 use crate::engine::tally::{Failure, Strategy};
 use crate::generate::Source;
@@ -72,10 +72,8 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> (Failure, Smallest) {
     (best, smallest)
 }
 
-/// Runs the simpler cases alone, simplest first: all if they are few enough, and otherwise some.
-/// A case that passed among others may owe that to the state that they left.
-pub fn alone_below(scan: Scan, best: Failure, seed: u64) -> (Failure, Smallest) {
-    let most = affordable_launches(scan).min(MAX_ALONE) as usize;
+/// Cases that are simpler than `best`, simplest first, and whether they are all that there are.
+fn listed_below(scan: Scan, best: &Failure) -> (Vec<Case>, bool) {
     let (mut cases, mut are_all) = (Vec::new(), parts_cover(scan.domain));
     for part in parts_below(scan.domain, &best.simplicity) {
         let whole = Sweep::if_small(&part, MAX_LISTED);
@@ -93,9 +91,29 @@ pub fn alone_below(scan: Scan, best: Failure, seed: u64) -> (Failure, Smallest) 
     }
     cases.sort_unstable();
     cases.dedup();
+    (cases.into_iter().map(|(_, case)| case).collect(), are_all)
+}
+
+/// A failure in a plain launch of the cases next to `best` and of the simplest, which passed in forked runs.
+pub fn plainly_below(scan: Scan, best: &Failure) -> Option<Failure> {
+    let (mut cases, _) = listed_below(scan, best);
+    let each_end = PLAIN_LAUNCHES as usize / 4;
+    cases.drain(
+        each_end.min(cases.len())
+            ..cases.len().saturating_sub(each_end).max(each_end.min(cases.len())),
+    );
+    scan.plainly_again()
+        .run(&[CaseRange::all(Strategy::Shrinking, &cases)], Until::Failure)
+        .simplest
+}
+
+/// Runs the simpler cases alone, simplest first: all if they are few enough, and otherwise some.
+/// A case that passed among others may owe that to the state that they left.
+pub fn alone_below(scan: Scan, best: Failure, seed: u64) -> (Failure, Smallest) {
+    let most = affordable_launches(scan).min(MAX_ALONE) as usize;
+    let (mut cases, mut are_all) = listed_below(scan, &best);
     are_all &= cases.len() <= most;
     cases.truncate(if are_all { most } else { (most / 4).min(SAMPLED_LAUNCHES as usize) });
-    let cases: Vec<_> = cases.into_iter().map(|(_, case)| case).collect();
 
     let scan = scan.in_inputs_of(1);
     let tally = scan.run(&[CaseRange::all(Strategy::Shrinking, &cases)], Until::Failure);

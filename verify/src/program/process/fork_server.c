@@ -1,18 +1,12 @@
-// The fork server of a compiled program. It runs before the program's own static initialisers, so
-// each copy goes through all of them, through main and through the exit handlers, as a fresh one does.
-// fork_server.rs describes the protocol.
+// The fork server of a compiled program, as a preloaded library. It runs before the program's own
+// static initialisers, so each copy goes through all of them, through main and through the exit
+// handlers, as a fresh one does. fork_server.rs describes the protocol.
 #define _GNU_SOURCE
 
-const char *__asan_default_options(void) {
-    return "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:handle_abort=1:"
-           "print_legend=0:allocator_may_return_null=1";
-}
-
-const char *__ubsan_default_options(void) { return "print_stacktrace=1"; }
-
-// Only glibc gives a constructor the arguments. Elsewhere the program is launched plainly.
 #include <sys/types.h>
-#ifdef __GLIBC__
+#ifndef __GLIBC__
+#error Only glibc gives a constructor the arguments.
+#endif
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -20,7 +14,7 @@ const char *__ubsan_default_options(void) { return "print_stacktrace=1"; }
 #include <unistd.h>
 
 // A program may have its own `read`, `write` or `fork`, so the library's are not called by those
-// names. A plain launch calls nothing at all.
+// names.
 pid_t __fork(void);
 
 enum { CHANNEL = 1, STREAMS = 3, LONGEST_REQUEST = 1 << 14 };
@@ -31,19 +25,20 @@ static void require(int holds) {
 
 static void tell(int number) { require(syscall(SYS_write, CHANNEL, &number, sizeof number) == sizeof number); }
 
-static int take_variable(char **environment) {
+// Takes the variable that opens with `name` out of the environment.
+static void unset(char **environment, const char *name) {
     for (; *environment; environment++) {
-        const char *wanted = "COUNTERPLAY_FORK_SERVER=", *own = *environment;
+        const char *wanted = name, *own = *environment;
         while (*wanted && *wanted == *own) wanted++, own++;
         if (*wanted) continue;
         while ((environment[0] = environment[1])) environment++;
-        return 1;
+        return;
     }
-    return 0;
 }
 
-__attribute__((constructor(101))) static void serve(int count, char **arguments, char **environment) {
-    if (!take_variable(environment)) return;
+__attribute__((constructor)) static void serve(int count, char **arguments, char **environment) {
+    unset(environment, "LD_PRELOAD=");
+    unset(environment, "LD_BIND_NOW=");
     static char request[LONGEST_REQUEST];
     tell(syscall(SYS_getpid));
     for (pid_t child = 0;;) {
@@ -79,4 +74,3 @@ __attribute__((constructor(101))) static void serve(int count, char **arguments,
         tell(ending.si_code == CLD_EXITED ? ending.si_status << 8 : ending.si_status);
     }
 }
-#endif

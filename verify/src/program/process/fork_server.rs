@@ -1,6 +1,6 @@
 //! A program that has started once, and forks a copy of itself for each run.
 //!
-//! Its standard output and error are one socket, on which it first sends its process id. A request
+//! Its standard output is a socket, on which it first sends its process id. A request
 //! is the arguments, each between two NULs, with the copy's three standard streams. The server answers with
 //! the copy's id, and later with its wait status. It reaps the copy only at the next request, so
 //! the id cannot pass to another process while it is in use.
@@ -9,8 +9,9 @@ use std::ffi::OsString;
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -21,12 +22,11 @@ use rustix::net::{
 };
 use rustix::process::Pid;
 
-use super::{group, nameless_file};
+use super::{Recipe, group, nameless_file};
 
 pub const NATIVE_SERVER: &str = include_str!("fork_server.c");
-pub const PYTHON_SERVER: &str = include_str!("fork_server.py");
+const PYTHON_SERVER: &str = include_str!("fork_server.py");
 
-const VARIABLE: &str = "COUNTERPLAY_FORK_SERVER";
 const LONGEST_REQUEST: usize = 1 << 14;
 
 /// A server that says nothing for so long is given up.
@@ -37,12 +37,25 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const FIRST_LIFETIME: u32 = 4;
 const MAX_LIFETIME: u32 = 200;
 
+/// How a program is made a fork server.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Forking {
+    /// It is a command, or in a language that has no server.
+    #[default]
+    Never,
+    /// Its language has a server, which cannot be used here.
+    Unavailable,
+    Preloading(PathBuf),
+    Python,
+}
+
 /// The servers of one program that no thread is using.
 #[derive(Debug, Default)]
 pub struct Servers {
     idle: Mutex<Vec<Server>>,
     started: AtomicU32,
     is_dropped: AtomicBool,
+    is_broken: AtomicBool,
 }
 
 #[derive(Debug)]
@@ -67,23 +80,39 @@ impl Servers {
         !self.is_dropped.swap(true, Ordering::Relaxed) && self.started.load(Ordering::Relaxed) > 0
     }
 
-    /// `None` if the program is to be launched plainly. `command` would start a new server.
-    pub fn take(
-        &self,
-        arguments: &[OsString],
-        command: impl FnOnce() -> Command,
-    ) -> Option<Server> {
+    pub fn are_dropped(&self) -> bool {
+        self.is_dropped.load(Ordering::Relaxed)
+    }
+
+    pub fn note_broken(&self) {
+        self.is_broken.store(true, Ordering::Relaxed);
+        self.give_up();
+    }
+
+    pub fn are_broken(&self) -> bool {
+        self.is_broken.load(Ordering::Relaxed)
+    }
+
+    /// `None` if the program is to be launched plainly.
+    pub fn take(&self, recipe: &Recipe, arguments: &[OsString]) -> Option<Server> {
         let length: usize = arguments.iter().map(|word| word.len() + 1).sum();
-        if self.is_dropped.load(Ordering::Relaxed) || length >= LONGEST_REQUEST {
+        if self.are_dropped() || length >= LONGEST_REQUEST {
             return None;
         }
         let idle = self.idle().pop_if(|server| server.arguments == arguments.len());
         idle.or_else(|| {
-            let runs = (FIRST_LIFETIME * (1 + self.started.fetch_add(1, Ordering::Relaxed)))
-                .min(MAX_LIFETIME);
-            Server::start(command(), arguments.len(), runs)
-                .inspect_err(|_| self.is_dropped.store(true, Ordering::Relaxed))
-                .ok()
+            let mut command = recipe.command(&[]);
+            match &recipe.forking {
+                Forking::Never | Forking::Unavailable => return None,
+                Forking::Preloading(library) => {
+                    command.env("LD_PRELOAD", library).env("LD_BIND_NOW", "1")
+                }
+                Forking::Python => command.args(["-c", PYTHON_SERVER]),
+            };
+            command.args(arguments);
+            let runs = FIRST_LIFETIME * (1 + self.started.fetch_add(1, Ordering::Relaxed));
+            let server = Server::start(command, arguments.len(), runs.min(MAX_LIFETIME));
+            server.inspect_err(|_| self.note_broken()).ok()
         })
     }
 
@@ -97,8 +126,7 @@ impl Servers {
 impl Server {
     fn start(mut command: Command, arguments: usize, runs_left: u32) -> io::Result<Self> {
         let (socket, other) = socket_pair()?;
-        command.env(VARIABLE, "1").env("LD_BIND_NOW", "1").process_group(0);
-        command.stdin(nameless_file()?).stdout(other.try_clone()?).stderr(other);
+        command.stdin(nameless_file()?).stdout(other).stderr(Stdio::null());
         let process = group::start_helper(command)?;
         let server = Self { process, socket, arguments, runs_left, is_busy: false };
         let is_ready = server.receive(PATIENCE)? == Some(server.process.id() as i32);

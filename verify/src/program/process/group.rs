@@ -18,6 +18,9 @@ use super::usage::own_children;
 /// However busy the cores are, a program gets no more than this many times its limit by the clock.
 pub(super) const MAX_STRETCH: u32 = 8;
 
+pub(super) static CORES: LazyLock<u32> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from) as u32);
+
 const FIRST_PAUSE: Duration = Duration::from_micros(10);
 
 static REGISTER: LazyLock<Mutex<Register>> = LazyLock::new(Mutex::default);
@@ -46,24 +49,6 @@ pub fn adopt_orphans() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
     Ok(())
-}
-
-/// Lets the stack of every program that starts from now on grow until `memory` stops it, as
-/// judges do. Tells whether the system allows that much.
-pub fn allow_stack(memory: u64) -> io::Result<bool> {
-    // The room beyond the limit gives the sampling time to see a runaway recursion pass it.
-    let wanted = (memory.saturating_add(memory / 4)).saturating_add(1 << 28);
-    // Each new thread reserves this much too, which Linux refuses if the machine has less.
-    #[cfg(target_os = "linux")]
-    let wanted = {
-        let machine = rustix::system::sysinfo();
-        wanted.min(machine.totalram as u64 * u64::from(machine.mem_unit) / 2)
-    };
-    let stack = process::getrlimit(Resource::Stack);
-    let allowed = wanted.min(stack.maximum.unwrap_or(u64::MAX));
-    let current = stack.current.map(|current| current.max(allowed));
-    process::setrlimit(Resource::Stack, Rlimit { current, ..stack })?;
-    Ok(allowed >= wanted.min(memory))
 }
 
 /// Ends every program that is running, and lets no more start. Call it just before exiting.
@@ -159,10 +144,8 @@ impl<'a> ProcessGroup<'a> {
     /// Ends a spinning program even if this process is killed outright.
     #[cfg(target_os = "linux")]
     fn limit_processor_time(&self, time: Duration) {
-        static CORES: LazyLock<u64> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from) as u64);
         let seconds = Some(
-            time.as_secs().saturating_add(1).saturating_mul(u64::from(MAX_STRETCH + 1) * *CORES),
+            time.as_secs().saturating_add(1).saturating_mul(u64::from((MAX_STRETCH + 1) * *CORES)),
         );
         // This fails if the program has ended already, or has a lower limit.
         let _ = process::prlimit(

@@ -4,6 +4,7 @@ mod build;
 mod fork_server;
 mod group;
 pub mod shell;
+mod stack;
 #[cfg_attr(not(target_os = "linux"), path = "usage_unknown.rs")]
 mod usage;
 mod watch;
@@ -16,14 +17,15 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 use bytesize::ByteSize;
 
-pub use fork_server::{NATIVE_SERVER, PYTHON_SERVER};
-pub use group::{adopt_orphans, allow_stack, end_all};
+pub use fork_server::{Forking, NATIVE_SERVER};
+pub use group::{adopt_orphans, end_all};
+pub use stack::allow_stack;
 
 use crate::compare::output::excerpt;
 use crate::options::RunOptions;
@@ -31,26 +33,53 @@ use crate::verdict::Halt;
 use fork_server::{Server, Servers};
 use group::{Leader, ProcessGroup};
 
+/// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
+const BESIDE_HEAP: u64 = 1 << 29;
+
 /// A command line. It runs in the current directory, and never through a shell.
-#[derive(Debug)]
 pub struct Program {
     recipe: Recipe,
     /// As the user gave them.
     words: Vec<OsString>,
     servers: Servers,
     refusal: OnceLock<CannotRun>,
+    /// Its build for each [`Fill`], or why there is none.
+    sanitized: [OnceLock<Result<Box<Program>, String>>; 2],
 }
 
 /// What is run for the first word of a command line.
-#[derive(Debug)]
+#[derive(Clone, Default)]
 pub struct Recipe {
     pub path: PathBuf,
     /// They go before the command's own.
     pub arguments: Vec<OsString>,
-    /// Those that go before all others to make it a fork server, if it can be one.
-    pub server: Option<Vec<OsString>>,
-    /// The files that it was built from.
+    pub environment: Vec<(&'static str, OsString)>,
+    pub forking: Forking,
+    /// Whether it holds itself to the memory limit, as a Java machine does with its heap.
+    pub limits_own_heap: bool,
+    /// The files that tell one build of it from another, beside those that its command names.
     pub sources: Vec<PathBuf>,
+    /// Builds it under the sanitizers, if its language has them.
+    pub sanitized: Option<Arc<BuildSanitized>>,
+}
+
+type BuildSanitized = dyn Fn(Fill) -> Result<Recipe, String> + Send + Sync;
+
+/// What a sanitized build puts in local variables and new memory before the program sets them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    Poison,
+    Zero,
+}
+
+impl Recipe {
+    /// `wrapper` is a command that takes this one as its arguments.
+    fn command(&self, wrapper: &[String]) -> Command {
+        let mut words = wrapper.iter().map(OsStr::new).chain([self.path.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).envs(self.environment.iter().cloned()).process_group(0);
+        command
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,7 +101,7 @@ pub struct HelperFailed {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// By the clock, less the time that the program waits for a free core.
+    /// What the program would take by the clock if it never had to wait for a free core.
     pub time: Duration,
     /// Bytes of standard output.
     pub output: usize,
@@ -93,7 +122,7 @@ pub struct Finished {
     pub ending: Ending,
     pub limits: Limits,
     pub output: Vec<u8>,
-    /// The end of its standard error.
+    /// The start and the end of its standard error.
     pub errors: Vec<u8>,
     pub time: Duration,
     /// The most resident bytes that were seen.
@@ -104,16 +133,22 @@ impl Program {
     pub fn new(words: Vec<OsString>) -> Result<Self, CannotRun> {
         let name = words.first().cloned().unwrap_or_default();
         match which::which(&name) {
-            Ok(path) => Ok(Self::built(
-                words,
-                Recipe { path, arguments: Vec::new(), server: None, sources: Vec::new() },
-            )),
+            Ok(path) => Ok(Self::built(words, Recipe { path, ..Recipe::default() })),
             Err(_) => Err(CannotRun { cause: why_not_found(Path::new(&name)).into(), name }),
         }
     }
 
     pub fn built(words: Vec<OsString>, recipe: Recipe) -> Self {
-        Self { recipe, words, servers: Servers::default(), refusal: OnceLock::new() }
+        let (servers, refusal, sanitized) = Default::default();
+        Self { recipe, words, servers, refusal, sanitized }
+    }
+
+    /// Its build under the sanitizers, which is made on first use. `None` if it is to have none.
+    pub fn sanitized(&self, fill: Fill) -> Option<Result<&Self, &str>> {
+        let build = self.recipe.sanitized.as_ref()?;
+        let built = self.sanitized[fill as usize]
+            .get_or_init(|| Ok(Self::built(self.words.clone(), build(fill)?).into()));
+        Some(built.as_deref().map_err(String::as_str))
     }
 
     /// The first word of its command line.
@@ -123,7 +158,18 @@ impl Program {
 
     /// From now on it is launched plainly. Tells whether it was ever forked.
     pub fn stop_forking(&self) -> bool {
-        self.servers.give_up()
+        let sanitized = self.sanitized.iter().filter_map(|built| built.get()?.as_ref().ok());
+        sanitized.fold(self.servers.give_up(), |was, program| was | program.stop_forking())
+    }
+
+    pub fn is_forking(&self) -> bool {
+        matches!(self.recipe.forking, Forking::Preloading(_) | Forking::Python)
+            && !self.servers.are_dropped()
+    }
+
+    /// Whether it is a source file that is launched plainly for want of a working server.
+    pub fn lacks_server(&self) -> bool {
+        self.recipe.forking == Forking::Unavailable || self.servers.are_broken()
     }
 
     /// Why the system would not start this program, if that ever happened.
@@ -156,8 +202,14 @@ impl Program {
         options: &RunOptions,
     ) -> Result<Finished, Halt> {
         let is_abandoned = || options.observer.is_interrupted();
-        self.launch(arguments, input, limits, !options.is_explaining, &is_abandoned)?
-            .ok_or(Halt::Interrupted)
+        self.launch(
+            arguments,
+            input,
+            limits,
+            !options.is_explaining && !options.is_plain,
+            &is_abandoned,
+        )?
+        .ok_or(Halt::Interrupted)
     }
 
     pub fn mentions(&self, placeholder: &str) -> bool {
@@ -215,12 +267,9 @@ impl Program {
         is_abandoned: &dyn Fn() -> bool,
     ) -> Result<Option<Finished>, CannotRun> {
         let arguments: Vec<_> = self.recipe.arguments.iter().cloned().chain(arguments).collect();
-        let command = |first: &[OsString]| {
-            let mut command = Command::new(&self.recipe.path);
-            command.args(first).args(&arguments).process_group(0);
-            command
-        };
-        let run = |server: Option<&mut Server>| {
+        let spare = if self.recipe.limits_own_heap { BESIDE_HEAP } else { 0 };
+        let watched = Limits { memory: limits.memory.saturating_add(spare), ..limits };
+        let run = |server: Option<&mut Server>, wrapper: &[String]| {
             // Judges give a file, and fast readers map it into memory. It also cannot fill up.
             let mut file = nameless_file()?;
             file.write_all(input)?;
@@ -231,32 +280,36 @@ impl Program {
                     .fork(&arguments, [file.as_fd(), out.as_fd(), err.as_fd()])
                     .map(|id| Leader::Forked(server, id)),
                 None => {
-                    command(&[]).stdin(file).stdout(out).stderr(err).spawn().map(Leader::Launched)
+                    let mut command = self.recipe.command(wrapper);
+                    command.args(&arguments).stdin(file).stdout(out).stderr(err);
+                    command.spawn().map(Leader::Launched)
                 }
             };
-            watch::to_the_end(
-                ProcessGroup::start(limits, leader)?,
-                [output, errors],
-                limits,
-                is_abandoned,
-            )
+            let group = ProcessGroup::start(limits, leader)?;
+            watch::to_the_end(group, [output, errors], watched, is_abandoned)
         };
-        let first = self.recipe.server.as_deref().filter(|_| may_fork);
-        if let Some(mut server) =
-            first.and_then(|first| self.servers.take(&arguments, || command(first)))
+        let forked = may_fork.then(|| self.servers.take(&self.recipe, &arguments)).flatten();
+        let forked = forked.and_then(|mut server| {
+            let finished = run(Some(&mut server), &[]).inspect_err(|_| self.servers.note_broken());
+            finished.ok().inspect(|_| self.servers.put_back(server))
+        });
+        let mut finished = forked.map_or_else(|| run(None, &[]), Ok);
+        if let (Ok(Some(first)), Some(wrapper)) = (&finished, stack::wrapper())
+            && matches!(first.ending, Ending::Exited(status) if status.signal().is_some())
         {
-            match run(Some(&mut server)) {
-                Ok(finished) => {
-                    self.servers.put_back(server);
-                    return Ok(finished);
-                }
-                Err(_) => _ = self.servers.give_up(),
-            }
+            finished = run(None, &wrapper);
         }
-        run(None).map_err(|error| {
+        let finished = finished.map_err(|error| {
             let refusal = CannotRun { name: self.words[0].clone(), cause: why_refused(&error) };
             self.refusal.get_or_init(|| refusal).clone()
-        })
+        });
+        Ok(finished?.map(|run| {
+            let is_full = spare > 0
+                && !run.ending.is_success()
+                && run.errors.contains_str("java.lang.OutOfMemoryError");
+            let ending = if is_full { Ending::TooMuchMemory } else { run.ending };
+            Finished { ending, limits, memory: run.memory.saturating_sub(spare), ..run }
+        }))
     }
 }
 
@@ -299,6 +352,12 @@ fn why_refused(error: &io::Error) -> String {
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&shell::join(&self.words))
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -6,8 +6,8 @@ use std::iter;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use procfs::FromBufRead;
-use procfs::process::{Process, Status, Task};
+use procfs::FromRead;
+use procfs::process::{Process, Stat, Status, Task};
 use rustix::process::Pid;
 
 /// The sum of their peaks. If that passes `limit`, pages that they share count once.
@@ -15,18 +15,27 @@ pub fn resident_bytes(root: Pid, limit: u64) -> u64 {
     let share = |process: Process| {
         process.smaps_rollup().ok()?.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
     };
-    let peaks: Vec<u64> = tree(root).filter_map(peak_bytes).collect();
+    let peaks: Vec<u64> =
+        tree(root).filter_map(|own| Some(read::<Status>(&own, "status")?.vmhwm? * 1024)).collect();
     match peaks.iter().sum() {
         sum if sum <= limit || peaks.len() == 1 => sum,
         _ => peaks.into_iter().fold(tree(root).filter_map(share).sum(), u64::max),
     }
 }
 
-/// The longest that any thread was ready to run while the cores were busy with other work.
-pub fn queued_time(root: Pid) -> Duration {
-    let threads = tree(root).filter_map(|process| process.tasks().ok()).flatten();
-    let delays = threads.filter_map(|thread| Some(thread.ok()?.schedstat().ok()?.run_delay));
-    Duration::from_nanos(delays.max().unwrap_or(0))
+/// The processor time of them all so far, with that of the threads and children that have ended,
+/// and how many threads are running or waiting for a core.
+pub fn work(root: Pid) -> (Duration, u32) {
+    let (mut ticks, mut runnable) = (0, 0);
+    for process in tree(root) {
+        let Some(whole) = read::<Stat>(&process, "stat") else { continue };
+        ticks += whole.utime + whole.stime + (whole.cutime + whole.cstime).unsigned_abs();
+        let threads = process.tasks().into_iter().flatten().flatten();
+        let threads =
+            threads.filter_map(|own| read::<Stat>(&process, &format!("task/{}/stat", own.tid)));
+        runnable += threads.filter(|thread| thread.state == 'R').count() as u32;
+    }
+    (Duration::from_secs(ticks) / procfs::ticks_per_second() as u32, runnable)
 }
 
 /// The children of the main thread, which is the one that adopts.
@@ -36,11 +45,11 @@ pub fn own_children() -> Vec<Pid> {
     MAIN.iter().flat_map(children).collect()
 }
 
-/// Linux cuts a name at 15 bytes, even within a character, and `Process::status` needs UTF-8.
-fn peak_bytes(process: Process) -> Option<u64> {
-    let mut status = Vec::with_capacity(4096);
-    process.open_relative("status").ok()?.read_to_end(&mut status).ok()?;
-    Some(Status::from_buf_read(String::from_utf8_lossy(&status).as_bytes()).ok()?.vmhwm? * 1024)
+/// Linux cuts a name at 15 bytes, even within a character, and procfs's own readers need UTF-8.
+fn read<T: FromRead>(process: &Process, file: &str) -> Option<T> {
+    let mut bytes = Vec::with_capacity(4096);
+    process.open_relative(file).ok()?.read_to_end(&mut bytes).ok()?;
+    T::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 
 /// It is lazy because each process and each thread holds a file open.

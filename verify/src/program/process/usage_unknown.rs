@@ -8,8 +8,8 @@ pub fn resident_bytes(_: Pid, _: u64) -> u64 {
     0
 }
 
-pub fn queued_time(_: Pid) -> Duration {
-    Duration::ZERO
+pub fn work(_: Pid) -> (Duration, u32) {
+    (Duration::ZERO, 0)
 }
 
 pub fn own_children() -> Vec<Pid> {

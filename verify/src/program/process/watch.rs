@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::group::{self, MAX_STRETCH, ProcessGroup};
+use super::group::{self, CORES, MAX_STRETCH, ProcessGroup};
 use super::{Ending, Finished, Limits, usage};
 
-/// Enough for the whole of a sanitizer's report.
+/// So much is kept of each end of the standard error: a compiler's first complaint, and the whole
+/// of a sanitizer's report.
 const KEPT_ERRORS: usize = 1 << 16;
 
 /// The capacity of a pipe, unless the program enlarges it.
@@ -34,6 +35,7 @@ pub fn to_the_end(
 ) -> io::Result<Option<Finished>> {
     let mut pipes = Pipes { open: pipes.map(Some), kept: Default::default(), reads: 0 };
     let (mut counted, mut last_look, mut memory) = (Duration::ZERO, group.started, 0);
+    let mut unhindered = UnhinderedTime::default();
 
     let ending = loop {
         let gap = (counted / 2).clamp(FIRST_LOOK, LONGEST_BETWEEN_LOOKS);
@@ -55,17 +57,14 @@ pub fn to_the_end(
         if !is_time_to_look {
             continue;
         }
-        counted += last_look.elapsed().min(LONGEST_COUNTED_GAP);
-        last_look = Instant::now();
+        let elapsed = last_look.elapsed().min(LONGEST_COUNTED_GAP);
+        (counted, last_look) = (counted + elapsed, Instant::now());
+        unhindered.add(elapsed, usage::work(group.id()));
         memory = usage::resident_bytes(group.id(), limits.memory).max(memory);
         if memory > limits.memory {
             break Ending::TooMuchMemory;
         }
-        let is_late = || {
-            counted > limits.time * MAX_STRETCH
-                || counted.saturating_sub(usage::queued_time(group.id())) > limits.time
-        };
-        if counted > limits.time && is_late() {
+        if counted.min(unhindered.total) > limits.time || counted > limits.time * MAX_STRETCH {
             break Ending::OutOfTime;
         }
         if is_abandoned() || group::are_all_ending() {
@@ -85,6 +84,22 @@ pub fn to_the_end(
     let is_too_long = ending.is_success() && output.len() > limits.output;
     let ending = if is_too_long { Ending::TooMuchOutput } else { ending };
     Ok(Some(Finished { ending, limits, output, errors, time, memory }))
+}
+
+/// What a run would have taken so far on idle cores: the time in which all its threads slept, and
+/// its processor time shared among the threads that could run at once.
+#[derive(Default)]
+struct UnhinderedTime {
+    total: Duration,
+    processor: Duration,
+}
+
+impl UnhinderedTime {
+    fn add(&mut self, elapsed: Duration, (processor, runnable): (Duration, u32)) {
+        let asleep = if runnable == 0 { elapsed } else { Duration::ZERO };
+        self.total += asleep + processor.saturating_sub(self.processor) / runnable.clamp(1, *CORES);
+        self.processor = self.processor.max(processor);
+    }
 }
 
 /// Standard output, then standard error.
@@ -123,7 +138,9 @@ impl Pipes {
             }
         }
         let errors = &mut self.kept[1];
-        errors.drain(..errors.len().saturating_sub(KEPT_ERRORS));
+        if errors.len() > 2 * KEPT_ERRORS {
+            errors.drain(KEPT_ERRORS..errors.len() - KEPT_ERRORS);
+        }
         Ok(total)
     }
 }

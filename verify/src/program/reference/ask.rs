@@ -128,7 +128,11 @@ impl Asking<'_> {
     fn skip_likely_slow(&mut self, places: &mut Vec<usize>) -> Wait {
         let RunOptions { is_explaining, is_shrinking, until, .. } = *self.options;
         let mut slow = self.reference.slow_cases();
-        if slow.can_wait() || is_explaining || (until == Until::End && !is_shrinking) {
+        if slow.can_wait()
+            || slow.given_up == 0
+            || is_explaining
+            || (until == Until::End && !is_shrinking)
+        {
             return Wait::Full;
         }
         if let [only] = places[..]

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::batch_sizer::BatchSizer;
 use super::process::Program;
 use super::repeats::Repeats;
-use super::{Generator, Protocol};
+use super::{Generator, Protocol, sanitizer};
 use crate::compare::output::{counted, excerpt, is_blank};
 use crate::compare::real_places::{Numbers, RealPlaces};
 use crate::domain::{Domain, Role};
@@ -37,6 +37,10 @@ pub struct Reference {
 #[derive(Debug, thiserror::Error)]
 #[error("the reference printed nothing on any case; it must use standard input and output")]
 struct Silent;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the reference has undefined behaviour on {0}, where the program differs from it: {1}")]
+struct Unsound(String, String);
 
 impl Reference {
     pub fn new(program: Arc<Program>, protocol: Arc<Protocol>) -> Self {
@@ -121,6 +125,13 @@ impl Oracle for Reference {
             if self.is_silent() {
                 return Err(Silent.into());
             }
+        }
+        if let ([Some(answer)], true) = (&own[..], input.options.is_rechecking) {
+            let (text, settings) = (input.text()?, &self.protocol.settings);
+            let stdin = text.stdin(&[0]);
+            let found =
+                sanitizer::in_reference(&self.program, &stdin, answer, settings, input.options);
+            found.map_or(Ok(()), |found| Err(Unsound(text.name(&[0]), found.describe())))?;
         }
         answers.extend(own.into_iter().map(|answer| answer.ok_or(NoAnswer::Unknown)));
         Ok(())

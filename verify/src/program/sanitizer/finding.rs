@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
-use crate::compare::output::{printable, shortened};
+use crate::compare::output::{excerpt, printable, shortened};
 use crate::domain::fingerprint;
+use crate::engine::Observed;
+use crate::program::process::Finished;
 
 /// A sanitized build needs more stack and memory than the plain one, so these are no faults.
 const OF_RESOURCES: [&str; 7] =
     ["stack-overflow", "allocation-size", "requested", "allocator", "out", "calloc", "failed"];
+
+const ASSERTION: &str = "an assertion of the standard library failed";
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -17,8 +21,22 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn read(errors: &[u8]) -> Option<Self> {
-        let errors = String::from_utf8_lossy(errors);
+    /// For a run whose result the poison in unset memory has changed.
+    pub fn of_poison(run: &Finished) -> Self {
+        let result = if run.ending.is_success() {
+            format!("prints {}", shortened(&excerpt(&run.output, 0), 60))
+        } else {
+            "crashes".into()
+        };
+        let what = format!(
+            "it reads a local variable or new memory before setting it: where that starts as garbage and not as 0, it {result}"
+        );
+        Self { what, place: None }
+    }
+
+    pub fn of(run: &Finished) -> Option<Self> {
+        let errors =
+            String::from_utf8_lossy(Some(&run.errors).filter(|_| !run.ending.is_success())?);
         let after = |mark: &str| {
             errors
                 .find(mark)
@@ -30,6 +48,9 @@ impl Finding {
             }
             (_, Some((at, what))) if what.starts_with("ABRT") => {
                 (at, library_assertion(&errors[..at])?)
+            }
+            (_, Some((at, what))) if what.starts_with("ILL") || what.starts_with("TRAP") => {
+                (at, library_trap(&errors[at..])?)
             }
             (_, Some((at, what))) => {
                 let kind = what
@@ -56,6 +77,11 @@ impl Finding {
         // The first stack is that of the fault. Later ones tell where its memory came from.
         let place = errors[at..].split("\n\n").next().and_then(own_place);
         (place.is_some() || !what.starts_with("SEGV")).then_some(Self { what, place })
+    }
+
+    pub fn observed(&self) -> Observed {
+        let (got, output) = (self.describe(), self.signature());
+        Observed { got, errors: Some("".into()), output, is_slow: false }
     }
 
     /// It is the same for one fault on any input.
@@ -94,12 +120,21 @@ fn without_addresses(text: &str) -> String {
 
 /// The program's own `assert` fails in the plain build too, and is quoted with a backtick.
 fn library_assertion(before: &str) -> Option<String> {
+    // The debug mode of libstdc++ says what is wrong in a paragraph of its own.
+    let paragraph = before.rsplit_once("\nError: ").filter(|(place, _)| place.contains("/c++/"));
+    if let Some((_, rest)) = paragraph {
+        let words = rest.split("\n\n").next()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        return Some(format!("{ASSERTION}: {}", words.trim_end_matches('.')));
+    }
     let line = before.lines().rfind(|line| line.contains("/c++/"))?;
     let (_, rest) = line.rsplit_once("Assertion '").or_else(|| line.rsplit_once("assertion "))?;
-    Some(format!(
-        "an assertion of the standard library failed: {}",
-        rest.trim_end_matches("' failed.")
-    ))
+    Some(format!("{ASSERTION}: {}", rest.trim_end_matches("' failed.")))
+}
+
+/// libc++ prints nothing, but the innermost frame is its own.
+fn library_trap(report: &str) -> Option<String> {
+    let frame = report.lines().find(|line| line.trim_start().starts_with("#0 "))?;
+    (frame.contains("/c++/") || frame.contains("__clang_trap_msg")).then(|| ASSERTION.into())
 }
 
 /// The first `FILE:LINE` that names a file which is there, and is not the system's.

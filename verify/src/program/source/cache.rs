@@ -1,25 +1,25 @@
 //! Builds, kept outside the user's folder under a hash of all that they were made from.
-//!
-//! Which headers or modules a source uses is known only after a build. So the hash of the source and
-//! the command names a list of those files, and the hash of that with their contents names the build.
 
-use std::ffi::OsStr;
-use std::fmt::Debug;
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
+use tempfile::TempDir;
 
-use super::{BuildError, Source};
+use super::BuildError;
 
 /// A build that has not been used for so long is deleted.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-fn folder() -> io::Result<PathBuf> {
+const CHECKSUM: &str = "checksum";
+
+/// All that decides a build, or `None` if that cannot be known.
+pub type Key = Option<Vec<Vec<u8>>>;
+
+fn root() -> io::Result<PathBuf> {
     let root = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|root| root.is_absolute());
     let root = root.or_else(|| Some(env::home_dir()?.join(".cache")));
     let folder = root
@@ -31,73 +31,86 @@ fn folder() -> io::Result<PathBuf> {
     fs::create_dir_all(&folder).map_err(named).map(|()| folder)
 }
 
-fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+fn hash(parts: &[Vec<u8>]) -> String {
     let mut hasher = Sha256::new();
     for part in parts {
-        hasher.update(part.as_ref().len().to_le_bytes());
+        hasher.update(part.len().to_le_bytes());
         hasher.update(part);
     }
     hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The folder of a build, and the files that it was made from. `build` fills an empty folder, and
-/// lists those files. `recipe` is all else that decides the result, beside the source and the tool.
-pub fn cached(
-    source: &Source,
-    tool: &Path,
-    recipe: impl Debug,
-    build: impl FnOnce(&Path) -> Result<Vec<PathBuf>, BuildError>,
-) -> Result<(PathBuf, Vec<PathBuf>), BuildError> {
-    let (root, files) = (folder().map_err(source.files())?, source.files());
-    let version =
-        tool.metadata().and_then(|tool| Ok((tool.len(), tool.modified()?))).map_err(&files)?;
-    let key =
-        hash([format!("{:?}", (source.path, tool, version, recipe)).as_bytes(), &source.text]);
-    let place = |used: &[PathBuf]| {
-        let contents = used.iter().map(|path| fs::read(path).unwrap_or_default());
-        root.join(hash(contents.chain([key.clone().into_bytes()])))
+/// The name and the contents of each file under a folder, but for the checksum.
+fn contents(folder: &Path) -> io::Result<Vec<Vec<u8>>> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let files =
+        entries.filter_ok(|file| file.file_type().is_file() && file.file_name() != CHECKSUM);
+    let read = |path: PathBuf| {
+        let name = path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes();
+        io::Result::Ok([name.to_vec(), fs::read(&path)?])
     };
+    files.map(|file| read(file?.into_path())).flatten_ok().collect()
+}
 
-    let list = root.join(&key).with_extension("files");
-    let listed = fs::read(&list).map(|text| {
-        text.split(|&byte| byte == 0).map(|path| OsStr::from_bytes(path).into()).collect_vec()
-    });
-    if let Ok(used) = listed
-        && let built = place(&used)
-        && built.is_dir()
-    {
-        // A cache that cannot be written to still serves.
-        let _ = [&built, &list].map(|path| File::open(path)?.set_modified(SystemTime::now()));
-        return Ok((built, used));
-    }
+fn checksum(folder: &Path) -> io::Result<Vec<u8>> {
+    Ok(contents(folder)?.iter().flat_map(|part| crc32fast::hash(part).to_le_bytes()).collect())
+}
 
-    delete_old(&root);
-    let draft = tempfile::tempdir_in(&root).map_err(&files)?;
-    let used = build(draft.path())?.into_iter().chain([source.path.into()]).unique().collect_vec();
-    if fs::read(source.path).map_err(&files)? != source.text {
-        return Err(files(io::Error::other("it changed while it was being built")));
+/// Whether the folder holds an undamaged build. If so, it is marked as used.
+fn is_whole(folder: &Path) -> bool {
+    let both = checksum(folder).ok().zip(fs::read(folder.join(CHECKSUM)).ok());
+    let _ = File::open(folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+    both.is_some_and(|(now, then)| now == then)
+}
+
+/// The folder of the build with this key. If there is none, `build` fills an empty one.
+pub fn cached(
+    key: impl Fn() -> Result<Key, BuildError>,
+    build: impl FnOnce(&Path) -> Result<(), BuildError>,
+) -> Result<PathBuf, BuildError> {
+    let Some(before) = key()? else { return fresh(build) };
+    let folder = root()?.join(hash(&before));
+    if is_whole(&folder) {
+        return Ok(folder);
     }
-    let built = place(&used);
-    // Another run may have made the same build in the meantime.
-    fs::rename(draft.path(), &built)
-        .or_else(|error| built.is_dir().then_some(()).ok_or(error))
-        .map_err(&files)?;
-    fs::write(list, used.iter().map(|path| path.as_os_str().as_bytes()).collect_vec().join(&0))
-        .map_err(&files)?;
-    Ok((built, used))
+    let draft = drafted(build)?;
+    if key()? != Some(before) {
+        return Err(io::Error::other("it changed while it was being built").into());
+    }
+    Ok(put(draft, folder)?)
+}
+
+/// The folder of a build that is made anew each time. Equal results share one folder.
+pub fn fresh(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<PathBuf, BuildError> {
+    let draft = drafted(build)?;
+    let folder = root()?.join(hash(&contents(draft.path())?));
+    Ok(put(draft, folder)?)
+}
+
+fn drafted(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<TempDir, BuildError> {
+    let draft = tempfile::tempdir_in(root()?)?;
+    build(draft.path())?;
+    fs::write(draft.path().join(CHECKSUM), checksum(draft.path())?)?;
+    Ok(draft)
+}
+
+/// Another run may make the same build at the same time, so the root is locked for the move.
+fn put(draft: TempDir, folder: PathBuf) -> io::Result<PathBuf> {
+    let lock = File::open(root()?)?;
+    let _ = lock.lock();
+    if !is_whole(&folder) {
+        let _ = fs::remove_dir_all(&folder);
+        fs::rename(draft.path(), &folder)?;
+        delete_old(&root()?);
+    }
+    Ok(folder)
 }
 
 /// What cannot be deleted does no harm.
 fn delete_old(root: &Path) {
-    let is_old = |entry: &fs::DirEntry| {
-        Some(entry.metadata().ok()?.modified().ok()?.elapsed().ok()? > KEPT_FOR)
-    };
-    for entry in fs::read_dir(root)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| is_old(entry) == Some(true))
-    {
+    let age = |entry: &fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| age(entry) > Some(KEPT_FOR)) {
         let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
     }
 }

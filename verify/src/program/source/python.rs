@@ -2,10 +2,10 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::process::Command;
 
+use super::tool::Tool;
 use super::{BuildError, Source};
-use crate::program::process::{PYTHON_SERVER, Recipe};
+use crate::program::process::{Forking, Recipe};
 
 /// It also names the interpreter itself, as a version manager's wrapper can take ten times as long to start.
 const CHECK: &str = "\
@@ -18,10 +18,14 @@ except (SyntaxError, ValueError) as error:
 print(sys.executable)";
 
 pub fn check(source: &Source) -> Result<Recipe, BuildError> {
-    let interpreter = source.run(
-        Command::new(source.tool("PYTHON", "python3")?).args(["-c", CHECK]).arg(source.argument()),
-    )?;
-    let path = OsStr::from_bytes(interpreter.trim_ascii_end()).into();
-    let server = Some(vec!["-c".into(), PYTHON_SERVER.into()]);
-    Ok(Recipe { arguments: vec![source.argument().into()], server, ..source.recipe(path) })
+    let python = Tool::named("PYTHON", "python3")?;
+    let interpreter = python.with(["-c", CHECK]).with([&source.path]).run(b"")?.output;
+    // A command with more words keeps them, and so cannot be told to be a server.
+    let recipe = if python.0.arguments.is_empty() {
+        let path = OsStr::from_bytes(interpreter.trim_ascii_end()).into();
+        Recipe { path, forking: Forking::Python, ..Recipe::default() }
+    } else {
+        Recipe { forking: Forking::Unavailable, ..python.0 }
+    };
+    Ok(Tool(recipe).with([&source.path]).0)
 }

@@ -1,7 +1,6 @@
 //! Programs that misbehave in other ways than by their answers.
 
 use std::process::Stdio;
-use std::time::Duration;
 
 use super::programs::Folder;
 
@@ -147,21 +146,13 @@ fn harmless_habits_pass() {
     folder.check(unread, 0);
 }
 
-/// The processes whose working directory is this folder.
-#[cfg(target_os = "linux")]
-fn processes_in(folder: &Folder) -> usize {
-    let all = procfs::process::all_processes().unwrap().flatten();
-    let homes = all.filter_map(|process| process.cwd().ok());
-    homes.filter(|home| *home == folder.path().canonicalize().unwrap()).count()
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn children_left_behind_change_no_verdict_and_do_not_outlive_the_run() {
     for habit in ["leaves-a-child", "leaves-a-daemon"] {
         let folder = Folder::new();
         folder.check(&format!("{SUMS} --cases 100 -- ./habits {habit}"), 0);
-        assert_eq!(processes_in(&folder), 0);
+        assert_eq!(folder.processes(), 0);
     }
 }
 
@@ -172,16 +163,26 @@ fn no_process_outlives_a_signal() {
         let folder =
             Folder::new().script("hang", "setsid sleep 500 & sleep 500 & touch started; wait");
         let mut command = folder.command("check poj2348 --timeout 1h -- sh hang");
-        let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-        while !folder.path().join("started").exists() {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        for signal in signals {
-            folder.shell(&format!("kill -{signal} {}", child.id()));
-        }
-        assert_eq!(child.wait().unwrap().code(), Some(3));
-        assert_eq!(processes_in(&folder), 0);
+        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        assert_eq!(folder.interrupt_once_started(child, signals).status.code(), Some(3));
+        assert_eq!(folder.processes(), 0);
     }
+}
+
+#[test]
+fn a_signal_that_comes_twice_loses_no_failure() {
+    let folder =
+        Folder::new().script("slow", "mkdir first || { touch started; sleep 0.1; }; echo 0");
+    let mut command =
+        folder.command("check --input n:1e8..1e9 --oracle n --jobs 1 --save -- sh slow");
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let twice = format!("TERM {}", child.id());
+    let ended =
+        folder.interrupt_once_started(child, &[&format!("{twice}; sleep 0.02; kill -TERM")]);
+    assert!(
+        ended.status.code() == Some(1)
+            && String::from_utf8(ended.stdout).unwrap().contains("saved to")
+    );
 }
 
 #[test]

@@ -94,3 +94,54 @@ fn our_own_complaint_is_not_the_checkers_and_line_breaks_show() {
     assert_eq!([&found["expected"], &found["got"]], ["1 1", r"1\n1"]);
     assert_eq!(found["detail"], "2 lines, where --answer-lines is 1; the checker was not asked");
 }
+
+#[test]
+fn a_checker_that_rejects_only_what_it_cannot_read_passes_nothing() {
+    let folder = Folder::new()
+        .script("numbers", r#"grep -qx -- '-\?[0-9]*' "$2""#)
+        .script("words", r#"grep -qx 'First\|Second' "$2""#)
+        .script("parity", "read n; [ $((n % 2)) = 0 ] && echo First || echo Second");
+    for arguments in ["--checker 'sh numbers' -- cat", "--checker 'sh words' -- sh parity"] {
+        assert!(
+            folder.stopped(&format!("--input n:1..9 {arguments}")).contains("must exit with 1")
+        );
+    }
+    let folder = folder.script("same", r#"cmp -s "$2" "$3""#);
+    folder.check("--input n:1..9 --ref 'sh parity' --checker 'sh same' -- sh parity", 0);
+}
+
+#[test]
+fn a_part_of_the_score_and_a_message_like_a_crash_are_rejections() {
+    for (message, status) in [
+        ("partially correct (0) too small", 0),
+        ("partially correct (50) too small", 50),
+        ("Numbers differ at output line 1.", 1),
+        ("token: 1: expected another", 1),
+    ] {
+        let checker = format!(r#"cmp -s "$2" "$3" && exit; echo '{message}' >&2; exit {status}"#);
+        let folder = Folder::new().script("checker", &checker);
+        folder.assert_caught(
+            "--input n:1..9 --ref cat --checker 'sh checker' -- tr 4 0",
+            "wrong-answer",
+            "4",
+        );
+    }
+}
+
+#[test]
+fn only_different_inputs_of_a_generator_count() {
+    let folder = Folder::new().script("gen", "echo $(($2 % $1))");
+    assert!(
+        folder
+            .stopped("--gen 'sh gen 4' --ref cat --cases 99 -- cat")
+            .contains("4 different inputs for 99 seeds")
+    );
+    assert_eq!(folder.check("--gen 'sh gen 40' --ref cat --cases 99 -- cat", 0)["cases"], 40);
+}
+
+#[test]
+fn a_reference_that_is_slow_but_in_time_gets_every_case() {
+    let folder = Folder::new().script("slow", "read n; [ $n -gt 3 ] && sleep 0.15; echo $n");
+    let check = folder.check("--input n:1..1e9 --ref 'sh slow' --timeout 9s --cases 40 -- cat", 0);
+    assert_eq!([&check["cases"], &check["unjudged"]], [40, 0]);
+}

@@ -31,7 +31,7 @@ const STAND_INS: [(&str, &str); 15] = [
     ("sol.cpp", "#include <cstdio>\nint main() { puts(\"1\"); }"),
     ("sol.py", "print(1)"),
     ("brute.py", "print(1)"),
-    ("gen.py", "import sys\nprint(sys.argv[-1])"),
+    ("gen.py", "import sys\nprint(sys.argv[1])"),
     ("data/1.in", "1\n1\n"),
     ("data/1.ans", "1\n"),
     ("council.csv", "Ann,5\nBob,4\nCy,3\n"),

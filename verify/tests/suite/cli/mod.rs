@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
 mod accuracy;
+mod brute_force;
+mod builds;
 mod check;
 mod contest;
 mod equations;
@@ -17,6 +19,7 @@ mod manual;
 mod nash;
 mod near_misses;
 mod own;
+mod plain;
 mod play;
 mod power;
 mod problem_files;

@@ -46,7 +46,7 @@ fn a_checker_must_reject_a_wrong_value_and_not_only_a_wrong_shape() {
         .script("verdict", "[ $(wc -w < $2) = 1 ] && echo Verdict: WA")
         .script("lost", "cat $2 > /dev/null; LC_ALL=C diff $2 answers.txt");
     for (checker, reason) in
-        [("shape", "rejected nothing"), ("verdict", "exited with 0"), ("lost", "No such file")]
+        [("shape", "accepted every answer"), ("verdict", "exited with 0"), ("lost", "No such file")]
     {
         let stopped =
             folder.stopped(&format!("--input n:1..3 --checker 'sh {checker}' -- sh right"));

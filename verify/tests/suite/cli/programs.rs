@@ -2,8 +2,9 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Output};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -92,6 +93,25 @@ impl Folder {
                 .current_dir(self.path())
                 .env("XDG_CACHE_HOME", CACHE),
         )
+    }
+
+    /// Sends the signals as soon as there is a file named `started`, and waits for the end.
+    pub fn interrupt_once_started(&self, child: Child, signals: &[&str]) -> Output {
+        while !self.path().join("started").exists() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        for signal in signals {
+            self.shell(&format!("kill -{signal} {}", child.id()));
+        }
+        child.wait_with_output().unwrap()
+    }
+
+    /// How many processes have this for their working directory.
+    #[cfg(target_os = "linux")]
+    pub fn processes(&self) -> usize {
+        let all = procfs::process::all_processes().unwrap().flatten();
+        let homes = all.filter_map(|process| process.cwd().ok());
+        homes.filter(|home| *home == self.path().canonicalize().unwrap()).count()
     }
 
     /// The record of a check that ends with this status.

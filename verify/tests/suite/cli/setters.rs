@@ -65,3 +65,44 @@ fn an_output_validator_judges_as_kattis_calls_it() {
         folder.stopped("--input n:2..20 --output-validator true -- sh right").contains("42 or 43")
     );
 }
+
+#[test]
+fn tests_are_found_as_each_judge_lays_them_out() {
+    for [input, answer, others] in [
+        [
+            "data/secret/g/2.IN",
+            "data/secret/g/2.ANS",
+            "data/invalid_input/bad.in problem.yaml attachments/a.in",
+        ],
+        ["in/a.txt", "out/a.txt", "notes.txt"],
+        ["in/example_00.in", "out/example_00.out", "info.toml gen/example_00.in"],
+        ["tests/01", "tests/01.a", "problem.xml"],
+        ["input/input00.txt", "output/output00.txt", ".hidden.in"],
+    ] {
+        let folder = Folder::new();
+        folder.shell(&format!(
+            "mkdir all; cd all; for file in {input} {answer} {others}; do mkdir -p $(dirname $file); touch $file; done
+             echo 7 | tee {input} {answer}"
+        ));
+        assert_eq!(folder.check("--tests all -- cat", 0)["cases"], 1, "{input}");
+        folder.check("--tests all -- echo 8", 1);
+    }
+}
+
+#[test]
+fn equations_that_contradict_a_stored_answer_accuse_nobody() {
+    let (folder, declared) =
+        (with_tests(), "check --tests data --input 'n:1..9; x[n]:1..1e9' --cases 9");
+    let ran = folder.run(&format!("{declared} --oracle 'max(x)' -- right.py"));
+    assert!(ran.status == 3 && ran.err.contains("the equations fail \"data/1.in\""), "{ran:?}");
+    assert_eq!(folder.run(&format!("{declared} --oracle 'sum(x)' -- right.py")).status, 0);
+}
+
+#[test]
+fn the_time_limit_is_for_a_whole_stored_file() {
+    let folder = Folder::new().script("slow", "while read n; do sleep 0.1; echo $n; done");
+    folder.shell("mkdir data; seq 20 | tee data/1.in data/1.ans");
+    let check = folder
+        .check("--tests data --timeout 1s --input n:1..20 --framing eof --oracle n -- sh slow", 1);
+    assert_eq!(check["counterexample"]["kind"], "timeout");
+}

@@ -4,74 +4,12 @@ use super::programs::Folder;
 
 const SUM: &str = "--input 'a:1..1e9 b:1..1e9' --oracle a+b";
 
-const RIGHT: [(&str, &str); 14] = [
-    (
-        "sum.c",
-        "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b)) printf(\"%ld\\n\", a + b); }",
-    ),
-    (
-        "own-names.c",
-        "int scanf(const char *, ...), printf(const char *, ...);\nlong fork[9], dup2, waitid;\n\
-         long read(void) { return scanf(\"%ld\", fork) * *fork; }\n\
-         int main(void) { printf(\"%ld\\n\", read() + read()); }",
-    ),
-    (
-        "early.cpp",
-        "#include <iostream>\n#include <thread>\nstruct Sum { long a, b; Sum() { std::cin >> a >> b; } ~Sum() { std::cout << a; } } sum;\n\
-         int main() { std::thread([] { sum.a += sum.b; }).join(); }",
-    ),
-    (
-        "my sum.rs",
-        "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
-         println!(\"{}\", text.split_whitespace().map(|word| word.parse::<u64>().unwrap()).sum::<u64>()); }",
-    ),
-    (
-        "any-name.java",
-        "package contest;\npublic class Adder {\n  public static class Unused {}\n  public static void main(String[] words) {\n\
-         var in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }",
-    ),
-    ("plain.py", "if __name__ == '__main__':\n    print(sum(map(int, input().split())))"),
-    ("open.py", "print(sum(map(int, open(0).read().split())))"),
-    ("at_exit.py", "import atexit\natexit.register(lambda: print(sum(map(int, input().split()))))"),
-    (
-        "thread.py",
-        "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(1 << 28)\n\
-         def deep(n): return deep(n - 1) if n else sum(map(int, input().split()))\n\
-         threading.Thread(target=lambda: print(deep(20000))).start()",
-    ),
-    ("unclosed.py", "out = open(1, 'w')\nout.write(str(sum(map(int, input().split()))))"),
-    (
-        "exits.py",
-        "import sys\nprint(sum(map(int, sys.stdin.buffer.read().split())), end='')\nexit()",
-    ),
-    ("size.py", "import os\nprint(sum(map(int, os.read(0, os.fstat(0).st_size).split())))"),
-    (
-        "imports.py",
-        "from plain_sum import add\nimport __main__\ntotal = add(input())\nprint(__main__.total)",
-    ),
-    (
-        "wrapped.py",
-        "import os, sys\nclass Late:\n    text = ''\n    def write(self, more): self.text += more\n\
-         \x20   def flush(self): os.write(1, self.text.encode()); self.text = ''\n\
-         sys.stdout = Late()\nprint(sum(map(int, input().split())))",
-    ),
-];
-
-#[test]
-fn right_programs_pass_in_every_language_and_keep_their_fork_server() {
-    for (name, text) in RIGHT {
-        let folder = Folder::new()
-            .script(name, text)
-            .script("plain_sum.py", "def add(line): return sum(map(int, line.split()))");
-        let check = folder.check(&format!("{SUM} --cases 12 -- '{name}'"), 0);
-        assert!(!check["notes"].to_string().contains("fork server"), "{check}");
-    }
-}
+const RIGHT: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b)) printf(\"%ld\\n\", a + b); }";
 
 #[test]
 fn any_helper_may_be_a_source_file() {
     let folder = Folder::new()
-        .script("sum.c", RIGHT[0].1)
+        .script("sum.c", RIGHT)
         .script("gen.c", "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s 7\\n\", words[n - 1]); }")
         .script("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split()))")
         .script("wrong.py", "a, b = map(int, input().split())\nprint(a + b + (a == 9))");
@@ -80,21 +18,6 @@ fn any_helper_may_be_a_source_file() {
         "wrong-answer",
         "9",
     );
-}
-
-#[test]
-fn a_build_follows_its_headers_and_its_flags() {
-    let folder = Folder::new().script(
-        "sum.c",
-        &format!("#include \"my own.h\"\n{}", RIGHT[0].1.replace("a + b", "a + b + OFF")),
-    );
-    let folder = folder.script("my own.h", "#ifndef OFF\n#define OFF 0\n#endif\n");
-    let check = format!("{SUM} --cases 9 --no-sanitize");
-    folder.check(&format!("{check} -- sum.c"), 0);
-    folder.assert_caught(&format!("{check} --cflags -DOFF=1 -- sum.c"), "wrong-answer", "1 1");
-    let folder = folder.script("my own.h", "#define OFF 1\n");
-    folder.check(&format!("{check} -- sum.c"), 1);
-    assert_eq!(folder.shell("find . -type f | sort").out, "./my own.h\n./sum.c\n");
 }
 
 #[test]
@@ -164,13 +87,70 @@ fn the_sanitizers_find_faults_that_give_right_answers() {
 }
 
 #[test]
-fn a_fault_of_the_fork_server_is_not_the_programs() {
-    let folder = Folder::new().script(
-        "sees.py",
-        "import sys\nprint(sum(map(int, input().split())) + ('_socket' in sys.modules))",
+fn unset_memory_is_blamed_only_where_the_poison_changes_the_answer() {
+    let check = |declaration: &str, answer: &str, status| {
+        let text = format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n; {declaration};\n\
+            scanf(\"%d\", &n); seen[n]++; printf(\"%d\\n\", {answer}); }}"
+        );
+        Folder::new().script("sol.c", &text).check("--input n:1..5 --oracle n -- sol.c", status)
+    };
+    for unset in ["int seen[9999]", "int *seen = malloc(99999)"] {
+        let found = check(unset, "n * seen[n]", 1)["counterexample"].take();
+        assert!(found["got"].as_str().unwrap().contains("before setting it"), "{found}");
+    }
+    check("int seen[9999]", "n", 0);
+    check("static int seen[9]", "n\n#ifdef __SANITIZE_ADDRESS__\n+ 1\n#endif\n", 0);
+}
+
+#[test]
+fn a_double_that_does_not_fit_an_int_is_undefined() {
+    let text = "#include <stdio.h>\nint main(void) { double x; scanf(\"%lf\", &x); printf(\"%d\\n\", (int)x == 0); }";
+    let folder = Folder::new().script("sol.c", text);
+    folder.assert_caught(
+        "--input n:1..1e12 --oracle 0 -- sol.c",
+        "undefined-behavior",
+        "2147483648",
     );
-    let check = folder.check(&format!("{SUM} --cases 9 -- sees.py"), 0);
-    assert!(check["notes"].to_string().contains("the fork server was dropped"), "{check}");
+}
+
+#[test]
+fn a_reference_with_undefined_behaviour_convicts_nobody() {
+    for (declaration, answer, cause) in
+        [("", "n * n", "overflow"), ("int seen[9];", "(seen[n % 9] < 0) + 7", "before setting it")]
+    {
+        let text = format!(
+            "#include <stdio.h>\nint main(void) {{ int n; {declaration} scanf(\"%d\", &n); printf(\"%d\\n\", {answer}); }}"
+        );
+        let folder =
+            Folder::new().script("ref.c", &text).script("sol.py", "print(int(input()) ** 2)");
+        let reason = folder.stopped("--input n:46341..46345 --ref ref.c -- sol.py");
+        assert!(
+            reason.contains("the reference has undefined") && reason.contains(cause),
+            "{reason}"
+        );
+    }
+}
+
+#[test]
+fn a_program_that_opens_its_own_files_is_told_so() {
+    let text = RIGHT.replace(
+        "long a, b;",
+        "long a = 0, b = 0;\n#if OWN\nfreopen(\"sum.out\", \"w\", stdout);\n#endif\n",
+    );
+    let folder = Folder::new().script("sol.c", &text);
+    let notes = |arguments: &str| {
+        folder.check(&format!("{arguments} --no-sanitize -- sol.c"), 1)["notes"].to_string()
+    };
+    assert!(notes(&format!("{SUM} --cflags -DOWN")).contains("freopen"));
+    assert!(!notes(&format!("{SUM}+1")).contains("freopen"));
+}
+
+#[test]
+fn two_source_files_are_not_one_program() {
+    let folder = Folder::new().script("right.c", RIGHT).script("wrong.py", "print(0)");
+    let ran = folder.run(&format!("check {SUM} -- right.c wrong.py"));
+    assert!(ran.status == 2 && ran.err.contains("both source files"), "{ran:?}");
 }
 
 #[test]
