@@ -177,7 +177,8 @@ fn each_target_does_as_it_should_on_its_corpus_and_on_seeded_mutations() {
             let mut bytes = corpus.choose(rng).unwrap().clone();
             for _ in 0..rng.random_range(1..4) {
                 let noise = rng.random::<[u8; 16]>();
-                let other = if rng.random_ratio(1, 3) { &noise[..] } else { corpus.choose(rng).unwrap() };
+                let other =
+                    if rng.random_ratio(1, 3) { &noise[..] } else { corpus.choose(rng).unwrap() };
                 let mut stretch = |all: &[u8]| {
                     let start = rng.random_range(0..=all.len());
                     start..all.len().min(start + rng.random_range(0..9))

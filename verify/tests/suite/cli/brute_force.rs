@@ -82,7 +82,9 @@ fn named_by(row: &str, whole: &Domain) -> Vec<Case> {
         names.split(',').map(|name| format!("{name}:{low}..{high}")).collect_vec()
     });
     let spec = if whole.has_rules() { row.into() } else { as_declaration.collect_vec().join("; ") };
-    let is_named = |case: &Case| !is_coarse || case.iter().all(|value| (value.to_rational() * 10u8).is_integer());
+    let is_named = |case: &Case| {
+        !is_coarse || case.iter().all(|value| (value.to_rational() * 10u8).is_integer())
+    };
     all_cases(&domain(&spec)).into_iter().filter(is_named).collect()
 }
 

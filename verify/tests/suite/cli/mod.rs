@@ -9,6 +9,7 @@ mod equations;
 mod export;
 mod faults;
 mod floats;
+mod format_1;
 mod fpcore;
 mod given;
 mod habits;

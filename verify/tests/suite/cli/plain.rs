@@ -122,7 +122,7 @@ fn the_fast_path_gives_the_output_and_status_of_a_run_by_hand() {
             .script(name, text)
             .script("beside.py", "def twice(text): return text * 2");
         let command = by_hand(&folder, name);
-        let status = folder.shell(&format!("echo 5 | {command}; exit $?")).status;
+        let status = folder.shell(&format!("echo 5 > five; {command} < five; exit $?")).status;
         let folder = folder.script("by-hand", &format!("{command}; true"));
         let arguments =
             format!("--input n:1..6 --ref 'sh by-hand' --exhaustive --no-sanitize -- '{name}'");

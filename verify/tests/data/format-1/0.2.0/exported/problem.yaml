@@ -1,0 +1,2 @@
+# chance.toml: a problem file
+validator_flags: case_sensitive
