@@ -4,13 +4,12 @@
 //! neighbours. An infinite end means that there is no bound on that side. Each operation gives
 //! `None` where it has no bounds at all.
 
-/// The relative error allowed to a function of the crate `libm`, which is 64 to 128 ulps. The error
-/// analyses in its source, which comes from fdlibm and musl, give less than 1 ulp for most and less
-/// than 3 for the hyperbolic ones. The tests hold each to MPFR.
-const LIBM_ERROR: f64 = 1.0 / (1u64 << 46) as f64;
+/// The relative error allowed to an elementary function, which is 64 to 128 ulps. A correctly
+/// rounded function needs half an ulp, and the rest is a margin.
+const FUNCTION_ERROR: f64 = 1.0 / (1u64 << 46) as f64;
 
 /// The same where the result is subnormal.
-const LIBM_FLOOR: f64 = f64::from_bits(64);
+const FUNCTION_FLOOR: f64 = f64::from_bits(64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DoubleInterval {
@@ -77,20 +76,20 @@ impl DoubleInterval {
         })
     }
 
-    /// The image under a function of `libm` that only rises or only falls over the interval.
+    /// The image under a correctly rounded function that only rises or only falls over the interval.
     #[inline]
     pub fn monotonic(self, function: fn(f64) -> f64) -> Option<Self> {
         let first = function(self.low);
         let last = if self.low == self.high { first } else { function(self.high) };
         let (low, high) = if first < last { (first, last) } else { (last, first) };
-        // Where `libm` overflows, the exact value may still be just below the largest double.
+        // Where the function overflows, the exact value may still be just below the largest double.
         let (low, high) = (low.min(f64::MAX), high.max(f64::MIN));
-        let slack = |end: f64| end.abs() * LIBM_ERROR + LIBM_FLOOR;
+        let slack = |end: f64| end.abs() * FUNCTION_ERROR + FUNCTION_FLOOR;
         (!first.is_nan() && !last.is_nan())
             .then(|| Self { low: low - slack(low), high: high + slack(high) })
     }
 
-    /// The image under `libm`'s sine or cosine, neither of which is steeper than 1.
+    /// The image under the sine or the cosine, neither of which is steeper than 1.
     pub fn wave(self, function: fn(f64) -> f64) -> Option<Self> {
         let (value, width) =
             (Self::point(self.low).monotonic(function)?, (self.high - self.low).next_up());

@@ -1,5 +1,9 @@
 //! The elementary functions, each in MPFR and in doubles.
+//!
+//! Those in doubles come from the crate `pxfm`, which documents an error of half an ulp. They are
+//! therefore the same on every machine, and the tests hold each to MPFR's nearest double.
 
+pub use pxfm::{f_atan2 as atan2, f_hypot as hypot, f_pow as pow};
 use rug::Float;
 
 use super::interval::Rounded;
@@ -18,29 +22,26 @@ macro_rules! functions {
 }
 
 functions! {
-    SQRT sqrt_round libm::sqrt,
-    CBRT cbrt_round libm::cbrt,
-    EXP exp_round libm::exp,
-    EXPM1 exp_m1_round libm::expm1,
-    LOG ln_round libm::log,
-    LOG1P ln_1p_round libm::log1p,
-    LOG2 log2_round libm::log2,
-    LOG10 log10_round libm::log10,
-    SIN sin_round libm::sin,
-    COS cos_round libm::cos,
-    ASIN asin_round libm::asin,
-    ACOS acos_round libm::acos,
-    ATAN atan_round libm::atan,
-    SINH sinh_round libm::sinh,
-    COSH cosh_round libm::cosh,
-    TANH tanh_round libm::tanh,
-    ASINH asinh_round libm::asinh,
-    ACOSH acosh_round acosh,
-    ATANH atanh_round libm::atanh,
-    ERF erf_round libm::erf,
-}
-
-/// `libm` gives a number for some negative arguments.
-fn acosh(x: f64) -> f64 {
-    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+    SQRT sqrt_round f64::sqrt,
+    CBRT cbrt_round pxfm::f_cbrt,
+    EXP exp_round pxfm::f_exp,
+    EXPM1 exp_m1_round pxfm::f_expm1,
+    LOG ln_round pxfm::f_log,
+    LOG1P ln_1p_round pxfm::f_log1p,
+    LOG2 log2_round pxfm::f_log2,
+    LOG10 log10_round pxfm::f_log10,
+    SIN sin_round pxfm::f_sin,
+    COS cos_round pxfm::f_cos,
+    TAN tan_round pxfm::f_tan,
+    ASIN asin_round pxfm::f_asin,
+    ACOS acos_round pxfm::f_acos,
+    ATAN atan_round pxfm::f_atan,
+    SINH sinh_round pxfm::f_sinh,
+    COSH cosh_round pxfm::f_cosh,
+    TANH tanh_round pxfm::f_tanh,
+    ASINH asinh_round pxfm::f_asinh,
+    ACOSH acosh_round pxfm::f_acosh,
+    ATANH atanh_round pxfm::f_atanh,
+    ERF erf_round pxfm::f_erf,
+    GAMMA gamma_round pxfm::f_tgamma,
 }

@@ -5,24 +5,33 @@ use counterplay_core::exact::functions;
 use counterplay_core::exact::interval::Interval;
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
-use rug::Integer;
+use rug::ops::Pow;
+use rug::{Float, Integer};
 
 use crate::strategies::seeded;
 
-/// Of every exponent, of ordinary size, and close to 1, to where `exp` overflows, and to a root of the sine.
+/// Of every exponent, of ordinary size, and close to 1, to where a function overflows, to a pole,
+/// and to roots of the sine and the cosine.
 fn double() -> impl Strategy<Value = f64> {
     let anchors = prop::sample::select(vec![
         1.0,
+        17.0,
+        171.6243769563027,
         709.782712893384,
         710.4758600739439,
         745.0,
         1e6 * std::f64::consts::PI,
+        5.319372648326541e255,
     ]);
-    let near = (anchors, -50..50i64, 0..46u32).prop_map(|(anchor, steps, bits): (f64, _, u32)| {
-        f64::from_bits(anchor.to_bits().wrapping_add_signed(steps << bits))
+    let near = (anchors, any::<i64>(), 12..64u32).prop_map(|(anchor, steps, bits): (f64, _, _)| {
+        f64::from_bits(anchor.to_bits().wrapping_add_signed(steps >> bits))
     });
     let size = prop_oneof![(0..=f64::MAX.to_bits()).prop_map(f64::from_bits), 0.0..30.0, near];
     (size, any::<bool>()).prop_map(|(size, is_negative)| if is_negative { -size } else { size })
+}
+
+fn is_nearest(own: f64, exact: &Float) -> bool {
+    own == exact.to_f64() || (own.is_nan() && exact.is_nan())
 }
 
 fn exactly(x: f64) -> Interval {
@@ -37,15 +46,23 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
-    fn each_function_of_libm_is_well_within_its_bound(x in double()) {
+    fn each_function_gives_the_nearest_double(x in double()) {
         for (name, function) in functions::ALL {
             let (exact, own) = (exactly(x).monotonic(function.rounded), (function.double)(x));
             let bounds = DoubleInterval::point(x).monotonic(function.double);
-            prop_assert_eq!(bounds.is_none(), exact.low.is_nan(), "{}", name);
-            if !own.is_nan() && (own.is_finite() || exact.low.is_finite()) {
-                let apart = own.to_bits().abs_diff(exact.low.to_f64().to_bits()) & (u64::MAX >> 1);
-                prop_assert!(holds(bounds, &exact) && apart <= 3, "{name}: {own:e}");
-            }
+            prop_assert!(is_nearest(own, &exact.low) && holds(bounds, &exact), "{name}: {own:e}");
+        }
+    }
+
+    #[test]
+    fn so_does_each_function_of_two_numbers(x in double(), y in double(), size in -750.0..750f64) {
+        let exact = || Float::with_val(200, x);
+        // This exponent keeps the power of a base near 1 within the range of doubles.
+        for y in [y, (size / x.abs().ln()).round()] {
+            let other = Float::with_val(200, y);
+            prop_assert!(is_nearest(functions::pow(x, y), &exact().pow(&other)));
+            prop_assert!(is_nearest(functions::atan2(x, y), &exact().atan2(&other)));
+            prop_assert!(is_nearest(functions::hypot(x, y), &exact().hypot(&other)));
         }
     }
 
@@ -57,7 +74,7 @@ proptest! {
         prop_assert!(holds(x.plus(y), &exact.plus(&other)) && holds(y.minus(x), &other.minus(&exact)));
         prop_assert!(holds(x.times(y), &exact.times(&other)) && holds(x.times(x), &exact.times(&exact)));
         prop_assert!(holds(y.over(x), &other.over(&exact)) && holds(x.over(x), &exactly(1.0)));
-        prop_assert!(holds(x.wave(libm::sin), &exact.wave(functions::SIN.rounded)));
+        prop_assert!(holds(x.wave(functions::SIN.double), &exact.wave(functions::SIN.rounded)));
         let power = (1..times).fold(exact.clone(), |power, _| power.times(&exact));
         prop_assert!(holds(x.power(times), &power));
     }
@@ -124,18 +141,17 @@ fn a_function_spans_its_values_at_the_ends_and_at_0() {
         assert_tight(Some(near.abs()), image(f64::abs));
         assert_tight(near.power(1), (low, high));
         assert_tight(near.power(6), image(|x| x.powi(6)));
-        assert_tight(near.monotonic(libm::exp), image(libm::exp));
-        assert_tight(near.monotonic(|x| libm::exp(-x)), image(|x| libm::exp(-x)));
+        assert_tight(near.monotonic(f64::exp), image(f64::exp));
+        assert_tight(near.monotonic(|x| (-x).exp()), image(|x| (-x).exp()));
         if low >= 0.0 {
             assert_tight(near.sqrt(), image(f64::sqrt));
             assert_tight(near.power(5), image(|x| x.powi(5)));
         } else {
-            assert_eq!((near.sqrt(), near.monotonic(libm::sqrt)), (None, None));
+            assert_eq!((near.sqrt(), near.monotonic(f64::sqrt)), (None, None));
             assert!(exact.monotonic(functions::SQRT.rounded).low.is_nan());
         }
         assert!(holds(near.power(3), &Interval::new(200, low.powi(3), high.powi(3))));
     }
-    assert_eq!((functions::ACOSH.double)(1.0), 0.0);
 }
 
 #[test]
@@ -144,7 +160,7 @@ fn a_wave_moves_no_further_than_its_argument() {
     let (exact, near) = both((3.0, 3.25));
     let (low, high) = sine(exact);
     assert!((low + 0.25 - 3f64.sin()).abs() < 1e-15 && (high - 0.25 - 3f64.sin()).abs() < 1e-15);
-    assert_tight(near.wave(libm::sin), (low, high));
+    assert_tight(near.wave(functions::SIN.double), (low, high));
     assert_eq!([sine(both((1.5, 3.25)).0).1, sine(both((-1.5, 0.25)).0).0], [1.0, -1.0]);
     for wide in [(0.0, 2.0), (0.0, f64::INFINITY), (f64::INFINITY, f64::INFINITY)] {
         assert_eq!(sine(both(wide).0), (-1.0, 1.0));

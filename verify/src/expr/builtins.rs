@@ -99,7 +99,7 @@ pub static BUILTINS: [Builtin; 50] = [
     real("cos", 1, cos),
     real("tan", 1, |a, x| {
         if let Value::Float(x) = x[0] {
-            return Ok(x.map(libm::tan));
+            return Ok(x.map(functions::TAN.double));
         }
         let (sin, cos) = (sin(a, x)?, cos(a, x)?);
         a.apply(Operator::Divide, &sin, &cos)

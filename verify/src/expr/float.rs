@@ -3,6 +3,7 @@
 //! An operation on floats has the width of its widest operand. Those on `f32` are made in doubles
 //! and then rounded, which for + - * / and the square root gives the same as IEEE's own.
 
+use counterplay_core::exact::functions;
 use counterplay_core::exact::ulps::Width;
 
 use super::{Arithmetic, Operator, Outcome, Value};
@@ -47,7 +48,7 @@ impl Operator {
             Self::FloorDivide => a / b,
             Self::Modulo if a % b != 0.0 && (a % b < 0.0) != (b < 0.0) => a % b + b,
             Self::Modulo => a % b,
-            Self::Power => libm::pow(a, b),
+            Self::Power => functions::pow(a, b),
         }
     }
 }

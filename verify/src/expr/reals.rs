@@ -205,7 +205,7 @@ impl Arithmetic {
 
     pub(super) fn gamma(&mut self, x: &Value) -> Outcome<Value> {
         if let Value::Float(x) = x {
-            return Ok(x.map(libm::tgamma));
+            return Ok(x.map(functions::GAMMA.double));
         }
         if !x.is_integer() {
             self.spend_on_series()?;
@@ -253,7 +253,7 @@ impl Arithmetic {
 
     pub(super) fn hypot(&mut self, a: &Value, b: &Value) -> Outcome<Value> {
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
-            return Ok(Value::float(width, libm::hypot(a, b)));
+            return Ok(Value::float(width, functions::hypot(a, b)));
         }
         let (a, b) = (self.power(a, &Value::Int(2))?, self.power(b, &Value::Int(2))?);
         self.apply(Add, &a, &b).and_then(|sum| self.root(&sum, 2))
@@ -261,7 +261,7 @@ impl Arithmetic {
 
     pub(super) fn atan2(&mut self, y: &Value, x: &Value) -> Outcome<Value> {
         if let Some((width, [y, x])) = self.as_floats([y, x])? {
-            return Ok(Value::float(width, libm::atan2(y, x)));
+            return Ok(Value::float(width, functions::atan2(y, x)));
         }
         let atan = |this: &mut Self, a, b| {
             this.apply(Divide, a, b).and_then(|slope| this.monotonic(&slope, functions::ATAN, &[]))

@@ -1,9 +1,11 @@
-//! Formulas in floating point, held to Rust's own operations.
+//! Formulas in floating point, held to Rust's own operations and to MPFR.
 
 use std::sync::Arc;
 
 use counterplay::internals::domain::Width::{self, Double, Single};
 use counterplay::internals::expr::{Arithmetic, Machine, Precision, compile_in};
+use rug::Float;
+use rug::ops::Pow;
 
 use super::{BUDGET, settled};
 
@@ -17,18 +19,21 @@ fn run(width: Width, text: &str) -> String {
 
 #[test]
 fn each_operation_is_rounded_once() {
+    let exact = |x: f64| Float::with_val(200, x);
+    let of_2 = |function: fn(Float) -> Float| function(exact(2.0)).to_f64();
     for (text, right) in [
         ("0.1 + 0.2", 0.1 + 0.2),
         ("0.3 - 0.1", 0.3 - 0.1),
         ("0.1 * 3 / 7", 0.1 * 3.0 / 7.0),
-        ("0.1^3", libm::pow(0.1, 3.0)),
-        ("3^40 % 7", libm::pow(3.0, 40.0) % 7.0),
+        ("0.9999999^3000000000", exact(0.9999999).pow(3e9).to_f64()),
+        ("3^40 % 7", 3u64.pow(40) as f64 % 7.0),
         ("-pi + e", -std::f64::consts::PI + std::f64::consts::E),
         ("fma(0.1, 10, -1)", 0.1f64.mul_add(10.0, -1.0)),
-        ("sqrt(2) + cbrt(2) + exp(2)", 2f64.sqrt() + libm::cbrt(2.0) + libm::exp(2.0)),
-        ("sin(2) + tan(2) + gamma(2.5)", libm::sin(2.0) + libm::tan(2.0) + libm::tgamma(2.5)),
-        ("hypot(1, 2) + atan2(1, 2)", libm::hypot(1.0, 2.0) + libm::atan2(1.0, 2.0)),
-        ("log10(0.125) + abs(-2.5) + floor(2.5)", libm::log10(0.125) + 2.5 + 2.0),
+        ("sqrt(2) + cbrt(2) + exp(2)", 2f64.sqrt() + of_2(Float::cbrt) + of_2(Float::exp)),
+        ("sin(2) + tan(2) + erf(2)", of_2(Float::sin) + of_2(Float::tan) + of_2(Float::erf)),
+        ("gamma(-2.745)", exact(-2.745).gamma().to_f64()),
+        ("hypot(1, 2) + atan2(1, 2)", 5f64.sqrt() + exact(0.5).atan().to_f64()),
+        ("log10(0.125) + abs(-2.5) + floor(2.5)", exact(0.125).log10().to_f64() + 2.5 + 2.0),
         ("sqrt(4)", 2.0),
         ("1 / abs(-0)", f64::INFINITY),
         ("True + 0.5", 1.5),
