@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use counterplay::Harness;
+use counterplay::internals::compare::Closeness;
 use counterplay::internals::compare::exact::{Exactly, Match};
 use counterplay::internals::compare::ulps::WithinUlps;
-use counterplay::internals::domain::{Batch, Decimal, Domain, Width};
+use counterplay::internals::domain::{Batch, Domain, Width};
 use counterplay::internals::engine::{Check, Plan};
 use counterplay::internals::formula::Formula;
 use counterplay::internals::fpcore::{self, Problem};
@@ -92,15 +93,12 @@ pub fn against_sampling(bench: &Bench, folder: &Path) -> Result<()> {
 
 fn check(problem: &Problem) -> Result<Check<'static>> {
     let domain: Domain = problem.input.parse()?;
-    let (oracle, formula) = (
-        Equations::new(&problem.oracle, &domain)?,
-        Arc::new(Formula::new(&problem.formula, &domain, None)?),
-    );
-    let rule = Match::Ulps(WithinUlps::measuring(domain.width().unwrap_or(Width::Double)));
+    let ulps = WithinUlps::measuring(domain.width().unwrap_or(Width::Double));
+    let (oracle, rule) = (Equations::new(&problem.oracle, &domain)?, Match::Ulps(ulps));
+    let formula = Formula::new(&problem.formula, &domain, None, Some(Closeness::Ulps(ulps)))?;
     let (hints, format) = (oracle.hints(), InputFormat::declared(domain.clone(), Framing::Eof));
     let judge = Box::new((oracle, Exactly { rule, ignore_case: false }));
-    let runner =
-        FunctionRunner::<_, [u8]>::new(move |case: &[Decimal]| formula.answer(case), judge, format);
+    let runner = FunctionRunner::<_, [u8]>::new(Arc::new(formula), judge, format);
     Ok(Check { hints, ..Check::new("", "", Box::new(runner), domain) })
 }
 

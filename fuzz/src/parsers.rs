@@ -135,7 +135,7 @@ pub fn fpcore(text: &str) {
         };
         let Ok(domain) = input.parse::<Domain>().map_err(is_excusable) else { continue };
         for text in [oracle, formula] {
-            Formula::new(&text, &domain, None).err().into_iter().for_each(is_excusable);
+            Formula::new(&text, &domain, None, None).err().into_iter().for_each(is_excusable);
         }
     }
 }

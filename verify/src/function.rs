@@ -2,6 +2,9 @@
 
 use std::borrow::Borrow;
 use std::sync::Arc;
+use std::time::Duration;
+
+use counterplay_core::exact::stop::heeding;
 
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::engine::{Answer, Costs, Explanation, Judged, Observed, Runner};
@@ -42,6 +45,41 @@ impl<Input, Answer: Default + Clone, F: Fn(&Input) -> Result<Answer, Crash> + Se
     }
 }
 
+/// What a subject in this process made of one case.
+pub enum Reply<Own> {
+    Answer(Own),
+    Crash(Crash),
+    /// One of our own limits ended it, which is not its fault.
+    Unjudged,
+    Interrupted,
+}
+
+/// A subject that is called on each case: a closure, or a formula.
+pub trait Function: Send + Sync {
+    type Own;
+
+    fn call(&self, case: &[Decimal], options: &RunOptions) -> Reply<Self::Own>;
+
+    /// Roughly how long a case takes, if that is known.
+    fn cost(&self, _domain: &Domain) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Why it left cases unjudged.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl<Own, F: Fn(&[Decimal]) -> Result<Own, Crash> + Send + Sync> Function for F {
+    type Own = Own;
+
+    #[inline]
+    fn call(&self, case: &[Decimal], _: &RunOptions) -> Reply<Own> {
+        self(case).map_or_else(Reply::Crash, Reply::Answer)
+    }
+}
+
 /// The judge sees what the function gives as a `Got`.
 pub struct FunctionRunner<'a, F, Got: ?Sized> {
     function: F,
@@ -62,12 +100,23 @@ impl<'a, F: Fn(&[Decimal]) -> Result<Got, Crash> + Send + Sync + 'a, Got: 'a>
     }
 }
 
-impl<'a, F, Own: Borrow<Got>, Got: ?Sized + 'a> FunctionRunner<'a, F, Got>
-where
-    F: Fn(&[Decimal]) -> Result<Own, Crash> + Send + Sync + 'a,
-{
+impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a, F, Got> {
     pub fn new(function: F, judge: Box<dyn Judge<Got> + 'a>, format: InputFormat) -> Self {
         Self { function, judge, format }
+    }
+
+    #[inline]
+    fn judgement(
+        expected: &dyn Expected<Got>,
+        at: usize,
+        reply: &Reply<F::Own>,
+    ) -> Result<Judgement, Halt> {
+        match reply {
+            Reply::Answer(got) => expected.judge(at, got.borrow()),
+            Reply::Crash(_) => Ok(Verdict::Fail(Kind::Crash).into()),
+            Reply::Unjudged => Ok(Verdict::Unjudged.into()),
+            Reply::Interrupted => Err(Halt::Interrupted),
+        }
     }
 
     /// Appends judgements for the cases that the oracle reached, or up to a failure that ends the batch. After a
@@ -84,10 +133,8 @@ where
                 judgements.push(Verdict::Undefined.into());
                 continue;
             }
-            let judgement = match (self.function)(input.cases.case(at)) {
-                Ok(got) => expected.judge(at, got.borrow())?,
-                Err(_) => Verdict::Fail(Kind::Crash).into(),
-            };
+            let reply = self.function.call(input.cases.case(at), input.options);
+            let judgement = Self::judgement(expected, at, &reply)?;
             judgements.push(judgement);
             if ends_batch(input, at, judgement.verdict) {
                 break;
@@ -105,11 +152,9 @@ where
         let places: Vec<_> = (0..input.cases.len()).collect();
         let stdin = String::from_utf8_lossy(&input.text()?.stdin(&places)).into();
         let run = |at| {
-            let reply = catch(|| (self.function)(input.cases.case(at))).flatten();
-            let judged = reply.as_ref().map_or(Ok(Verdict::Fail(Kind::Crash).into()), |got| {
-                expected.judge(at, got.borrow())
-            });
-            judged.map(|judgement| (judgement, reply))
+            let reply = catch(|| self.function.call(input.cases.case(at), input.options));
+            let reply = reply.unwrap_or_else(Reply::Crash);
+            Self::judgement(&*expected, at, &reply).map(|judgement| (judgement, reply))
         };
         let mut runs = (0..expected.gaps().len()).map(run).collect::<Result<Vec<_>, _>>()?;
         if runs.len() < places.len() {
@@ -118,19 +163,18 @@ where
         let (focus, verdict) =
             Explanation::choose(focus, runs.iter().map(|(judgement, _)| judgement.verdict));
         let (_, reply) = runs.swap_remove(focus);
-        let got = reply.as_ref().ok().map(Borrow::borrow);
+        let got = if let Reply::Answer(got) = &reply { Some(got.borrow()) } else { None };
         if verdict.is_bad() {
             expected.recheck(focus, got)?;
         }
         let remark = expected.remark(focus, got);
-        let got = reply.err().map(|crash| crash.0).unwrap_or_default();
+        let got = if let Reply::Crash(crash) = reply { crash.0 } else { String::new() };
         Ok(Explanation::new(verdict, focus, stdin, remark, Observed { got, ..Observed::default() }))
     }
 }
 
-impl<'a, F, Own: Borrow<Got>, Got: ?Sized + 'a> Runner for FunctionRunner<'a, F, Got>
-where
-    F: Fn(&[Decimal]) -> Result<Own, Crash> + Send + Sync + 'a,
+impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
+    for FunctionRunner<'a, F, Got>
 {
     fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
         let input = BatchInput::new(cases, &self.format, options);
@@ -139,7 +183,10 @@ where
         let reached = gaps.len();
         let mut judged = Judged { judgements: Vec::with_capacity(reached), ..Judged::default() };
         if options.wants_answers {
-            judged.answers = (0..reached).map(|at| Some(Answer::of(&expected.text(at)?))).collect();
+            // Printing an exact answer may take long, and a search can do without one.
+            let answer = |at| Some(Answer::of(&expected.text(at)?));
+            let is_interrupted = || options.observer.is_interrupted();
+            judged.answers = heeding(&is_interrupted, || (0..reached).map(answer).collect());
         }
         let judgements = &mut judged.judgements;
         let ending = loop {
@@ -165,11 +212,13 @@ where
     }
 
     fn costs(&self, domain: &Domain) -> Costs {
-        Costs::fixed(self.judge.cost(domain))
+        Costs::fixed(self.judge.cost(domain).max(self.function.cost(domain)))
     }
 
     fn summary(&self) -> Summary {
-        self.judge.summary()
+        let mut summary = self.judge.summary();
+        summary.notes.extend(self.function.notes());
+        summary
     }
 }
 

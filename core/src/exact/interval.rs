@@ -13,7 +13,7 @@ use rug::ops::AssignRound;
 pub type Rounded = fn(&mut Float, Round) -> Ordering;
 
 /// Past 2 to this power, reducing the argument of a sine would take too long.
-const MAX_ANGLE_BITS: i32 = 1 << 16;
+pub const MAX_ANGLE_BITS: i32 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interval {

@@ -10,4 +10,5 @@ pub mod interval;
 pub mod minimax;
 #[cfg(feature = "rug")]
 pub mod rounding;
+pub mod stop;
 pub mod ulps;

@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use counterplay_core::exact::chain::{Chain, InvalidRow, Row, Unsolved};
 use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -84,9 +86,9 @@ fn a_closed_set_is_worth_nothing_or_has_no_value() {
         ]
     };
     assert_eq!(texts(&rows(0, 0)), "1 0 0 1/3");
-    assert_eq!(texts(&rows(0, 1)), "1 Infinite Infinite Infinite");
-    assert_eq!(texts(&rows(-1, 1)), "1 Infinite Infinite Infinite");
-    assert_eq!(solve(&rows(0, 1), 3, 0).0, Err(Unsolved::Infinite));
+    assert_eq!(texts(&rows(0, 1)), "1 Infinite(Greater) Infinite(Greater) Infinite(Greater)");
+    assert_eq!(texts(&rows(-1, 1)), "1 Infinite(Equal) Infinite(Equal) Infinite(Equal)");
+    assert_eq!(solve(&rows(0, -1), 3, 0).0, Err(Unsolved::Infinite(Ordering::Less)));
 }
 
 #[test]
@@ -278,9 +280,11 @@ fn gauss(rows: &[Row]) -> Vec<Value> {
         }
         matrix[pivot] = scaled;
     }
-    let value = |state: usize| match reached(state).any(|to| rows[to].gain != 0 && closed(to)) {
-        true => Err(Unsolved::Infinite),
-        false => Ok(matrix[state][size].clone()),
-    };
+    let gains = |state, sign| reached(state).any(|to| rows[to].gain.cmp0() == sign && closed(to));
+    let value =
+        |state: usize| match [Ordering::Greater, Ordering::Less].map(|sign| gains(state, sign)) {
+            [false, false] => Ok(matrix[state][size].clone()),
+            [rises, falls] => Err(Unsolved::Infinite(rises.cmp(&falls))),
+        };
     states.clone().map(value).collect()
 }

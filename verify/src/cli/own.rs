@@ -7,12 +7,13 @@ use std::time::Duration;
 use super::check::Arguments;
 use super::{Stop, problem_file};
 use crate::case_dir::{CaseFile, own_name};
-use crate::compare::exact::{Exactly, Match, Printed};
+use crate::compare::exact::{Exactly, Match, Prepared, Printed};
 use crate::compare::ulps::WithinUlps;
 use crate::compare::words::Words;
 use crate::compare::{AnswerForm, Closeness, Unread};
 use crate::domain::{Decimal, Domain, Width, quoted};
 use crate::engine::Hints;
+use crate::formula::Formula;
 use crate::input::{BatchInput, Framing, InputFormat};
 use crate::judge::Judge;
 use crate::options::RunOptions;
@@ -90,13 +91,7 @@ impl OwnProblem {
         });
         let reference =
             reference.map(|program| Arc::new(Reference::new(program, protocol.clone())));
-        let judge = judge(
-            arguments,
-            domain.as_ref().and_then(Domain::width),
-            equations.clone(),
-            reference,
-            checker,
-        )?;
+        let judge = judge(arguments, domain.as_ref(), equations.clone(), reference, checker)?;
 
         let (name, case_file, inputs_name) = match &arguments.file {
             Some(file) => (
@@ -224,6 +219,11 @@ pub fn closeness(arguments: &Arguments, width: Option<Width>) -> Result<Option<C
     closeness.transpose().map_err(Stop::usage)
 }
 
+pub fn formula(text: &str, arguments: &Arguments, domain: &Domain) -> Result<Formula, Stop> {
+    Formula::new(text, domain, arguments.digits, closeness(arguments, domain.width())?)
+        .map_err(|error| Stop::usage(format!("--candidate: {error}")))
+}
+
 pub fn checker(arguments: &Arguments) -> Result<Option<Arc<Program>>, Stop> {
     Ok(helper("--checker", &arguments.checker, arguments)?.or(helper(
         "--output-validator",
@@ -238,32 +238,36 @@ pub fn convention(arguments: &Arguments) -> Convention {
 
 fn judge(
     arguments: &Arguments,
-    width: Option<Width>,
+    domain: Option<&Domain>,
     equations: Option<Equations>,
     reference: Option<Arc<Reference>>,
     checker: Option<Checker>,
 ) -> Result<Box<dyn Judge<[u8]>>, Stop> {
     let Arguments { digits, modulus, builtin, budget, ignore_case, .. } = arguments;
-    let (answers, closeness) = (width.unwrap_or(Width::Double), closeness(arguments, width)?);
+    let closeness = closeness(arguments, domain.and_then(Domain::width))?;
     if builtin.tie_window.is_some() && digits.is_none() {
         return Err(Stop::usage("--tie-window is for built-in problems, and for --digits"));
     }
-    if let Some(equations) = equations {
-        let rule = match (*digits, modulus.clone(), closeness) {
-            (Some(places), ..) => Match::digits(places, builtin.tie_window.clone()),
-            (_, Some(modulus), ..) => Match::modulo(modulus),
-            (.., closeness) => {
-                let floats = (!arguments.candidate.is_empty()).then_some(answers);
-                Ok(closeness.map_or(Match::Equal, |closeness| Match::near(closeness, floats)))
-            }
+    if let Some((equations, domain)) = equations.zip(domain) {
+        let formula = arguments.candidate.first().map(|text| formula(text, arguments, domain));
+        let formula = formula.transpose()?;
+        let floats = formula.as_ref().and_then(Formula::floats);
+        let exactly = || {
+            let rule = match (*digits, modulus.clone(), closeness.clone()) {
+                (Some(places), ..) => Match::digits(places, builtin.tie_window.clone()),
+                (_, Some(modulus), ..) => Match::modulo(modulus),
+                (.., near) => Ok(near.map_or(Match::Equal, |near| Match::near(near, floats))),
+            };
+            rule.map(|rule| Exactly { rule, ignore_case: *ignore_case }).map_err(Stop::usage)
         };
-        let exactly = Exactly { rule: rule.map_err(Stop::usage)?, ignore_case: *ignore_case };
         return Ok(match checker {
-            Some(checker) => Box::new((Printed(equations, exactly), checker)),
-            None => Box::new((equations, exactly)),
+            Some(checker) => Box::new((Printed(equations, exactly()?), checker)),
+            None if formula.is_some() => Box::new((equations, exactly()?)),
+            None => Box::new((Prepared(Printed(equations, exactly()?)), exactly()?)),
         });
     }
-    if digits.is_some() || modulus.is_some() || budget.is_some() {
+    if digits.is_some() || modulus.is_some() || (budget.is_some() && arguments.candidate.is_empty())
+    {
         return Err(Stop::usage(
             "--digits, --mod and --budget need --oracle; with --ref, use --tolerance, --relative or --ulps",
         ));

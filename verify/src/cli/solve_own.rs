@@ -10,11 +10,13 @@ use super::{Status, Stop, print, text_file};
 use crate::compare::exact::Exactly;
 use crate::compare::output::printable;
 use crate::domain::{Decimal, quoted};
-use crate::expr::Limit;
+use crate::expr::{self, Limit};
 use crate::input::BatchInput;
 use crate::options::RunOptions;
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, Solution};
 use crate::record::FORMAT;
+
+const NO_FRACTION: &str = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded";
 
 pub fn run(file: &str, input: &Path, is_exact: bool, json: bool) -> Result<Status, Stop> {
     let (problem, domain, arguments) = OwnProblem::of_file(file, None)?;
@@ -35,18 +37,20 @@ pub fn run(file: &str, input: &Path, is_exact: bool, json: bool) -> Result<Statu
     let (mut answers, mut fault) = (Vec::new(), None);
     for (nth, case) in cases.iter().enumerate() {
         let answer = if is_exact {
-            fractions(&problem, case, arguments.budget)
+            ask(&problem, case, arguments.budget, Exactly::fractions, NO_FRACTION)
         } else {
-            problem.answer(case, arguments.budget).map(|answer| answer.ok().map(|(text, _)| text))
+            problem.answer(case, arguments.budget).and_then(|answer| match answer {
+                Ok((text, _)) => Ok(text),
+                // No precision answers this question, so asking it shows what ends the search for digits.
+                Err(_) => {
+                    let endless =
+                        |right: &Solution| right.settle(|_, _| Err(expr::Stop::Undecided));
+                    let unknown = format!("its digits are unknown, as {}", Limit::Precision);
+                    ask(&problem, case, arguments.budget, endless, &unknown)
+                }
+            })
         };
-        // The oracle's notes say why there is no answer.
-        let none = || Stop {
-            status: Status::NoVerdict,
-            message: Some(problem.judge.summary().notes.join("; "))
-                .filter(|notes| !notes.is_empty())
-                .unwrap_or(format!("its digits are unknown, as {}", Limit::Precision)),
-        };
-        match answer.and_then(|answer| answer.ok_or_else(none)) {
+        match answer {
             Ok(answer) => {
                 answers.push(printable(&problem.protocol.swap_number(answer.as_bytes(), nth)))
             }
@@ -66,11 +70,15 @@ pub fn run(file: &str, input: &Path, is_exact: bool, json: bool) -> Result<Statu
     fault.map_or(Ok(Status::Held), Err)
 }
 
-fn fractions(
+/// What `question` makes of the equations' answer, or the reason that there is none. `undecided` is
+/// the reason if no precision is enough.
+fn ask(
     problem: &OwnProblem,
     case: &[Decimal],
     budget: Option<u64>,
-) -> Result<Option<String>, Stop> {
+    question: fn(&Solution) -> expr::Outcome<String>,
+    undecided: &str,
+) -> Result<String, Stop> {
     let (cases, options) = (
         [case].into_iter().collect(),
         RunOptions { oracle_budget: budget, ..RunOptions::default() },
@@ -82,7 +90,16 @@ fn fractions(
         .iter()
         .try_for_each(|equations| equations.answer(&input, &mut solutions))
         .map_err(|halt| problem.stop(halt))?;
-    let Some(Ok(solution)) = solutions.pop() else { return Ok(None) };
-    let message = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded".into();
-    Exactly::fractions(&solution).map(Some).map_err(|_| Stop { status: Status::NoVerdict, message })
+    if let Some(Ok(solution)) = solutions.pop() {
+        match question(&solution) {
+            Ok(answer) => return Ok(answer),
+            Err(expr::Stop::Undecided) => {}
+            Err(stop) => drop(solution.gap(stop).map_err(|halt| problem.stop(halt))?),
+        }
+    }
+    let notes = problem.judge.summary().notes.join("; ");
+    Err(Stop {
+        status: Status::NoVerdict,
+        message: if notes.is_empty() { undecided.into() } else { notes },
+    })
 }

@@ -1,7 +1,6 @@
 //! How near a number must be to the right one: within a tolerance, or so many floats away.
 
-use counterplay_core::exact::rounding::nearest_double;
-use rug::Rational;
+use rug::{Float, Rational};
 
 use super::ToleranceError;
 use super::output::is_nan;
@@ -54,8 +53,14 @@ impl Closeness {
     /// Between two words as floats, if both are numbers.
     pub(super) fn error(&self, right: &[u8], own: &[u8]) -> Option<Distance> {
         let width = if let Self::Ulps(ulps) = self { ulps.width } else { Width::Double };
-        let (right, own) = read_word(width, right).zip(read_word(width, own))?;
+        let (word, (right, own)) = (right, read_word(width, right).zip(read_word(width, own))?);
         Some(match self {
+            // The right value may be only just past the largest float. Halving both counts the
+            // ulps as if the format went on.
+            Self::Ulps(_) if right.is_infinite() && own.is_finite() => {
+                let exact = Float::with_val(width.fraction_bits() + 1, Float::parse(word).ok()?);
+                distance(width, width.round((exact / 2u8).to_f64()), width.round(own / 2.0))
+            }
             Self::Within { .. } if right != own => {
                 Distance::real((own - right) / right.abs().max(self.least_size()))
             }
@@ -74,16 +79,9 @@ impl Closeness {
                 !is_nan(right) && self.error(right, own).is_some_and(|error| error.0 <= ulps.most)
             }
             (Self::Within { tolerance, is_absolute, width }, Some((exact, near))) => {
-                let is_subnormal = || {
-                    read_word(Width::Double, right)
-                        .is_some_and(|right| right.abs() < self.least_size())
-                };
+                let least = || Rational::from_f64(self.least_size()).unwrap_or_default();
                 near.is_near(exact, tolerance, *is_absolute)
-                    || (width.is_some()
-                        && !is_absolute
-                        && is_subnormal()
-                        && self.error(right, own)
-                            <= Some(Distance::real(nearest_double(tolerance))))
+                    || (width.is_some() && near.is_near(exact, &(least() * tolerance), true))
             }
             (Self::Within { width, .. }, None) => {
                 let overflows = |width| {

@@ -3,7 +3,7 @@
 use rug::{Integer, Rational};
 
 use super::output::{is_nan, is_nan_or_infinite};
-use crate::domain::power_of_ten;
+use crate::domain::{Width, power_of_ten};
 use crate::expr::{Arithmetic, Operator, Outcome, Value};
 
 /// `digits` × 10^`exponent`, where the digits end in no zero.
@@ -42,6 +42,12 @@ impl Scientific {
         let one = power_of_ten(self.exponent.unsigned_abs() as u32);
         let distance = power_of_ten(whole.exponent as u32) * &whole.digits * &one - &self.digits;
         distance.abs() * 2 < one
+    }
+
+    /// Whether this whole number is too large for floats to tell from its neighbours.
+    pub fn is_past_the_integers_of(&self, width: Width) -> bool {
+        let size = || self.digits.clone().abs() * power_of_ten(self.exponent as u32);
+        self.magnitude() > 16 || size() > 2u64 << width.fraction_bits()
     }
 
     pub fn value(&self, arithmetic: &mut Arithmetic) -> Outcome<Value> {

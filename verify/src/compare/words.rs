@@ -1,7 +1,8 @@
 //! Holds a text to the right one, word by word.
 //!
-//! A tolerance is for real numbers, and a count must be exact. A real number may print without a
-//! point, so whether a plain integer is a count goes by what else the reference prints at its place.
+//! A tolerance is for real numbers, and a count must be exact unless it is too large for a float.
+//! A real number may print without a point, so whether a plain integer is a count goes by what
+//! else the reference prints at its place.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -13,6 +14,7 @@ use super::output::{self, excerpt, is_nan, is_nan_or_infinite, kind_of_wrong, wo
 use super::real_places::{Numbers, is_spelt_real};
 use super::scientific::Scientific;
 use super::{AnswerForm, CaseAt, Closeness, Compare, Remark, Rule};
+use crate::domain::Width;
 use crate::verdict::{Distance, Halt, Judgement, Kind, Verdict};
 
 /// What the right answers have where word number i of n stands.
@@ -63,42 +65,60 @@ impl Words {
             let numbers = || (self.numbers_at)(word, *count);
             let kind = match pair {
                 EitherOrBoth::Both(right, own) if self.matches(right, own, numbers) => return None,
-                EitherOrBoth::Both(right, own)
-                    if is_nan_or_infinite(own) && Scientific::read(right).is_some() =>
-                {
-                    Kind::NotANumber
-                }
                 EitherOrBoth::Left(_) => Kind::MissingOutput,
-                // A reference may itself print in some other encoding.
-                _ if str::from_utf8(expected).is_err() => Kind::WrongAnswer,
-                _ => kind_of_wrong(got),
+                EitherOrBoth::Both(right, own) => kind_of_word(right, own),
+                EitherOrBoth::Right(own) => kind_of_wrong(own),
             };
+            // A reference may itself print in some other encoding.
+            let is_encoded = kind == Kind::BinaryOutput && str::from_utf8(expected).is_err();
+            let kind = if is_encoded { Kind::WrongAnswer } else { kind };
             Some(Difference { word, kind })
         })
     }
 
     fn matches(&self, right: &[u8], own: &[u8], numbers: impl Fn() -> Numbers) -> bool {
-        let lowercase = |word| {
-            str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase())
-        };
-        if right == own || (self.ignore_case && lowercase(right) == lowercase(own)) {
-            return self.tolerance.is_none() || !is_nan(own);
-        }
-        let Some(tolerance) = &self.tolerance else { return false };
-        let both = Scientific::read(right).zip(Scientific::read(own));
-        let is_near = tolerance.allows(right, own, both.as_ref());
-        let Some((exact, near)) = both else { return is_near };
-        is_near
-            && (near == exact
-                || matches!(tolerance, Closeness::Ulps(_))
-                || is_spelt_real(right)
-                || near.rounds_to(&exact)
-                || match numbers() {
-                    Numbers::Integers => false,
-                    Numbers::Reals => true,
-                    Numbers::RealsWithPoints => is_spelt_real(own),
-                })
+        word_matches(self.tolerance.as_ref(), self.ignore_case, right, own, numbers)
     }
+}
+
+/// Whether `own` may stand for the word `right`, whoever gave that.
+pub(super) fn word_matches(
+    tolerance: Option<&Closeness>,
+    ignore_case: bool,
+    right: &[u8],
+    own: &[u8],
+    numbers: impl Fn() -> Numbers,
+) -> bool {
+    let lowercase =
+        |word| str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase());
+    if right == own || (ignore_case && lowercase(right) == lowercase(own)) {
+        return tolerance.is_none() || !is_nan(own);
+    }
+    // Digits with a leading zero are a text, such as a string of bits.
+    let is_text = matches!(right, [b'0', _, ..]) && right.iter().all(u8::is_ascii_digit);
+    let Some(tolerance) = tolerance.filter(|_| !is_text) else { return false };
+    let both = Scientific::read(right).zip(Scientific::read(own));
+    let is_near = tolerance.allows(right, own, both.as_ref());
+    let (Some((exact, near)), Closeness::Within { width, .. }) = (both, tolerance) else {
+        return is_near;
+    };
+    is_near
+        && (near == exact
+            || is_spelt_real(right)
+            || near.rounds_to(&exact)
+            || (is_spelt_real(own)
+                && exact.is_past_the_integers_of(width.unwrap_or(Width::Double)))
+            || match numbers() {
+                Numbers::Integers => false,
+                Numbers::Reals => true,
+                Numbers::RealsWithPoints => is_spelt_real(own),
+            })
+}
+
+/// The kind of failure of a word that does not match.
+pub(super) fn kind_of_word(right: &[u8], own: &[u8]) -> Kind {
+    let is_no_number = is_nan_or_infinite(own) && Scientific::read(right).is_some();
+    if is_no_number { Kind::NotANumber } else { kind_of_wrong(own) }
 }
 
 impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Words {

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use counterplay_core::exact::double_interval::DoubleInterval;
 use counterplay_core::exact::interval::Interval;
 use counterplay_core::exact::rounding::nearest_float;
+use counterplay_core::exact::stop;
 use counterplay_core::exact::ulps::Width;
 use rug::float::Round;
 use rug::ops::DivRounding;
@@ -30,6 +31,9 @@ impl Precision {
     pub const DOUBLES: Self = Self(0);
     pub const FRACTIONS: Self = Self(1);
     pub const HIGHEST: Self = Self(LEVELS.len() - 1);
+    /// The same as `HIGHEST`, but an argument that it cannot tell from the closed end of a
+    /// function's domain is that end.
+    pub const AT_ENDS: Self = Self(LEVELS.len());
 
     pub fn next(self) -> Option<Self> {
         (self < Self::HIGHEST).then_some(Self(self.0 + 1))
@@ -42,11 +46,11 @@ impl Precision {
     }
 
     pub(super) fn fraction_bits(self) -> u64 {
-        LEVELS[self.0].0
+        LEVELS[self.min(Self::HIGHEST).0].0
     }
 
     pub(super) fn interval_bits(self) -> u32 {
-        LEVELS[self.0].1
+        LEVELS[self.min(Self::HIGHEST).0].1
     }
 }
 
@@ -101,8 +105,9 @@ pub(super) fn bits(number: &Rational) -> u64 {
 impl Arithmetic {
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Outcome<()> {
-        self.steps = self.steps.checked_sub(steps).ok_or(Limit::Steps)?;
-        Ok(())
+        let before = self.steps;
+        self.steps = before.checked_sub(steps).ok_or(Limit::Steps)?;
+        if stop::is_due_between(before, self.steps) { Err(Stop::Interrupted) } else { Ok(()) }
     }
 
     /// Pays for an exact number of so many bits. A fraction's gcd takes most of the time.
@@ -128,6 +133,7 @@ impl Arithmetic {
             Value::Int(whole) if width == Width::Single => return Ok((*whole as f32).into()),
             Value::Int(whole) => return Ok(*whole as f64),
             Value::Exact(number) => return Ok(nearest_float(width, number)),
+            Value::Infinite(sign) => return Ok(f64::from(*sign as i8) * f64::INFINITY),
             Value::Near(near) => (width.round(near.low), width.round(near.high)),
             Value::Real(real) if width == Width::Single => {
                 (real.low.to_f32().into(), real.high.to_f32().into())
@@ -176,13 +182,15 @@ impl Arithmetic {
             };
         }
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
+            self.spend(u64::from(matches!(operator, FloorDivide | Modulo | Power)))?;
             return Ok(Value::float(width, operator.on_floats(a, b)));
         }
         match (operator, a, b) {
-            (Power, ..) => return self.power(a, b),
             (Divide | FloorDivide | Modulo, _, Value::Int(0)) => {
                 return Err(Stop::Undefined("it divides by zero"));
             }
+            _ if a.is_infinite() || b.is_infinite() => return self.on_infinity(operator, a, b),
+            (Power, ..) => return self.power(a, b),
             (FloorDivide | Modulo, ..) => return self.divide_whole(operator, a, b),
             (Multiply, Value::Int(0), _) | (Multiply, _, Value::Int(0)) => {
                 return Ok(Value::Int(0));
@@ -259,7 +267,7 @@ impl Arithmetic {
 
     pub fn floor(&mut self, value: &Value) -> Outcome<Value> {
         match value {
-            Value::Int(_) => Ok(value.clone()),
+            Value::Int(_) | Value::Infinite(_) => Ok(value.clone()),
             Value::Float(x) => Ok(x.map(f64::floor)),
             Value::Exact(number) => self
                 .spend_on_bits(bits(number), false)
@@ -314,7 +322,7 @@ impl Arithmetic {
     pub(super) fn real(&mut self, interval: Interval) -> Outcome<Value> {
         self.spend(48 + u64::from(self.precision.interval_bits()) / 8)?;
         // With no bound on one side, it may still settle a question.
-        let is_unbounded = !interval.is_finite() && self.precision == Precision::HIGHEST;
+        let is_unbounded = !interval.is_finite() && self.precision >= Precision::HIGHEST;
         if is_unbounded || interval.low.is_nan() || interval.high.is_nan() {
             return Err(Limit::Size.into());
         }
@@ -343,6 +351,9 @@ pub fn near(value: &Value) -> Outcome<DoubleInterval> {
         }
         Value::Int(whole) => {
             DoubleInterval::widened(*whole as f64, *whole as f64).ok_or(Stop::Undecided)
+        }
+        Value::Exact(whole) if whole.is_integer() => {
+            Ok(narrowed(&Interval::new(64, whole.numer(), whole.numer())))
         }
         Value::Exact(number) => Ok(narrowed(&Interval::new(64, &**number, &**number))),
         Value::Real(real) => Ok(narrowed(real)),

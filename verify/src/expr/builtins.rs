@@ -8,8 +8,10 @@ use rug::Integer;
 
 use super::Relation::{AtLeast, AtMost, Equal, Greater, Less};
 use super::arithmetic::bits;
-use super::float::cast;
 use super::{Arithmetic, Mistake, Operator, Outcome, Stop, Value, sequences};
+
+/// One call of GMP cannot be stopped, so it gets no more work than this, about 0.1 s.
+const MAX_UNBROKEN_STEPS: u64 = 5_000_000;
 
 pub type Function = fn(&mut Arithmetic, &[Value]) -> Outcome<Value>;
 
@@ -44,11 +46,15 @@ const fn real(name: &'static str, arguments: usize, function: Function) -> Built
     Builtin { name, takes: Takes::Exactly(arguments), gives: Gives::Real, function }
 }
 
+const fn whole(name: &'static str, function: Function) -> Builtin {
+    Builtin { name, takes: Takes::Exactly(0), gives: Gives::Whole, function }
+}
+
 const fn many(name: &'static str, gives: Gives, function: Function) -> Builtin {
     Builtin { name, takes: Takes::Many, gives, function }
 }
 
-pub static BUILTINS: [Builtin; 50] = [
+pub static BUILTINS: [Builtin; 52] = [
     many("sum", Gives::Same, |a, x| {
         fold(a, x, Value::Int(0), |a, sum, next| a.apply(Operator::Add, sum, next))
     }),
@@ -73,7 +79,8 @@ pub static BUILTINS: [Builtin; 50] = [
         takes: Takes::Exactly(2),
         gives: Gives::Whole,
         function: |a, x| {
-            a.spend(x[0].size() as u64).and_then(|()| count(a, &x[0], &x[1])).map(Value::Int)
+            a.spend((x[0].size() + x[1].size()) as u64)?;
+            count(a, &x[0], &x[1]).map(Value::Int)
         },
     },
     one("numbered", Gives::Same, |_, x| Ok(x[0].clone())),
@@ -120,28 +127,15 @@ pub static BUILTINS: [Builtin; 50] = [
     }),
     real("gamma", 1, |a, x| a.gamma(&x[0])),
     real("fma", 3, |a, x| a.multiply_add(&x[0], &x[1], &x[2])),
-    real("f32", 1, |_, x| Ok(cast(Width::Single, &x[0]))),
-    real("f64", 1, |_, x| Ok(cast(Width::Double, &x[0]))),
-    Builtin {
-        name: "undefined",
-        takes: Takes::Exactly(0),
-        gives: Gives::Whole,
-        function: |_, _| Err(Stop::Undefined("the equations leave it out")),
-    },
+    real("f32", 1, |a, x| a.cast(Width::Single, &x[0])),
+    real("f64", 1, |a, x| a.cast(Width::Double, &x[0])),
+    real("real", 1, |_, x| Ok(x[0].clone())),
+    whole("undefined", |_, _| Err(Stop::Undefined("the equations leave it out"))),
+    whole("inf", |_, _| Ok(Value::Infinite(Ordering::Greater))),
     real("pi", 0, |a, _| a.pi()),
     real("e", 0, |a, _| a.exp(&Value::Int(1))),
-    Builtin {
-        name: "True",
-        takes: Takes::Exactly(0),
-        gives: Gives::Whole,
-        function: |_, _| Ok(true.into()),
-    },
-    Builtin {
-        name: "False",
-        takes: Takes::Exactly(0),
-        gives: Gives::Whole,
-        function: |_, _| Ok(false.into()),
-    },
+    whole("True", |_, _| Ok(true.into())),
+    whole("False", |_, _| Ok(false.into())),
 ];
 
 pub fn find(name: &str) -> Option<&'static Builtin> {
@@ -157,6 +151,7 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "fabs" => "abs",
         "comb" | "choose" => "binom",
         "int" | "round" => "floor or ceil",
+        "INF" | "Inf" | "infinity" | "oo" => "inf",
         "true" | "false" => "True or False",
         _ => return None,
     })
@@ -168,16 +163,20 @@ pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Outcome<Value> 
         && arithmetic.sign(&x[1])?.is_ge()
         && arithmetic.sign(&x[2])?.is_gt()
     {
-        let (exponent, modulus) = (x[1].integer()?, x[2].integer()?);
-        arithmetic.spend(
-            u64::from(exponent.significant_bits())
-                * (1 + u64::from(modulus.significant_bits()) / 256).pow(2),
-        )?;
-        return x[0]
-            .integer()?
-            .pow_mod(&exponent, &modulus)
-            .map(Value::from)
-            .map_err(|_| Stop::Undecided);
+        let (base, exponent, modulus) = (x[0].integer()?, x[1].integer()?, x[2].integer()?);
+        let steps_a_bit = (1 + u64::from(modulus.significant_bits()) / 256).pow(2);
+        let steps = u64::from(exponent.significant_bits()) * steps_a_bit;
+        if steps <= MAX_UNBROKEN_STEPS {
+            arithmetic.spend(steps)?;
+            return base.pow_mod(&exponent, &modulus).map(Value::from).map_err(|_| Stop::Undecided);
+        }
+        let (base, mut power) = (base.modulo(&modulus), Integer::from(1));
+        for bit in (0..exponent.significant_bits()).rev() {
+            arithmetic.spend(steps_a_bit.max(4))?;
+            power.square_mut();
+            power = if exponent.get_bit(bit) { power * &base } else { power } % &modulus;
+        }
+        return Ok(power.into());
     }
     let power = arithmetic.apply(Operator::Power, &x[0], &x[1])?;
     arithmetic.apply(Operator::Modulo, &power, &x[2])
@@ -247,8 +246,9 @@ fn gcd(a: i64, b: i64) -> i64 {
 
 fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Outcome<Value> {
     let values = spread(a, x)?;
-    let (first, rest) =
-        values.split_first().ok_or(Stop::Undefined("min or max is given no values"))?;
+    let Some((first, rest)) = values.split_first() else {
+        return Ok(Value::Infinite(side.reverse()));
+    };
     rest.iter().try_fold(first.clone(), |best, next| a.extreme(side, &best, next))
 }
 

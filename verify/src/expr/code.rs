@@ -35,6 +35,8 @@ pub enum Instruction {
         function: Function,
         to: Register,
         arguments: Arguments,
+        /// If it is set, a result that is an exact number becomes the nearest float.
+        width: Option<Width>,
     },
     Call {
         definition: u32,
@@ -103,6 +105,10 @@ pub struct Code {
     pub variables: usize,
     /// That of its numbers, if it runs in floating point.
     pub width: Option<Width>,
+    /// The widest float that its real numbers call for, if it has any. Only `f32(…)` calls for less than a double.
+    pub widest_real: Option<Width>,
+    /// Whether it stands for a program, in which a cycle is a recursion that never ends.
+    pub is_formula: bool,
     pub constants: Vec<Value>,
     pub answer: Form,
     /// Whether the answer opens with the case's place in its input.

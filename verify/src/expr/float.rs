@@ -2,11 +2,17 @@
 //!
 //! An operation on floats has the width of its widest operand. Those on `f32` are made in doubles
 //! and then rounded, which for + - * / and the square root gives the same as IEEE's own.
+//! Every number of such a formula is a float, counts and truth values too, so that no rule of exact
+//! arithmetic applies to it. Only `real(…)` leaves floating point.
 
 use counterplay_core::exact::functions;
 use counterplay_core::exact::ulps::Width;
+use itertools::Itertools;
 
-use super::{Arithmetic, Operator, Outcome, Value};
+use super::sequences::ELEMENT_STEPS;
+use super::{Arithmetic, Operator, Outcome, Stop, Value};
+
+const NAN: Stop = Stop::Undefined("a nan is no real number");
 
 /// It is held by its bits, so that a memo tells -0 from 0 and finds a nan again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,34 +90,42 @@ impl Arithmetic {
         }
     }
 
-    /// The result of an operation in code of this width. Counters and functions such as
-    /// `factorial` give exact numbers, which a program in floating point could not keep.
-    #[inline]
-    pub(super) fn held_in(&mut self, width: Option<Width>, value: Value) -> Outcome<Value> {
-        let Some(width) = width else { return Ok(value) };
-        match value {
-            Value::Float(_) => Ok(value),
-            Value::Int(whole) if whole.unsigned_abs() >> (width.fraction_bits() + 1) == 0 => {
-                Ok(value)
-            }
-            _ if value.is_number() => self.rounded(width, &value),
-            _ => Ok(value),
-        }
-    }
-
     /// The value with each number as the nearest float.
     pub fn rounded(&mut self, width: Width, value: &Value) -> Outcome<Value> {
+        self.each_number(value, &|this, x| this.nearest(width, x).map(|x| Value::float(width, x)))
+    }
+
+    /// The value with each float in another width. A real number stays as it is.
+    pub(super) fn cast(&mut self, width: Width, value: &Value) -> Outcome<Value> {
+        self.each_number(value, &|_, number| match number {
+            Value::Float(x) => Ok(Value::float(width, x.value())),
+            _ => Ok(number.clone()),
+        })
+    }
+
+    /// The value with each float as the real number that it stands for.
+    pub(super) fn unrounded(&mut self, value: &Value) -> Outcome<Value> {
+        self.each_number(value, &|this, number| match number {
+            Value::Float(x) if x.value().is_finite() => Ok(this.double(x.value())),
+            Value::Float(x) => x.value().partial_cmp(&0.0).map(Value::Infinite).ok_or(NAN),
+            _ => Ok(number.clone()),
+        })
+    }
+
+    fn each_number(
+        &mut self,
+        value: &Value,
+        map: &impl Fn(&mut Self, &Value) -> Outcome<Value>,
+    ) -> Outcome<Value> {
         match value {
-            Value::List(list) => Value::list(
-                list.items.iter().map(|item| self.rounded(width, item)).collect::<Outcome<_>>()?,
-            ),
-            _ if value.is_number() => self.nearest(width, value).map(|x| Value::float(width, x)),
+            Value::List(list) => {
+                self.spend(list.items.len() as u64 * ELEMENT_STEPS)?;
+                Value::list(
+                    list.items.iter().map(|item| self.each_number(item, map)).try_collect()?,
+                )
+            }
+            _ if value.is_number() => map(self, value),
             _ => Ok(value.clone()),
         }
     }
-}
-
-/// A float in another width. A real number stays as it is.
-pub fn cast(width: Width, value: &Value) -> Value {
-    if let Value::Float(x) = value { Value::float(width, x.value()) } else { value.clone() }
 }

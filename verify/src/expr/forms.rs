@@ -1,5 +1,6 @@
 //! What can be told of a value from how it is written: which of its numbers are counts.
 
+use counterplay_core::exact::ulps::Width;
 use rustc_hash::{FxHashMap, FxHashSet};
 use winnow::stream::Offset;
 
@@ -83,6 +84,7 @@ pub struct Forms {
     pub answer: Form,
     /// Where a `*` stands that may repeat a sequence, as bytes into the source.
     pub repeats: FxHashSet<usize>,
+    pub widest_real: Option<Width>,
 }
 
 struct Inference<'a> {
@@ -92,6 +94,7 @@ struct Inference<'a> {
     /// For each definition, those of its parameters and last of its value.
     known: Vec<Vec<Form>>,
     has_changed: bool,
+    widest_real: Option<Width>,
     repeats: FxHashSet<usize>,
 }
 
@@ -115,6 +118,7 @@ impl Forms {
             variables,
             known,
             has_changed: true,
+            widest_real: None,
             repeats: FxHashSet::default(),
         };
         while std::mem::take(&mut inference.has_changed) {
@@ -131,11 +135,18 @@ impl Forms {
         Self {
             answer: inference.known.concat().pop().unwrap_or_default(),
             repeats: inference.repeats,
+            widest_real: inference.widest_real,
         }
     }
 }
 
 impl<'a> Inference<'a> {
+    /// The form of a number that does not get its kind from an operand.
+    fn number(&mut self, is_real: bool) -> Form {
+        self.widest_real = self.widest_real.max(is_real.then_some(Width::Double));
+        Form::number(is_real)
+    }
+
     fn widen(&mut self, definition: usize, slot: usize, form: &Form) {
         if let Some(old) = self.known[definition].get_mut(slot) {
             let new = old.or(form);
@@ -149,12 +160,12 @@ impl<'a> Inference<'a> {
         }
         let parts: Vec<Form> = node.parts.iter().map(|part| self.of(part, locals)).collect();
         match (&node.kind, &parts[..]) {
-            (Kind::Number(_, places), _) => Form::number(*places > 0),
+            (Kind::Number(_, places), _) => self.number(*places > 0),
             (Kind::Text(_) | Kind::Range, _) => Form { is_sequence: true, ..Form::default() },
             (Kind::Name(name), _) if let Some(form) = locals.get(name) => form.clone(),
             (Kind::Name(name), _) => self.named(self.names.meaning(name), name, &parts),
             (Kind::Call(name), _) => self.named(self.names.function(name), name, &parts),
-            (Kind::Binary(Operator::Divide), _) => Form::number(true),
+            (Kind::Binary(Operator::Divide), _) => self.number(true),
             (Kind::Binary(Operator::FloorDivide), _) => Form::default(),
             (Kind::Binary(Operator::Add), [a, b]) if matches!(node.parts[0].kind, Kind::List) => {
                 Form::list(a.first.clone(), a.element(usize::MAX).or(&b.any_element()))
@@ -164,7 +175,7 @@ impl<'a> Inference<'a> {
                 self.repeats.extend(repeats.then(|| node.place.offset_from(&self.source)));
                 let is_inverse =
                     *operator == Operator::Power && matches!(node.parts[1].kind, Kind::Negate);
-                a.or(b).or(&Form::number(is_inverse)).shuffled()
+                a.or(b).or(&self.number(is_inverse)).shuffled()
             }
             (Kind::If, [_, a, b]) | (Kind::And | Kind::Or, [a, b]) => a.or(b),
             (Kind::Negate, [a]) => a.clone(),
@@ -197,7 +208,7 @@ impl<'a> Inference<'a> {
         match meaning {
             Some(Meaning::Variable(at)) => {
                 let Variable { is_whole, is_sequence, .. } = self.variables[at];
-                Form { is_sequence, ..Form::number(!is_whole) }
+                Form { is_sequence, ..self.number(!is_whole) }
             }
             Some(Meaning::Definition(at)) => {
                 arguments.iter().enumerate().for_each(|(slot, form)| self.widen(at, slot, form));
@@ -213,7 +224,11 @@ impl<'a> Inference<'a> {
                     _ => Form::number(arguments.iter().any(Form::has_real)),
                 }
             }
-            Some(Meaning::Builtin(builtin)) => Form::number(builtin.gives == Gives::Real),
+            Some(Meaning::Builtin(_)) if name == "f32" => {
+                self.widest_real.get_or_insert(Width::Single);
+                Form::number(true)
+            }
+            Some(Meaning::Builtin(builtin)) => self.number(builtin.gives == Gives::Real),
             None => Form::default(),
         }
     }

@@ -47,6 +47,7 @@ pub fn apply(
             sum
         }
         Multiply if a.is_number() => return apply(arithmetic, operator, b, a),
+        Multiply if b.is_infinite() => return Err(Mistake::NotChances.into()),
         Multiply | Divide if b.is_number() => {
             let mut scaled = of(a)?;
             for value in

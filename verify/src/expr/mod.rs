@@ -12,6 +12,7 @@ mod error;
 pub mod fields;
 mod float;
 mod forms;
+mod infinite;
 mod linear;
 mod machine;
 mod names;

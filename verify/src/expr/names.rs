@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::SourceError;
 use super::builtins::{self, Builtin};
 use super::syntax::{Definition, Kind, Node};
+use super::{Operator, SourceError};
 
 /// More would make finding the recursive ones slow.
 const MAX_DEFINITIONS: usize = 1000;
@@ -49,6 +49,20 @@ fn free_names<'s>(node: &Node<'s>, bound: &mut Vec<&'s str>, found: &mut Vec<&'s
     bound.truncate(outer);
 }
 
+/// An element of these values or lists that is a `^` with no written number as an operand.
+fn power_among<'n, 's>(node: &'n Node<'s>) -> Option<&'n Node<'s>> {
+    match node.kind {
+        Kind::Call("mex") | Kind::List | Kind::Binary(Operator::Add) => {
+            node.parts.iter().find_map(power_among)
+        }
+        Kind::Comprehension => power_among(&node.parts[0]),
+        _ => Some(node).filter(|node| {
+            node.place == "^"
+                && !node.parts.iter().any(|part| matches!(part.kind, Kind::Number(..)))
+        }),
+    }
+}
+
 impl<'a> Names<'a> {
     pub fn new(
         source: &str,
@@ -76,7 +90,27 @@ impl<'a> Names<'a> {
         let mut names =
             Self { variables, definitions, is_recursive, reaches_recursion, reads_variables };
         names.follow_uses(all);
-        Ok(names)
+        names.power_for_xor(all).map_or(Ok(names), |place| {
+            let cause = "`^` is a power; for the exclusive or of Grundy values write xor(a, b), and for a power here write **";
+            Err(SourceError::at(source, place, cause))
+        })
+    }
+
+    /// A `^` that joins Grundy values: its operand is a `mex` or calls a definition with one, or it
+    /// gives `mex` an element and has no written number as an operand.
+    fn power_for_xor(&self, all: &[Definition<'a>]) -> Option<&'a str> {
+        let is_mex = |node: &Node| matches!(node.kind, Kind::Call("mex"));
+        let has_mex: Vec<_> = all.iter().map(|own| own.body.contains(&is_mex)).collect();
+        let is_grundy = |node: &Node| {
+            is_mex(node)
+                || matches!(node.kind, Kind::Call(name) if self.definitions.get(name).is_some_and(|&at| has_mex[at]))
+        };
+        let find = |is_such: &dyn Fn(&Node<'a>) -> bool| {
+            all.iter().find_map(|own| own.body.find(&is_such))
+        };
+        find(&|node| node.place == "^" && node.parts.iter().any(is_grundy))
+            .or_else(|| power_among(find(&|node| is_mex(node) && power_among(node).is_some())?))
+            .map(|node| node.place)
     }
 
     fn follow_uses(&mut self, all: &[Definition<'a>]) {

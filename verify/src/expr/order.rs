@@ -2,8 +2,12 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use counterplay_core::exact::double_interval::DoubleInterval;
+use counterplay_core::exact::interval::Interval;
+use rug::Float;
+
 use super::arithmetic::{bits, near};
-use super::{Arithmetic, Operator, Outcome, Precision, Stop, Value};
+use super::{Arithmetic, Outcome, Precision, Stop, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -45,6 +49,15 @@ impl Arithmetic {
                 Ok(self.are_equal(a, b)? == (relation == Relation::Equal))
             }
             _ if is_nan(a) || is_nan(b) => Ok(relation == Relation::Unequal),
+            // The first elements that differ decide, and a nan differs from everything.
+            _ if let (Value::List(x), Value::List(y)) = (a, b) => {
+                for (x, y) in x.items.iter().zip(&y.items) {
+                    if !self.are_equal(x, y)? {
+                        return self.holds(relation, x, y);
+                    }
+                }
+                Ok(relation.allows(x.items.len().cmp(&y.items.len())) == Some(true))
+            }
             _ => {
                 let (least, most) = self.orders(a, b)?;
                 let mut possible = [Less, Equal, Greater]
@@ -81,16 +94,18 @@ impl Arithmetic {
             _ if is_nan(b) => Ok(a.clone()),
             (least, most) if least != side && most != side => Ok(b.clone()),
             (least, most) if least != side.reverse() && most != side.reverse() => Ok(a.clone()),
+            _ if self.precision == Precision::DOUBLES => {
+                let (a, b) = (near(a)?, near(b)?);
+                let pick = if side == Greater { f64::max } else { f64::min };
+                Ok(Value::Near(DoubleInterval {
+                    low: pick(a.low, b.low),
+                    high: pick(a.high, b.high),
+                }))
+            }
             _ => {
-                let (sum, gap) =
-                    (self.apply(Operator::Add, a, b)?, self.apply(Operator::Subtract, a, b)?);
-                let gap = self.abs(&gap)?;
-                let twice = self.apply(
-                    if side == Greater { Operator::Add } else { Operator::Subtract },
-                    &sum,
-                    &gap,
-                )?;
-                self.apply(Operator::Divide, &twice, &Value::Int(2))
+                let (a, b) = (self.interval(a)?.into_owned(), self.interval(b)?);
+                let pick = if side == Greater { Float::max } else { Float::min };
+                self.real(Interval { low: pick(a.low, &b.low), high: pick(a.high, &b.high) })
             }
         }
     }
@@ -112,6 +127,10 @@ impl Arithmetic {
                 }
                 known(x.items.len().cmp(&y.items.len()))
             }
+            // As the `min` of nothing, `inf` lies above lists and texts too.
+            (Value::Infinite(a), Value::Infinite(b)) => known(a.cmp(b)),
+            (Value::Infinite(sign), _) if !b.is_linear() => known(*sign),
+            (_, Value::Infinite(sign)) if !a.is_linear() => known(sign.reverse()),
             _ if b.is_linear() || (a.is_number() && !b.is_number()) => {
                 Err(b.is_no("two values of one kind"))
             }
@@ -148,7 +167,7 @@ impl Arithmetic {
             }
             (Value::Text(_), Value::Text(_)) => Ok(self.compare(a, b)?.is_eq()),
             _ if a.is_number() && b.is_number() || a.is_linear() || b.is_linear() => {
-                Ok(self.compare(a, b)?.is_eq())
+                Ok(self.compare(a, b)?.is_eq() && !is_nan(a) && !is_nan(b))
             }
             _ => Ok(false),
         }
@@ -156,8 +175,8 @@ impl Arithmetic {
 
     fn is_in(&mut self, part: &Value, whole: &Value) -> Outcome<bool> {
         if let (Value::Text(part), Value::Text(whole)) = (part, whole) {
-            self.spend((whole.len() * (1 + part.len() / 64)) as u64)?;
-            return Ok(part.is_empty() || whole.windows(part.len()).any(|window| *window == **part));
+            self.spend((whole.len() + part.len()) as u64)?;
+            return Ok(String::from_iter(whole.iter()).contains(&String::from_iter(part.iter())));
         }
         for element in whole.elements()?.iter() {
             if self.are_equal(part, element)? {

@@ -1,19 +1,23 @@
 //! Powers, roots and the other functions of real numbers.
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::f64::consts::PI;
 
 use counterplay_core::exact::double_interval::DoubleInterval;
 use counterplay_core::exact::functions::{self, Elementary};
-use counterplay_core::exact::interval::Interval;
+use counterplay_core::exact::interval::{Interval, MAX_ANGLE_BITS};
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
-use super::Operator::{Add, Divide, Multiply, Subtract};
+use super::Operator::{Add, Divide, Multiply, Power, Subtract};
 use super::arithmetic::{MAX_BITS, bits, near};
 use super::{Arithmetic, Limit, Outcome, Precision, Relation, Stop, Value};
 
 /// A whole power or a factorial of up to this many bits is exact at every precision.
 const SMALL_BITS: u64 = 1 << 12;
+
+const OUTSIDE: Stop = Stop::Undefined("a function is given a number outside its domain");
 
 /// Where a function is defined: the relations that its argument must have to some integers.
 pub type Bounds = &'static [(Relation, i64)];
@@ -33,24 +37,54 @@ impl Arithmetic {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
-        for &(relation, bound) in bounds {
-            if !self.holds(relation, x, &Value::Int(bound))? {
-                return Err(Stop::Undefined("a function is given a number outside its domain"));
-            }
+        let mut x = Cow::Borrowed(x);
+        for &(relation, end) in bounds {
+            self.confine(&mut x, relation, end)?;
+        }
+        if let Value::Infinite(sign) = *x {
+            let end = f64::from(sign as i8) * f64::INFINITY;
+            let limit = Interval::new(self.precision.interval_bits(), end, end);
+            return match limit.monotonic(function.rounded) {
+                limit if limit.is_finite() => self.real(limit),
+                limit => Ok(Value::Infinite(limit.low.cmp0().ok_or(OUTSIDE)?)),
+            };
         }
         if self.precision == Precision::DOUBLES {
-            return self.in_doubles(x, |x| x.monotonic(function.double));
+            return self.in_doubles(&x, |x| x.monotonic(function.double));
         }
-        self.through_mpfr(x, |x| Some(x.monotonic(function.rounded)))
+        self.through_mpfr(&x, |x| Some(x.monotonic(function.rounded)))
+    }
+
+    /// Makes sure that `x` has this relation to the end of a domain. Where no precision can tell `x`
+    /// from a closed end, it counts as inside, and its interval is cut off there. The result then
+    /// still encloses the function's value, wherever in the domain `x` lies.
+    fn confine(&mut self, x: &mut Cow<Value>, relation: Relation, end: i64) -> Outcome<()> {
+        let (end, is_closed) = (Value::Int(end), relation.allows(Ordering::Equal) == Some(true));
+        if is_closed && self.precision >= Precision::HIGHEST && x.is_inexact() && x.is_sharp() {
+            let side =
+                if relation == Relation::AtLeast { Ordering::Greater } else { Ordering::Less };
+            *x = Cow::Owned(match self.compare(x, &end) {
+                Err(Stop::Undecided) if self.precision == Precision::AT_ENDS => end.clone(),
+                Err(Stop::Undecided) => self.extreme(side, x, &end)?,
+                order => order.map(|_| (**x).clone())?,
+            });
+        }
+        self.holds(relation, x, &end)?.then_some(()).ok_or(OUTSIDE)
     }
 
     pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Outcome<Value> {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
+        if x.is_infinite() {
+            return Err(OUTSIDE);
+        }
         if self.precision == Precision::DOUBLES {
             return self.in_doubles(x, |x| x.wave(function.double));
         }
+        // Reducing an angle takes as many bits of pi as the angle has.
+        let angle_bits = self.interval(x)?.low.get_exp().unwrap_or(0).clamp(0, MAX_ANGLE_BITS);
+        self.spend(angle_bits as u64 / 8)?;
         self.through_mpfr(x, |x| Some(x.wave(function.rounded)))
     }
 
@@ -121,17 +155,37 @@ impl Arithmetic {
     pub(super) fn power(&mut self, base: &Value, exponent: &Value) -> Outcome<Value> {
         match (base, exponent) {
             (Value::Near(_), &Value::Int(times @ 1..)) => {
-                return self.in_doubles(base, |base| base.power(times as u64));
+                self.in_doubles(base, |base| base.power(times as u64))
             }
-            (Value::Int(1), _) | (_, Value::Int(0)) => return Ok(Value::Int(1)),
-            (Value::Int(0), _) if self.sign(exponent)?.is_gt() => return Ok(Value::Int(0)),
-            (Value::Int(0), _) => return Err(Stop::Undefined("it divides by zero")),
-            _ if exponent.is_integer() => return self.whole_power(base, exponent),
-            _ => {}
+            (Value::Int(1), _) | (_, Value::Int(0)) => Ok(Value::Int(1)),
+            (Value::Int(0), _) => self.real_power(base, exponent),
+            _ if exponent.is_integer() => self.whole_power(base, exponent),
+            _ => self.real_power(base, exponent),
         }
-        if self.sign(base)?.is_le() {
-            exponent.exact()?;
-            return Err(Stop::Undefined("a negative number is raised to a fraction"));
+    }
+
+    /// A power whose base may not be negative.
+    pub(super) fn real_power(&mut self, base: &Value, exponent: &Value) -> Outcome<Value> {
+        match self.sign(base) {
+            Ok(Ordering::Greater) => {}
+            Ok(Ordering::Equal) if self.sign(exponent)?.is_gt() => return Ok(Value::Int(0)),
+            Ok(Ordering::Equal) => return Err(Stop::Undefined("it divides by zero")),
+            Ok(Ordering::Less) => {
+                let negative = Stop::Undefined("a negative number is raised to a fraction");
+                return Err(if exponent.is_inexact() { Stop::Undecided } else { negative });
+            }
+            // The power rises with its base, from 0 at 0.
+            Err(Stop::Undecided) if self.sign(exponent)?.is_gt() && !exponent.is_infinite() => {
+                let mut base = Cow::Borrowed(base);
+                self.confine(&mut base, Relation::AtLeast, 0)?;
+                let high = Some(self.interval(&base)?.high.clone()).filter(rug::Float::is_finite);
+                let high = high.ok_or(Stop::Undecided)?;
+                let most = self.real(Interval { low: high.clone(), high })?;
+                let most = self.power(&most, exponent)?;
+                let high = self.interval(&most)?.high.clone();
+                return self.real(Interval { low: rug::Float::new(high.prec()), high });
+            }
+            Err(stop) => return Err(stop),
         }
         if let Some(fraction) = exponent.as_exact()
             && let Some(degree) = fraction.denom().to_u32()
@@ -255,7 +309,7 @@ impl Arithmetic {
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
             return Ok(Value::float(width, functions::hypot(a, b)));
         }
-        let (a, b) = (self.power(a, &Value::Int(2))?, self.power(b, &Value::Int(2))?);
+        let (a, b) = (self.apply(Power, a, &Value::Int(2))?, self.apply(Power, b, &Value::Int(2))?);
         self.apply(Add, &a, &b).and_then(|sum| self.root(&sum, 2))
     }
 
@@ -266,8 +320,10 @@ impl Arithmetic {
         let atan = |this: &mut Self, a, b| {
             this.apply(Divide, a, b).and_then(|slope| this.monotonic(&slope, functions::ATAN, &[]))
         };
-        if self.sign(x).is_ok_and(|sign| sign.is_gt()) {
-            return atan(self, y, x);
+        match self.sign(x) {
+            Ok(Ordering::Greater) => return atan(self, y, x),
+            Ok(_) | Err(Stop::Undecided) => {}
+            Err(stop) => return Err(stop),
         }
         let (side, pi) = (self.sign(y)?, self.pi()?);
         if side.is_eq() {

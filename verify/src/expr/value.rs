@@ -1,6 +1,7 @@
 //! What an expression can be worth.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub enum Value {
     /// A real number that lies in this interval.
     Near(DoubleInterval),
     Real(Arc<Interval>),
+    /// `inf` if its sign is `Greater`, and `-inf` if that is `Less`.
+    Infinite(Ordering),
     /// Only in a formula that runs in floating point.
     Float(Float),
     Text(Arc<[char]>),
@@ -55,7 +58,7 @@ impl Value {
         Ok(Self::List(Arc::new(List { items, size, levels })))
     }
 
-    /// Its elements at all levels, which is what it costs to compare or hash.
+    /// Its elements at all levels.
     pub fn size(&self) -> usize {
         match self {
             Self::List(list) => 1 + list.size,
@@ -86,10 +89,19 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(
-            self,
-            Self::Int(_) | Self::Exact(_) | Self::Near(_) | Self::Real(_) | Self::Float(_)
-        )
+        !matches!(self, Self::Text(_) | Self::List(_) | Self::Linear(_))
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        matches!(self, Self::Infinite(_))
+    }
+
+    /// Whether it is known to within less than the least double, 2^-1074.
+    pub fn is_sharp(&self) -> bool {
+        match self {
+            Self::Real(real) => rug::Float::with_val(32, &real.high - &real.low).to_f64() == 0.0,
+            _ => !self.is_inexact(),
+        }
     }
 
     pub fn is_inexact(&self) -> bool {
@@ -135,6 +147,7 @@ impl Value {
             Self::Linear(_) => return Mistake::NotLinear.into(),
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
+            Self::Infinite(_) => "an infinity",
             Self::Exact(number) if !number.is_integer() => "a fraction",
             _ => "a number",
         };
@@ -204,7 +217,7 @@ impl Hash for Value {
             Self::Text(text) => text.hash(state),
             Self::List(list) => list.items.hash(state),
             Self::Real(interval) => (interval.low.to_f64() + 0.0).to_bits().hash(state),
-            Self::Near(_) | Self::Linear(_) => {}
+            Self::Near(_) | Self::Infinite(_) | Self::Linear(_) => {}
         }
     }
 }
@@ -217,6 +230,7 @@ impl fmt::Display for Value {
             Self::Exact(number) => write!(f, "{number}"),
             Self::Near(interval) => write!(f, "{}", interval.low),
             Self::Real(interval) => write!(f, "{}", interval.low.to_f64()),
+            Self::Infinite(sign) => f.write_str(if sign.is_lt() { "-inf" } else { "inf" }),
             Self::Float(x) => f.write_str(&crate::compare::ulps::show_in(x.width, x.value())),
             Self::Text(text) => write!(f, "{:?}", String::from_iter(text.iter())),
             Self::List(list) => write!(f, "[{}]", list.items.iter().format(", ")),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Formula;
 use crate::compare::output::shortened;
 use crate::compare::ulps::{distance, show_in};
-use crate::domain::Decimal;
+use crate::domain::{Decimal, Width};
 use crate::expr::{Arithmetic, Precision, Step, USUAL_BUDGET, Value};
 use crate::verdict::{Distance, Unit};
 
@@ -29,8 +29,10 @@ struct Local<'a> {
 impl Formula {
     /// A sentence, and the formula with a caret. `None` if each operation is sound by itself.
     pub fn blame(&self, case: &[Decimal]) -> Option<String> {
+        // Inside `real(…)` nothing is rounded, which the trace does not show.
+        let width = self.own.code().width.filter(|_| !self.own.code().source.contains("real("))?;
         let (trace, code) = (self.exact.trace(case, RUNS), self.exact.code());
-        let all = trace.steps.iter().filter_map(|step| self.local(step)).collect_vec();
+        let all = trace.steps.iter().filter_map(|step| self.local(width, step)).collect_vec();
         let worst = all
             .iter()
             .rev()
@@ -45,27 +47,27 @@ impl Formula {
                 first.step.remark(code, format!("this overflows on {}", operands(first)))
             }
             None => {
-                let [got, right] = [worst.got, worst.right].map(|x| show_in(self.width, x));
+                let [got, right] = [worst.got, worst.right].map(|x| show_in(width, x));
                 let (operands, error) = (operands(worst), Unit::Ulps.show(worst.error));
                 worst.step.remark(code, format!("this loses {error} ulps: from {operands} it gives {got}, where {right} is due"))
             }
         })
     }
 
-    fn local<'a>(&self, step: &'a Step) -> Option<Local<'a>> {
+    fn local<'a>(&self, width: Width, step: &'a Step) -> Option<Local<'a>> {
         let arithmetic =
             &mut Arithmetic { precision: Precision::HIGHEST, steps: USUAL_BUDGET / 100 };
         let operands: Vec<_> = step
             .operands
             .iter()
-            .map(|value| arithmetic.rounded(self.width, value))
+            .map(|value| arithmetic.rounded(width, value))
             .try_collect()
             .ok()?;
         let mut result = |operands| {
             let value = step.redo(self.exact.code(), arithmetic, operands)?.ok()?;
-            arithmetic.nearest(self.width, &value).ok()
+            arithmetic.nearest(width, &value).ok()
         };
         let (right, got) = (result(&step.operands)?, result(&operands)?);
-        Some(Local { step, got, right, error: distance(self.width, right, got), operands })
+        Some(Local { step, got, right, error: distance(width, right, got), operands })
     }
 }

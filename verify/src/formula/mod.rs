@@ -1,117 +1,130 @@
-//! A formula as the subject. It is run in floating point, operation for operation.
+//! A formula as the subject. It is run in floating point, operation for operation, unless it has no
+//! real number in it.
 
 mod blame;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::time::Duration;
 
-use itertools::Itertools;
-
+use crate::compare::Closeness;
+use crate::compare::exact::print;
 use crate::compare::ulps::show_in;
-use crate::domain::{Decimal, Domain, Grid, Width};
+use crate::domain::{Decimal, Domain, Width, power_of_ten};
 use crate::expr::{
-    self, Arithmetic, Code, Machine, Outcome, Precision, SourceError, Stop, USUAL_BUDGET, Value,
-    fields,
+    self, Arithmetic, Code, Operator, Outcome, Precision, SourceError, Stop, Value, fields,
 };
-use crate::oracle::Equations;
+use crate::function::{Function, Reply};
+use crate::options::RunOptions;
+use crate::oracle::{Equations, Oracle};
 use crate::panics::Crash;
 
+/// The steps for one input of a sweep's quick pass. A longer formula goes the usual way.
+const QUICK_BUDGET: u64 = 200;
+
+/// An exact formula can give a fraction, through a negative exponent. It is printed to these digits.
+const FRACTION_DIGITS: u32 = 1000;
+
 pub struct Formula {
-    code: Arc<Code>,
-    domain: Domain,
+    /// The text as a program would run it.
+    own: Equations,
+    /// The same text in real numbers.
+    exact: Equations,
+    /// That of its answers: `f32` if all floating-point fields are.
     width: Width,
     /// The decimals that it prints, if not as many as it takes to read back.
     digits: Option<u32>,
-    /// The same text in real numbers.
-    exact: Equations,
-    /// Those that no thread is using.
-    machines: Mutex<Vec<Machine>>,
+    /// How near its answers must be, if they need not be exact.
+    closeness: Option<Closeness>,
 }
 
 impl Formula {
-    /// It runs in `f32` if all floating-point fields are of that width.
-    pub fn new(text: &str, domain: &Domain, digits: Option<u32>) -> Result<Self, SourceError> {
-        let width = domain.width().unwrap_or(Width::Double);
-        let code = expr::compile_in(Some(width), text, &fields::variables(domain))?.into();
-        let (exact, machines) = (Equations::new(text, domain)?, Mutex::default());
-        Ok(Self { code, domain: domain.clone(), width, digits, exact, machines })
+    pub fn new(
+        text: &str,
+        domain: &Domain,
+        digits: Option<u32>,
+        closeness: Option<Closeness>,
+    ) -> Result<Self, SourceError> {
+        let (exact, width) =
+            (Equations::new(text, domain)?, domain.width().unwrap_or(Width::Double));
+        let floats = exact.code().widest_real.map(|widest| widest.min(width));
+        let code = expr::compile_in(floats, text, &fields::variables(domain))?;
+        let own = Equations::of_code(Code { is_formula: true, ..code }, domain);
+        Ok(Self { own, exact, width, digits, closeness })
     }
 
-    fn with_machine<T>(&self, work: impl FnOnce(&mut Machine) -> T) -> T {
-        let idle = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
-        let machine = idle().pop();
-        let mut machine =
-            machine.unwrap_or_else(|| Machine::new(self.code.clone(), Precision::FRACTIONS));
-        let result = work(&mut machine);
-        // Its memos would hide the cycle from the next case.
-        idle().extend((!machine.has_met_cycle).then_some(machine));
-        result
-    }
-
-    /// What a program with this formula would print.
-    pub fn answer(&self, case: &[Decimal]) -> Result<Vec<u8>, Crash> {
-        let number = |grid: Grid, value: Decimal| {
-            let width = grid.width().unwrap_or(self.width);
-            Ok(Value::float(width, value.to_float(width)))
-        };
-        self.with_machine(|machine| {
-            let value = machine.run(
-                USUAL_BUDGET,
-                |_, variables| fields::load(&self.domain, case, variables, number),
-                &|| false,
-            );
-            if machine.has_met_cycle {
-                return Err(Crash("a recursion that never ends".into()));
-            }
-            value
-                .and_then(|value| self.print(&mut machine.arithmetic, &value))
-                .map(String::into_bytes)
-                .map_err(|stop| {
-                    Crash(match stop {
-                        Stop::Refused(error) => error.cause,
-                        Stop::Undefined(reason) => format!("no value, as {reason}"),
-                        Stop::Limit(limit) => format!("no value, as {limit}"),
-                        _ => "no value".into(),
-                    })
-                })
-        })
+    /// The width of its answers, unless they are exact.
+    pub fn floats(&self) -> Option<Width> {
+        self.own.code().width.and(Some(self.width))
     }
 
     /// Replaces each float by the formula's value there, if it has one field and one answer.
     pub fn map(&self, values: &mut [f64]) -> Option<()> {
-        self.with_machine(|machine| {
-            values.iter_mut().try_for_each(|x| {
-                let load = |_: &mut Arithmetic, variables: &mut [Value]| {
-                    variables[0] = Value::float(self.width, *x);
-                    Ok(())
-                };
-                let value = machine
-                    .run(USUAL_BUDGET, load, &|| false)
-                    .ok()
-                    .filter(|_| !machine.has_met_cycle)?;
-                machine.arithmetic.nearest(self.width, &value).ok().map(|y| *x = y)
-            })
-        })
+        let mut machine = self.own.machine(Precision::FRACTIONS);
+        let mapped = values.iter_mut().try_for_each(|x| {
+            let load = |_: &mut Arithmetic, variables: &mut [Value]| {
+                variables[0] = Value::float(self.width, *x);
+                Ok(())
+            };
+            let value = machine.run(QUICK_BUDGET, load, &|| false).ok()?;
+            machine.arithmetic.nearest(self.width, &value).ok().map(|y| *x = y)
+        });
+        self.own.put_back(machine);
+        mapped
+    }
+
+    fn print_float(&self, x: f64) -> String {
+        // Under a tolerance, a float too large to be a count must not be spelt as one.
+        let is_count =
+            self.closeness.is_none() || x.abs() <= (2u64 << self.width.fraction_bits()) as f64;
+        match (self.digits, &self.closeness) {
+            (Some(places), _) if x.is_finite() => format!("{x:.*}", places as usize),
+            _ if x.fract() == 0.0 && is_count => format!("{:.0}", x + 0.0),
+            // A tolerance goes by the decimal, and that of an `f32` is too far from its value.
+            (_, Some(Closeness::Within { .. })) => show_in(Width::Double, x),
+            _ => show_in(self.width, x),
+        }
     }
 
     fn print(&self, arithmetic: &mut Arithmetic, value: &Value) -> Outcome<String> {
-        let x = match value {
-            Value::Text(text) => return Ok(text.iter().collect()),
-            Value::List(list) => {
-                return list
-                    .items
-                    .iter()
-                    .map(|item| self.print(arithmetic, item))
-                    .process_results(|mut words| words.join(" "));
+        if self.floats().is_some() || value.is_infinite() {
+            return arithmetic.nearest(self.width, value).map(|x| self.print_float(x));
+        }
+        match (value.exact()?.is_integer(), self.digits) {
+            (_, Some(places)) => {
+                let scaled =
+                    arithmetic.apply(Operator::Multiply, value, &power_of_ten(places).into())?;
+                Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, places))
             }
-            _ => arithmetic.nearest(self.width, value)?,
-        };
-        Ok(match self.digits {
-            Some(places) if x.is_finite() => format!("{x:.*}", places as usize),
-            // A whole number must be right as an integer too.
-            _ if x.fract() == 0.0 && (x.abs() < 1e16 || !self.code.answer.has_real()) => {
-                format!("{:.0}", x + 0.0)
+            (true, _) => Ok(value.to_string()),
+            _ => print::significant(arithmetic, value, FRACTION_DIGITS, false),
+        }
+    }
+}
+
+impl Function for Arc<Formula> {
+    type Own = Vec<u8>;
+
+    /// What a program with this formula would print.
+    fn call(&self, case: &[Decimal], options: &RunOptions) -> Reply<Vec<u8>> {
+        let text = self.own.ask(case, options, |arithmetic, items| {
+            print::all(items, |item| self.print(arithmetic, &item.value))
+        });
+        match text {
+            Ok(text) => Reply::Answer(text.into_bytes()),
+            Err(Stop::Refused(error)) => Reply::Crash(Crash(error.cause)),
+            Err(Stop::Mistake(mistake)) => Reply::Crash(mistake.into()),
+            Err(Stop::Undefined(reason)) => Reply::Crash(Crash(format!("no value, as {reason}"))),
+            Err(stop) => {
+                self.own.account(stop, case).map_or(Reply::Interrupted, |_| Reply::Unjudged)
             }
-            _ => show_in(self.width, x),
-        })
+        }
+    }
+
+    fn cost(&self, domain: &Domain) -> Duration {
+        self.own.cost(domain)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.own.summary().notes
     }
 }

@@ -7,9 +7,9 @@ mod translate;
 use itertools::Itertools;
 
 use crate::domain::{Width, quoted};
-use crate::expr::SourceError;
+use crate::expr::{self, SourceError};
 use syntax::Sexp;
-use translate::Translator;
+use translate::{Format, Translator};
 
 pub struct Core {
     pub name: String,
@@ -40,6 +40,8 @@ pub enum Unsupported {
     Narrowing,
     #[error("the argument {} has dimensions, or a precision of its own", quoted(.0))]
     Argument(String),
+    #[error("it calls other benchmarks too deeply or too often, as a recursion does")]
+    Calls,
     #[error("it has no arguments")]
     NoArguments,
     #[error("{} is malformed", quoted(.0))]
@@ -49,22 +51,51 @@ pub enum Unsupported {
 /// A core that cannot be taken has the reason. Only a file that cannot be read at all is an error.
 pub fn read(source: &str) -> Result<Vec<Core>, SourceError> {
     let all = syntax::parse(source)?;
+    let benchmarks = all.iter().filter_map(Benchmark::of).collect_vec();
     let core = |(number, item): (u32, &Sexp)| {
-        let rest =
-            item.call().filter(|(word, _)| *word == "FPCore").map_or(&[][..], |(_, rest)| rest);
-        let (identifier, rest) = if let [name @ Sexp::Atom(_), rest @ ..] = rest {
-            (Some(name), rest)
-        } else {
-            (None, rest)
-        };
-        let name = property(rest.get(1..).unwrap_or_default(), ":name").or(identifier);
-        let problem = match rest {
-            [Sexp::List(arguments), properties @ .., body] => problem(arguments, properties, body),
-            _ => Err(Unsupported::Malformed(item.to_string())),
-        };
-        Core { name: name.map_or(format!("FPCore {number}"), ToString::to_string), problem }
+        let own = Benchmark::of(item);
+        let name =
+            own.as_ref().and_then(|own| property(own.properties, ":name").or(own.identifier));
+        Core {
+            name: name.map_or(format!("FPCore {number}"), ToString::to_string),
+            problem: own.map_or_else(
+                || Err(Unsupported::Malformed(item.to_string())),
+                |own| problem(&own, &benchmarks),
+            ),
+        }
     };
     Ok((1..).zip(&all).map(core).collect())
+}
+
+/// The parts of an FPCore.
+struct Benchmark<'s> {
+    /// What others call it by.
+    identifier: Option<&'s Sexp<'s>>,
+    arguments: &'s [Sexp<'s>],
+    properties: &'s [Sexp<'s>],
+    body: &'s Sexp<'s>,
+}
+
+impl<'s> Benchmark<'s> {
+    fn of(item: &'s Sexp<'s>) -> Option<Self> {
+        let (identifier, rest) = match item.call()? {
+            ("FPCore", [name @ Sexp::Atom(_), rest @ ..]) => (Some(name), rest),
+            ("FPCore", rest) => (None, rest),
+            _ => return None,
+        };
+        let [Sexp::List(arguments), properties @ .., body] = rest else { return None };
+        Some(Self { identifier, arguments, properties, body })
+    }
+
+    /// Each argument's name, with its precision. That is `usual` unless it has one of its own.
+    fn parameters(&self, usual: Format) -> Result<Vec<(&'s str, Format)>, Unsupported> {
+        let parameter = |argument: &Sexp<'s>| match (argument, argument.call()) {
+            (Sexp::Atom(name), _) => Ok((*name, usual)),
+            (_, Some(("!", [own @ .., Sexp::Atom(name)]))) => Ok((*name, precision(own, usual)?)),
+            _ => Err(Unsupported::Argument(argument.to_string())),
+        };
+        self.arguments.iter().map(parameter).collect()
+    }
 }
 
 fn property<'a, 's>(properties: &'a [Sexp<'s>], key: &str) -> Option<&'a Sexp<'s>> {
@@ -72,7 +103,7 @@ fn property<'a, 's>(properties: &'a [Sexp<'s>], key: &str) -> Option<&'a Sexp<'s
 }
 
 /// The precision in which operations round under these properties.
-fn precision(properties: &[Sexp], outer: Width) -> Result<Width, Unsupported> {
+fn precision(properties: &[Sexp], outer: Format) -> Result<Format, Unsupported> {
     let is_key = |key: &Sexp| matches!(key, Sexp::Atom(key) if key.starts_with(':'));
     if let Some(odd) = properties.chunks(2).find(|pair| pair.len() == 1 || !is_key(&pair[0])) {
         return Err(Unsupported::Malformed(odd[0].to_string()));
@@ -84,37 +115,35 @@ fn precision(properties: &[Sexp], outer: Width) -> Result<Width, Unsupported> {
     }
     match property(properties, ":precision").map(ToString::to_string).as_deref() {
         None => Ok(outer),
-        Some("binary64" | "(float 11 64)") => Ok(Width::Double),
-        Some("binary32" | "(float 8 32)") => Ok(Width::Single),
+        Some("binary64" | "(float 11 64)") => Ok(Format::Float(Width::Double)),
+        Some("binary32" | "(float 8 32)") => Ok(Format::Float(Width::Single)),
+        Some("real") => Ok(Format::Real),
         Some(other) => Err(Unsupported::Precision(other.into())),
     }
 }
 
-fn problem<'s>(
-    arguments: &[Sexp<'s>],
-    properties: &[Sexp<'s>],
-    body: &Sexp<'s>,
-) -> Result<Problem, Unsupported> {
-    let width = precision(properties, Width::Double)?;
-    let argument = |argument: &Sexp<'s>| match (argument, argument.call()) {
-        (Sexp::Atom(name), _) => Ok(*name),
-        (_, Some(("!", [own @ .., Sexp::Atom(name)]))) if precision(own, width)? == width => {
-            Ok(*name)
-        }
-        _ => Err(Unsupported::Argument(argument.to_string())),
-    };
-    let names: Vec<_> = arguments.iter().map(argument).try_collect()?;
-    let (mut rounded, mut real) =
-        (Translator::new(&names, width, true), Translator::new(&names, width, false));
-    let formula = rounded.answer(body)?;
+fn problem<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Problem, Unsupported> {
+    let Benchmark { properties, body, .. } = *own;
+    let format = precision(properties, Format::Float(Width::Double))?;
+    // A benchmark in real numbers is given doubles, and its answer is rounded once.
+    let width = if let Format::Float(width) = format { width } else { Width::Double };
+    let parameters = own.parameters(format)?;
+    let has_other = |(_, own): &(_, Format)| ![Format::Float(width), Format::Real].contains(own);
+    if let Some(at) = parameters.iter().position(has_other) {
+        return Err(Unsupported::Argument(own.arguments[at].to_string()));
+    }
+    let names = parameters.iter().map(|(name, _)| *name).collect_vec();
+    let [mut rounded, mut real] =
+        [true, false].map(|rounds| Translator::new(&names, width, rounds, all));
+    let formula = rounded.answer(body, format)?;
     if names.is_empty() {
         return Err(Unsupported::NoArguments);
     }
-    let mut value = real.answer(property(properties, ":spec").unwrap_or(body))?;
+    let mut value = real.answer(property(properties, ":spec").unwrap_or(body), format)?;
     let unbounded = [-width.largest(), width.largest()];
     let mut bounds = vec![unbounded; names.len()];
     if let Some(pre) = property(properties, ":pre") {
-        value = format!("{value} if {} else undefined", real.answer(pre)?);
+        value = format!("{value} if {} else undefined", real.answer(pre, format)?);
         narrow(&mut bounds, pre, &names, width);
     }
     let fields = real.fields().zip(bounds).map(|(name, ends)| {
@@ -128,10 +157,13 @@ fn problem<'s>(
         let (_, value) = pairs.iter().filter_map(Sexp::call).find(|(own, _)| own == name)?;
         numbers::nearest(value.first()?, width).map(|x| width.scientific(x))
     };
+    // With no field in it, the formula may have no real number, and would then be exact.
+    let is_constant = expr::compile(&rounded.with_definitions(&formula), &[]).is_ok();
+    let formula = if is_constant { format!("{width}({formula})") } else { formula };
     Ok(Problem {
         input: fields.collect_vec().join(" "),
-        oracle: real.with_definitions(value),
-        formula: rounded.with_definitions(formula),
+        oracle: real.with_definitions(&value),
+        formula: rounded.with_definitions(&formula),
         example: names
             .iter()
             .map(example)

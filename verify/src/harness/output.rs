@@ -143,14 +143,13 @@ fn written(output: &impl Output) -> Vec<Word> {
 }
 
 impl<O: Output> Compare<Solution, O> for Typed {
-    fn judge(&self, _: CaseAt, right: &Solution, got: &O) -> Result<Judgement, Halt> {
+    fn judge(&self, case: CaseAt, right: &Solution, got: &O) -> Result<Judgement, Halt> {
         // A function that gives too few values has not failed to print them.
-        right.verdict(self.judge_words(right, &written(got)).map(|(judgement, _)| {
-            match judgement.verdict {
-                Verdict::Fail(crate::Kind::MissingOutput) => Verdict::of_equality(false).into(),
-                _ => judgement,
-            }
-        }))
+        let judged = |(judgement, _): (Judgement, _)| match judgement.verdict {
+            Verdict::Fail(crate::Kind::MissingOutput) => Verdict::of_equality(false).into(),
+            _ => judgement,
+        };
+        right.verdict(case.input.options, || Ok(self.judge_words(right, &written(got)).map(judged)))
     }
 
     fn text<'r>(&self, right: &'r Solution) -> Cow<'r, [u8]> {

@@ -6,13 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use counterplay_core::exact::stop::heeding;
+
 use super::patience::{Budget, Patience, QUICK_PART, STEP_COST};
-use super::{Answers, NoAnswer, Oracle, Solution};
+use super::{Answers, Item, NoAnswer, Oracle, Solution};
 use crate::compare::output::shortened;
-use crate::domain::{Decimal, Domain};
+use crate::domain::{Decimal, Domain, Grid};
 use crate::expr::{
-    self, Code, Limit, Machine, Outcome, Precision, SourceError, Stop, Trace, USUAL_BUDGET, Value,
-    fields,
+    self, Arithmetic, Code, Limit, Machine, Outcome, Precision, SourceError, Stop, Trace,
+    USUAL_BUDGET, Value, fields,
 };
 use crate::generate::random::uniform;
 use crate::input::BatchInput;
@@ -55,18 +57,22 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Equations {
     pub fn new(text: &str, domain: &Domain) -> Result<Self, SourceError> {
-        let code = expr::compile(text, &fields::variables(domain))?.into();
-        let (machines, skips_doubles, cost, patience, reasons, refusal) = Default::default();
-        Ok(Self(Arc::new(Shared {
-            code,
+        expr::compile(text, &fields::variables(domain)).map(|code| Self::of_code(code, domain))
+    }
+
+    /// The code may be that of a formula, which then runs under the same limits as an oracle.
+    pub fn of_code(code: Code, domain: &Domain) -> Self {
+        let (machines, cost, patience, reasons, refusal) = Default::default();
+        Self(Arc::new(Shared {
+            skips_doubles: code.width.is_some().into(),
+            code: code.into(),
             domain: domain.clone(),
             machines,
-            skips_doubles,
             cost,
             patience,
             reasons,
             refusal,
-        })))
+        }))
     }
 
     /// A fault that a case has shown in the equations.
@@ -112,7 +118,9 @@ impl Equations {
     }
 
     /// Says what a stop means for the case.
-    pub(super) fn account(&self, stop: Stop, case: &[Decimal]) -> Result<NoAnswer, Halt> {
+    pub fn account(&self, stop: Stop, case: &[Decimal]) -> Result<NoAnswer, Halt> {
+        let place = if self.0.code.is_formula { "in the formula " } else { "" };
+        let unjudged = |limit| (NoAnswer::Unknown, format!("unjudged, as {place}{limit}"));
         let (gap, reason) = match stop {
             Stop::Interrupted => return Err(Halt::Interrupted),
             Stop::Refused(cause) => {
@@ -120,19 +128,19 @@ impl Equations {
             }
             Stop::Mistake(mistake) => return Err(mistake.into()),
             Stop::Undefined(reason) => (NoAnswer::Undefined, format!("undefined, as {reason}")),
-            Stop::Limit(limit) => (NoAnswer::Unknown, format!("unjudged, as {limit}")),
-            Stop::Undecided => (NoAnswer::Unknown, format!("unjudged, as {}", Limit::Precision)),
+            Stop::Limit(limit) => unjudged(limit),
+            Stop::Undecided => unjudged(Limit::Precision),
         };
         self.note(reason, case);
         Ok(gap)
     }
 
-    pub(super) fn machine(&self, precision: Precision) -> Machine {
+    pub fn machine(&self, precision: Precision) -> Machine {
         let idle = locked(&self.0.machines).entry(precision).or_default().pop();
         idle.unwrap_or_else(|| Machine::new(self.0.code.clone(), precision))
     }
 
-    pub(super) fn put_back(&self, machine: Machine) {
+    pub fn put_back(&self, machine: Machine) {
         self.0.skips_doubles.fetch_or(machine.has_met_cycle, Ordering::Relaxed);
         locked(&self.0.machines).entry(machine.arithmetic.precision).or_default().push(machine);
     }
@@ -144,18 +152,24 @@ impl Equations {
         budget: u64,
         must_stop: &dyn Fn() -> bool,
     ) -> Outcome<Value> {
-        if self.0.code.has_branch_cut && case.iter().any(|value| value.is_minus_zero()) {
+        let Shared { code, domain, .. } = &*self.0;
+        if code.has_branch_cut && !code.is_formula && case.iter().any(|value| value.is_minus_zero())
+        {
             return Err(Stop::Undefined("real numbers have no -0, by which atan2 would go"));
         }
-        machine.run(
-            budget,
-            |arithmetic, variables| {
-                fields::load(&self.0.domain, case, variables, |grid, value| {
-                    fields::exactly(arithmetic, grid, value)
-                })
-            },
-            must_stop,
-        )
+        let load = |arithmetic: &mut Arithmetic, variables: &mut [Value]| {
+            fields::load(domain, case, variables, |grid: Grid, value| {
+                match code.width.map(|width| grid.width().unwrap_or(width)) {
+                    Some(width) => Ok(Value::float(width, value.to_float(width))),
+                    None => fields::exactly(arithmetic, grid, value),
+                }
+            })
+        };
+        let answer = machine.run(budget, load, must_stop)?;
+        if !code.is_formula && answer.contains(Value::is_infinite) {
+            return Err(Stop::Undefined("the answer is infinite"));
+        }
+        Ok(answer)
     }
 
     fn value_from(
@@ -210,6 +224,19 @@ impl Equations {
             self.or_higher(precision, outcome, case, steps, &must_stop)
         })?;
         Ok(Solution::new(self.clone(), case, budget, precision, &value))
+    }
+
+    /// Works out one case, at the least precision that decides `question`.
+    pub fn ask<T>(
+        &self,
+        case: &[Decimal],
+        options: &RunOptions,
+        mut question: impl FnMut(&mut Arithmetic, &[Item]) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut machine = self.machine(self.first_precision(options));
+        let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
+        self.put_back(machine);
+        heeding(&|| options.observer.is_interrupted(), || solution?.settle(&mut question))
     }
 
     /// The value again, at the least precision from this one on that gives one.

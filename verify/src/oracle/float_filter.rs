@@ -16,8 +16,8 @@ use crate::generate::sweep::Row;
 use crate::panics::catch;
 use crate::verdict::Distance;
 
-/// The steps for one run. Longer equations gain nothing here.
-const BUDGET: u64 = 10_000;
+/// The steps for one run. Longer equations gain little here, and a row cannot be stopped.
+const BUDGET: u64 = 500;
 
 /// A stretch is halved only if it has this many inputs for each value that it may have.
 const INPUTS_A_VALUE: u64 = 8;

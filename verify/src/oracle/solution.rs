@@ -3,13 +3,15 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use counterplay_core::exact::stop::heeding;
 use smallvec::SmallVec;
 
-use super::Equations;
 use super::equations::Refusal;
 use super::patience::Budget;
+use super::{Equations, NoAnswer};
 use crate::domain::Decimal;
 use crate::expr::{Arithmetic, Form, Outcome, Precision, Stop, Value};
+use crate::options::RunOptions;
 use crate::verdict::{Halt, Judgement, Verdict};
 
 pub struct Solution {
@@ -63,20 +65,21 @@ impl Solution {
         Self { equations, case: case.into(), budget, known, text: OnceCell::new() }
     }
 
-    /// Asks `question` at ever higher precisions, until it is decided.
+    /// Asks `question` at ever higher precisions, until it is decided. Last of all, an argument
+    /// that none can tell from the closed end of a domain becomes that end. That moves the answer
+    /// only within its interval, and is done only if that is narrower than the least double.
     pub fn settle<T>(
         &self,
         mut question: impl FnMut(&mut Arithmetic, &[Item]) -> Outcome<T>,
     ) -> Outcome<T> {
         let (precision, known) = &mut *self.known.borrow_mut();
         loop {
-            match (
-                question(
-                    &mut Arithmetic { precision: *precision, steps: self.budget.steps },
-                    known,
-                ),
-                precision.next(),
-            ) {
+            let (steps, is_highest) = (self.budget.steps, *precision == Precision::HIGHEST);
+            let mut arithmetic =
+                Arithmetic { precision: Precision::HIGHEST.min(*precision), steps };
+            let outcome = question(&mut arithmetic, known);
+            let is_sharp = is_highest && known.iter().all(|item| item.value.is_sharp());
+            match (outcome, precision.next().or(is_sharp.then_some(Precision::AT_ENDS))) {
                 (Err(Stop::Undecided), Some(next)) => {
                     let (next, value) = self.equations.refined(next, &self.case, self.budget)?;
                     (*precision, *known) = (next, items(&self.equations, &value));
@@ -86,10 +89,20 @@ impl Solution {
         }
     }
 
-    /// A verdict that could not be settled is none, and the report says why.
-    pub fn verdict(&self, settled: Outcome<Judgement>) -> Result<Judgement, Halt> {
-        settled.or_else(|stop| {
-            self.equations.account(stop, &self.case).map(|_| Verdict::Unjudged.into())
+    /// Why the case has no answer after this stop, which the report will say too.
+    pub fn gap(&self, stop: Stop) -> Result<NoAnswer, Halt> {
+        self.equations.account(stop, &self.case)
+    }
+
+    /// The verdict that `judge` comes to. One that it cannot settle is none.
+    pub fn verdict(
+        &self,
+        options: &RunOptions,
+        judge: impl FnOnce() -> Result<Outcome<Judgement>, Halt>,
+    ) -> Result<Judgement, Halt> {
+        heeding(&|| options.observer.is_interrupted(), judge)?.or_else(|stop| {
+            let is_undefined = self.gap(stop)? == NoAnswer::Undefined;
+            Ok(if is_undefined { Verdict::Undefined } else { Verdict::Unjudged }.into())
         })
     }
 

@@ -12,6 +12,7 @@ use super::meter::{Meter, memory_cost};
 use super::modular::{Factors, MAX_TERMS, Matrix, PRIME_BITS, product};
 use super::radix::Radix;
 use super::system::{System, bits};
+use crate::exact::stop;
 
 /// The work of lifting, known before it starts.
 pub struct Costs {
@@ -97,6 +98,9 @@ impl Lifting {
         meter.spend(self.per_digit.saturating_mul(count.saturating_sub(digits.len() as u64)))?;
         let count = u32::try_from(count).map_err(|_| Unsolved::TooLarge)?;
         for position in digits.len()..count as usize {
+            if stop::is_due() {
+                return Err(Unsolved::Stopped);
+            }
             for (row, carry) in self.rows.iter().zip(&mut self.carries) {
                 *carry += i128::from(row.constant.get(position).copied().unwrap_or(0));
                 for &(shift, column, digit) in row.high.iter().filter(|term| term.0 <= position) {

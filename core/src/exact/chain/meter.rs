@@ -6,6 +6,7 @@
 use rug::{Integer, Rational};
 
 use super::Unsolved;
+use crate::exact::stop;
 
 pub struct Meter<'a> {
     left: &'a mut u64,
@@ -19,8 +20,9 @@ impl<'a> Meter<'a> {
     }
 
     pub fn spend(&mut self, units: u64) -> Result<(), Unsolved> {
-        *self.left = self.left.checked_sub(units).ok_or(Unsolved::TooLarge)?;
-        Ok(())
+        let before = *self.left;
+        *self.left = before.checked_sub(units).ok_or(Unsolved::TooLarge)?;
+        if stop::is_due_between(before, *self.left) { Err(Unsolved::Stopped) } else { Ok(()) }
     }
 
     /// Pays for one division, whose cost is that of multiplying back.

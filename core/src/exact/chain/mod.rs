@@ -16,6 +16,8 @@ mod radix;
 mod solution;
 mod system;
 
+use std::cmp::Ordering;
+
 use rug::Rational;
 
 use components::Components;
@@ -60,7 +62,7 @@ pub struct Chain {
 #[derive(Debug)]
 enum Progress {
     Waiting,
-    Infinite,
+    Infinite(Ordering),
     /// All the component's values are in `values`.
     Known,
     /// Lowest terms can cost more than the solving, so a value is read only when it is needed.
@@ -77,11 +79,15 @@ pub struct InvalidRow {
 /// Why a state was given no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unsolved {
-    /// The state can reach a closed set of states in which some gain is not 0.
+    /// The state can reach a closed set of states in which some gain is not 0. This is the sign
+    /// of those gains, or `Equal` if they have both signs.
     #[error("the chain can go on gaining or losing for ever")]
-    Infinite,
+    Infinite(Ordering),
     #[error("the chain is too large for the work allowed")]
     TooLarge,
+    /// The caller has asked for that, through [`heeding`](super::stop::heeding).
+    #[error("the work was stopped")]
+    Stopped,
 }
 
 impl Chain {
@@ -99,13 +105,15 @@ impl Chain {
             let members = components.members(component);
             let closed = members.iter().all(|&state| !stops[state])
                 && components.exits(component, &rows).next().is_none();
-            let infinite = if closed {
-                members.iter().any(|&state| rows[state].gain != 0)
-            } else {
-                let mut exits = components.exits(component, &rows);
-                exits.any(|next| matches!(progress[next], Progress::Infinite))
-            };
-            progress.push(if infinite { Progress::Infinite } else { Progress::Waiting });
+            let gains = members.iter().map(|&state| rows[state].gain.cmp0());
+            let onward =
+                components.exits(component, &rows).filter_map(|next| match progress[next] {
+                    Progress::Infinite(sign) => Some(sign),
+                    _ => None,
+                });
+            let signs = gains.filter(|sign| closed && sign.is_ne()).chain(onward);
+            let sign = signs.reduce(|a, b| if a == b { a } else { Ordering::Equal });
+            progress.push(sign.map_or(Progress::Waiting, Progress::Infinite));
         }
         Ok(Self { rows, components, progress, values: vec![None; states] })
     }
@@ -123,7 +131,7 @@ impl Chain {
         let mut stack = vec![self.components.of(state)];
         while let Some(&component) = stack.last() {
             match self.progress[component] {
-                Progress::Infinite => return Err(Unsolved::Infinite),
+                Progress::Infinite(sign) => return Err(Unsolved::Infinite(sign)),
                 Progress::Known | Progress::Solved(_) => drop(stack.pop()),
                 Progress::Waiting => {
                     let members = self.components.members(component).iter();

@@ -7,6 +7,7 @@ use rug::Integer;
 use super::Unsolved;
 use super::meter::Meter;
 use super::system::System;
+use crate::exact::stop;
 
 /// The primes are the first ones above 2^51, so a product of two residues is below 2^104.
 pub const PRIME_BITS: u64 = 51;
@@ -68,6 +69,9 @@ impl Factors {
             if let Some(factors) = Self::modulo(&prime, system) {
                 return Ok(factors);
             }
+            if stop::is_due() {
+                return Err(Unsolved::Stopped);
+            }
         }
     }
 
@@ -88,6 +92,9 @@ impl Factors {
             Self { prime, lower: Matrix::new(), inverses: Vec::new(), upper: Matrix::new() };
         let mut sums = vec![0; system.equations.len()];
         for (row, equation) in system.equations.iter().enumerate() {
+            if row % 16 == 0 && stop::is_due() {
+                return None;
+            }
             for (column, coefficient) in &equation.terms {
                 sums[*column] = Integer::from(coefficient % modulus).to_i128_wrapping();
             }

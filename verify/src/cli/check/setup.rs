@@ -8,7 +8,7 @@ use crate::case_dir::CaseFile;
 use crate::cli::Stop;
 use crate::cli::own::OwnProblem;
 use crate::compare::Tolerance;
-use crate::domain::{Decimal, Width};
+use crate::domain::Width;
 use crate::engine::{Check, Runner};
 use crate::formula::Formula;
 use crate::function::FunctionRunner;
@@ -162,12 +162,8 @@ impl Setup {
             }
             None => {
                 let text = &arguments.candidate[0];
-                let formula = Formula::new(text, &domain, arguments.digits)
-                    .map_err(|error| Stop::usage(format!("--candidate: {error}")))?;
-                let (formula, format) = (Arc::new(formula), protocol.format.clone());
-                let own = formula.clone();
-                let runner =
-                    FunctionRunner::new(move |case: &[Decimal]| own.answer(case), judge, format);
+                let formula = Arc::new(crate::cli::own::formula(text, arguments, &domain)?);
+                let runner = FunctionRunner::new(formula.clone(), judge, protocol.format.clone());
                 (text.trim().into(), Box::new(runner), Some(formula))
             }
         };

@@ -1,16 +1,18 @@
 //! Holds an answer to the exact one that equations give.
 
 mod number;
-mod print;
+pub mod print;
 mod printed;
 mod within;
 
 use std::borrow::Cow;
 
 pub use number::Match;
-pub use printed::Printed;
+pub use printed::{Prepared, Printed};
 
 use super::output::{self, excerpt, kind_of_wrong, words};
+use super::real_places::Numbers;
+use super::words::{kind_of_word, word_matches};
 use super::{AnswerForm, CaseAt, Compare, Remark, Rule};
 use crate::expr::{Arithmetic, Outcome, Stop, Value, parse_number};
 use crate::oracle::{Item, Solution};
@@ -47,13 +49,10 @@ impl Exactly {
                 for due in due.into_iter().flatten().chain(text.is_none().then_some(None)) {
                     let own = match (due, got.next()) {
                         (_, None) => Verdict::Fail(Kind::MissingOutput),
-                        (Some(due), Some((word, _)))
-                            if due == word
-                                || (self.ignore_case && due.eq_ignore_ascii_case(word)) =>
-                        {
+                        (Some(due), Some((word, _))) if due == word || self.matches(due, word) => {
                             Verdict::Pass
                         }
-                        (Some(_), Some((word, _))) => Verdict::Fail(kind_of_wrong(word)),
+                        (Some(due), Some((word, _))) => Verdict::Fail(kind_of_word(due, word)),
                         (None, Some((word, rule))) => {
                             let judgement = rule.judge(arithmetic, item, items, word)?;
                             error = error.max(judgement.error);
@@ -74,6 +73,12 @@ impl Exactly {
         })
     }
 
+    /// A word of a text is compared as a reference's would be.
+    fn matches(&self, due: &[u8], word: &[u8]) -> bool {
+        let closeness = self.rule.closeness();
+        word_matches(closeness.as_deref(), self.ignore_case, due, word, || Numbers::Integers)
+    }
+
     fn words<'w>(&'w self, got: &'w [u8]) -> impl Iterator<Item = Word<'w>> + Clone {
         words(got).map(|word| (word, &self.rule))
     }
@@ -81,18 +86,21 @@ impl Exactly {
     /// The answer as a right program would print it. Where no precision settles the last digit, it
     /// is one that judging may or may not pass.
     pub fn print<'r>(&self, right: &'r Solution) -> &'r str {
-        right.text.get_or_init(|| {
-            let settled = right.settle(|arithmetic, items| {
-                print::all(items, |item| self.rule.print(arithmetic, item, items))
-            });
-            settled
-                .or_else(|_| {
-                    right.settle(|arithmetic, items| {
-                        print::all(items, |item| print::roughly(arithmetic, &item.value))
-                    })
-                })
-                .unwrap_or_default()
+        right.text.get_or_init(|| self.digits(right).unwrap_or_else(|_| Self::roughly(right)))
+    }
+
+    fn digits(&self, right: &Solution) -> Outcome<String> {
+        right.settle(|arithmetic, items| {
+            print::all(items, |item| self.rule.print(arithmetic, item, items))
         })
+    }
+
+    fn roughly(right: &Solution) -> String {
+        let text = right.settle(|arithmetic, items| {
+            arithmetic.steps = u64::MAX;
+            print::all(items, |item| print::roughly(arithmetic, &item.value))
+        });
+        text.unwrap_or_default()
     }
 
     /// The answer with each number as a fraction.
@@ -154,14 +162,13 @@ impl Exactly {
 }
 
 impl Compare<Solution, [u8]> for Exactly {
-    fn judge(&self, _: CaseAt, right: &Solution, got: &[u8]) -> Result<Judgement, Halt> {
-        let comparable =
-            if matches!(self.rule, Match::Equal) { self.ensure_comparable(right)? } else { Ok(()) };
-        right.verdict(
-            comparable
-                .and_then(|()| self.judge_words(right, self.words(got)))
-                .map(|(verdict, _)| verdict),
-        )
+    fn judge(&self, case: CaseAt, right: &Solution, got: &[u8]) -> Result<Judgement, Halt> {
+        right.verdict(case.input.options, || {
+            let needs_integers = matches!(self.rule, Match::Equal);
+            let comparable = if needs_integers { self.ensure_comparable(right)? } else { Ok(()) };
+            let judged = comparable.and_then(|()| self.judge_words(right, self.words(got)));
+            Ok(judged.map(|(judgement, _)| judgement))
+        })
     }
 
     fn text<'r>(&self, right: &'r Solution) -> Cow<'r, [u8]> {

@@ -1,5 +1,6 @@
 //! When a printed number is right, and how a right one is printed.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use counterplay_core::exact::rounding::nearest_double;
@@ -66,12 +67,19 @@ impl Match {
 
     /// `floats` is the width of the subject's answers, if they are floats and not decimals.
     pub fn near(closeness: Closeness, floats: Option<Width>) -> Self {
-        let (unit, least_size) = (closeness.unit(), closeness.least_size());
-        match closeness {
-            Closeness::Ulps(ulps) => Self::Ulps(ulps),
+        match &closeness {
+            Closeness::Ulps(ulps) => Self::Ulps(*ulps),
             Closeness::Within { tolerance, width, .. } => {
-                Self::Within(Within::new(tolerance, unit, least_size, width, floats))
+                Self::Within(Within::new(tolerance.clone(), *width, floats, closeness))
             }
+        }
+    }
+
+    pub(super) fn closeness(&self) -> Option<Cow<'_, Closeness>> {
+        match self {
+            Self::Within(within) => Some(Cow::Borrowed(&within.closeness)),
+            Self::Ulps(ulps) => Some(Cow::Owned(Closeness::Ulps(*ulps))),
+            _ => None,
         }
     }
 
@@ -138,18 +146,21 @@ impl Match {
                 verdict(is_right).with_error(error)
             }
             Self::Ulps(rule) => match ulps::read_word(rule.width, word) {
-                Some(got) => match arithmetic.nearest(rule.width, value)? {
-                    // The right value may be only just past the largest float. Halving both
-                    // counts the ulps as if the format went on.
-                    right if right.is_infinite() && got.is_finite() => {
-                        let half = arithmetic.apply(Divide, value, &Value::Int(2))?;
-                        rule.judge_float(
-                            arithmetic.nearest(rule.width, &half)?,
-                            rule.width.round(got / 2.0),
-                        )
-                    }
-                    right => rule.judge_float(right, got),
-                },
+                Some(got) => {
+                    let judgement = match arithmetic.nearest(rule.width, value)? {
+                        // The right value may be only just past the largest float. Halving both
+                        // counts the ulps as if the format went on.
+                        right if right.is_infinite() && got.is_finite() => {
+                            let half = arithmetic.apply(Divide, value, &Value::Int(2))?;
+                            rule.judge_float(
+                                arithmetic.nearest(rule.width, &half)?,
+                                rule.width.round(got / 2.0),
+                            )
+                        }
+                        right => rule.judge_float(right, got),
+                    };
+                    verdict(!judgement.verdict.is_bad()).with_error(judgement.error)
+                }
                 None => wrong().into(),
             },
             Self::Equal => verdict(is_written(value, word)?).into(),
@@ -183,7 +194,12 @@ impl Match {
                 && arithmetic.precision > Precision::DOUBLES
                 && !item.is_count =>
             {
-                print::roughly(arithmetic, value)
+                print::significant(
+                    arithmetic,
+                    value,
+                    15,
+                    arithmetic.precision == Precision::HIGHEST,
+                )
             }
             _ => value.exact().map(|_| value.to_string()),
         }

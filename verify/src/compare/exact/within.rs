@@ -7,6 +7,7 @@ use counterplay_core::exact::rounding::nearest_double;
 use rug::Rational;
 
 use super::number::Constant;
+use crate::compare::Closeness;
 use crate::compare::output::is_nan_or_infinite;
 use crate::compare::real_places::is_spelt_real;
 use crate::compare::scientific::Scientific;
@@ -14,7 +15,7 @@ use crate::compare::ulps::read_word;
 use crate::domain::Width;
 use crate::expr::Operator::{Add, Divide, Multiply, Subtract};
 use crate::expr::Relation::{AtMost, Less};
-use crate::expr::{Arithmetic, Outcome, Precision, Stop, Value, near};
+use crate::expr::{Arithmetic, Limit, Outcome, Precision, Stop, Value, near};
 use crate::oracle::Item;
 use crate::verdict::{Distance, Unit};
 
@@ -22,6 +23,7 @@ use crate::verdict::{Distance, Unit};
 const SLACK: f64 = 0.01;
 
 pub struct Within {
+    pub closeness: Closeness,
     tolerance: Constant,
     pub rough: f64,
     pub unit: Unit,
@@ -35,17 +37,18 @@ pub struct Within {
 impl Within {
     pub fn new(
         tolerance: Rational,
-        unit: Unit,
-        least_size: f64,
         width: Option<Width>,
         floats: Option<Width>,
+        closeness: Closeness,
     ) -> Self {
-        let least_size = Constant::new(Rational::from_f64(least_size).unwrap_or_default());
         Self {
             rough: nearest_double(&tolerance),
             tolerance: Constant::new(tolerance),
-            unit,
-            least_size,
+            unit: closeness.unit(),
+            least_size: Constant::new(
+                Rational::from_f64(closeness.least_size()).unwrap_or_default(),
+            ),
+            closeness,
             width,
             floats,
         }
@@ -89,6 +92,10 @@ impl Within {
             Err(Stop::Undefined(_)) => {
                 return Ok((is_right, if is_right { Distance(0) } else { Distance::INFINITE }));
             }
+            // The right answer may be 0, and the word is too far from all of its interval.
+            Err(Stop::Undecided) if !is_right && arithmetic.precision == Precision::HIGHEST => {
+                return Ok((false, Distance::INFINITE));
+            }
             error => near(&error?)?,
         };
         let is_loose = error.high - error.low > SLACK * error.high.max(self.rough);
@@ -108,7 +115,7 @@ fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Outcome<Option<Value>>
         return Ok(DoubleInterval::widened(x, x).map(Value::Near));
     }
     match Scientific::read(word).map(|number| number.value(arithmetic)).transpose() {
-        Err(Stop::Limit(_)) => Ok(None),
+        Err(Stop::Limit(Limit::Size)) => Ok(None),
         number => number,
     }
 }

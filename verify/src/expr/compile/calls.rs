@@ -1,5 +1,7 @@
 //! Calls of definitions and of built-in functions.
 
+use counterplay_core::exact::ulps::Width;
+
 use super::{Compiled, Compiler};
 use crate::expr::builtins::{self, Takes};
 use crate::expr::code::{Instruction, Register};
@@ -55,10 +57,25 @@ impl<'s> Compiler<'s> {
                     to,
                 )
             }
+            (Some(Meaning::Builtin(_)), [part]) if name == "real" => {
+                let outer = self.width.take();
+                let from = self.operand(part)?;
+                self.emit(Instruction::Move { to, from });
+                self.width = outer;
+                Ok(())
+            }
             (Some(Meaning::Builtin(builtin)), parts) => {
                 self.code.has_branch_cut |= name == "atan2";
                 self.code.is_numbered |= name == "numbered";
-                self.operands(parts).map(|operands| self.builtin(builtin.function, to, &operands))
+                let (function, operands) = (builtin.function, self.operands(parts)?);
+                let width = match name {
+                    "f32" => self.code.width.and(Some(Width::Single)),
+                    "f64" => self.code.width.and(Some(Width::Double)),
+                    _ => self.width,
+                };
+                let arguments = self.arguments(&operands);
+                self.emit(Instruction::Builtin { function, to, arguments, width });
+                Ok(())
             }
             (Some(Meaning::Definition(at)), parts) => {
                 let operands = self.operands(parts)?;
@@ -81,6 +98,7 @@ impl<'s> Compiler<'s> {
         })?;
         self.set(to, (!wanted).into());
         self.bind(end);
+        self.round(to);
         Ok(())
     }
 
@@ -95,7 +113,9 @@ impl<'s> Compiler<'s> {
         self.each(&comprehension.parts[1..], None, &mut |this, _| {
             this.operand(&comprehension.parts[0])
                 .map(|b| this.emit(Instruction::Apply { operator, to, a: to, b }))
-        })
+        })?;
+        self.round(to);
+        Ok(())
     }
 
     pub(super) fn collect(&mut self, comprehension: &Node<'s>, to: Register) -> Compiled {

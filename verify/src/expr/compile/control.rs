@@ -37,6 +37,9 @@ impl<'s> Compiler<'s> {
             }
         }
         self.bind(end);
+        if matches!(node.kind, Kind::Not | Kind::Compare(_)) {
+            self.round(to);
+        }
         Ok(())
     }
 

@@ -16,6 +16,9 @@ use super::names::{Meaning, Names, Variable};
 use super::syntax::{self, Kind, Node};
 use super::{Operator, SourceError, Value, sequences};
 
+/// The most instructions in a row that may cost no step.
+const MAX_FREE: usize = 16;
+
 type Compiled<T = ()> = Result<T, SourceError>;
 
 struct Compiler<'s> {
@@ -23,7 +26,7 @@ struct Compiler<'s> {
     names: &'s Names<'s>,
     forms: &'s Forms,
     code: Code,
-    /// The width of its numbers, if it is to run in floating point.
+    /// The width that operations round to here. Inside `real(…)` there is none, even if the code has one.
     width: Option<Width>,
     /// The parameters and loop variables in scope, the innermost last.
     locals: Vec<(&'s str, Register)>,
@@ -61,6 +64,7 @@ pub fn compile_in(
         routines,
         variables: variables.len(),
         width,
+        widest_real: forms.widest_real,
         ..Code::default()
     };
     let mut compiler = Compiler {
@@ -89,7 +93,21 @@ pub fn compile_in(
 }
 
 impl<'s> Compiler<'s> {
+    /// Quick arithmetic and a known call cost no step, so a long row of them gets a jump, which does.
     fn emit(&mut self, instruction: Instruction) {
+        let is_free =
+            |own: &Instruction| matches!(own, Instruction::Apply { .. } | Instruction::Call { .. });
+        if self
+            .code
+            .instructions
+            .last_chunk::<MAX_FREE>()
+            .is_some_and(|last| last.iter().all(is_free))
+        {
+            let next = self.label();
+            self.code.instructions.push(Instruction::Jump(next));
+            self.code.places.push(0);
+            self.bind(next);
+        }
         self.code.instructions.push(instruction);
         self.code.places.push(self.place.offset_from(&self.source));
     }
@@ -128,7 +146,14 @@ impl<'s> Compiler<'s> {
 
     fn builtin(&mut self, function: Function, to: Register, operands: &[Operand]) {
         let arguments = self.arguments(operands);
-        self.emit(Instruction::Builtin { function, to, arguments });
+        self.emit(Instruction::Builtin { function, to, arguments, width: self.width });
+    }
+
+    /// In floating point, turns an exact number in this register into a float.
+    fn round(&mut self, register: Register) {
+        if self.width.is_some() {
+            self.builtin(|_, x| Ok(x[0].clone()), register, &[register]);
+        }
     }
 
     /// Where a value is without any instruction.
@@ -167,10 +192,16 @@ impl<'s> Compiler<'s> {
     }
 
     fn operand(&mut self, node: &Node<'s>) -> Compiled<Operand> {
-        self.at_hand(node).map(Ok).unwrap_or_else(|| {
+        let operand = self.at_hand(node).map(Ok).unwrap_or_else(|| {
             let to = self.register();
             self.evaluate(node, to).map(|()| to)
-        })
+        })?;
+        if self.width == self.code.width {
+            return Ok(operand);
+        }
+        let to = self.register();
+        self.builtin(|a, x| a.unrounded(&x[0]), to, &[operand]);
+        Ok(to)
     }
 
     fn operands<'n>(
@@ -220,9 +251,12 @@ impl<'s> Compiler<'s> {
     }
 
     fn binary(&mut self, operator: Operator, a: &Node<'s>, b: &Node<'s>, to: Register) -> Compiled {
-        let is_product = !self.forms.repeats.contains(&self.place.offset_from(&self.source));
+        // In floats 0 * inf is nan, and a power is rounded before its remainder is taken.
+        let is_exact = self.code.width.is_none();
+        let is_product =
+            is_exact && !self.forms.repeats.contains(&self.place.offset_from(&self.source));
         match (operator, &a.kind) {
-            (Operator::Modulo, Kind::Binary(Operator::Power)) if self.width.is_none() => self
+            (Operator::Modulo, Kind::Binary(Operator::Power)) if is_exact => self
                 .operands(a.parts.iter().chain([b]))
                 .map(|operands| self.builtin(power_modulo, to, &operands)),
             (Operator::Multiply, _) if is_product && self.names.calls_recursion(b) => {

@@ -12,6 +12,9 @@ const CALL_STEPS: u64 = 4;
 const ENTRY_BYTES: usize = 100;
 const BYTES_A_STEP: u64 = 3;
 
+/// Hashing, comparing or measuring a value reads so many bytes in a step.
+const BYTES_READ_A_STEP: u64 = 32;
+
 pub struct Frame {
     /// The caller's base, next instruction and register for the result.
     caller: (usize, usize, Register),
@@ -54,6 +57,9 @@ impl Machine {
             let value = match entry {
                 Entry::Done(value) => value,
                 Entry::InChain(chain, state) => self.ask(&chain, state, definition, key.clone())?,
+                Entry::Open(_) if code.is_formula => {
+                    return Err(Stop::Undefined("a recursion never ends"));
+                }
                 Entry::Open(state) => self.depend_on(state, key)?,
             };
             self.set(to, value);
@@ -87,10 +93,10 @@ impl Machine {
             && arguments().any(|value| value.contains(Value::is_inexact));
         let is_linear = arguments().any(|value| value.contains(Value::is_linear));
         let (size, key) = (
-            arguments().map(Value::size).sum::<usize>(),
+            arguments().map(Value::bytes).sum::<usize>(),
             (!is_rough && !is_linear).then(|| Key::Any(arguments().cloned().collect())),
         );
-        self.arithmetic.spend(8 * operands.len() as u64 + size as u64 / 2)?;
+        self.arithmetic.spend(8 * operands.len() as u64 + size as u64 / BYTES_READ_A_STEP)?;
         match (is_recursive, is_linear, is_rough) {
             (true, true, _) => Err(Mistake::NotLinear.into()),
             // Equal arguments would round differently, and not be found again.
@@ -125,6 +131,7 @@ impl Machine {
             let bytes: usize = arguments.iter().chain([&value]).map(Value::bytes).sum();
             (self.kept_steps, self.has_kept) =
                 (self.kept_steps + (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP, true);
+            self.arithmetic.spend(bytes as u64 / (8 * BYTES_READ_A_STEP))?;
         }
         let value = match state {
             None => value,

@@ -43,7 +43,7 @@ impl Machine {
 
     fn chain_from(&mut self, first: usize, gains: &[Value], is_high: bool) -> Outcome<Chain> {
         let precision = self.arithmetic.precision;
-        let inexact = if precision == Precision::HIGHEST {
+        let inexact = if precision >= Precision::HIGHEST {
             Limit::Irrational.into()
         } else {
             Stop::Undecided
@@ -51,6 +51,8 @@ impl Machine {
         let step =
             |(next, factor): &(usize, Value)| Some((next - first, factor.as_exact()?.into_owned()));
         let row = |(state, gain): (&State, &Value)| {
+            let mut steps: Vec<_> =
+                state.equation.as_ref()?.terms.iter().map(step).collect::<Option<_>>()?;
             let gain = match gain {
                 Value::Real(real) => Some(if is_high { &real.high } else { &real.low })
                     .filter(|end| {
@@ -58,17 +60,20 @@ impl Machine {
                             <= precision.fraction_bits()
                     })
                     .and_then(rug::Float::to_rational),
+                Value::Infinite(sign) => {
+                    steps.iter_mut().for_each(|(_, factor)| *factor /= 2);
+                    steps.push((gains.len() + usize::from(sign.is_lt()), (1, 2).into()));
+                    Some(0.into())
+                }
                 _ => gain.as_exact().map(Cow::into_owned),
             };
-            Some(Row {
-                gain: gain?,
-                steps: state.equation.as_ref()?.terms.iter().map(step).collect::<Option<_>>()?,
-            })
+            Some(Row { gain: gain?, steps })
         };
-        Chain::new(
-            self.open[first..].iter().zip(gains).map(row).collect::<Option<_>>().ok_or(inexact)?,
-        )
-        .map_err(|invalid| {
+        // An infinite gain is a step to one of two more states, which gain or lose for ever.
+        let endless = [(gains.len(), 1), (gains.len() + 1, -1)]
+            .map(|(state, gain)| Some(Row { gain: gain.into(), steps: vec![(state, 1.into())] }));
+        let rows = self.open[first..].iter().zip(gains).map(row).chain(endless);
+        Chain::new(rows.collect::<Option<_>>().ok_or(inexact)?).map_err(|invalid| {
             self.suspect = Some(first + invalid.state);
             Mistake::NotChances.into()
         })
@@ -87,16 +92,18 @@ impl Machine {
             .map(|chain| chain.value(state, &mut self.arithmetic.steps))
             .collect_vec();
         let value = match &ends[..] {
-            _ if ends.iter().any(|end| matches!(end, Err(Unsolved::TooLarge))) => {
-                return Err(Limit::Steps.into());
-            }
+            _ if ends.contains(&Err(Unsolved::Stopped)) => return Err(Stop::Interrupted),
+            _ if ends.contains(&Err(Unsolved::TooLarge)) => return Err(Limit::Steps.into()),
             [Ok(exact)] => Value::from(exact.clone()),
             [Ok(low), Ok(high)] => self.arithmetic.real(Interval::new(
                 self.arithmetic.precision.interval_bits(),
                 low,
                 high,
             ))?,
-            [_] => return Err(Stop::Undefined("the expectation is infinite")),
+            [Err(Unsolved::Infinite(sign)), ..] if sign.is_ne() && ends.iter().all_equal() => {
+                Value::Infinite(*sign)
+            }
+            [_] => return Err(Stop::Undefined("a chain can both gain and lose for ever")),
             // The gain of a closed set may yet be 0.
             _ => return Err(Stop::Undecided),
         };

@@ -7,6 +7,9 @@ mod memo;
 
 use std::sync::Arc;
 
+use counterplay_core::exact::stop::heeding;
+
+use super::arithmetic::bits;
 use super::code::{Code, Instruction, Operand, Register};
 use super::sequences::ELEMENT_STEPS;
 use super::value::MAX_ELEMENTS;
@@ -18,8 +21,8 @@ use memo::Memo;
 
 const STEPS_FOR_A_STATE: u64 = 100;
 
-/// Whether to stop is asked after this many steps.
-const POLL_INTERVAL: u64 = 1 << 14;
+/// A built-in function may copy an exact number, which costs one step for so many bits.
+const BITS_A_STEP: u64 = 1024;
 
 pub struct Machine {
     #[expect(
@@ -102,13 +105,13 @@ impl Machine {
     ) -> Outcome<Value> {
         (self.arithmetic.steps, self.states_left) = (budget, budget / STEPS_FOR_A_STATE);
         load(&mut self.arithmetic, &mut self.registers[..self.code.variables])?;
-        self.run_loaded(budget, must_stop)
+        heeding(must_stop, || self.run_loaded(budget))
     }
 
-    fn run_loaded(&mut self, budget: u64, must_stop: &dyn Fn() -> bool) -> Outcome<Value> {
+    fn run_loaded(&mut self, budget: u64) -> Outcome<Value> {
         let code = self.code.clone();
         let mut at = self.enter_answer(&code);
-        let answer = self.execute(&code, &mut at, must_stop).map_err(|stop| match stop {
+        let answer = self.execute(&code, &mut at).map_err(|stop| match stop {
             Stop::Mistake(mistake) => {
                 let cause = format!("{mistake}{}", self.context(&code, mistake));
                 Stop::Refused(SourceError::new(&code.source, code.places[at - 1], cause).into())
@@ -170,14 +173,8 @@ impl Machine {
 
     /// `at` is left just past the instruction that stopped it. Inlining keeps that in a register.
     #[inline(always)]
-    fn execute(
-        &mut self,
-        code: &Code,
-        at: &mut usize,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Outcome<Value> {
-        let (is_traced, mut next_poll) =
-            (self.trace.is_some(), self.arithmetic.steps.saturating_sub(POLL_INTERVAL));
+    fn execute(&mut self, code: &Code, at: &mut usize) -> Outcome<Value> {
+        let is_traced = self.trace.is_some();
         loop {
             let instruction = &code.instructions[*at];
             if is_traced && let Some(trace) = &mut self.trace {
@@ -193,7 +190,6 @@ impl Machine {
                     } else {
                         let (arithmetic, a, b) = self.with(a, b);
                         let result = arithmetic.apply(operator, a, b)?;
-                        let result = arithmetic.held_in(code.width, result)?;
                         self.set(to, result);
                     }
                     continue;
@@ -229,7 +225,7 @@ impl Machine {
                     } else {
                         let (arithmetic, count, last) = self.with(counter, last);
                         let (is_over, next) = (
-                            arithmetic.holds(Relation::AtLeast, count, last)?,
+                            !arithmetic.holds(Relation::Less, count, last)?,
                             arithmetic.apply(Operator::Add, count, &Value::Int(1))?,
                         );
                         self.set(counter, next);
@@ -257,12 +253,6 @@ impl Machine {
             };
             *at = target.map_or(*at, |label| code.labels[label as usize]);
             self.arithmetic.spend(1)?;
-            if self.arithmetic.steps < next_poll {
-                next_poll = self.arithmetic.steps.saturating_sub(POLL_INTERVAL);
-                if must_stop() {
-                    return Err(Stop::Interrupted);
-                }
-            }
         }
     }
 
@@ -270,15 +260,22 @@ impl Machine {
     fn execute_rarer(&mut self, code: &Code, instruction: Instruction) -> Outcome<Option<u32>> {
         match instruction {
             Instruction::Move { to, from } => self.set(to, self.get(from).clone()),
-            Instruction::Builtin { function, to, arguments } => {
+            Instruction::Builtin { function, to, arguments, width } => {
                 let first = self.pushed.len();
                 self.pushed.extend(
                     code.operands(arguments)
                         .iter()
                         .map(|&operand| self.registers[place(self.base, operand)].clone()),
                 );
-                let result = function(&mut self.arithmetic, &self.pushed[first..])?;
-                let result = self.arithmetic.held_in(code.width, result)?;
+                let mut result = function(&mut self.arithmetic, &self.pushed[first..])?;
+                let copied = self.pushed[first..].iter().chain([&result]).map(copying_steps);
+                self.arithmetic.spend(copied.sum())?;
+                if let Some(width) = width
+                    && result.is_number()
+                    && !matches!(result, Value::Float(_))
+                {
+                    result = self.arithmetic.rounded(width, &result)?;
+                }
                 self.pushed.truncate(first);
                 self.set(to, result);
             }
@@ -313,6 +310,10 @@ impl Machine {
     fn count_in(&self, register: Register) -> usize {
         if let Value::Int(count) = self.get(register) { *count as usize } else { 0 }
     }
+}
+
+fn copying_steps(value: &Value) -> u64 {
+    if let Value::Exact(number) = value { bits(number) / BITS_A_STEP } else { 0 }
 }
 
 #[inline(always)]

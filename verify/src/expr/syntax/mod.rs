@@ -76,6 +76,14 @@ pub fn equations(source: &str) -> Result<Vec<Definition<'_>>, SourceError> {
 impl<'s> Node<'s> {
     /// Whether this node or one below it is such.
     pub fn contains(&self, is_such: &impl Fn(&Node<'s>) -> bool) -> bool {
-        is_such(self) || self.parts.iter().any(|part| part.contains(is_such))
+        self.find(is_such).is_some()
+    }
+
+    pub fn find(&self, is_such: &impl Fn(&Node<'s>) -> bool) -> Option<&Self> {
+        if is_such(self) {
+            Some(self)
+        } else {
+            self.parts.iter().find_map(|part| part.find(is_such))
+        }
     }
 }

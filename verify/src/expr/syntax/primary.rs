@@ -1,7 +1,7 @@
 //! Numbers, names and all that has brackets.
 
 use super::parser::{KEYWORDS, Parsed, Parser};
-use super::tokens::{Token, unquoted};
+use super::tokens::{Token, unescaped};
 use super::{Kind, Node};
 use crate::expr::builtins::{self, Takes};
 use crate::expr::parse_decimal;
@@ -34,7 +34,10 @@ impl<'s> Parser<'s> {
                     .map_err(|cause| self.error(text, format!("this {cause}")))?;
                 (Kind::Number(number, places), Vec::new())
             }
-            (Token::Text, _) => (Kind::Text(unquoted(text)), Vec::new()),
+            (Token::Text, _) => {
+                let cause = r"this has an unknown escape; for a backslash itself, write \\";
+                (Kind::Text(unescaped(text).map_err(|_| self.error(text, cause))?), Vec::new())
+            }
             (Token::Name, _) if self.may_be_called(text) && self.take("(").is_some() => {
                 (Kind::Call(text), self.bracketed(")", |this| this.elements(")"))?.0)
             }

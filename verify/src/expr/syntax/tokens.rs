@@ -1,7 +1,7 @@
 //! The words and signs of the language.
 
 use winnow::ascii::{digit0, digit1, till_line_ending};
-use winnow::combinator::{alt, eof, opt, repeat};
+use winnow::combinator::{alt, eof, opt, preceded, repeat};
 use winnow::error::ContextError;
 use winnow::prelude::*;
 use winnow::token::{any, none_of, one_of, take_while};
@@ -73,20 +73,41 @@ fn text<'s>(quote: char) -> impl Parser<&'s str, (), ContextError> {
     (quote, repeat::<_, _, (), _, _>(0.., character), quote).void()
 }
 
-/// What a text token stands for.
+/// What a text token stands for, with Python's escapes. If it has any other, the error is the text
+/// without those backslashes.
+pub fn unescaped(token: &str) -> Result<String, String> {
+    let (mut rest, mut text, mut is_known) = (&token[1..token.len() - 1], String::new(), true);
+    while let Some((plain, after)) = rest.split_once('\\') {
+        text += plain;
+        rest = after;
+        if let Ok(Some(meant)) = opt(escape).parse_next(&mut rest) {
+            text.extend(meant);
+        } else {
+            is_known = false;
+        }
+    }
+    if is_known { Ok(text + rest) } else { Err(text + rest) }
+}
+
+/// The same in a declaration, where a backslash before any other character is left out.
 pub fn unquoted(token: &str) -> String {
-    let mut characters = token[1..token.len() - 1].chars();
-    std::iter::from_fn(|| match characters.next()? {
-        '\\' => characters.next().map(|c| {
-            if c == 'n' {
-                '\n'
-            } else if c == 't' {
-                '\t'
-            } else {
-                c
-            }
-        }),
-        other => Some(other),
-    })
-    .collect()
+    unescaped(token).unwrap_or_else(|text| text)
+}
+
+/// What follows a backslash. A line break there stands for nothing.
+fn escape(input: &mut &str) -> Result<Option<char>, ContextError> {
+    let code = |radix: u32, least: usize, most: usize| {
+        take_while(least..=most, move |c: char| c.is_digit(radix))
+            .verify_map(move |digits| char::from_u32(u32::from_str_radix(digits, radix).ok()?))
+    };
+    let letter = |c: char| "\\'\"\x07\x08\x0c\n\r\t\x0b".chars().nth(r#"\'"abfnrtv"#.find(c)?);
+    let hexadecimal = |letter: char, digits| preceded(letter, code(16, digits, digits));
+    let character = alt((
+        code(8, 1, 3),
+        hexadecimal('x', 2),
+        hexadecimal('u', 4),
+        hexadecimal('U', 8),
+        any.verify_map(letter),
+    ));
+    alt((character.map(Some), '\n'.value(None))).parse_next(input)
 }

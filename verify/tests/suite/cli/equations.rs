@@ -151,3 +151,51 @@ fn the_search_goes_where_a_condition_of_the_equations_changes() {
         "758377425",
     );
 }
+
+#[test]
+fn a_nan_at_the_closed_end_of_a_domain_fails() {
+    let cosine = "(a*a + b*b) / (sqrt(a*a + b*b) * sqrt(a*a + b*b))";
+    let options =
+        format!("--input 'a:1..9 b:1..9' --oracle 'acos({cosine})' --tolerance 1e-6 --exhaustive");
+    let folder = Folder::new();
+    folder.assert_caught(&format!("{options} --candidate 'acos({cosine})'"), "not-a-number", "2 3");
+    let clamped = folder.check(&format!("{options} --candidate 'acos(min(1, {cosine}))'"), 0);
+    assert_eq!(clamped["exhaustive"], true);
+}
+
+#[test]
+fn a_dead_end_drops_a_case_only_if_the_answer_is_infinite() {
+    let fewest = "f(k) = 0 if k == 0 else 1 + min(f(k-c) for c in (3, 5) if c <= k); f(n)";
+    let (folder, options) =
+        (Folder::new(), format!("--input n:1..40 --oracle '{fewest}' --exhaustive"));
+    folder.assert_caught(
+        &format!("{options} --candidate 'n // 5 + n % 5 // 3'"),
+        "wrong-answer",
+        "6",
+    );
+    let right = folder.check(&format!("{options} --candidate '{fewest}'"), 0);
+    assert_eq!(right["undefined"], 4);
+    assert_eq!(right["notes"][0], "`1` is undefined, as the answer is infinite");
+
+    let named = "--input 'inf:1..9' --oracle 'inf + 1' --candidate '1 + inf' --exhaustive";
+    assert_eq!(folder.check(named, 0)["oracles"][0]["cases"], 9);
+    let condition =
+        "--input 'n:0..1; a[n]:1..3 where min(a) > 2' --oracle n --candidate n --exhaustive";
+    assert_eq!(folder.check(condition, 0)["cases"], 2);
+}
+
+#[test]
+fn solve_gives_the_true_reason_for_having_no_answer() {
+    let long = "sum(k/(k + 1) for k in 1..50000)";
+    for (rule, oracle, option, reason) in [
+        ("relative = 1e-9", long, "--exact", "more steps than the budget"),
+        ("digits = 30", long, "", "more steps than the budget"),
+        ("relative = 1e-9", "sqrt(2)", "--exact", "not known to be a fraction"),
+        ("mod = 7", "1/7", "", "no inverse"),
+    ] {
+        let file = format!("input = 'n:1..1'\nbudget = 5e5\n{rule}\noracle = '{oracle}'");
+        let folder = Folder::new().script("own.toml", &file).script("input", "1");
+        let ran = folder.run(&format!("solve own.toml input {option}"));
+        assert!(ran.status == 3 && ran.err.contains(reason), "{file}: {ran:?}");
+    }
+}

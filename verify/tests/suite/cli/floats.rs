@@ -68,14 +68,16 @@ fn a_formula_rounds_each_operation_to_the_width_of_its_fields() {
         ("x:f32(0.1..0.1)", "x * 3 - 0.3", "0"),
         ("x:f32(0.1..0.1)", "f64(x) - f64(0.1)", "1.4901161e-09"),
         ("x:f64(0.1..0.1)", "fma(x, 10, -1)", "5.551115123125783e-17"),
-        ("x:1..1", "2^53 + x - 2^53", "0"),
+        ("x:1..1", "2^53 + x - 2^53", "1"),
+        ("x:1..1", "f64(2^53 + x - 2^53)", "0"),
+        ("x:1..1", "f32(2^24 + x - 2^24)", "0"),
         (
             "x:1..1",
             "1/(x - 1), 0/0 == 0/0, max(0/0, 3), -7 % 3, log(0), 1/-0",
             "inf 0 3 2 -inf -inf",
         ),
         ("x:1..1", "u(k) = 1/3 if k == 0 else 4*u(k-1) - 1; u(30)", "-21"),
-        ("x:1..1", "P(s) = P(s)/2 + 1; P(x)", "a recursion that never ends"),
+        ("x:1..1", "P(s) = P(s)/2 + 1; P(x)", "no value, as a recursion never ends"),
     ] {
         let check = folder.check(
             &format!("--input '{input}' --oracle 12345 --ulps 0 --candidate '{formula}'"),
@@ -144,8 +146,10 @@ fn a_formula_is_judged_by_its_floats_alone() {
     for (input, oracle, rule, formula, status) in [
         ("x:f64(0.1..9)", "x", "--relative 1e-20", "x", 0),
         ("x:f32(0.1..9)", "x", "--relative 1e-9", "x", 0),
-        ("n:0..150", "factorial(n)", "--relative 1e-12", "factorial(n)", 0),
-        ("n:1..30", "1", "--relative 1e-9", "factorial(n) + 1 - factorial(n)", 1),
+        ("n:0..150", "factorial(n)", "--relative 1e-12", "f64(factorial(n))", 0),
+        ("n:0..1023", "2^n", "", "f64(2^n)", 0),
+        ("x:f64(0.9999..1) y:1e9..1e10", "x^y", "--ulps 0", "x^y", 0),
+        ("n:1..30", "1", "--relative 1e-9", "factorial(n) + 1.0 - factorial(n)", 1),
         ("n:1..200", "n", "--relative 1e-9", "factorial(n) / factorial(n-1)", 1),
         ("n:1..1e7", "n^2", "--relative 1e-9", "n^2 + (n > 1e6)", 1),
         ("n:1..1", "9", "", "n // 0.1", 0),
@@ -156,4 +160,36 @@ fn a_formula_is_judged_by_its_floats_alone() {
             format!("--input '{input}' --oracle '{oracle}' {rule} --candidate '{formula}'");
         folder.check(&format!("{options} --cases 3000"), status);
     }
+}
+
+#[test]
+fn a_formula_with_no_real_number_is_exact_under_every_rule() {
+    let folder = Folder::new();
+    for rule in ["", "--digits 2", "--tolerance 1e-6", "--relative 1e-30", "--ulps 0"] {
+        let options = format!("--input n:1..1e18 {rule} --cases 2000 --oracle 'n % 7, n^3'");
+        folder.check(&format!("{options} --candidate 'n % 7, n*n*n'"), 0);
+        folder.check(&format!("{options} --candidate 'f64(n % 7), n*n*n'"), 1);
+    }
+    let options = "--input n:1..3000 --oracle 'factorial(n)' --relative 1e-6 --case 2999";
+    folder.check(&format!("{options} --candidate 'prod(1..n)'"), 0);
+    folder.check(&format!("{options} --candidate 'prod(1..n) + 1'"), 1);
+}
+
+#[test]
+fn our_own_limits_leave_a_formula_unjudged() {
+    let folder = Folder::new();
+    for (formula, reason) in [
+        ("sum(1.0 for k in 1..n)", "in the formula it takes more steps"),
+        ("f(k) = k and 1 + f(k-1); 10 * f(n // 10)", "in the formula it has more states"),
+        ("len([0] * (n * 1000)) * 0 + n", "in the formula a sequence would"),
+    ] {
+        let options =
+            format!("--input n:1..9000 --candidate '{formula}' --case 9000 --budget 5000");
+        for judge in ["--oracle n", "--ref cat"] {
+            let notes = folder.check(&format!("{options} {judge}"), 3)["notes"].to_string();
+            assert!(notes.contains(reason), "{formula}: {notes}");
+        }
+    }
+    folder
+        .check("--input n:1..9000 --oracle n --candidate 'sum(1.0 for k in 1..n)' --case 9000", 0);
 }

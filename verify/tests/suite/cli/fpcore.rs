@@ -3,11 +3,16 @@
 use super::accuracy::{results, ulps};
 use super::programs::Folder;
 
+const CALLED: &str = "(FPCore gap (x y) (let ([z (+ x y)]) (- z x)))
+    (FPCore rough (y) :precision binary32 (* y 3))";
+
 /// The first result for a core whose one argument is pinned by its precondition.
 fn at(x: &str, properties: &str, body: &str) -> [String; 2] {
-    let folder = Folder::new()
-        .script("one.fpcore", &format!("(FPCore (x) {properties} :pre (== x {x}) {body})"));
-    let result = &results(&folder, "one.fpcore", 0)[0];
+    let folder = Folder::new().script(
+        "one.fpcore",
+        &format!("(FPCore own (x) {properties} :pre (== x {x}) {body}) {CALLED}"),
+    );
+    let result = &results(&folder, "one.fpcore --name own", 0)[0];
     ["expected", "got"].map(|field| result["worst"][field].as_str().unwrap().into())
 }
 
@@ -31,6 +36,28 @@ fn each_form_has_its_meaning_in_real_numbers_and_in_floats() {
         ("2", "", "(if (and (< 1 x 3) (not (!= x 1 2))) (pow (- x) 2) 0)", "4.0", "4"),
         ("-2", "", "(fmax (fabs x) (+ 0x1.8p1 (digits 5 -1 10)))", "3.5", "3.5"),
         ("2", ":spec (sqrt x)", "1.5", "1.4142135623730951", "1.5"),
+        (
+            "1",
+            "",
+            "(+ x 1e-16 1e-16 (- 9 3 6) (* 0 2 3) (- (/ 8 2 2 2) (/ x)))",
+            "1.0000000000000002",
+            "1",
+        ),
+        ("1", ":precision real", "(- (+ x 1e-30) x)", "1e-30", "1e-30"),
+        (
+            "1",
+            "",
+            "(- (! :precision real (+ x (sqrt 1e-60))) (+ x 1e-20))",
+            "-9.999999999e-21",
+            "1e-30",
+        ),
+        ("1", "", "(- (cast (! :precision real (+ x 1e-30))) x)", "1e-30", "0"),
+        ("1", "", "(if (< x (! :precision real (+ x 1e-30)) INFINITY) 2 3)", "2.0", "2"),
+        ("1", "", "(+ (gap x 1e-20) (gap 1e-20 x))", "1.0", "1"),
+        ("1", "", "(gap x 1e-20)", "1e-20", "0"),
+        ("1", "", "(! :precision real (gap x 1e-20))", "1e-20", "1e-20"),
+        ("1", "", "(rough (/ x 10))", "0.3", "0.30000001192092896"),
+        ("1", "", "(- (+ 1e16 1) 1e16)", "1.0", "0"),
     ] {
         assert_eq!(at(x, properties, body), [expected, got], "{body}");
     }
@@ -47,7 +74,8 @@ fn what_is_not_supported_is_listed_and_the_rest_runs() {
         (FPCore (x) :name "a \"root\"" :pre (and (>= x 1) (< (* x x) 1e20)) (- (sqrt (+ x 1)) (sqrt x)))
         (FPCore (x) (lgamma x))
         (FPCore (x) :name "past the floats" :pre (< 1e400 x 1) x)
-        (FPCore (x) :name "empty" :pre (< 2 x 1) x)"#,
+        (FPCore (x) :name "empty" :pre (< 2 x 1) x)
+        (FPCore again (x) (again x))"#,
     );
     let all = results(&folder, "set.fpcore --cases 5000", 0);
     let reasons = [
@@ -57,6 +85,7 @@ fn what_is_not_supported_is_listed_and_the_rest_runs() {
         ("FPCore 5", "lgamma"),
         ("past the floats", "no value"),
         ("empty", "no value"),
+        ("again", "recursion"),
     ];
     for (name, reason) in reasons {
         let result = all.iter().find(|result| result["name"] == name).unwrap();

@@ -1,19 +1,33 @@
 //! A program's answer against that of equations.
 
 use counterplay::internals::compare::exact::{Exactly, Match, Printed};
+use counterplay::internals::compare::real_places::Numbers;
 use counterplay::internals::compare::ulps::WithinUlps;
-use counterplay::internals::compare::{Closeness, Compare};
+use counterplay::internals::compare::words::Words;
+use counterplay::internals::compare::{AnswerForm, Closeness, Compare};
 use counterplay::internals::domain::{Width, parse_number};
 use counterplay::internals::expr::Precision;
 use counterplay::internals::oracle::{Equations, Oracle, Solution};
 use counterplay::internals::verdict::{Distance, Kind, Unit, Verdict};
+use proptest::prelude::*;
+use proptest::sample::select;
 use rug::Integer;
 use rug::ops::Pow;
 
 use super::{DOMAIN, NOT_A_NUMBER, PASS, WRONG, judge, on_a_case, remark, text};
-use crate::common::domain;
+use crate::common::{domain, seeded};
 
 const TIE: Verdict = Verdict::Tie;
+
+/// Texts, counts and real numbers, each with near misses.
+#[rustfmt::skip]
+const WORDS: [&str; 36] = [
+    "é", "É", "Yes", "YES", "inf", "Infinity", "-inf", "0011", "11", "0", "3", "4", "-3", "3.0",
+    "3.000001", "3.49", "3.5", "0.0", "16777216", "16777217", "1.6777218e7", "9007199254740992",
+    "9007199254740993", "9.007199254740994e15", "100000000000000000000", "100000000000000000001",
+    "1.00000000001e20", "3.4028235e38", "3.4028237e38", "1.7976931348623157e308",
+    "1.7976931348623159e308", "1.0e-41", "1.00001e-41", "1.0e-320", "1.0001e-320", "1.0e400",
+];
 
 fn equations(text: &str) -> Equations {
     Equations::new(text, &domain(DOMAIN)).unwrap()
@@ -76,7 +90,10 @@ fn integers_and_texts_must_be_written_as_they_are() {
         ],
     );
     let any_case = Exactly { rule: Match::Equal, ignore_case: true };
-    assert_verdicts(&any_case, &[("'Yes'", "YES", PASS), ("'Yes'", "No", WRONG)]);
+    assert_verdicts(
+        &any_case,
+        &[("'Yes'", "YES", PASS), ("'é'", "É", PASS), ("'Yes'", "No", WRONG)],
+    );
     for (right, shown) in
         [("1, n/8", "0.375"), ("pi", "3.14159265358979"), ("1/3^50", "1.39295556909854e-24")]
     {
@@ -194,8 +211,64 @@ fn a_fraction_is_taken_modulo_a_prime() {
     let modulo = by(Match::modulo(7.into()).unwrap());
     assert_verdicts(
         &modulo,
-        &[("-2/3", "4", PASS), ("-2/3", "-3", WRONG), ("1/7", "0", Verdict::Unjudged)],
+        &[("-2/3", "4", PASS), ("-2/3", "-3", WRONG), ("1/7", "0", Verdict::Undefined)],
     );
+}
+
+#[test]
+fn the_closed_end_of_a_domain_is_judged_under_every_rule() {
+    let relative = || near("1e-9", false, [None; 2]);
+    for right in ["acos(pi/pi)", "sqrt(sqrt(2)^2 - 2)", "acosh(e/e)", "max(0, pi - pi)^(1/3)"] {
+        for (compare, zero) in [
+            (by(Match::Equal), "0"),
+            (digits(2, None), "0.00"),
+            (relative(), "0"),
+            (ulps(Width::Double, 0), "0.0"),
+        ] {
+            let rows = [(right, zero, PASS), (right, "0.01", WRONG), (right, "nan", NOT_A_NUMBER)];
+            assert_verdicts(&compare, &rows);
+            assert_eq!(text(&compare, &solution(right)), zero);
+        }
+    }
+    // This is 1, although no precision tells the root's argument from 0.
+    let magnified = "sqrt(pi - pi + 2^-9000) * 2^4500";
+    assert_verdicts(
+        &relative(),
+        &[
+            (magnified, "0", Verdict::Unjudged),
+            (magnified, "1", Verdict::Unjudged),
+            ("pi - pi", "1", WRONG),
+        ],
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn the_verdict_is_the_same_whoever_gives_the_answer(
+        (rule, ignore_case) in (0..7usize, any::<bool>()),
+        width in select(&[None, Some(Width::Single), Some(Width::Double)]),
+        right in select(&WORDS[..]),
+    ) {
+        let within = |tolerance, is_absolute| Closeness::within(parse_number(tolerance).unwrap(), is_absolute, width).ok();
+        let ulps = |most| Some(Closeness::Ulps(WithinUlps::of(width.unwrap_or(Width::Double), most).unwrap()));
+        let closeness = [None, within("1e-6", true), within("1e-6", false), within("0.5", true), within("1e-20", false), ulps(0), ulps(2)][rule].clone();
+        let (is_number, is_real) = (parse_number(right).is_ok() && right != "0011", right.contains('.'));
+        // Equations need a rule for a real number.
+        prop_assume!(closeness.is_some() || !is_real);
+        let solution = solution(&if !is_number { format!("'{right}'") } else if is_real { format!("{right}/1") } else { right.into() });
+        let mut words = Words::exact(ignore_case, AnswerForm::LikeExpected);
+        if let Some(closeness) = closeness.clone() {
+            words = words.within(closeness, |_, _| Numbers::Integers);
+        }
+        let exactly = Exactly { rule: closeness.map_or(Match::Equal, |own| Match::near(own, None)), ignore_case };
+        let others = ["", "nan", "-0", "+3", "3 3", "1e999", "1e-999"].map(str::as_bytes);
+        for got in WORDS.map(str::as_bytes).into_iter().chain(others).chain([&b"\xff"[..]]) {
+            let verdicts = [judge(&words, &right, got), judge(&exactly, &solution, got)].map(|own| own.verdict);
+            prop_assert_eq!(verdicts[0], verdicts[1], "{}", got.escape_ascii());
+        }
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn each_operation_is_rounded_once() {
         ("0.1 + 0.2", 0.1 + 0.2),
         ("0.3 - 0.1", 0.3 - 0.1),
         ("0.1 * 3 / 7", 0.1 * 3.0 / 7.0),
-        ("0.9999999^3000000000", exact(0.9999999).pow(3e9).to_f64()),
+        ("0.9999999^3000000000", exact(0.9999999).pow(3e9f64).to_f64()),
         ("3^40 % 7", 3u64.pow(40) as f64 % 7.0),
         ("-pi + e", -std::f64::consts::PI + std::f64::consts::E),
         ("fma(0.1, 10, -1)", 0.1f64.mul_add(10.0, -1.0)),
@@ -69,14 +69,36 @@ fn floor_division_and_the_remainder_are_pythons() {
 fn a_nan_is_unordered_and_loses_to_any_number() {
     let text =
         "nan = 0/0; nan == nan, nan != 1, nan < 1, 1 >= nan, max(nan, 2), max(2, nan), min(2, nan)";
-    assert_eq!(run(Double, text), "[0, 1, 0, 0, 2.0, 2.0, 2.0]");
+    assert_eq!(run(Double, text), "[0.0, 1.0, 0.0, 0.0, 2.0, 2.0, 2.0]");
+    let text = "nan = 0/0; nan in [1], [nan] == [1], [nan, 1] < [2, 2], sum(1 for k in 1..nan)";
+    assert_eq!(run(Double, text), "[0.0, 0.0, 0.0, 0.0]");
 }
 
 #[test]
 fn a_count_is_exact_only_while_the_format_has_room() {
     let counts =
         "len('ab'), 'a', len([1]) / len('abc'), binom(26, 13), binom(27, 13), binom(30, 15)";
-    assert_eq!(run(Single, counts), r#"[2, "a", 0.33333334, 10400600, 20058300.0, 155117520.0]"#);
+    assert_eq!(
+        run(Single, counts),
+        r#"[2.0, "a", 0.33333334, 10400600.0, 20058300.0, 155117520.0]"#
+    );
+}
+
+#[test]
+fn no_rule_of_the_real_numbers_applies_to_floats() {
+    for (text, right) in [
+        ("f(k) = 1 if k == 0 else 1e300 * f(k-1); 0 * f(2)", f64::NAN),
+        ("f(k) = 1 if k == 0 else 1e300 * f(k-1); f(2) * (1 > 2)", f64::NAN),
+        ("f(k) = -1 if k == 0 else f(k-1); 1 / (0 * f(1))", f64::NEG_INFINITY),
+        ("sum(k for k in []) / len([])", f64::NAN),
+        ("(1 < 2) / (2 < 1) + any(k for k in [1]) / any(k for k in [])", f64::INFINITY),
+        ("log(len(''))", f64::NEG_INFINITY),
+        ("min([]) - inf", f64::NAN),
+        ("binom(40, 20) * binom(25, 12) + True - binom(40, 20) * binom(25, 12)", 0.0),
+    ] {
+        let got = run(Double, text).parse::<f64>().unwrap();
+        assert!(got == right || (got.is_nan() && right.is_nan()), "{text}: {got}");
+    }
 }
 
 #[test]

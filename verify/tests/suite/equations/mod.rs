@@ -197,13 +197,42 @@ fn what_has_no_value_is_undefined() {
         "atanh(-1)",
         "atan2(0, 0)",
         "undefined",
-        "max([])",
+        "inf - inf",
+        "0 * inf",
+        "inf / inf",
+        "inf / 0",
+        "inf % 7",
+        "1^inf",
+        "inf^0",
+        "sin(inf)",
+        "sqrt(-inf)",
         "1/(0.3 - 0.1 - 0.2)",
-        "T(s) = 1 + T(1-s); T(0)",
-        "T(s) = 1 + T(1) if s else T(1)/2; T(0)",
+        "T(s) = 1 - 2*s + T(1-s); T(0)",
+        "T(s) = (inf if s else -inf) + T(1-s)/2; T(0)",
     ] {
         assert!(matches!(settled(text), Err(Stop::Undefined(_))), "{text}");
     }
+}
+
+#[test]
+fn infinities_behave_as_in_a_textbook() {
+    assert_values(&[
+        ("min([]), max(k for k in 1..0), min(inf, 3), max(-inf, 'a')", r#"[inf, -inf, 3, "a"]"#),
+        ("1 + inf, pi - inf, inf - -inf, -inf * -0.5, inf / -2", "[inf, -inf, inf, inf, -inf]"),
+        ("7 / inf, 7 % inf, inf // 2, floor(-inf), abs(-inf)", "[0, 7, inf, -inf, inf]"),
+        ("2^inf, 0.5^inf, 0^inf, inf^-1, (-inf)^3, (-inf)^2", "[inf, 0, 0, 0, -inf, inf]"),
+        ("exp(-inf), log(inf), sqrt(inf), tanh(-inf), hypot(1, -inf)", "[0, inf, inf, -1, inf]"),
+        ("inf == inf, 2^5000 < inf, -inf < -pi, inf in [1], atan(inf) < 2", "[1, 1, 1, 0, 1]"),
+        ("sorted([inf, 1, -inf]), any(k*k > 50 for k in 1..inf)", "[[-inf, 1, inf], 1]"),
+        ("inf = 10^9; inf + 1", "1000000001"),
+        // A walk that never ends takes infinitely long, and another way may still be the best.
+        ("T(s) = 1 + T(1-s); T(0), min(T(1), 5)", "[inf, 5]"),
+        ("T(s) = -pi + T(1) if s else T(1)/2; T(0)", "-inf"),
+        ("T(s) = min([]) if s == 2 else 1 + T(1-s)/2 + s*T(2)/2; T(0)", "inf"),
+        ("x = 1 + x/2 + (y/2)*0; y = inf + x/2; z = y; z, x", "[inf, 2]"),
+    ]);
+    assert!(refusal("[1][inf]").0.contains("gets an infinity"));
+    assert!(refusal("x = 1 + inf * x; x").0.contains("add up to at most 1"));
 }
 
 #[test]

@@ -58,15 +58,28 @@ fn every_precision_encloses_each_function_tightly() {
 }
 
 #[test]
-fn the_larger_of_two_overlapping_intervals_holds_both_choices() {
-    // In doubles, `wide` reaches about 2 to either side of 1/2.
-    let bounds = |function| {
-        let text = format!("wide = 1/2 + (pi - pi) * 1e15; {function}(wide, 0)");
-        near(&at(Precision::DOUBLES, &text).unwrap()).unwrap()
-    };
-    let [most, least] = ["max", "min"].map(bounds);
-    assert!(most.low <= 0.0 && most.high > 1.0 && least.low < -0.25 && least.high >= 0.0);
-    assert!(most.high > least.high && most.low > least.low);
+fn min_and_max_of_overlapping_intervals_are_tight() {
+    for precision in precisions() {
+        let bounds = |text| near(&at(precision, text).unwrap()).unwrap();
+        let (most, least) = (bounds("max(pi - pi, 0)"), bounds("min(1, pi/pi)"));
+        assert!(most.low == 0.0 && most.high > 0.0 && least.low < 1.0 && least.high == 1.0);
+        for text in ["sqrt(max(0, pi - pi))", "acos(min(1, pi/pi))", "max(0, pi - pi)^0.5"] {
+            assert!(bounds(text).low <= 0.0 && bounds(text).high < 1e-7, "{text} at {precision:?}");
+        }
+    }
+}
+
+#[test]
+fn only_the_highest_precision_takes_an_argument_for_the_end_of_a_domain() {
+    for text in ["sqrt(pi - pi)", "asin(-pi/pi)", "acos(pi/pi)", "acosh(pi/pi)", "(pi - pi)^e"] {
+        assert_eq!(outcomes(text), "????~", "{text}");
+    }
+    // An open end has no value, and a wide interval may lie far outside.
+    for text in ["log(pi - pi)", "atanh(pi/pi)", "(pi - pi)^-0.5", "sqrt((pi - pi) * 2^8000)"] {
+        assert_eq!(outcomes(text), "?????", "{text}");
+    }
+    let outside = at(Precision::HIGHEST, "sqrt(pi - pi - 2^-8000)");
+    assert!(matches!(outside, Err(Stop::Undefined(_))));
 }
 
 /// For each precision: `=` for an exact value, `~` for an interval, `?` if it is undecided, and

@@ -1,7 +1,9 @@
 //! The steps that equations are charged decide which cases a budget can judge, on every machine
 //! alike. So they are pinned, and a change to a charge has to be made on purpose.
 
-use counterplay::internals::expr::{Machine, Precision, compile};
+use std::cell::Cell;
+
+use counterplay::internals::expr::{Machine, Precision, Stop, compile};
 
 use super::{BUDGET, precisions};
 
@@ -24,6 +26,7 @@ fn exact_numbers_cost_by_their_length() {
         "3^5000 < 7^900",
         "7 // 2 + 7 % 2 + 6/2 + 2^3",
     ];
+    assert_eq!(exactly([&["1"; 321].join(" + ")]), [20]);
     assert_eq!(exactly(whole), [1418, 1658, 1658, 825, 0]);
     let fractions = [
         "3^5000 / 7^900",
@@ -32,7 +35,7 @@ fn exact_numbers_cost_by_their_length() {
         "sqrt(9^5000)",
         "3^9000 * pi",
     ];
-    assert_eq!(exactly(fractions), [8015, 18_351, 2215, 2935, 3064]);
+    assert_eq!(exactly(fractions), [8015, 18_351, 2229, 2957, 3064]);
     let functions = [
         "gcd(3^5000, 7^900)",
         "gcd(12, 18)",
@@ -69,7 +72,7 @@ fn sequences_cost_by_their_elements() {
         "count(1..50, 2)",
         "sum(1..50)",
     ];
-    assert_eq!(exactly(read), [1248, 7650, 904, 477, 476]);
+    assert_eq!(exactly(read), [1248, 6350, 904, 477, 476]);
     let folded = [
         "sum(k for k in 1..50)",
         "prod(1 for k in 1..50)",
@@ -87,5 +90,27 @@ fn calls_cost_by_their_registers_and_arguments() {
         "f(a, b) = 1; f(1..50, 'abc') + f(1..50, 'abc')",
         "f(k) = 0 if k == 0 else 1 + f(k-1)/4 + f(k)/4 + f(min(k + 1, 9))/4; f(5)",
     ];
-    assert_eq!(exactly(calls), [26, 60, 946, 3379]);
+    assert_eq!(exactly(calls), [26, 60, 975, 3379]);
+}
+
+#[test]
+fn one_long_operation_can_be_stopped_and_run_again() {
+    for text in [
+        "prod(1..5000) % 1000003",
+        "sorted((1..100000)[::-1])[0]",
+        "3^(2^3000 + 1) % (7^5000 + 2) % 1000003",
+        "T(x, y) = 0 if x in (0, 30) or y in (0, 30) else 1 + 0.3*T(x+1, y) + 0.2*T(x-1, y) + 0.4*T(x, y+1) + 0.1*T(x, y-1); T(9, 9)",
+    ] {
+        let new = || Machine::new(compile(text, &[]).unwrap().into(), Precision::HIGHEST);
+        let run = |machine: &mut Machine, last: u32| {
+            let asked = Cell::new(0);
+            let must_stop = || asked.replace(asked.get() + 1) >= last;
+            (machine.run(5 * BUDGET, |_, _| Ok(()), &must_stop), asked.get())
+        };
+        let (whole, asked) = run(&mut new(), u32::MAX);
+        assert!(whole.is_ok() && asked > 50, "{text}: {asked}");
+        let mut machine = new();
+        assert_eq!(run(&mut machine, asked * 3 / 4).0, Err(Stop::Interrupted), "{text}");
+        assert_eq!(run(&mut machine, u32::MAX).0, whole, "{text}");
+    }
 }

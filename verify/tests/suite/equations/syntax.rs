@@ -10,6 +10,10 @@ use crate::common::domain;
 fn texts_comments_and_brackets_are_read_as_python_reads_them() {
     assert_values(&[
         (r"'a\tb\nc\'d'", r#""a\tb\nc'd""#),
+        (r#"len("a\x41\t"), '\101\u00e9\U0001F600\\' == 'Aé😀\x5c'"#, "[3, 1]"),
+        (r"'\a\b\f\r\v\0' == '\7\10\14\15\13\x00'", "1"),
+        ("'a\\\nb'", r#""ab""#),
+        ("g(k) = mex(2^j for j in 0..k); g(2)**2, 3^2", "[0, 9]"),
         ("\u{feff}_a_1 = 2; +_a_1 + \\\n 1", "3"),
         ("f(k) =\n\n k + 1\nf(1)", "2"),
         ("(1,), (1), [1], [], (), [1, 2,]", "[[1], 1, [1], [], [], [1, 2]]"),
@@ -36,6 +40,15 @@ fn texts_comments_and_brackets_are_read_as_python_reads_them() {
 fn an_error_points_at_its_place_and_says_what_to_change() {
     for (text, advice, rest) in [
         ("f(n) = n", "end with an expression", ""),
+        (r"1 + 'a\d'", "unknown escape", r"'a\d'"),
+        (r"'\x4'", "unknown escape", r"'\x4'"),
+        (
+            "g(k) = mex(g(a) ^ g(k-1-a) for a in 0..k-1); g(3)",
+            "xor(a, b)",
+            "^ g(k-1-a) for a in 0..k-1); g(3)",
+        ),
+        ("g(k) = mex([k]); g(1) ^ 1 != 0", "xor(a, b)", "^ 1 != 0"),
+        ("mex([a ^ b for a, b in [(1, 2)]])", "xor(a, b)", "^ b for a, b in [(1, 2)]])"),
         ("2 x", "write * to multiply", "x"),
         ("1 if 2 = 2 else 3", "write ==", "= 2 else 3"),
         ("1 && 2", "write `and`", "&& 2"),
