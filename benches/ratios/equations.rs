@@ -116,7 +116,9 @@ fn compare(bench: &Bench, row: &Row) -> Result<()> {
     let judge_all = || -> Result<()> {
         let rule = match row.against {
             STORM => Match::modulo(PRIME.into())?,
-            MPMATH => Match::near(Closeness::within((1, 1_000_000_000).into(), false, None)?, None),
+            MPMATH => {
+                Match::near(Closeness::within(Some((1, 1_000_000_000).into()), None, None)?, None)
+            }
             _ => Match::Equal,
         };
         let judge = (Equations::new(row.equations, &domain)?, Exactly { rule, ignore_case: false });

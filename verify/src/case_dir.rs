@@ -105,16 +105,16 @@ impl CaseDir {
         Ok(())
     }
 
-    /// The whole inputs of that problem, each with `true`. If it is the user's own, then also those
+    /// The whole inputs of the problem with these names, each with `true`. If it is the user's own, then also those
     /// of the user's other problems.
-    pub fn inputs(&self, name: &str) -> Result<Vec<(Vec<u8>, bool)>, FileError> {
-        let (root, mut inputs) = (self.0.join(INPUTS), Vec::new());
+    pub fn inputs(&self, names: &[String]) -> Result<Vec<(Vec<u8>, bool)>, FileError> {
+        let (root, name, mut inputs) = (self.0.join(INPUTS), &names[0], Vec::new());
         for folder in listed(&root, if name.starts_with(OWN) { OWN } else { name }, "")? {
             for path in listed(&folder, "", "in")? {
                 let bytes = File::open(&path).and_then(read_bounded);
                 inputs.push((
                     bytes.map_err(|cause| FileError { path, cause })?,
-                    folder.ends_with(name),
+                    names.iter().any(|name| folder.ends_with(name)),
                 ));
             }
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use crate::compare::output::excerpt;
+use crate::compare::output::{excerpt, is_nan, words};
 use crate::compare::{AnswerForm, CaseAt, Compare, Remark, Rule};
 use crate::domain::Domain;
 use crate::input::BatchInput;
@@ -95,6 +95,19 @@ struct Answered<'a, O: Oracle, C> {
     rights: Answers<O::Right>,
 }
 
+impl<O: Oracle, C> Answered<'_, O, C> {
+    /// Where the rule is not one for numbers, `nan` may be a word made of the input's letters.
+    #[cold]
+    fn unjudged<Got: ?Sized>(&self, at: usize, got: &Got) -> Result<Judgement, Halt>
+    where
+        C: Compare<O::Right, Got>,
+    {
+        let is_no_number = words(self.compare.printed(got)).any(is_nan)
+            && (self.compare.rule().unit.is_some() || !self.input.text()?.case(at).contains(&b'n'));
+        Ok(if is_no_number { Judgement::UNJUDGED_NAN } else { Verdict::Unjudged.into() })
+    }
+}
+
 impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answered<'_, O, C> {
     fn gaps(&self) -> Vec<Option<NoAnswer>> {
         self.rights.iter().map(|right| right.as_ref().err().copied()).collect()
@@ -105,10 +118,12 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
     }
 
     fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt> {
-        let Ok(right) = &self.rights[at] else { return Ok(Verdict::Unjudged.into()) };
+        let Ok(right) = &self.rights[at] else { return self.unjudged(at, got) };
         let judgement = self.compare.judge(CaseAt { input: self.input, at }, right, got)?;
-        let needs_oracle =
-            !matches!(judgement.verdict, Verdict::Fail(Kind::NotANumber) | Verdict::Unjudged);
+        if judgement.verdict == Verdict::Unjudged {
+            return self.unjudged(at, got);
+        }
+        let needs_oracle = judgement.verdict != Verdict::Fail(Kind::NotANumber);
         Ok(Judgement { oracle: needs_oracle.then(|| self.oracle.source(right)), ..judgement })
     }
 

@@ -130,6 +130,12 @@ pub struct Judgement {
     pub error: Distance,
 }
 
+impl Judgement {
+    /// The oracle could not settle the case, and the subject's answer is no number.
+    pub const UNJUDGED_NAN: Self =
+        Self { verdict: Verdict::Unjudged, oracle: None, error: Distance::INFINITE };
+}
+
 impl Verdict {
     pub fn of_equality(equal: bool) -> Self {
         if equal { Self::Pass } else { Self::Fail(Kind::WrongAnswer) }

@@ -143,7 +143,7 @@ pub fn run() -> ExitCode {
     let ending = match command {
         Command::List => list::run(json),
         Command::Verify(arguments) => verify::run(&arguments, json),
-        Command::Check(arguments) => check::run(&arguments, json),
+        Command::Check(arguments) => check::run(*arguments, json),
         Command::Accuracy(arguments) => accuracy::run(*arguments, json),
         Command::Sample(arguments) => sample::run(&arguments, json),
         Command::Solve(arguments) => solve::run(&arguments, json),

@@ -27,8 +27,8 @@ pub struct OwnProblem {
     pub name: String,
     /// `None` if the inputs come from a generator or from one file.
     pub case_file: Option<CaseFile>,
-    /// The name under which its whole inputs are saved.
-    pub inputs_name: String,
+    /// The names under which its whole inputs are found. New ones are saved under the first.
+    pub inputs_names: Vec<String>,
     pub protocol: Arc<Protocol>,
     pub judge: Box<dyn Judge<[u8]>>,
     pub hints: Hints<'static>,
@@ -48,10 +48,11 @@ impl OwnProblem {
         let validator = helper("--validator", &arguments.validator, arguments)?;
         let helpers: Vec<_> =
             [&reference, &checker, &generator, &validator].into_iter().flatten().cloned().collect();
-        let judged_by = arguments
-            .oracle
-            .clone()
-            .or_else(|| Some(reference.as_ref().or(checker.as_ref())?.to_string()));
+        // Release 0.2.0 went by the command as it was typed.
+        let judged_by = match (&arguments.oracle, reference.as_ref().or(checker.as_ref())) {
+            (None, Some(program)) => vec![program.identity(), program.to_string()],
+            (text, _) => vec![text.clone().unwrap_or_default()],
+        };
         if generator.is_none() && arguments.size.is_some() {
             return Err(Stop::usage(
                 "--size is for --gen; in a declaration, the bounds give the sizes",
@@ -93,17 +94,17 @@ impl OwnProblem {
             reference.map(|program| Arc::new(Reference::new(program, protocol.clone())));
         let judge = judge(arguments, domain.as_ref(), equations.clone(), reference, checker)?;
 
-        let (name, case_file, inputs_name) = match &arguments.file {
+        let (name, case_file, inputs_names) = match &arguments.file {
             Some(file) => (
                 file.name.clone(),
                 domain.map(|domain| CaseFile::of_problem_file(&file.name, domain)),
-                format!("file-{}", file.name.replace('.', "-")),
+                vec![format!("file-{}", file.name.replace('.', "-"))],
             ),
             // With no file, a problem is known by who judges it, and by its framing.
             None => (
                 "your problem".into(),
                 domain.map(CaseFile::of_own_problem),
-                own_name(&format!("{} {framing}", judged_by.unwrap_or_default())),
+                judged_by.iter().map(|judge| own_name(&format!("{judge} {framing}"))).collect(),
             ),
         };
         let validator =
@@ -111,7 +112,7 @@ impl OwnProblem {
         Ok(Self {
             name,
             case_file,
-            inputs_name,
+            inputs_names,
             protocol,
             judge,
             hints,
@@ -209,13 +210,14 @@ fn equations(arguments: &Arguments, domain: Option<&Domain>) -> Result<Option<Eq
 
 pub fn closeness(arguments: &Arguments, width: Option<Width>) -> Result<Option<Closeness>, Stop> {
     let answers = width.unwrap_or(Width::Double);
-    let closeness =
-        match (arguments.builtin.ulps, arguments.tolerance.clone(), arguments.relative.clone()) {
-            _ if arguments.measures => Some(Ok(Closeness::Ulps(WithinUlps::measuring(answers)))),
-            (Some(ulps), ..) => Some(WithinUlps::of(answers, ulps).map(Closeness::Ulps)),
-            (_, Some(tolerance), _) => Some(Closeness::within(tolerance, true, width)),
-            (.., relative) => relative.map(|tolerance| Closeness::within(tolerance, false, width)),
-        };
+    let [relative, absolute] = [&arguments.relative, &arguments.absolute]
+        .map(|own| own.clone().or(arguments.tolerance.clone()));
+    let closeness = match arguments.builtin.ulps {
+        _ if arguments.measures => Some(Ok(Closeness::Ulps(WithinUlps::measuring(answers)))),
+        Some(ulps) => Some(WithinUlps::of(answers, ulps).map(Closeness::Ulps)),
+        None if relative.is_none() && absolute.is_none() => None,
+        None => Some(Closeness::within(relative, absolute, width)),
+    };
     closeness.transpose().map_err(Stop::usage)
 }
 
@@ -291,7 +293,9 @@ fn judge(
             let nothing = Computed::new("nothing", Duration::ZERO, |_| Some(Vec::new()));
             match checker {
                 Some(checker) => Box::new((nothing, checker)),
-                None if closeness.is_none() && !ignore_case && arguments.candidate.is_empty() => {
+                None if arguments.tests.is_some()
+                    || (closeness.is_none() && !ignore_case && arguments.candidate.is_empty()) =>
+                {
                     Box::new((nothing, Unread))
                 }
                 None => {

@@ -1,5 +1,6 @@
 //! How near a number must be to the right one: within a tolerance, or so many floats away.
 
+use counterplay_core::exact::rounding::nearest_double;
 use rug::{Float, Rational};
 
 use super::ToleranceError;
@@ -11,42 +12,56 @@ use crate::verdict::{Distance, Unit};
 
 #[derive(Clone)]
 pub enum Closeness {
-    /// Relatively or, if `is_absolute`, absolutely. Where the inputs are floats of some width, no
-    /// number counts as smaller than the least normal one, as floats keep fewer digits below that.
+    /// A number may be off by `tolerance` times a size. That is 1 if the unit is absolute, and
+    /// otherwise the size of the right number, but at least `least_size`.
     Within {
         tolerance: Rational,
-        is_absolute: bool,
+        least_size: Rational,
+        unit: Unit,
+        /// That of the inputs, if they are floats.
         width: Option<Width>,
     },
     Ulps(WithinUlps),
 }
 
 impl Closeness {
+    /// A number may be within either tolerance. Floats keep fewer digits below the least normal
+    /// one, so under a relative tolerance alone no number counts as smaller than that.
     pub fn within(
-        tolerance: Rational,
-        is_absolute: bool,
+        relative: Option<Rational>,
+        absolute: Option<Rational>,
         width: Option<Width>,
     ) -> Result<Self, ToleranceError> {
-        let is_allowed = (0..1).contains(&tolerance);
-        is_allowed
-            .then_some(Self::Within { tolerance, is_absolute, width })
-            .ok_or(ToleranceError::Distance)
+        if !relative.iter().chain(&absolute).all(|tolerance| (0..1).contains(tolerance)) {
+            return Err(ToleranceError::Distance);
+        }
+        let least_normal = Rational::from_f64(width.map_or(0.0, Width::least_normal));
+        let (tolerance, least_size, unit) = match (relative, absolute) {
+            (Some(relative), None) => (relative, least_normal.unwrap_or_default(), Unit::Relative),
+            (Some(one), Some(other)) if one == other => (one, 1.into(), Unit::Mixed),
+            (Some(relative), Some(absolute)) if relative > 0 => {
+                (relative.clone(), absolute / relative, Unit::Mixed)
+            }
+            (_, absolute) => (absolute.unwrap_or_default(), 1.into(), Unit::Absolute),
+        };
+        Ok(Self::Within { tolerance, least_size, unit, width })
     }
 
     pub fn unit(&self) -> Unit {
         match self {
-            Self::Within { is_absolute: true, .. } => Unit::Mixed,
-            Self::Within { .. } => Unit::Relative,
+            Self::Within { unit, .. } => *unit,
             Self::Ulps(_) => Unit::Ulps,
         }
     }
 
-    /// The least size that a tolerance is a part of.
-    pub fn least_size(&self) -> f64 {
-        match *self {
-            Self::Within { is_absolute: true, .. } => 1.0,
-            Self::Within { width: Some(width), .. } => width.least_normal(),
-            _ => 0.0,
+    /// How the tolerance is measured, in words.
+    pub fn measure(&self) -> String {
+        match self {
+            Self::Within { tolerance, least_size, unit: Unit::Mixed, .. } if *least_size != 1 => {
+                let absolute = nearest_double(&(least_size.clone() * tolerance));
+                format!("relative, or {absolute:e}, absolute")
+            }
+            _ => self.unit().name().into(),
         }
     }
 
@@ -61,8 +76,9 @@ impl Closeness {
                 let exact = Float::with_val(width.fraction_bits() + 1, Float::parse(word).ok()?);
                 distance(width, width.round((exact / 2u8).to_f64()), width.round(own / 2.0))
             }
-            Self::Within { .. } if right != own => {
-                Distance::real((own - right) / right.abs().max(self.least_size()))
+            Self::Within { least_size, unit, .. } if right != own => {
+                let size = if *unit == Unit::Absolute { 0.0 } else { right.abs() };
+                Distance::real((own - right) / size.max(least_size.to_f64()))
             }
             _ => distance(width, right, own),
         })
@@ -78,10 +94,9 @@ impl Closeness {
             (Self::Ulps(ulps), _) => {
                 !is_nan(right) && self.error(right, own).is_some_and(|error| error.0 <= ulps.most)
             }
-            (Self::Within { tolerance, is_absolute, width }, Some((exact, near))) => {
-                let least = || Rational::from_f64(self.least_size()).unwrap_or_default();
-                near.is_near(exact, tolerance, *is_absolute)
-                    || (width.is_some() && near.is_near(exact, &(least() * tolerance), true))
+            (Self::Within { tolerance, least_size, unit, .. }, Some((exact, near))) => {
+                (*unit != Unit::Absolute && near.is_near(exact, tolerance, false))
+                    || near.is_near(exact, &(least_size.clone() * tolerance), true)
             }
             (Self::Within { width, .. }, None) => {
                 let overflows = |width| {

@@ -39,6 +39,11 @@ pub trait Compare<Right, Got: ?Sized>: Send + Sync {
         true
     }
 
+    /// The subject's answer, if it is a text.
+    fn printed<'g>(&self, _got: &'g Got) -> &'g [u8] {
+        &[]
+    }
+
     /// The right answer as a subject would print it.
     fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]>;
 

@@ -60,26 +60,25 @@ impl Scientific {
         self.exponent + self.length
     }
 
-    /// Whether `self` is within `tolerance`, which is below 1, of `right`, relatively or, if
-    /// `is_absolute`, absolutely.
+    /// Whether `self` is within `tolerance`, which is below 1, of `right`.
     pub fn is_near(&self, right: &Self, tolerance: &Rational, is_absolute: bool) -> bool {
-        let is_relative = !is_absolute || right.magnitude() > 0;
-        let unit = if is_relative { right.magnitude() } else { 0 };
-        if self == right || *tolerance == 0 {
+        let unit = if is_absolute { 0 } else { right.magnitude() };
+        let are_whole = self.exponent >= 0 && right.exponent >= 0;
+        if self == right || *tolerance == 0 || (is_absolute && are_whole) {
             return self == right;
         }
         // In units of 10^unit, a number below 10^-floor counts only by its sign: either the other
-        // one is far below the tolerance too, or all else lies on a much coarser grid. A number of
-        // 10 or more is too far whatever its size.
+        // one is far below the tolerance too, or all else lies on a much coarser grid. At most one is
+        // above 10^floor, and that is too far whatever its size.
         let digits = self.length + right.length + i128::from(tolerance.denom().significant_bits());
         let floor = 4 * (digits + 1);
         let scaled = |number: &Self| {
-            let exponent = (number.exponent - unit).clamp(-floor - number.length, 1);
+            let exponent = (number.exponent - unit).clamp(-floor - number.length, floor);
             let power = power_of_ten(exponent.unsigned_abs() as u32);
             let digits = Rational::from(&number.digits);
             if exponent < 0 { digits / power } else { digits * power }
         };
-        let size = if is_relative { scaled(right).abs() } else { 1.into() };
+        let size = if is_absolute { 1.into() } else { scaled(right).abs() };
         (scaled(self) - scaled(right)).abs() <= size * tolerance
     }
 }

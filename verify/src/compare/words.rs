@@ -137,6 +137,10 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
         one.as_ref() == other.as_ref() || self.difference(one.as_ref(), other.as_ref()).is_none()
     }
 
+    fn printed<'g>(&self, got: &'g Got) -> &'g [u8] {
+        got.as_ref()
+    }
+
     fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]> {
         right.as_ref().into()
     }
@@ -175,7 +179,7 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
             Closeness::Within { tolerance, .. } => format!(
                 "; real numbers within {:e}, {}",
                 nearest_double(tolerance),
-                closeness.unit().name()
+                closeness.measure()
             ),
             Closeness::Ulps(ulps) => format!("; each number {}", ulps.describe()),
         });

@@ -11,7 +11,7 @@ use super::search::{Declared, Search};
 use super::shrink::Shrunk;
 use super::tally::{Failure, Strategy, Tally};
 use super::{Hints, Input, Plan, Runner, given};
-use crate::domain::{Case, Decimal, Domain};
+use crate::domain::{Case, Decimal, Domain, quoted};
 use crate::generate::rarity;
 use crate::generate::sweep::TooLarge;
 use crate::options::{Observer, Phase, RunOptions, Unobserved, Until};
@@ -329,6 +329,8 @@ fn why_stopped(
         reason.clone()
     } else if tally.cut_short && observer.is_interrupted() {
         "interrupted".into()
+    } else if let Some(case) = tally.unjudged_nan.as_ref().filter(|_| tally.failures == 0) {
+        format!("it answers nan on {}, which the oracle could not judge", quoted(case))
     } else if tally.cases() == tally.unjudged + tally.undefined {
         "no case was judged".into()
     } else if !falls_short {

@@ -178,7 +178,7 @@ pub fn rerun(scan: Scan, passed: &Passed, plan: &Plan, time: Option<Duration>) -
         let time = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 8) / part);
         let stretch = CaseRange { strategy: Strategy::Rerun, source: &source, numbers };
         reruns.tally =
-            scan.for_up_to(time).in_inputs_of(input_size).run(&[stretch], Until::Failure);
+            scan.again().for_up_to(time).in_inputs_of(input_size).run(&[stretch], Until::Failure);
         let judged = (reruns.tally.cases() - reruns.tally.unjudged)
             .saturating_sub(source.added.into_inner());
         reruns.counts.push(Share { name: name.into(), cases: judged / copies });
@@ -213,7 +213,7 @@ pub fn plainly(
     let mut rest = CaseRange::all(Strategy::Rerun, &cases);
 
     scan.options.observer.begin(Phase::Rerunning);
-    let (scan, first) = (scan.plainly_again(), rest.take(1));
+    let (scan, first) = (scan.again().plainly(), rest.take(1));
     let timed = scan.for_up_to(time);
     let mut tally = scan.run(&[first], Until::Failure);
     if !tally.has_failed() {

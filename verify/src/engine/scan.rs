@@ -73,10 +73,10 @@ impl<'a> Scan<'a> {
         self
     }
 
-    /// For cases that have passed under a fork server.
-    pub fn plainly_again(mut self) -> Self {
+    /// For cases that have passed before.
+    pub fn again(mut self) -> Self {
         self.options.is_rerun = true;
-        self.plainly()
+        self
     }
 
     pub fn only(mut self, kind: Option<Kind>) -> Self {
@@ -244,7 +244,7 @@ impl<'a> Scan<'a> {
             if let Verdict::Fail(kind) = judgement.verdict
                 && !self.options.is_of_interest(case, kind)
             {
-                judgement.verdict = Verdict::Unjudged;
+                judgement = Verdict::Unjudged.into();
             }
             tally.count(self.domain, case, judgement);
             if ends(&tally, self.options.until) {

@@ -97,6 +97,8 @@ pub struct Tally {
     pub unjudged: u64,
     /// Those of them on which the subject ran to its end within its limits.
     pub only_run: u64,
+    /// The first of them to which the subject's answer was nan.
+    pub unjudged_nan: Option<String>,
     /// The largest value of each field, among the longest cases that were judged, and that were only run.
     pub longest: [Vec<Decimal>; 2],
     /// Kept only under a fork server, to be launched plainly.
@@ -149,7 +151,9 @@ impl Tally {
         if let Some(oracle) = judgement.oracle {
             *self.oracle(oracle.into()) += 1;
         }
-        if judgement.error > self.largest_error() {
+        if judgement == Judgement::UNJUDGED_NAN {
+            self.unjudged_nan.get_or_insert_with(|| domain.line(case));
+        } else if judgement.error > self.largest_error() {
             self.largest = Some((judgement.error, case.to_vec()));
         }
         match judgement.verdict {
@@ -194,6 +198,7 @@ impl Tally {
         self.ties += later.ties;
         self.unjudged += later.unjudged;
         self.only_run += later.only_run;
+        self.unjudged_nan = self.unjudged_nan.take().or(later.unjudged_nan);
         self.values += later.values;
         for (own, other) in self.longest.iter_mut().zip(later.longest) {
             *own = own.drain(..).zip_longest(other).map(|both| both.reduce(Ord::max)).collect();

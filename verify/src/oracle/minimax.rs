@@ -1,6 +1,6 @@
 //! Who wins a game, by a search that remembers positions from case to case.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use counterplay_core::exact::minimax::{Game, Minimax};
@@ -22,11 +22,13 @@ const COST: Duration = Duration::from_micros(20);
 pub struct ByMinimax<G: Game, F> {
     search: Mutex<Minimax<G>>,
     position: F,
+    /// The budget of moves, once a case has exceeded it.
+    exceeded: OnceLock<u64>,
 }
 
 impl<G: Game, F: Fn(&[Decimal]) -> G::Position> ByMinimax<G, F> {
     pub fn new(game: G, position: F) -> Self {
-        Self { search: Mutex::new(Minimax::new(game)), position }
+        Self { search: Mutex::new(Minimax::new(game)), position, exceeded: OnceLock::new() }
     }
 }
 
@@ -45,7 +47,8 @@ where
             if search.remembered() > MAX_REMEMBERED {
                 search.clear();
             }
-            search.mover_wins((self.position)(case), budget).ok()
+            let wins = search.mover_wins((self.position)(case), budget);
+            wins.map_err(|_| self.exceeded.set(budget)).ok()
         };
         Computed::new("minimax", COST, mover_wins).answer(input, answers)
     }
@@ -55,6 +58,9 @@ where
     }
 
     fn summary(&self) -> Summary {
-        Summary { oracles: vec!["minimax"], ..Summary::default() }
+        let reason =
+            |moves| format!("a case is unjudged where minimax needs more than {moves} moves");
+        let notes = self.exceeded.get().map(reason).into_iter().collect();
+        Summary { oracles: vec!["minimax"], notes, ..Summary::default() }
     }
 }

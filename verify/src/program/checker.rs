@@ -268,6 +268,10 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
         Ok(if is_wrong { Verdict::Fail(kind_of_wrong(got)) } else { Verdict::Pass }.into())
     }
 
+    fn printed<'g>(&self, got: &'g Got) -> &'g [u8] {
+        got.as_ref()
+    }
+
     fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]> {
         right.as_ref().into()
     }

@@ -89,7 +89,14 @@ impl Launcher<'_> {
             (ending, _)
                 if ending.is_success() && places.iter().any(|&at| self.is_unreadable(at)) =>
             {
-                Ok(vec![Verdict::Unjudged.into(); places.len()])
+                let lines = protocol.settings.answer_lines;
+                let answers = divide_by_lines(&run.output, places.len(), lines);
+                let judge = |(nth, &at): (usize, _)| match &answers {
+                    _ if !self.is_unreadable(at) => Ok(Verdict::Unjudged.into()),
+                    Some(answers) => self.expected.judge(at, answers[nth]),
+                    None => self.expected.judge(at, if nth == 0 { &run.output } else { &[] }),
+                };
+                Ok(places.iter().enumerate().map(judge).try_collect()?)
             }
             (_, Some(answers)) => {
                 // With a checker and no reference, only the subject can show how answers are numbered.

@@ -195,7 +195,7 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     });
     let saved = findings.saved.map(|Saved { replayed, left_out }| {
         format!(
-            "{} replayed, {} left out as they lie outside the domain",
+            "{} replayed, {} left out as they lie outside the domain or belong to another reference",
             grouped(replayed),
             grouped(left_out)
         )

@@ -69,9 +69,10 @@ fn assert_every_comparison_finds_it<O: Oracle<Right: AsRef<[u8]>> + 'static>(
         failures(|| {
             (
                 oracle(),
-                exact().within(Closeness::within((1, 2).into(), true, None).unwrap(), |_, _| {
-                    Numbers::Reals
-                }),
+                exact().within(
+                    crate::common::closeness((1, 2).into(), true, None).unwrap(),
+                    |_, _| Numbers::Reals,
+                ),
             )
         }),
         failures(|| (oracle(), checker())),

@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use counterplay::internals::compare::{Closeness, ToleranceError};
+use counterplay::internals::domain::Width;
 use counterplay::internals::domain::{Batch, Case, Decimal, Domain};
 use counterplay::internals::engine::Check;
 use counterplay::internals::generate::Source;
@@ -37,4 +39,13 @@ pub fn judged_by<'a>(
     subject: impl Fn(&[Decimal]) -> bool + Send + Sync + 'a,
 ) -> Check<'a> {
     equality(spec, Computed::new("oracle", COST, oracle), move |case| Ok(subject(case)))
+}
+
+/// A relative tolerance, which may also be an absolute one.
+pub fn closeness(
+    tolerance: rug::Rational,
+    is_absolute: bool,
+    width: Option<Width>,
+) -> Result<Closeness, ToleranceError> {
+    Closeness::within(Some(tolerance.clone()), is_absolute.then_some(tolerance), width)
 }

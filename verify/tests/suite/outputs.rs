@@ -20,7 +20,7 @@ fn exact(ignore_case: bool) -> Words {
 }
 
 fn within(tolerance: (i32, i32)) -> Result<Words, impl std::fmt::Debug> {
-    Closeness::within(tolerance.into(), true, None)
+    crate::common::closeness(tolerance.into(), true, None)
         .map(|near| exact(false).within(near, |_, _| Numbers::Integers))
 }
 
@@ -210,7 +210,7 @@ fn a_count_is_exact_and_a_real_is_not_however_it_is_spelt() {
     let reals = RealPlaces::default();
     reals.learn(b"3 0.5");
     let words = exact(false).within(
-        Closeness::within((1, 1_000_000).into(), true, None).unwrap(),
+        crate::common::closeness((1, 1_000_000).into(), true, None).unwrap(),
         move |word, count| reals.at(word, count),
     );
     let agree =
@@ -227,7 +227,7 @@ fn a_reference_that_gives_whole_reals_a_point_means_a_count_by_an_integer() {
     let reals = RealPlaces::default();
     reals.learn(b"1.000000");
     let words = exact(false).within(
-        Closeness::within((1, 1_000_000).into(), true, None).unwrap(),
+        crate::common::closeness((1, 1_000_000).into(), true, None).unwrap(),
         move |word, count| reals.at(word, count),
     );
     let agree = |got: &str| words.difference(b"16785409", got.as_bytes()).is_none();

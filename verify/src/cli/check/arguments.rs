@@ -13,6 +13,7 @@ use crate::program::source::BuildOptions;
 use clap::{ArgGroup, Args};
 use rug::{Integer, Rational};
 
+use super::package::{Package, PackageError};
 use crate::cli::Stop;
 use crate::cli::build_flags::BuildFlags;
 use crate::cli::junit_file::JunitOption;
@@ -108,6 +109,10 @@ pub struct Arguments {
     #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number, conflicts_with = "any_checker", help_heading = COMPARING)]
     pub relative: Option<Rational>,
 
+    /// Let numbers differ by this much, whatever their size; with --relative, either is enough
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number, conflicts_with_all = ["any_checker", "tolerance", "digits", "modulus", "ulps"], help_heading = COMPARING)]
+    pub absolute: Option<Rational>,
+
     /// A number is the equations' fraction modulo this prime, as in 1e9+7
     #[arg(long = "mod", value_name = "P", value_parser = whole_number, help_heading = COMPARING)]
     pub modulus: Option<Integer>,
@@ -199,6 +204,26 @@ impl Arguments {
             times_shrinking: false,
             shard: self.shard,
         }
+    }
+
+    /// Takes the comparison from the package around `--tests`, as far as no option gives one.
+    pub fn follow_package(&mut self) -> Result<(), PackageError> {
+        let is_builtin = self.problem.is_some() && self.file.is_none();
+        let Some(folder) = self.tests.as_ref().filter(|_| !is_builtin) else { return Ok(()) };
+        let Some(package) = Package::around(folder)?.filter(|_| !self.has_checker()) else {
+            return Ok(());
+        };
+        let flags = package.flags(folder)?;
+        self.ignore_case |= !flags.is_case_sensitive;
+        let has_rule =
+            [&self.tolerance, &self.relative, &self.absolute].iter().any(|own| own.is_some())
+                || self.digits.is_some()
+                || self.modulus.is_some()
+                || self.builtin.ulps.is_some();
+        if !has_rule {
+            (self.relative, self.absolute) = (flags.relative, flags.absolute);
+        }
+        Ok(())
     }
 
     /// What decides verdicts, besides what a record says.

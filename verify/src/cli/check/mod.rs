@@ -3,6 +3,7 @@
 mod arguments;
 mod given;
 mod misfit;
+mod package;
 pub mod replay_line;
 pub mod saved;
 mod second_look;
@@ -21,11 +22,13 @@ use super::progress::Progress;
 use super::{Status, Stop, conclude, print_checks, problem_file};
 pub use setup::Setup;
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
-    if let Some(arguments) = problem_file::complete(arguments, "check")? {
+pub fn run(mut arguments: Arguments, json: bool) -> Result<Status, Stop> {
+    if let Some(complete) = problem_file::complete(&arguments, "check")? {
+        arguments = complete;
         arguments.junit.withdraw("the run did not finish");
-        return run(&arguments, json);
     }
+    arguments.follow_package().map_err(|error| Stop::usage(format!("--tests: {error}")))?;
+    let arguments = &arguments;
     super::signals::listen()?;
     let mut setup = Setup::new(arguments)?;
     setup.prepare(arguments)?;

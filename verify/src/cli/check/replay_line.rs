@@ -60,6 +60,7 @@ pub fn attach(record: &mut CheckRecord, arguments: &Arguments, setup: &Setup) {
         ("--digits", arguments.digits.map(|places| places.to_string())),
         ("--mod", arguments.modulus.as_ref().map(ToString::to_string)),
         ("--relative", arguments.relative.as_ref().map(Rational::to_string)),
+        ("--absolute", arguments.absolute.as_ref().map(Rational::to_string)),
         ("--ref", arguments.reference.clone()),
         ("--checker", arguments.checker.clone()),
         ("--output-validator", arguments.output_validator.clone()),

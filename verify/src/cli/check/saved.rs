@@ -27,7 +27,7 @@ pub fn load(arguments: &Arguments, setup: &Setup) -> Result<(Vec<Input>, u64), S
                     .map(|cases| cases.map(Input::from)),
             );
         }
-        for (bytes, is_own) in folder.inputs(&setup.inputs_name)? {
+        for (bytes, is_own) in folder.inputs(&setup.inputs_names)? {
             // Another problem's input counts only as far as the declaration vouches for it.
             match given::whole_input(bytes, setup)
                 .ok()
@@ -64,7 +64,7 @@ pub fn save(arguments: &Arguments, setup: &Setup, record: &mut CheckRecord) -> R
         return Ok(());
     }
     let (path, is_new) =
-        arguments.saved.folder().save_input(&setup.inputs_name, input).map_err(not_saved)?;
+        arguments.saved.folder().save_input(&setup.inputs_names[0], input).map_err(not_saved)?;
     record.findings.notes.push(saved_note(&path, is_new));
     Ok(())
 }

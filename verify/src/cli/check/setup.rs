@@ -26,8 +26,8 @@ pub struct Setup {
     pub framing: Framing,
     /// Where its cases are saved. A generator's inputs are not cases.
     pub case_file: Option<CaseFile>,
-    /// The name under which its whole inputs are saved.
-    pub inputs_name: String,
+    /// The names under which its whole inputs are found. New ones are saved under the first.
+    pub inputs_names: Vec<String>,
     /// Every program that will be run.
     pub programs: Vec<Arc<Program>>,
     /// Present if the subject is a program.
@@ -69,6 +69,7 @@ impl Setup {
             ("--digits", arguments.digits.is_some()),
             ("--mod", arguments.modulus.is_some()),
             ("--relative", arguments.relative.is_some()),
+            ("--absolute", arguments.absolute.is_some()),
             ("--tolerance", arguments.tolerance.is_some()),
             ("--answer-lines", arguments.answer_lines.is_some()),
         ];
@@ -88,7 +89,7 @@ impl Setup {
         let (request, settings) =
             (Request { input, tolerance }, arguments.settings(problem.framing()));
         let (mut subject, mut narrowed, framing) = (None, None, settings.framing.clone());
-        let mut notes = problem.likely_slips(&request)?;
+        let notes = problem.likely_slips(&request)?;
         let check = if let Some(name) = arguments.candidate.first() {
             if let Some(option) = arguments.program_option() {
                 return Err(Stop::usage(format!(
@@ -102,8 +103,7 @@ impl Setup {
             }
             check
         } else {
-            let (program, note, ()) = Subject::new(arguments, || ())?;
-            notes.extend(note);
+            let (program, ()) = Subject::new(arguments, || ())?;
             let domain = problem.domain(request.input.as_deref())?;
             let (format, is_specified) =
                 (problem.format(framing.clone()), problem.cases().is_specified);
@@ -112,13 +112,13 @@ impl Setup {
             let name = subject.insert((program, protocol)).0.plain.to_string();
             problem.check_of(&name, Paired { runner, row_filter: None }, domain)
         };
-        let programs = subject.iter().flat_map(|(subject, _)| subject.programs()).collect();
-        let (case_file, inputs_name) = (Some(problem.case_file()), problem.name.into());
+        let programs = subject.iter().map(|(subject, _)| subject.plain.clone()).collect();
+        let (case_file, inputs_names) = (Some(problem.case_file()), vec![problem.name.into()]);
         Ok(Self {
             check,
             framing,
             case_file,
-            inputs_name,
+            inputs_names,
             programs,
             subject,
             equations: None,
@@ -130,16 +130,16 @@ impl Setup {
     }
 
     fn own(arguments: &Arguments) -> Result<Self, Stop> {
-        let (program, note, problem) = if arguments.candidate.is_empty() {
+        let (program, problem) = if arguments.candidate.is_empty() {
             Subject::new(arguments, || OwnProblem::new(arguments))
-                .map(|(subject, note, problem)| (Some(subject), note, problem))?
+                .map(|(subject, problem)| (Some(subject), problem))?
         } else {
-            (None, None, OwnProblem::new(arguments))
+            (None, OwnProblem::new(arguments))
         };
         let OwnProblem {
             name,
             case_file,
-            inputs_name,
+            inputs_names,
             protocol,
             judge,
             hints,
@@ -148,7 +148,7 @@ impl Setup {
             validator,
             helpers,
         } = problem?;
-        let (framing, mut notes) = (protocol.settings.framing.clone(), Vec::from_iter(note));
+        let (framing, mut notes) = (protocol.settings.framing.clone(), Vec::new());
         if arguments.answer_lines.is_some() && framing == Framing::Single {
             notes.push("--answer-lines has no effect where each case has its own run".into());
         }
@@ -185,12 +185,12 @@ impl Setup {
             check.search =
                 Box::new(SeedSearch { protocol: protocol.clone(), generator, validator });
         }
-        let programs = program.iter().flat_map(Subject::programs).chain(helpers).collect();
+        let programs = program.iter().map(|subject| subject.plain.clone()).chain(helpers).collect();
         Ok(Self {
             check,
             framing,
             case_file,
-            inputs_name,
+            inputs_names,
             programs,
             subject: program.map(|program| (program, protocol)),
             equations,

@@ -18,10 +18,7 @@ pub struct Subject {
 
 impl Subject {
     /// Builds it while `other` is at work.
-    pub fn new<T>(
-        arguments: &Arguments,
-        other: impl FnOnce() -> T,
-    ) -> Result<(Self, Option<String>, T), Stop> {
+    pub fn new<T>(arguments: &Arguments, other: impl FnOnce() -> T) -> Result<(Self, T), Stop> {
         let (words, options) = (&arguments.command, &arguments.build_options()?);
         let (plain, other) = std::thread::scope(|scope| {
             let plain = scope.spawn(|| source::subject(words.clone(), options));
@@ -29,14 +26,10 @@ impl Subject {
             (plain.join(), other)
         });
         let plain = plain.unwrap_or_else(|panic| resume_unwind(panic)).map_err(Stop::usage)?.into();
-        Ok((Self { plain, is_sanitized: true }, None, other))
+        Ok((Self { plain, is_sanitized: true }, other))
     }
 
     pub fn runner(&self, protocol: Arc<Protocol>, judge: Box<dyn Judge<[u8]>>) -> Box<dyn Runner> {
         Box::new(ProgramRunner::new(self.plain.clone(), protocol, judge, self.is_sanitized))
-    }
-
-    pub fn programs(&self) -> impl Iterator<Item = Arc<Program>> + use<> {
-        [self.plain.clone()].into_iter()
     }
 }

@@ -23,13 +23,15 @@ pub fn tests(path: &str, input: Option<&str>, seed: u64) -> Result<(Vec<Test>, H
             "export writes tests that have one right answer, so it takes no `checker`",
         ));
     }
-    let numbers = match (&arguments.tolerance, &arguments.relative, arguments.builtin.ulps) {
-        (Some(tolerance), ..) => Some(format!("float_tolerance {:e}", nearest_double(tolerance))),
-        (_, Some(tolerance), _) => {
-            Some(format!("float_relative_tolerance {:e}", nearest_double(tolerance)))
-        }
-        (.., ulps) => ulps.map(flags_for_ulps),
-    };
+    let tolerances = [
+        ("", &arguments.tolerance),
+        ("_relative", &arguments.relative),
+        ("_absolute", &arguments.absolute),
+    ];
+    let numbers = tolerances.into_iter().filter_map(|(kind, tolerance)| {
+        Some(format!("float{kind}_tolerance {:e}", nearest_double(tolerance.as_ref()?)))
+    });
+    let numbers = numbers.chain(arguments.builtin.ulps.map(flags_for_ulps));
     let flags =
         (!arguments.ignore_case).then(|| CASE_SENSITIVE.to_owned()).into_iter().chain(numbers);
     let saved = problem

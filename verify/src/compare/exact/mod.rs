@@ -171,6 +171,10 @@ impl Compare<Solution, [u8]> for Exactly {
         })
     }
 
+    fn printed<'g>(&self, got: &'g [u8]) -> &'g [u8] {
+        got
+    }
+
     fn text<'r>(&self, right: &'r Solution) -> Cow<'r, [u8]> {
         self.print(right).as_bytes().into()
     }

@@ -69,8 +69,9 @@ impl Match {
     pub fn near(closeness: Closeness, floats: Option<Width>) -> Self {
         match &closeness {
             Closeness::Ulps(ulps) => Self::Ulps(*ulps),
-            Closeness::Within { tolerance, width, .. } => {
-                Self::Within(Within::new(tolerance.clone(), *width, floats, closeness))
+            Closeness::Within { tolerance, least_size, width, .. } => {
+                let [tolerance, least_size] = [tolerance, least_size].map(Rational::clone);
+                Self::Within(Within::new(tolerance, least_size, *width, floats, closeness))
             }
         }
     }
@@ -183,8 +184,13 @@ impl Match {
                 Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, *places))
             }
             Self::Within(within) if !value.is_integer() => {
-                let digits = (4.0 - within.rough.log10()).clamp(10.0, MAX_DIGITS.into());
-                print::significant(arithmetic, value, digits as u32, within.unit == Unit::Mixed)
+                let whole = if within.unit == Unit::Absolute {
+                    near(&arithmetic.abs(value)?)?.high.log10().max(0.0)
+                } else {
+                    0.0
+                };
+                let digits = (4.0 + whole - within.rough.log10()).clamp(10.0, MAX_DIGITS.into());
+                print::significant(arithmetic, value, digits as u32, within.unit != Unit::Relative)
             }
             Self::Ulps(rule) => {
                 arithmetic.nearest(rule.width, value).map(|x| ulps::show_in(rule.width, x))
@@ -255,8 +261,8 @@ impl fmt::Display for Match {
                     print::fixed(&1.into(), *places)
                 )
             }
-            Self::Within(Within { rough, unit, .. }) => {
-                write!(f, "within {rough:e} of the exact answer, {}", unit.name())
+            Self::Within(Within { rough, closeness, .. }) => {
+                write!(f, "within {rough:e} of the exact answer, {}", closeness.measure())
             }
             Self::Ulps(rule) => f.write_str(&rule.describe()),
             Self::Modulo(modulus) => write!(f, "the exact answer modulo {modulus}"),

@@ -37,6 +37,7 @@ pub struct Within {
 impl Within {
     pub fn new(
         tolerance: Rational,
+        least_size: Rational,
         width: Option<Width>,
         floats: Option<Width>,
         closeness: Closeness,
@@ -45,9 +46,7 @@ impl Within {
             rough: nearest_double(&tolerance),
             tolerance: Constant::new(tolerance),
             unit: closeness.unit(),
-            least_size: Constant::new(
-                Rational::from_f64(closeness.least_size()).unwrap_or_default(),
-            ),
+            least_size: Constant::new(least_size),
             closeness,
             width,
             floats,
@@ -74,8 +73,11 @@ impl Within {
         };
         let distance =
             arithmetic.apply(Subtract, &got, value).and_then(|gap| arithmetic.abs(&gap))?;
-        let size = arithmetic.abs(value)?;
-        let size = arithmetic.extreme(Ordering::Greater, &size, self.least_size.at(arithmetic))?;
+        let (own_size, least) = (arithmetic.abs(value)?, self.least_size.at(arithmetic));
+        let size = match self.unit {
+            Unit::Absolute => Value::Int(1),
+            _ => arithmetic.extreme(Ordering::Greater, &own_size, least)?,
+        };
         let allowed = arithmetic.apply(Multiply, &size, self.tolerance.at(arithmetic))?;
         let mut is_right = arithmetic.holds(AtMost, &distance, &allowed)?;
         // What is printed for a count must also round to it, unless it is a float too large for that.
@@ -83,7 +85,7 @@ impl Within {
         let is_float = self.floats.is_some() || is_spelt_real(word);
         if is_right
             && item.is_count
-            && (!is_float || arithmetic.holds(AtMost, &size, &Value::Int(1 << bits))?)
+            && (!is_float || arithmetic.holds(AtMost, &own_size, &Value::Int(1 << bits))?)
         {
             let twice = arithmetic.apply(Add, &distance, &distance)?;
             is_right = arithmetic.holds(Less, &twice, &Value::Int(1))?;

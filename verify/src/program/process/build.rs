@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::Program;
+use super::{Program, shell};
 
 /// Only so much of a file is searched for the names of others.
 const LONGEST_SEARCHED: usize = 1 << 20;
@@ -66,6 +66,23 @@ impl Program {
             }
         }
         hasher.update(format!("{hashes:?}").as_bytes());
+    }
+
+    /// The command from its first file on, which is the same however that file's path is spelt and
+    /// whichever interpreter runs it.
+    pub fn identity(&self) -> String {
+        let is_own = |word: &Path| {
+            word.is_file()
+                && !SYSTEM.iter().any(|folder| word.to_string_lossy().starts_with(folder))
+        };
+        let first = self.words.iter().position(|word| is_own(word.as_ref()));
+        let here = env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
+        shell::join(self.words[first.unwrap_or(0)..].iter().map(|word| {
+            match fs::canonicalize(word) {
+                Ok(path) => path.strip_prefix(&here).unwrap_or(&path).into(),
+                Err(_) => word.clone(),
+            }
+        }))
     }
 
     /// Whether it seems to open files by name, as for a judge that has no standard input.

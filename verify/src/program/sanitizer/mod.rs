@@ -113,7 +113,7 @@ impl Sanitizer {
         };
         let run = trial.run(Fill::Poison)?;
         let finding = Finding::of(&run);
-        if !options.is_shrinking && !options.is_explaining {
+        if !options.is_shrinking && !options.is_explaining && !options.is_rerun {
             let account = &mut *self.account();
             if run.ending.is_success() || finding.is_some() {
                 account.cases += places.len() as u64;

@@ -29,7 +29,6 @@ fn each_saved_input_reaches_the_program_as_it_was() {
             &["pin\n71 5\n8 93\n"],
         ),
         ("--gen 'sh gen.sh' --ref 'sh ./sum.sh'", &["4711  7\n"]),
-        ("--gen 'sh gen.sh' --ref 'sh sum.sh'", &["4711  7\n"]),
     ] {
         let folder = copy();
         folder.check(&format!("{problem} --cases 1 -- sh logs"), 0);

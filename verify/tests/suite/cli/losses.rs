@@ -123,3 +123,39 @@ fn fast_is_replayed_as_strictly_as_it_is_fuzzed() {
     let check = folder.run("replay ruin cases --candidate fast --json").json()["checks"][0].take();
     assert_eq!([&check["outcome"], &check["rule"]], ["pass", "the nearest double"]);
 }
+
+#[test]
+fn a_saved_input_is_replayed_however_the_reference_is_spelt() {
+    let folder = Folder::new()
+        .script("gen", "echo $1")
+        .script("ref", "#!/bin/sh\ncat")
+        .script("wrong", "read n; [ $n = 2 ] || echo $n");
+    folder.mark_executable("ref");
+    folder.check("--gen 'sh gen' --ref 'sh ref' --save --cases 9 -- sh wrong", 1);
+    for reference in ["sh ./ref", "./ref", &folder.path().join("ref").to_string_lossy()] {
+        let options =
+            format!("--gen 'sh gen' --ref '{reference}' --seed 100 --cases 3 -- sh wrong");
+        assert_eq!(folder.check(&options, 1)["saved"]["replayed"], 1);
+    }
+}
+
+#[test]
+fn no_pass_hides_a_nan_on_a_case_that_the_oracle_cannot_judge() {
+    let folder =
+        Folder::new().script("sol", "while read n; do [ $n = 5 ] && echo -nan || echo $n; done");
+    let oracle =
+        "--input n:1..9 --tolerance 1e-6 --oracle 'n if n != 5 else floor(sqrt(2)*sqrt(2))'";
+    for subject in ["-- sh sol", "--framing eof -- sh sol", "--candidate 'n*(n-5)/(n-5)'"] {
+        let stopped = folder.stopped(&format!("{oracle} --cases 50 {subject}"));
+        assert!(stopped.contains("nan on") && stopped.contains('5'), "{stopped}");
+    }
+}
+
+#[test]
+fn a_saved_counterexample_is_exported_among_the_secret_tests() {
+    let folder = Folder::new().script("same.toml", "input = 'n:1..1e9'\noracle = 'n'");
+    folder.check(&format!("same.toml --case 123456789 --save -- {WRONG_ONCE}"), 1);
+    assert_eq!(folder.run("export same.toml set").status, 0);
+    let files = folder.shell("grep -lx 123456789 set/data/*/*.in").out;
+    assert!(files.contains("/secret/") && !files.contains("/sample/"), "{files}");
+}

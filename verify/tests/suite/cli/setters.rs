@@ -106,3 +106,41 @@ fn the_time_limit_is_for_a_whole_stored_file() {
         .check("--tests data --timeout 1s --input n:1..20 --framing eof --oracle n -- sh slow", 1);
     assert_eq!(check["counterexample"]["kind"], "timeout");
 }
+
+#[test]
+fn a_package_says_how_its_answers_are_compared() {
+    let absolute = "output_validator_args: [float_absolute_tolerance, 1e-3]";
+    for (problem, group, output, status) in [
+        ("", "", "yes 1000.5", 0),
+        ("", "", "Yes 1000.50", 1),
+        ("validator_flags: case_sensitive", "", "yes 1000.5", 1),
+        ("validator_flags: float_tolerance 1e-6", "", "Yes 1000.5005", 0),
+        ("validator_flags: float_tolerance 1e-6", "", "Yes 1000.502", 1),
+        ("", absolute, "Yes 1000.501", 0),
+        ("", absolute, "Yes 1000.502", 1),
+        ("validator_flags: float_relative_tolerance 1e-5", absolute, "Yes 1000.51", 0),
+        ("validator_flags: float_relative_tolerance 1e-9", absolute, "Yes 1000.501", 0),
+        ("validator_flags: space_change_sensitive", "", "Yes 1000.5", 2),
+        ("validation: custom", "", "Yes 1000.5", 2),
+        ("type: [pass-fail, interactive]", "", "Yes 1000.5", 2),
+        ("name: [", "", "Yes 1000.5", 2),
+    ] {
+        let folder = Folder::new();
+        folder.shell("mkdir -p p/data/secret; echo 1 > p/data/secret/1.in; echo Yes 1000.5 > p/data/secret/1.ans");
+        let folder = folder.script("p/problem.yaml", problem).script("p/data/testdata.yaml", group);
+        for tests in ["p", "p/data/secret"] {
+            let ran = folder.run(&format!("check --tests {tests} -- echo {output}"));
+            assert_eq!(ran.status, status, "{problem} {group} {output}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn an_absolute_tolerance_is_the_same_for_a_reference_and_for_equations() {
+    for right in ["--ref 'echo 1e9'", "--oracle 1e9/1"] {
+        for (output, status) in [("1000000000.001", 0), ("1000000000.0011", 1), ("1e99999", 1)] {
+            let options = format!("--input n:1..2 {right} --absolute 1e-3 -- echo {output}");
+            Folder::new().check(&options, status);
+        }
+    }
+}

@@ -53,7 +53,8 @@ fn digits(places: u32, window: Option<&str>) -> Exactly {
 
 /// `widths` are those of the inputs and of the answers, where they are floats.
 fn near(tolerance: &str, is_absolute: bool, widths: [Option<Width>; 2]) -> Exactly {
-    let closeness = Closeness::within(parse_number(tolerance).unwrap(), is_absolute, widths[0]);
+    let closeness =
+        crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, widths[0]);
     by(Match::near(closeness.unwrap(), widths[1]))
 }
 
@@ -251,7 +252,7 @@ proptest! {
         width in select(&[None, Some(Width::Single), Some(Width::Double)]),
         right in select(&WORDS[..]),
     ) {
-        let within = |tolerance, is_absolute| Closeness::within(parse_number(tolerance).unwrap(), is_absolute, width).ok();
+        let within = |tolerance, is_absolute| crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, width).ok();
         let ulps = |most| Some(Closeness::Ulps(WithinUlps::of(width.unwrap_or(Width::Double), most).unwrap()));
         let closeness = [None, within("1e-6", true), within("1e-6", false), within("0.5", true), within("1e-20", false), ulps(0), ulps(2)][rule].clone();
         let (is_number, is_real) = (parse_number(right).is_ok() && right != "0011", right.contains('.'));

@@ -18,7 +18,7 @@ fn exact() -> Words {
 }
 
 fn within(tolerance: &str, is_absolute: bool, width: Option<Width>, numbers: Numbers) -> Words {
-    let closeness = Closeness::within(parse_number(tolerance).unwrap(), is_absolute, width);
+    let closeness = crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, width);
     exact().within(closeness.unwrap(), move |_, _| numbers)
 }
 
