@@ -103,7 +103,7 @@ impl<O: Oracle, C> Answered<'_, O, C> {
         C: Compare<O::Right, Got>,
     {
         let is_no_number = words(self.compare.printed(got)).any(is_nan)
-            && (self.compare.rule().unit.is_some() || !self.input.text()?.case(at).contains(&b'n'));
+            && (self.compare.rule().unit.is_some() || !self.input.text()?.case(at).contains('n'));
         Ok(if is_no_number { Judgement::UNJUDGED_NAN } else { Verdict::Unjudged.into() })
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use counterplay::internals::compare::AnswerForm;
-use counterplay::internals::compare::Closeness;
 use counterplay::internals::compare::real_places::Numbers;
 use counterplay::internals::compare::words::Words;
 use counterplay::internals::domain::Decimal;

@@ -1,6 +1,5 @@
 //! Judging what a program printed.
 
-use counterplay::internals::compare::Closeness;
 use counterplay::internals::compare::digits::{Digits, Format};
 use counterplay::internals::compare::output::{
     self, divide_by_lines, divide_by_words, excerpt, printable,

@@ -102,7 +102,8 @@ pub fn plainly_below(scan: Scan, best: &Failure) -> Option<Failure> {
         each_end.min(cases.len())
             ..cases.len().saturating_sub(each_end).max(each_end.min(cases.len())),
     );
-    scan.plainly_again()
+    scan.again()
+        .plainly()
         .run(&[CaseRange::all(Strategy::Shrinking, &cases)], Until::Failure)
         .simplest
 }
