@@ -22,14 +22,14 @@ fuzz: prerequisites-c++ build
 
 # Measures each speed target against its yardstick, side by side, and fails if one is missed.
 ratios: build python
-	@sh scripts/prerequisites.sh lrsnash
+	@sh .ci/prerequisites.sh lrsnash
 	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check mpmath==1.4.1 stormpy==2.0.0
 	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches -- \
 		--counterplay $(COUNTERPLAY) $(if $(FPCORES),--fpcores '$(FPCORES)') '$(ONLY)'
 
 # Has Gappa and z3 prove the error bounds for gambler's ruin, and the rules for Euclid's game.
 proofs:
-	@sh scripts/prerequisites.sh cc gappa z3
+	@sh .ci/prerequisites.sh cc gappa z3
 	@cargo run --locked --quiet -p counterplay-proofs
 
 # Changes the code in one place at a time, and lists the changes that no test notices.
@@ -55,15 +55,15 @@ build: prerequisites
 	@cargo build --locked --release -p counterplay
 
 prerequisites:
-	@sh scripts/prerequisites.sh cc m4
+	@sh .ci/prerequisites.sh cc m4
 
 # libFuzzer is written in C++.
 prerequisites-c++:
-	@sh scripts/prerequisites.sh cc c++ m4
+	@sh .ci/prerequisites.sh cc c++ m4
 
 # The tests check programs in each language that `check` can build.
 prerequisites-tests:
-	@sh scripts/prerequisites.sh cc c++ m4 python3 javac
+	@sh .ci/prerequisites.sh cc c++ m4 python3 javac
 
 # The linters and the peers of `make ratios`.
 python: prerequisites-tests

@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use counterplay::internals::domain::{Batch, Case};
-use counterplay::internals::options::RunOptions;
-use counterplay::internals::problems::bench::{Regime, Workload};
-use counterplay::internals::problems::{REGISTRY, Request, Topic};
+use counterplay::internals::engine::RunOptions;
+use counterplay::internals::games::bench::{Regime, Workload};
+use counterplay::internals::games::{REGISTRY, Request, Topic};
 use criterion::measurement::WallTime;
 use criterion::{
     BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,

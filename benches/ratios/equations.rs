@@ -2,17 +2,14 @@
 //! timed from the text of the equations until it has passed all of the peer's answers.
 
 use anyhow::{Result, ensure};
-use counterplay::internals::compare::Closeness;
-use counterplay::internals::compare::exact::{Exactly, Match};
 use counterplay::internals::domain::{Batch, Domain};
-use counterplay::internals::generate::Source;
-use counterplay::internals::generate::random::uniform;
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::input::{BatchInput, Framing, InputFormat};
-use counterplay::internals::judge::Judge;
-use counterplay::internals::options::RunOptions;
-use counterplay::internals::oracle::Equations;
-use counterplay::internals::verdict::Verdict;
+use counterplay::internals::engine::generate::Source;
+use counterplay::internals::engine::generate::random::uniform;
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::{RunOptions, Verdict};
+use counterplay::internals::judge::compare::Closeness;
+use counterplay::internals::judge::compare::exact::{Exactly, Match};
+use counterplay::internals::judge::{BatchInput, Equations, Framing, InputFormat, Judge};
 
 use crate::table::{Bench, timed};
 

@@ -6,18 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use counterplay::Harness;
-use counterplay::internals::compare::Closeness;
-use counterplay::internals::compare::exact::{Exactly, Match};
-use counterplay::internals::compare::ulps::WithinUlps;
 use counterplay::internals::domain::{Batch, Domain, Width};
-use counterplay::internals::engine::{Check, Plan};
-use counterplay::internals::formula::Formula;
-use counterplay::internals::fpcore::{self, Problem};
-use counterplay::internals::function::FunctionRunner;
-use counterplay::internals::input::{Framing, InputFormat};
-use counterplay::internals::options::{RunOptions, Unobserved};
-use counterplay::internals::oracle::Equations;
-use counterplay::internals::verdict::Distance;
+use counterplay::internals::engine::{Check, Distance, Plan, RunOptions, Unobserved};
+use counterplay::internals::judge::compare::Closeness;
+use counterplay::internals::judge::compare::exact::{Exactly, Match};
+use counterplay::internals::judge::compare::ulps::WithinUlps;
+use counterplay::internals::judge::{Equations, Formula, Framing, FunctionRunner, InputFormat};
+use counterplay::internals::problem::fpcore::{
+    Problem, {self},
+};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;

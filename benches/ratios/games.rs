@@ -1,7 +1,7 @@
 //! `power` against powerindex, and `nash` against lrsnash, each as a whole command.
 
 use anyhow::{Result, ensure};
-use counterplay::internals::generate::random::uniform;
+use counterplay::internals::engine::generate::random::uniform;
 
 use crate::table::Bench;
 

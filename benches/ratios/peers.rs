@@ -1,8 +1,8 @@
 //! The ruin oracle against python-flint and gmpy2. The peers time their own loops.
 
 use anyhow::{Result, ensure};
-use counterplay::internals::generate::random::uniform;
-use counterplay::internals::problems::ruin::RUIN;
+use counterplay::internals::engine::generate::random::uniform;
+use counterplay::internals::games::ruin::RUIN;
 use counterplay_core::exact::rounding::nearest_double;
 use counterplay_core::ruin::oracle::Ruin;
 

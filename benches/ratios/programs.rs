@@ -1,8 +1,8 @@
 //! Checking a C++ program, against that program alone and against a shell loop.
 
 use anyhow::Result;
-use counterplay::internals::generate::random::Random;
-use counterplay::internals::problems;
+use counterplay::internals::engine::generate::random::Random;
+use counterplay::internals::games;
 
 use crate::table::Bench;
 
@@ -19,7 +19,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
     }
     for (problem, program) in [("hdu1204", "./ruin right"), ("poj2348", "./euclid right")] {
         // The file has the random cases of a check, which are most of what a check sends.
-        let domain = problems::find(problem)?.domain(None)?;
+        let domain = games::find(problem)?.domain(None)?;
         let random = Random::new(&domain, 1);
         let lines =
             (0..FILE_CASES).filter_map(|number| Some(domain.write(&random.case(number)?) + "\n"));

@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use counterplay::internals::generate::random::uniform;
-use counterplay::internals::problems::ruin::HDU1204;
+use counterplay::internals::engine::generate::random::uniform;
+use counterplay::internals::games::ruin::HDU1204;
 use counterplay_core::ruin::{fast, post};
 
 use crate::table::{Bench, timed};

@@ -97,7 +97,7 @@ impl Bench {
     /// The seconds for each case of a check that passes, from start to exit.
     pub fn check(&self, arguments: &str) -> Result<f64> {
         let (seconds, json) = self.shell(&format!(r#""$COUNTERPLAY" check --json {arguments}"#))?;
-        let run: counterplay::internals::record::Run = serde_json::from_str(&json)?;
+        let run: counterplay::internals::engine::Run = serde_json::from_str(&json)?;
         Ok(seconds / run.checks[0].findings.cases as f64)
     }
 }

@@ -131,7 +131,8 @@ fn reported<I: Input + 'static, T: Size>(
     case: &str,
     value: fn(I) -> T,
 ) -> Option<T> {
-    use counterplay::internals::{domain::Domain, generate::bytes};
+    use counterplay::internals::domain::Domain;
+    use counterplay::internals::engine::generate::bytes;
 
     let (domain, seen): (Domain, _) = (declaration.parse().ok()?, Mutex::new(None));
     let note = |input| drop(seen.lock().map(|mut seen| *seen = Some(value(input))));

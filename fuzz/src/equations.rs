@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
-use counterplay::internals::expr::{
+use counterplay::internals::lang::{
     Arithmetic, Machine, Outcome, Precision, Relation, Stop, Value, Variable, compile, compile_in,
 };
 

@@ -8,13 +8,13 @@ use std::sync::LazyLock;
 
 use counterplay::Kind;
 use counterplay::domain::Decimal;
-use counterplay::internals::compare::Tolerance;
 use counterplay::internals::domain::{Case, Domain};
-use counterplay::internals::engine::Check;
-use counterplay::internals::generate::bytes;
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::problems::{self, Request};
-use counterplay::internals::verdict::Verdict;
+use counterplay::internals::engine::generate::bytes;
+use counterplay::internals::engine::{Check, Unobserved, Verdict};
+use counterplay::internals::games::{
+    Request, {self},
+};
+use counterplay::internals::judge::compare::Tolerance;
 
 /// A built-in solution. Bytes mean what they do to `counterplay replay`, which shrinks and saves
 /// a finding.
@@ -26,7 +26,7 @@ struct Candidate {
 
 impl Candidate {
     fn with(problem: &str, name: &str, tolerance: Tolerance) -> Self {
-        let problem = problems::find(problem).unwrap();
+        let problem = games::find(problem).unwrap();
         let check = problem.check(name, &Request { input: None, tolerance }).unwrap();
         Self { check, decoded: problem.domain(None).unwrap() }
     }

@@ -3,14 +3,16 @@
 use std::sync::LazyLock;
 
 use counterplay::internals::domain::{Batch, Domain, words};
-use counterplay::internals::domain::{NumberError, SourceError, parse_number};
-use counterplay::internals::formula::Formula;
-use counterplay::internals::fpcore;
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::generate::{Source, bytes, recorded};
-use counterplay::internals::problems::nash::{GameFile, Layout, Unsolved};
-use counterplay::internals::problems::voting::{Quota, Sheet, SheetOptions, indices};
-use counterplay::internals::problems::{self, Method};
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::generate::{Source, bytes, recorded};
+use counterplay::internals::games::nash::{GameFile, Layout, Unsolved};
+use counterplay::internals::games::voting::{Quota, Sheet, SheetOptions, indices};
+use counterplay::internals::games::{
+    Method, {self},
+};
+use counterplay::internals::judge::Formula;
+use counterplay::internals::lang::{NumberError, SourceError, parse_number};
+use counterplay::internals::problem::fpcore;
 use counterplay_core::exact::rounding::nearest_double;
 use counterplay_core::voting::fast::Wanted;
 
@@ -20,7 +22,7 @@ const MAX_VALUES: usize = 200;
 static DOMAINS: LazyLock<Vec<Domain>> = LazyLock::new(|| {
     let own = ["r:0..3 c:0..3; g[r][c]:-9.99..9.99", "n:0..9; s[n]:a..z k:0..n"];
     let own = own.into_iter().map(|spec| spec.parse().unwrap());
-    problems::all().map(|problem| problem.limits()).chain(own).collect()
+    games::all().map(|problem| problem.limits()).chain(own).collect()
 });
 
 pub fn number(text: &str) {
@@ -49,7 +51,7 @@ pub fn case(text: &str) {
     }
     let words: Vec<&str> = words(text).collect();
     // A short line can ask the others for minutes of work.
-    for problem in problems::all().filter(|problem| !problem.limits.contains('[')) {
+    for problem in games::all().filter(|problem| !problem.limits.contains('[')) {
         let mut quick = Vec::new();
         if problem.solver().solve_plain(text.as_bytes(), &mut quick).is_some() {
             assert_eq!(
@@ -58,7 +60,7 @@ pub fn case(text: &str) {
             );
         }
         if let Err(refusal) = problem.solver().solve(&words, Method::Rounded) {
-            assert!(matches!(refusal, problems::SolveError::BadInput(_)));
+            assert!(matches!(refusal, games::SolveError::BadInput(_)));
             assert!(!refusal.to_string().contains(char::is_control));
         }
     }

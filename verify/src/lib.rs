@@ -12,40 +12,28 @@
 #![cfg_attr(not(all(feature = "cli", feature = "internals")), allow(dead_code, unused_imports))]
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
-mod case_dir;
 #[cfg(feature = "cli")]
 mod cli;
-mod compare;
 pub mod domain;
 mod engine;
-mod expr;
-mod formula;
-mod fpcore;
-mod function;
-mod generate;
+mod games;
 mod harness;
-mod input;
 mod judge;
-mod options;
-mod oracle;
-mod panics;
-mod plot;
-mod problems;
+mod lang;
+mod problem;
 #[cfg(feature = "cli")]
-mod program;
-mod record;
+mod process;
 mod report;
-mod verdict;
+mod text;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use counterplay_core::exact::minimax::Game;
-pub use harness::{FunctionUnderTest, Harness, Input, NotHeld, Output, SetupError, Value};
-pub use record::{
-    CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest,
+pub use engine::{
+    CheckRecord, Counterexample, Findings, Kind, LargestError, Outcome, Saved, Share, Smallest,
 };
-pub use verdict::Kind;
+pub use harness::{FunctionUnderTest, Harness, Input, NotHeld, Output, SetupError, Value};
 
 /// For this repository's tests, benchmarks and fuzz targets. Any release may change it.
 #[cfg(feature = "internals")]
@@ -56,11 +44,14 @@ pub mod internals {
     }
     pub mod domain {
         pub use crate::domain::Decimal;
+        pub mod binding {
+            pub use crate::domain::binding::*;
+        }
         pub use crate::domain::internal::*;
     }
-    export!(case_dir compare engine expr formula fpcore function generate input judge options oracle panics plot problems record verdict);
+    export!(engine games judge lang problem text);
     #[cfg(feature = "cli")]
-    export!(program);
+    export!(process);
 }
 
 /// Compiles the Rust in the manual, and runs what is meant to pass.

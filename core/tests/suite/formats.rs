@@ -1,7 +1,9 @@
 //! The two floating-point formats.
 
 use counterplay_core::exact::rounding::nearest_float;
-use counterplay_core::exact::ulps::Width::{self, Double, Single};
+use counterplay_core::exact::ulps::Width::{
+    Double, Single, {self},
+};
 use proptest::prelude::*;
 use rug::Rational;
 

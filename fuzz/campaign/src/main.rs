@@ -5,7 +5,9 @@ mod log;
 mod targets;
 
 use std::collections::BTreeMap;
-use std::fs::{self, DirEntry, File};
+use std::fs::{
+    DirEntry, File, {self},
+};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
@@ -150,7 +152,7 @@ fn replay(target: &Target, artifact: &str, counterplay: &Path) -> Result<Option<
         .stderr(std::process::Stdio::inherit())
         .output()?;
     ensure!(output.status.code() != Some(2), "could not replay and save {artifact}");
-    let run: counterplay::internals::record::Run =
+    let run: counterplay::internals::engine::Run =
         serde_json::from_slice(&output.stdout).context("replay gave no result")?;
     let mut failures = run.checks.into_iter().filter_map(|check| check.findings.counterexample);
     Ok(failures

@@ -1,7 +1,7 @@
 //! The fuzz targets, what each should do, and what its corpus starts from.
 
-use counterplay::internals::generate::bytes;
-use counterplay::internals::problems;
+use counterplay::internals::engine::generate::bytes;
+use counterplay::internals::games;
 use counterplay_fuzz as fuzz;
 
 pub struct Target {
@@ -61,7 +61,7 @@ pub static TARGETS: [Target; 15] = [
 impl Target {
     pub fn seeds(&self) -> anyhow::Result<Vec<Vec<u8>>> {
         let encoded = |problem| -> anyhow::Result<_> {
-            let problem = problems::find(problem)?;
+            let problem = games::find(problem)?;
             let domain = problem.domain(None)?;
             Ok(problem.recorded().iter().filter_map(|case| bytes::encode(&domain, case)).collect())
         };
@@ -74,7 +74,7 @@ impl Target {
 }
 
 fn case_lines() -> Vec<String> {
-    let lines = problems::all().flat_map(|problem| problem.recorded.lines());
+    let lines = games::all().flat_map(|problem| problem.recorded.lines());
     let bare = lines.clone().filter_map(|line| line.split_once("  #")).map(|(case, _)| case);
     lines.chain(bare).chain(["2 2; 1 -2.5; 0 1", "3; abc 2"]).map(Into::into).collect()
 }
@@ -107,7 +107,7 @@ fn declarations() -> Vec<String> {
         "k:1..9; a[k]:0..9 distinct where all(v % 2 for v in a) and sum(a) >= k",
         r#"s[2..6]:"()[]" balanced; w[1..9]:"a..c "; (x:0..9 y:0..9)[2] inline sorted(y)"#,
     ];
-    problems::all()
+    games::all()
         .flat_map(|problem| [problem.domain, problem.limits])
         .chain(own)
         .map(Into::into)

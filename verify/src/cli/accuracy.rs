@@ -6,18 +6,19 @@ use std::time::Duration;
 use clap::Args;
 use itertools::Itertools;
 
-use super::check::{self, Setup};
-use super::options::write_report;
-use super::options::{SAVING, SEARCHING};
+use super::check::{
+    Setup, {self},
+};
+use super::options::{SAVING, SEARCHING, write_report};
 use super::progress::Progress;
 use super::{Status, Stop, print, problem_file, text_file};
-use crate::domain::{Width, quoted};
-use crate::engine::Plan;
-use crate::fpcore;
-use crate::options::Observer;
-use crate::record::FORMAT;
-use crate::report::accuracy::{self as report, Measured, Subject};
-use crate::verdict::{Distance, Unit};
+use crate::domain::Width;
+use crate::engine::{Distance, FORMAT, Observer, Plan, Unit};
+use crate::problem::fpcore;
+use crate::report::accuracy::{
+    Measured, Subject, {self as report},
+};
+use crate::text::quoted;
 
 /// Unless `--ulps` is given, errors above this are large.
 const USUAL_LARGE: u64 = 16;

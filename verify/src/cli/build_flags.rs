@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::Stop;
-use crate::program::source::BuildOptions;
+use crate::process::source::BuildOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Building a source file")]

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::record::{CheckRecord, Findings, Outcome, Run};
+use crate::engine::{CheckRecord, Findings, Outcome, Run};
 use crate::report;
 use bstr::ByteSlice;
 use clap::Args;

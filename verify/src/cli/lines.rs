@@ -1,6 +1,8 @@
 //! Lines of bounded length, ended by LF, CRLF or CR, each given as soon as it has ended.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{
+    BufRead, BufReader, Read, {self},
+};
 
 use bstr::ByteSlice;
 

@@ -1,18 +1,22 @@
 //! `counterplay list`
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use crate::problems::{self, Builtin};
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::games::{
+    Builtin, {self},
+};
 use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::{Status, Stop, print};
 
 pub fn run(json: bool) -> Result<Status, Stop> {
-    let problems: Vec<Value> = problems::all().map(as_json).collect();
+    let problems: Vec<Value> = games::all().map(as_json).collect();
     let document = json!({"format": FORMAT, "problems": problems});
-    print(json, &document, |out| problems::all().try_for_each(|problem| as_text(out, problem)))?;
+    print(json, &document, |out| games::all().try_for_each(|problem| as_text(out, problem)))?;
     Ok(Status::Held)
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::engine::merge::{MergeError, Part, merge};
-use crate::problems;
-use crate::record::{FORMAT, Run};
+use crate::engine::{FORMAT, Run};
+use crate::games;
 
 use super::junit_file::JunitOption;
 use super::{Status, Stop, conclude, print_checks, text_file};
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let parts: Vec<_> = parts.collect();
     let is_unhashed = |Part { record, .. }: &Part| {
         let candidate =
-            problems::find(&record.problem).and_then(|known| known.candidate(&record.subject));
+            games::find(&record.problem).and_then(|known| known.candidate(&record.subject));
         candidate.is_err()
             && record.findings.shard.as_ref().is_some_and(|shard| shard.build.is_none())
     };

@@ -24,15 +24,16 @@ mod solve_own;
 mod text_file;
 mod verify;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::problems::RequestError;
-use crate::program::process::Program;
-use crate::record::{Outcome, Run};
+use crate::engine::{Halt, Outcome, Run};
+use crate::games::RequestError;
+use crate::process::run::Program;
 use crate::report;
-use crate::verdict::Halt;
 use clap::{CommandFactory, Parser, Subcommand};
 use serde::Serialize;
 

@@ -2,12 +2,14 @@
 
 mod progress;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 
-use crate::compare::output::printable;
-use crate::problems::nash::{Equilibrium, GameFile, Layout, Unsolved};
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::games::nash::{Equilibrium, GameFile, Layout, Unsolved};
+use crate::text::printable;
 use clap::{Args, ValueEnum};
 use itertools::{Itertools, izip};
 use rug::Rational;

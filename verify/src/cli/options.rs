@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::case_dir::{self, CaseDir, FileError};
-use crate::compare::Tolerance;
-use crate::domain::parse_number;
+use crate::judge::compare::Tolerance;
+use crate::lang::parse_number;
+use crate::problem::case_dir::{
+    CaseDir, FileError, {self},
+};
 use clap::Args;
 use rug::{Integer, Rational};
 
 use super::Stop;
-use crate::expr;
+use crate::lang;
 
 /// Headings of `--help`.
 pub const COMPARING: &str = "Comparing answers";
@@ -101,7 +103,7 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 /// A whole number of any size, which may be written as `1e9+7` or `2^61-1`.
 pub fn whole_number(text: &str) -> Result<Integer, String> {
-    expr::constant(text, |_, value| value.integer()).ok_or("it must be a whole number".into())
+    lang::constant(text, |_, value| value.integer()).ok_or("it must be a whole number".into())
 }
 
 pub fn memory(text: &str) -> Result<u64, String> {

@@ -6,21 +6,19 @@ use std::time::Duration;
 
 use super::check::Arguments;
 use super::{Stop, problem_file};
-use crate::case_dir::{CaseFile, own_name};
-use crate::compare::exact::{Exactly, Match, Prepared, Printed};
-use crate::compare::ulps::WithinUlps;
-use crate::compare::words::Words;
-use crate::compare::{AnswerForm, Closeness, Unread};
-use crate::domain::{Decimal, Domain, Width, quoted};
-use crate::engine::Hints;
-use crate::formula::Formula;
-use crate::input::{BatchInput, Framing, InputFormat};
-use crate::judge::Judge;
-use crate::options::RunOptions;
-use crate::oracle::{Computed, Equations, NoAnswer};
-use crate::program::process::Program;
-use crate::program::{Checker, Convention, Generator, Protocol, Reference, Validator, source};
-use crate::verdict::{Halt, Verdict};
+use crate::domain::{Decimal, Domain, Width};
+use crate::engine::{Halt, Hints, RunOptions, Verdict};
+use crate::judge::compare::exact::{Exactly, Match, Prepared, Printed};
+use crate::judge::compare::ulps::WithinUlps;
+use crate::judge::compare::words::Words;
+use crate::judge::compare::{AnswerForm, Closeness, Unread};
+use crate::judge::{
+    BatchInput, Computed, Equations, Formula, Framing, InputFormat, Judge, NoAnswer,
+};
+use crate::problem::case_dir::{CaseFile, own_name};
+use crate::process::run::Program;
+use crate::process::{Checker, Convention, Generator, Protocol, Reference, Validator, source};
+use crate::text::quoted;
 
 pub struct OwnProblem {
     /// What reports call it.

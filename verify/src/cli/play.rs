@@ -1,8 +1,11 @@
 //! `counterplay play`
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use crate::domain::{quoted, words};
+use crate::domain::words;
+use crate::text::quoted;
 use clap::{Args, ValueEnum};
 use counterplay_core::euclid::fast::winning_moves;
 use counterplay_core::euclid::rules::Position;

@@ -1,13 +1,14 @@
 //! `counterplay power`
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
-use crate::compare::output::printable;
-use crate::domain::quoted;
-use crate::domain::{NumberError, parse_number};
-use crate::problems::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::games::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
+use crate::lang::{NumberError, parse_number};
+use crate::text::{printable, quoted};
 use clap::{Args, ValueEnum};
 use comfy_table::{Table, presets};
 use counterplay_core::exact::rounding::nearest_double;

@@ -9,8 +9,8 @@ use toml::Value;
 
 use super::check::Arguments;
 use super::{Stop, text_file};
-use crate::domain::quoted;
-use crate::program::source::is_source;
+use crate::process::source::is_source;
+use crate::text::quoted;
 
 const PATHS: [&str; 4] = ["case-dir", "junit", "stdin", "tests"];
 const COMMANDS: [&str; 5] = ["ref", "checker", "output-validator", "gen", "validator"];
@@ -76,7 +76,7 @@ pub fn read(path: &str, words: &[OsString]) -> Result<Arguments, Stop> {
     let refuse = |cause: &dyn std::fmt::Display| Stop::usage(format!("{path:?}: {cause}"));
     let text = text_file::read(path.as_ref())?;
     let table = text.parse::<toml::Table>().map_err(|error| {
-        refuse(&crate::compare::output::printable(error.to_string().trim_end().as_bytes()))
+        refuse(&crate::text::printable(error.to_string().trim_end().as_bytes()))
     })?;
     let folder = Path::new(path).parent().unwrap_or(Path::new(""));
     let mut options = Vec::new();

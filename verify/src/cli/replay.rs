@@ -4,17 +4,20 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::case_dir::{read_bounded, read_text};
 use crate::domain::{Case, Domain, words};
-use crate::engine::Plan;
-use crate::generate::{bytes, recorded};
-use crate::input::Framing;
-use crate::problems::{self, Request};
-use crate::record::{CheckRecord, Run};
+use crate::engine::generate::{bytes, recorded};
+use crate::engine::{CheckRecord, Plan, Run};
+use crate::games::{
+    Request, {self},
+};
+use crate::judge::Framing;
+use crate::problem::case_dir::{read_bounded, read_text};
 use clap::Args;
 use itertools::Itertools;
 
-use super::check::{self, Setup};
+use super::check::{
+    Setup, {self},
+};
 use super::options::{CaseDirOption, SearchOptions, ToleranceOptions, not_saved};
 use super::progress::Progress;
 use super::{Status, Stop, conclude, print_checks, problem_file, replay_command};
@@ -65,7 +68,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     if problem_file::is_named(&arguments.problem) || !arguments.command.is_empty() {
         return with_program(arguments, json);
     }
-    let problem = problems::find(&arguments.problem)?;
+    let problem = games::find(&arguments.problem)?;
     let named = arguments.candidate.iter().map(|name| Ok(problem.candidate(name)?.1));
     let named = named.collect::<Result<Vec<_>, Stop>>()?;
     let candidates = if named.is_empty() { problem.candidates() } else { named };

@@ -2,9 +2,9 @@
 
 use std::ffi::OsStr;
 
-use crate::compare::Tolerance;
-use crate::program::process::shell;
-use crate::record::CheckRecord;
+use crate::engine::CheckRecord;
+use crate::judge::compare::Tolerance;
+use crate::process::run::shell;
 
 /// This program, named as it was started, with `arguments`, quoted for a shell.
 pub fn command(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

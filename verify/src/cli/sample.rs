@@ -9,11 +9,11 @@ use serde_json::json;
 use super::options::count;
 use super::{Status, Stop, own, print, problem_file};
 use crate::domain::{Case, Domain};
-use crate::generate::large::Large;
-use crate::generate::random::Random;
-use crate::generate::rarity;
-use crate::problems;
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::engine::generate::large::Large;
+use crate::engine::generate::random::Random;
+use crate::engine::generate::rarity;
+use crate::games;
 
 /// Small cases have lengths of up to this much above their least, if there are such cases.
 const SHORT: [i128; 3] = [5, 100, 4_000_000];
@@ -101,6 +101,6 @@ fn domain(Arguments { problem, input, .. }: &Arguments) -> Result<Domain, Stop> 
             own::domain(&arguments)?
                 .ok_or(Stop::usage(format!("{path:?}: this needs the key `input`")))
         }
-        Some(name) => Ok(problems::find(name)?.domain(input.as_deref())?),
+        Some(name) => Ok(games::find(name)?.domain(input.as_deref())?),
     }
 }

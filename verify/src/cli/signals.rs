@@ -1,6 +1,8 @@
 //! Ctrl-C and the other signals that end a command. None leaves a program or a compiler running.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -36,7 +38,7 @@ pub fn listen() -> Result<(), Stop> {
                 std::thread::sleep(SET_UP_GRACE);
             }
             if !(is_first && POLITE.contains(&signal) && EXPECTS_RESULT.load(Ordering::Relaxed)) {
-                crate::program::process::end_all();
+                crate::process::run::end_all();
                 let _ = writeln!(io::stderr(), "counterplay: interrupted");
                 std::process::exit(Status::NoVerdict as i32);
             }

@@ -1,12 +1,16 @@
 //! `counterplay solve`
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{
+    BufWriter, Read, Write, {self},
+};
 use std::path::PathBuf;
 
-use crate::case_dir::decoded;
 use crate::domain::words;
-use crate::problems::{self, Builtin, Method, SolveError};
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::games::{
+    Builtin, Method, SolveError, {self},
+};
+use crate::problem::case_dir::decoded;
 use clap::Args;
 use serde_json::json;
 
@@ -43,7 +47,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         }
         return solve_own::run(&arguments.problem, path, arguments.exact, json);
     }
-    let problem = problems::find(&arguments.problem)?;
+    let problem = games::find(&arguments.problem)?;
     let method = match &arguments.candidate {
         Some(name) => Method::Candidate(problem.candidate(name)?.0),
         None if arguments.exact => Method::Fraction,

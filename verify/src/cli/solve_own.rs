@@ -7,14 +7,14 @@ use serde_json::json;
 
 use super::own::OwnProblem;
 use super::{Status, Stop, print, text_file};
-use crate::compare::exact::Exactly;
-use crate::compare::output::printable;
-use crate::domain::{Decimal, quoted};
-use crate::expr::{self, Limit};
-use crate::input::BatchInput;
-use crate::options::RunOptions;
-use crate::oracle::{Oracle, Solution};
-use crate::record::FORMAT;
+use crate::domain::Decimal;
+use crate::engine::{FORMAT, RunOptions};
+use crate::judge::compare::exact::Exactly;
+use crate::judge::{BatchInput, Oracle, Solution};
+use crate::lang::{
+    Limit, {self},
+};
+use crate::text::{printable, quoted};
 
 const NO_FRACTION: &str = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded";
 
@@ -44,7 +44,7 @@ pub fn run(file: &str, input: &Path, is_exact: bool, json: bool) -> Result<Statu
                 // No precision answers this question, so asking it shows what ends the search for digits.
                 Err(_) => {
                     let endless =
-                        |right: &Solution| right.settle(|_, _| Err(expr::Stop::Undecided));
+                        |right: &Solution| right.settle(|_, _| Err(lang::Stop::Undecided));
                     let unknown = format!("its digits are unknown, as {}", Limit::Precision);
                     ask(&problem, case, arguments.budget, endless, &unknown)
                 }
@@ -76,7 +76,7 @@ fn ask(
     problem: &OwnProblem,
     case: &[Decimal],
     budget: Option<u64>,
-    question: fn(&Solution) -> expr::Outcome<String>,
+    question: fn(&Solution) -> lang::Outcome<String>,
     undecided: &str,
 ) -> Result<String, Stop> {
     let (cases, options) = (
@@ -93,7 +93,7 @@ fn ask(
     if let Some(Ok(solution)) = solutions.pop() {
         match question(&solution) {
             Ok(answer) => return Ok(answer),
-            Err(expr::Stop::Undecided) => {}
+            Err(lang::Stop::Undecided) => {}
             Err(stop) => drop(solution.gap(stop).map_err(|halt| problem.stop(halt))?),
         }
     }

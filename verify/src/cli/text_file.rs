@@ -1,11 +1,13 @@
 //! A whole text file, or standard input for `-`.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
 
 use super::Stop;
-use crate::case_dir::{decoded, read_text};
+use crate::problem::case_dir::{decoded, read_text};
 
 pub fn read(path: &Path) -> Result<String, Stop> {
     let read = || {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::domain::quoted;
-use crate::problems::claims::{Claim, Evidence, Options, Tested};
-use crate::problems::{self, REGISTRY, Topic};
-use crate::record::{ClaimRecord, FORMAT, Outcome, Run};
+use crate::engine::{ClaimRecord, FORMAT, Outcome, Run};
+use crate::games::claims::{Claim, Evidence, Options, Tested};
+use crate::games::{
+    REGISTRY, Topic, {self},
+};
 use crate::report;
+use crate::text::quoted;
 use clap::Args;
 use itertools::{Itertools, iproduct};
 
@@ -55,7 +57,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let claims = select(arguments)?;
     arguments.search.start_threads()?;
     let folder = arguments.saved.existing_folder()?;
-    let saved = problems::all().map(|problem| {
+    let saved = games::all().map(|problem| {
         let inputs = folder.load(&problem.case_file()).map_err(Stop::usage)?;
         Ok((problem.name, inputs.into_iter().flatten().flatten().collect()))
     });
@@ -105,7 +107,7 @@ fn draw(arguments: &Arguments, claims: &[(&Topic, &Claim)], run: &Run) -> Result
 }
 
 fn select(arguments: &Arguments) -> Result<Vec<(&'static Topic, &'static Claim)>, Stop> {
-    let problem = arguments.problem.as_deref().map(problems::find).transpose()?;
+    let problem = arguments.problem.as_deref().map(games::find).transpose()?;
     let topics = REGISTRY.into_iter().filter(|topic| {
         problem.is_none_or(|problem| topic.problems.iter().any(|own| own.name == problem.name))
     });

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use rug::Rational;
 
-use super::decimal::{Decimal, power_of_ten};
-use crate::expr::{Arithmetic, Operator, Precision, Value};
+use super::decimal::Decimal;
+use crate::lang::{Arithmetic, Operator, Precision, Value, power_of_ten};
 
 const LARGEST_EXPONENT: u32 = 128;
 

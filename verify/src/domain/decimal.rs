@@ -7,6 +7,8 @@ use std::hash::{Hash, Hasher};
 use counterplay_core::exact::ulps::Width;
 use rug::{Integer, Rational};
 
+use crate::lang::power_of_ten;
+
 /// The most decimals that a field can declare.
 pub const MAX_PLACES: u32 = 18;
 
@@ -224,10 +226,6 @@ pub fn with_point(digits: &str, places: usize) -> String {
     let mut text = String::new();
     write_with_point(digits, places, |part| text.push_str(part));
     text
-}
-
-pub fn power_of_ten(exponent: u32) -> Integer {
-    Integer::u_pow_u(10, exponent).into()
 }
 
 impl<T: Into<i128>> From<T> for Decimal {

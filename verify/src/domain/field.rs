@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use rug::Rational;
 
 use super::bound::{Expr, Hull, rational};
-use super::decimal::{Decimal, power_of_ten};
+use super::decimal::Decimal;
 use super::grid::{Grid, Range};
 use super::shape::Guard;
-use crate::expr::Value;
+use crate::lang::{Value, power_of_ten};
 
 /// An expression, with the text that it was read from.
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@ use counterplay_core::exact::ulps::Width;
 use rug::{Integer, Rational};
 
 use super::Alphabet;
-use super::decimal::{Decimal, power_of_ten};
+use super::decimal::Decimal;
+use crate::lang::power_of_ten;
 
 /// With a tag of one byte, copies of a range would be misaligned and slow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod batch;
+pub(crate) mod binding;
 mod bound;
 mod cases;
 mod cuts;
@@ -26,15 +27,18 @@ pub(crate) mod internal {
     pub use super::alphabet::Alphabet;
     pub use super::batch::Batch;
     pub use super::cases::{Attempt, Case, Domain, MAX_VALUES, fingerprint, mix, windows};
-    pub use super::decimal::{MAX_PLACES, power_of_ten, with_point, write_with_point};
+    pub use super::decimal::MAX_PLACES;
+
+    pub use super::decimal::{with_point, write_with_point};
     pub use super::edit::LaidOut;
     pub use super::field::{Field, Role};
     pub use super::grid::{Grid, Range};
     pub use super::read::CaseError;
     pub use super::shape::{Span, Style};
     pub use super::simplicity::Simplicity;
-    pub use super::text::{quoted, words};
+
+    pub use super::text::words;
     pub use super::variable::{Item, Level, Variable};
-    pub use crate::expr::{MAX_DIGITS, NumberError, SourceError, parse_decimal, parse_number};
+
     pub use counterplay_core::exact::ulps::Width;
 }

@@ -9,8 +9,9 @@ use winnow::stream::Offset;
 use super::field::{Ending, Opening};
 use super::shape::{Mark, Mode, Visitor, Walk, Word};
 use super::text::ESCAPED;
-use super::{Case, Decimal, Domain, Field, Grid, MAX_VALUES, Range, Role, Span, quoted, words};
-use crate::expr::{NumberError, parse_number};
+use super::{Case, Decimal, Domain, Field, Grid, MAX_VALUES, Range, Role, Span, words};
+use crate::lang::{NumberError, parse_number};
+use crate::text::quoted;
 
 /// Why a text is not a case of a domain.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,8 @@
 use rug::{Integer, Rational};
 use smallvec::SmallVec;
 
-use super::{Decimal, Domain, power_of_ten};
+use super::{Decimal, Domain};
+use crate::lang::power_of_ten;
 
 /// The key by which cases are ordered, simplest first. The fields count in the order written.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

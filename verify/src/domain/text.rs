@@ -17,14 +17,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Someone's text made fit for a message: shortened, with control characters escaped.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown: String = text.chars().take(LONGEST).collect();
-    let more = if shown.len() < text.len() { "…" } else { "" };
-    format!("`{}{more}`", shown.escape_debug())
-}
-
 impl Domain {
     /// The case as the lines of an input, without the last line break.
     ///

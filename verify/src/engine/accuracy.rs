@@ -9,11 +9,10 @@ use super::scan::{CaseRange, Scan};
 use super::tally::{Strategy, Tally};
 use super::{Check, Plan};
 use crate::domain::Case;
-use crate::generate::arrays::ArrayEdges;
-use crate::generate::sweep::{Sweep, TooLarge};
-use crate::generate::{Source, edges};
-use crate::options::{Observer, Phase, Until};
-use crate::verdict::Distance;
+use crate::engine::generate::arrays::ArrayEdges;
+use crate::engine::generate::sweep::{Sweep, TooLarge};
+use crate::engine::generate::{Source, edges};
+use crate::engine::{Distance, Observer, Phase, Until};
 
 /// The places along an axis whose values are given, ends included.
 const TICKS: u32 = 5;
@@ -145,7 +144,7 @@ impl Check<'_> {
 /// the error is that of the answer shown.
 fn explained(mut scan: Scan, (error, case): &(Distance, Case)) -> Worst {
     (scan.options.observer, scan.options.wants_errors, scan.options.is_explaining) =
-        (&crate::options::Unobserved, true, true);
+        (&crate::engine::Unobserved, true, true);
     let cases = vec![case.clone()];
     let again = scan.run(&[CaseRange::all(Strategy::Given, &cases)], Until::End).errors;
     let explanation = scan.runner.explain(&cases, 0, &scan.options);

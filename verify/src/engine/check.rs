@@ -5,18 +5,22 @@ use std::time::{Duration, Instant};
 use super::confirm::confirm;
 use super::exhaust::{exhaust, is_in_shard, sweep_of};
 use super::explore::Explored;
-use super::rerun::{self, Reruns};
+use super::rerun::{
+    Reruns, {self},
+};
 use super::scan::{CaseRange, Scan};
 use super::search::{Declared, Search};
 use super::shrink::Shrunk;
 use super::tally::{Failure, Strategy, Tally};
 use super::{Hints, Input, Plan, Runner, given};
-use crate::domain::{Case, Decimal, Domain, quoted};
-use crate::generate::rarity;
-use crate::generate::sweep::TooLarge;
-use crate::options::{Observer, Phase, RunOptions, Unobserved, Until};
-use crate::record::{CheckRecord, Findings, LargestError, Shard, Share, Smallest};
-use crate::verdict::{Distance, Kind, Summary, Verdict};
+use crate::domain::{Case, Decimal, Domain};
+use crate::engine::generate::rarity;
+use crate::engine::generate::sweep::TooLarge;
+use crate::engine::{
+    CheckRecord, Distance, Findings, Kind, LargestError, Observer, Phase, RunOptions, Shard, Share,
+    Smallest, Summary, Unobserved, Until, Verdict,
+};
+use crate::text::quoted;
 
 /// Shrinking has this much more, unless all its budgets are counts of cases.
 const SHRINK_TIME: Duration = Duration::from_secs(20);

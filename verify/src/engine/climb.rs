@@ -14,10 +14,9 @@ use super::error_map::ErrorMap;
 use super::scan::{CaseRange, Scan};
 use super::tally::{Strategy, Tally};
 use crate::domain::{Batch, Case, Domain, mix};
-use crate::generate::Source;
-use crate::generate::random::Random;
-use crate::options::Until;
-use crate::verdict::Distance;
+use crate::engine::generate::Source;
+use crate::engine::generate::random::Random;
+use crate::engine::{Distance, Until};
 
 /// A round builds on those before it, so they are short.
 const ROUND_TIME: Duration = Duration::from_millis(30);

@@ -8,9 +8,7 @@ use super::scan::Scan;
 use super::tally::Witness;
 use super::{Explanation, Observed};
 use crate::domain::Case;
-use crate::options::RunOptions;
-use crate::record::{Counterexample, Smallest};
-use crate::verdict::{Kind, Verdict};
+use crate::engine::{Counterexample, Kind, RunOptions, Smallest, Verdict};
 
 /// The input is run again this often, as far as the time allows, and always at least once.
 const RERUNS: usize = 10;

@@ -7,9 +7,9 @@ use super::row_filter::Filtered;
 use super::scan::{CaseRange, Scan};
 use super::tally::Strategy;
 use crate::domain::{Decimal, Domain};
-use crate::generate::Source;
-use crate::generate::sweep::{Sweep, TooLarge};
-use crate::options::{Phase, Until};
+use crate::engine::generate::Source;
+use crate::engine::generate::sweep::{Sweep, TooLarge};
+use crate::engine::{Phase, Until};
 
 /// For each shard.
 const MAX_EXHAUSTIVE_CASES: u64 = 1_000_000_000_000;

@@ -10,14 +10,13 @@ use super::scan::{CaseRange, Scan};
 use super::tally::{Strategy, Tally};
 use super::{Costs, Plan};
 use crate::domain::Case;
-use crate::generate::arrays::ArrayEdges;
-use crate::generate::corners::Corners;
-use crate::generate::large::Large;
-use crate::generate::random::Random;
-use crate::generate::sweep::Sweep;
-use crate::generate::{Source, edges, rarity};
-use crate::options::{Phase, Until};
-use crate::verdict::Distance;
+use crate::engine::generate::arrays::ArrayEdges;
+use crate::engine::generate::corners::Corners;
+use crate::engine::generate::large::Large;
+use crate::engine::generate::random::Random;
+use crate::engine::generate::sweep::Sweep;
+use crate::engine::generate::{Source, edges, rarity};
+use crate::engine::{Distance, Phase, Until};
 
 /// How long the sweep of a domain's simplest corner may take, where there is no clock.
 const CORNER_TIME: Duration = Duration::from_millis(50);

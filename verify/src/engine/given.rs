@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 use super::scan::{CaseRange, Scan};
 use super::tally::{Strategy, Tally, Witness};
 use crate::domain::Case;
-use crate::options::{RunOptions, Until};
-use crate::record::Saved;
-use crate::verdict::{Kind, Verdict};
+use crate::engine::{Kind, RunOptions, Saved, Until, Verdict};
 
 /// Cases that a program gets in one run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::scan::{CaseRange, Scan};
 use super::tally::Tally;
-use crate::options::Until;
+use crate::engine::Until;
 
 /// Where there is no clock, so many large cases are tried whatever they cost. After that, each
 /// small case pays for its own cost in values, and for at least so many.

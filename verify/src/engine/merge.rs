@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use crate::domain::Domain;
-use crate::record::{CheckRecord, Counterexample, Findings, Outcome, Shard, Share, Smallest};
-use crate::verdict::Kind;
+use crate::engine::{CheckRecord, Counterexample, Findings, Kind, Outcome, Shard, Share, Smallest};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MergeError {

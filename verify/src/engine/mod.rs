@@ -10,10 +10,13 @@ mod confirm;
 mod error_map;
 mod exhaust;
 mod explore;
+pub mod generate;
 mod given;
 mod large_turns;
 pub mod merge;
+mod options;
 mod plan;
+mod record;
 mod rerun;
 mod row_filter;
 mod runner;
@@ -21,14 +24,18 @@ mod scan;
 mod search;
 mod shrink;
 mod tally;
+mod verdict;
 
 pub use accuracy::{Accuracy, Curve, Stretch, Worst};
 pub use check::Check;
 pub use given::Input;
+pub use options::*;
 pub use plan::Plan;
+pub use record::*;
 pub use row_filter::{MakeFilter, RowFilter};
-pub use runner::{Answer, Costs, Explanation, FailedRun, Judged, Observed, Runner};
+pub use runner::{Answer, Costs, Explanation, FailedRun, Judged, Observed, Remark, Runner};
 pub use search::Hints;
+pub use verdict::*;
 
 /// What it takes to write another [`Search`](search::Search).
 #[cfg(feature = "cli")]

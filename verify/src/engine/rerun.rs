@@ -13,10 +13,9 @@ use super::Plan;
 use super::scan::{CaseRange, Scan};
 use super::tally::{Strategy, Tally};
 use crate::domain::{Batch, Case, Domain};
-use crate::generate::Source;
-use crate::generate::orders::{Permutation, Reordered};
-use crate::options::{Phase, Until};
-use crate::record::Share;
+use crate::engine::generate::Source;
+use crate::engine::generate::orders::{Permutation, Reordered};
+use crate::engine::{Phase, Share, Until};
 
 /// With no time budget, a domain of up to this many cases is run alone in full.
 pub const MAX_ALONE: u64 = 8192;

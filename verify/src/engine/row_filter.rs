@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::tally::{Strategy, Tally};
 use crate::domain::{Batch, Domain};
-use crate::generate::Source;
-use crate::generate::sweep::{Row, Sweep};
-use crate::options::Observer;
+use crate::engine::Observer;
+use crate::engine::generate::Source;
+use crate::engine::generate::sweep::{Row, Sweep};
 
 /// Cases for one turn of a thread, and for one call of the subject, which stay in the nearest cache.
 const STRIDE: u64 = 1 << 17;

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::compare::{Remark, output};
-use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
-use crate::options::RunOptions;
-use crate::verdict::{Halt, Judgement, Summary, Verdict};
+use crate::domain::{Batch, Case, Decimal, Domain};
+
+use crate::engine::{Halt, Judgement, RunOptions, Summary, Verdict};
 
 /// Long enough to hide the cost of handing out work, and short enough to stop promptly.
 const BATCH_TIME: Duration = Duration::from_millis(1);
@@ -108,17 +107,6 @@ pub struct Answer {
     pub whole: Option<i128>,
 }
 
-impl Answer {
-    pub fn of(text: &[u8]) -> Self {
-        let first = output::words(text).next().and_then(|word| str::from_utf8(word).ok());
-        Self {
-            fingerprint: output::words(text).fold(0, |hash, word| fingerprint((hash, word))),
-            rough: first.and_then(|word| word.parse().ok()).filter(|x: &f64| x.is_finite()),
-            whole: first.and_then(|word| word.parse().ok()),
-        }
-    }
-}
-
 /// A failure as it happened, which may not happen again.
 #[derive(Clone, Debug)]
 pub struct FailedRun {
@@ -204,4 +192,14 @@ impl Explanation {
             }
         }
     }
+}
+
+/// What a comparison says about one answer, for a report.
+#[derive(Debug, Default)]
+pub struct Remark {
+    pub expected: String,
+    pub got: Option<String>,
+    pub details: Vec<String>,
+    /// The number of the first word that differs, if the comparison goes by words.
+    pub word: Option<usize>,
 }

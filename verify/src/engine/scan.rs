@@ -12,9 +12,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::tally::{Failure, Strategy, Tally, Witness};
 use super::{Costs, FailedRun, Hints, Judged, Runner};
 use crate::domain::{Batch, Domain, Simplicity, fingerprint};
-use crate::generate::Source;
-use crate::options::{RunOptions, Until};
-use crate::verdict::{Distance, Judgement, Kind, Verdict};
+use crate::engine::generate::Source;
+use crate::engine::{Distance, Judgement, Kind, RunOptions, Until, Verdict};
 
 /// A batch stops growing at this many values, whatever size the runner asked for.
 const MAX_BATCH_VALUES: usize = 1 << 19;

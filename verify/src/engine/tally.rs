@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{Answer, Explanation, Observed};
 use crate::domain::{Case, Decimal, Domain, Simplicity};
-use crate::verdict::{Distance, Judgement, Kind, Verdict};
+use crate::engine::{Distance, Judgement, Kind, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strategy {
@@ -60,7 +60,7 @@ pub struct Witness {
     pub focus: usize,
     pub kind: Kind,
     pub seen: Option<Observed>,
-    /// As in the [`RunOptions`](crate::options::RunOptions) of that run.
+    /// As in the [`RunOptions`](crate::engine::RunOptions) of that run.
     pub verbatim: Option<Arc<[u8]>>,
     pub extra_time: Duration,
 }

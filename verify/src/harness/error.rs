@@ -4,9 +4,8 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::record::{CheckRecord, Findings, Outcome};
+use crate::engine::{CheckRecord, Findings, Kind, Outcome};
 use crate::report;
-use crate::verdict::Kind;
 
 type Cause = Arc<dyn Error + Send + Sync>;
 

@@ -15,13 +15,10 @@ pub use output::Output;
 pub use subject::FunctionUnderTest;
 pub use values::{Input, Value};
 
-use crate::case_dir::CaseDir;
 use crate::domain::Case;
-use crate::engine::{Check, Plan};
-use crate::generate::bytes;
-use crate::options::Unobserved;
-use crate::record::{CheckRecord, Findings, Outcome};
-use crate::verdict::Verdict;
+use crate::engine::generate::bytes;
+use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
+use crate::problem::case_dir::CaseDir;
 use error::cause;
 use saved::SavedCases;
 use timing::Timer;

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::compare::exact::{Exactly, Match};
-use crate::compare::output::words;
-use crate::compare::ulps::{WithinUlps, show_in};
-use crate::compare::{CaseAt, Compare, Remark, Rule, ToleranceError};
 use crate::domain::Width;
-use crate::expr::Outcome;
-use crate::oracle::Solution;
-use crate::verdict::{Halt, Judgement, Verdict};
+use crate::engine::{Halt, Judgement, Remark, Verdict};
+use crate::judge::Solution;
+use crate::judge::compare::exact::{Exactly, Match};
+use crate::judge::compare::output::words;
+use crate::judge::compare::ulps::WithinUlps;
+use crate::judge::compare::{CaseAt, Compare, Rule, ToleranceError};
+use crate::lang::{Outcome, show_float};
 
 /// What can be held to equations: integers, `bool` as 0 or 1, `f64`, `f32`, `char`, `String`, `&str`, and
 /// `Vec`s, arrays and tuples of those.
@@ -58,7 +58,7 @@ macro_rules! floats {
             const WIDTH: Option<Width> = Some($width);
 
             fn write(&self, all: &mut Vec<Word>) {
-                all.push((show_in($width, f64::from(*self)), Self::WIDTH));
+                all.push((show_float($width, f64::from(*self)), Self::WIDTH));
             }
 
             #[inline]

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::SetupError;
 use super::error::cause;
-use crate::case_dir::{self, CaseDir, CaseFile};
-use crate::engine::Input;
-use crate::record::CheckRecord;
+use crate::engine::{CheckRecord, Input};
+use crate::problem::case_dir::{
+    CaseDir, CaseFile, {self},
+};
 
 pub struct SavedCases {
     /// `None` if nothing is read or saved.

@@ -15,15 +15,14 @@ use super::saved::SavedCases;
 use super::timing::{Timer, timer};
 use super::values::short_name;
 use super::{Harness, Input, Ready, SetupError};
-use crate::case_dir::CaseFile;
-use crate::compare::{Equal, Property, Tolerance};
 use crate::domain::{Decimal, Domain, Width};
 use crate::engine::Check;
-use crate::function::FunctionRunner;
-use crate::input::{Framing, InputFormat};
-use crate::judge::Judge;
-use crate::oracle::{ByMinimax, Computed, Equations};
-use crate::problems::ruin::{self, Layout, RUIN, RuinGame};
+use crate::games::ruin::{
+    Layout, RUIN, RuinGame, {self},
+};
+use crate::judge::compare::{Equal, Property, Tolerance};
+use crate::judge::{ByMinimax, Computed, Equations, Framing, FunctionRunner, InputFormat, Judge};
+use crate::problem::case_dir::CaseFile;
 
 /// What the plan allows for one case of a user's function and reference.
 const COST: Duration = Duration::from_micros(1);
@@ -205,7 +204,7 @@ impl<'a> Harness<'a> {
         let position = move |case: &[Decimal]| I::lend(&own, case, &*position);
         let (timed, rules) = (rule.clone(), game.clone());
         let afresh =
-            move |from| Minimax::new(rules.clone()).mover_wins(from, crate::oracle::USUAL_MOVES);
+            move |from| Minimax::new(rules.clone()).mover_wins(from, crate::judge::USUAL_MOVES);
         let timers = vec![
             ("function", timer(position.clone(), move |from| timed(from))),
             ("reference", timer(position.clone(), afresh)),

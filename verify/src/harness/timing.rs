@@ -37,7 +37,8 @@ impl super::Harness<'_> {
         const CASES_AT_ONCE: usize = 1024;
 
         let (ready, mut values) = (self.ready()?, 0);
-        let cases = crate::generate::random::uniform(&ready.check.domain, self.seed).take(CASES);
+        let cases =
+            crate::engine::generate::random::uniform(&ready.check.domain, self.seed).take(CASES);
         let has_room = |case: &Case| {
             values += case.len();
             values < VALUES
@@ -55,7 +56,7 @@ impl super::Harness<'_> {
                 while calls > 0 {
                     let some =
                         &cases[next..cases.len().min(next + CASES_AT_ONCE.min(calls as usize))];
-                    total += crate::panics::catch(|| timer(some)).unwrap_or_else(|_| {
+                    total += crate::judge::catch(|| timer(some)).unwrap_or_else(|_| {
                         crashed = Some(some.to_vec());
                         // Criterion cannot be stopped, but it takes few samples of what is slow.
                         Duration::from_secs(1)

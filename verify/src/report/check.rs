@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::compare::output::{counted, grouped, printable, shortened};
-use crate::record::{
+use crate::engine::{
     CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest,
 };
+use crate::text::{counted, grouped, printable, shortened};
 
 const INPUT_LINES: usize = 8;
 const INPUT_COLUMNS: usize = 120;

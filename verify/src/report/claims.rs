@@ -1,12 +1,14 @@
 //! The table of claims.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use itertools::Itertools;
 
 use super::colours::{BOLD, DIM, colour};
-use crate::compare::output::{counted, grouped};
-use crate::record::{ClaimRecord, Findings, Outcome, Run, Smallest, Truth};
+use crate::engine::{ClaimRecord, Findings, Outcome, Run, Smallest, Truth};
+use crate::text::{counted, grouped};
 
 /// Where the closing answers are wrapped.
 const COLUMNS: usize = 100;

@@ -1,10 +1,12 @@
 //! Colours are ANSI codes, which the caller's stream strips as needed.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::record::{CheckRecord, Outcome};
+use crate::engine::{CheckRecord, Outcome};
 
 pub const DIM: Style = Style::new().dimmed();
 pub const BOLD: Style = Style::new().bold();

@@ -7,8 +7,8 @@ use minijinja::{Environment, Value, context};
 
 use super::claims::{coverage, oracles, summary};
 use super::svg;
-use crate::plot::Figure;
-use crate::record::{ClaimRecord, Run};
+use crate::engine::{ClaimRecord, Run};
+use crate::games::plot::Figure;
 
 pub fn html(run: &Run, figures: &[Figure]) -> io::Result<String> {
     let figure = |figure: &Figure| {

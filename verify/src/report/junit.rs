@@ -6,7 +6,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::check::{headline, plain_check};
-use crate::record::{CheckRecord, Outcome, Run};
+use crate::engine::{CheckRecord, Outcome, Run};
 
 type XmlWriter = Writer<Vec<u8>>;
 

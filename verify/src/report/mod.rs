@@ -14,8 +14,16 @@ mod junit;
 #[cfg(feature = "cli")]
 mod svg;
 
+#[cfg(feature = "cli")]
+pub use check::fits_a_screen;
 pub use check::plain_check;
 #[cfg(feature = "cli")]
-pub use {
-    check::fits_a_screen, claims::claims, colours::check, html::html, junit::junit, svg::svg,
-};
+pub use claims::claims;
+#[cfg(feature = "cli")]
+pub use colours::check;
+#[cfg(feature = "cli")]
+pub use html::html;
+#[cfg(feature = "cli")]
+pub use junit::junit;
+#[cfg(feature = "cli")]
+pub use svg::svg;

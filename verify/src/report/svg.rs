@@ -4,7 +4,7 @@ use std::io;
 
 use plotters::prelude::*;
 
-use crate::plot::{Axis, Ink, Layer, Panel, Shape};
+use crate::games::plot::{Axis, Ink, Layer, Panel, Shape};
 
 const SIZE: (u32, u32) = (480, 470);
 const FONT: (&str, u32) = ("sans-serif", 17);

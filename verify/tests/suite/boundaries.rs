@@ -1,10 +1,9 @@
 //! Boundary search and array shrinking, with functions in place of programs.
 
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::engine::Plan;
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::oracle::Computed;
-use counterplay::internals::problems::claims::equality;
+use counterplay::internals::engine::{Plan, Unobserved};
+use counterplay::internals::games::claims::equality;
+use counterplay::internals::judge::Computed;
 
 use crate::common::COST;
 

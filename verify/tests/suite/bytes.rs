@@ -1,13 +1,13 @@
 use counterplay::internals::domain::Case;
-use counterplay::internals::generate::bytes::{decode, encode};
-use counterplay::internals::problems;
+use counterplay::internals::engine::generate::bytes::{decode, encode};
+use counterplay::internals::games;
 use proptest::prelude::*;
 
 use crate::common::seeded;
 
 /// Every case that changing at most two bytes of `start` can give, with each new byte below 64.
 fn two_mutations_from(problem: &str, start: &str) -> Vec<Case> {
-    let domain = problems::find(problem).unwrap().domain(None).unwrap();
+    let domain = games::find(problem).unwrap().domain(None).unwrap();
     let bytes = encode(&domain, &domain.read(start).unwrap()).unwrap();
     let changes = itertools::iproduct!((0..bytes.len()).step_by(10), 0..16, 0..64);
     changes
@@ -44,7 +44,7 @@ fn small_mutations_reach_the_golden_ratio() {
 
 #[test]
 fn recorded_cases_survive_encoding() {
-    for problem in problems::all() {
+    for problem in games::all() {
         let limits = problem.limits();
         for case in problem.recorded() {
             assert_eq!(decode(&limits, &encode(&limits, &case).unwrap()), Some(case));
@@ -57,7 +57,7 @@ proptest! {
 
     #[test]
     fn any_bytes_are_a_case_of_every_problem(bytes in prop::collection::vec(any::<u8>(), 0..50)) {
-        for problem in problems::all() {
+        for problem in games::all() {
             let domain = problem.domain(None).unwrap();
             prop_assert!(decode(&domain, &bytes).is_some_and(|case| domain.contains(&case)));
         }

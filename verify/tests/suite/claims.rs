@@ -1,7 +1,6 @@
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::problems::REGISTRY;
-use counterplay::internals::problems::claims::Options;
-use counterplay::internals::record::{ClaimRecord, Smallest};
+use counterplay::internals::engine::{ClaimRecord, Smallest, Unobserved};
+use counterplay::internals::games::REGISTRY;
+use counterplay::internals::games::claims::Options;
 
 /// Every claim, with the recorded cases switched off, so the engine has to find each refutation.
 #[test]

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::compare::AnswerForm;
-use counterplay::internals::compare::real_places::Numbers;
-use counterplay::internals::compare::words::Words;
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::engine::{Check, Plan, Runner};
-use counterplay::internals::function::FunctionRunner;
-use counterplay::internals::input::{Framing, InputFormat};
-use counterplay::internals::judge::Judge;
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::oracle::{Computed, Oracle};
-use counterplay::internals::program::process::Program;
-use counterplay::internals::program::{
+use counterplay::internals::engine::{Check, Plan, Runner, Unobserved};
+use counterplay::internals::judge::compare::AnswerForm;
+use counterplay::internals::judge::compare::real_places::Numbers;
+use counterplay::internals::judge::compare::words::Words;
+use counterplay::internals::judge::{
+    Computed, Framing, FunctionRunner, InputFormat, Judge, Oracle,
+};
+use counterplay::internals::process::run::Program;
+use counterplay::internals::process::{
     Checker, Convention, ProgramRunner, Protocol, Reference, Settings,
 };
 

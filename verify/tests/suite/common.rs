@@ -1,12 +1,11 @@
 use std::time::Duration;
 
-use counterplay::internals::compare::{Closeness, ToleranceError};
-use counterplay::internals::domain::Width;
-use counterplay::internals::domain::{Batch, Case, Decimal, Domain};
+use counterplay::internals::domain::{Batch, Case, Decimal, Domain, Width};
 use counterplay::internals::engine::Check;
-use counterplay::internals::generate::Source;
-use counterplay::internals::oracle::Computed;
-use counterplay::internals::problems::claims::equality;
+use counterplay::internals::engine::generate::Source;
+use counterplay::internals::games::claims::equality;
+use counterplay::internals::judge::Computed;
+use counterplay::internals::judge::compare::{Closeness, ToleranceError};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const COST: Duration = Duration::from_micros(10);

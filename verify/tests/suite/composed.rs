@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use counterplay::internals::domain::{Case, Domain};
-use counterplay::internals::generate::arrays::ArrayEdges;
-use counterplay::internals::generate::large::Large;
-use counterplay::internals::generate::random::Random;
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::generate::{Source, edges};
+use counterplay::internals::engine::generate::arrays::ArrayEdges;
+use counterplay::internals::engine::generate::large::Large;
+use counterplay::internals::engine::generate::random::Random;
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::generate::{Source, edges};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;

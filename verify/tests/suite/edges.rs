@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use counterplay::internals::domain::Case;
-use counterplay::internals::generate::edges;
-use counterplay::internals::problems::{self, Request};
+use counterplay::internals::engine::generate::edges;
+use counterplay::internals::games::{
+    Request, {self},
+};
 use itertools::iproduct;
 
 use crate::common::domain;
 
 fn edges_of(problem: &str) -> Vec<Case> {
-    let check = problems::find(problem).unwrap().check("fast", &Request::default()).unwrap();
+    let check = games::find(problem).unwrap().check("fast", &Request::default()).unwrap();
     let edges = edges::of(&check.domain, |level| (check.hints.edges)(level));
     assert!(edges.iter().all(|case| check.domain.contains(case)));
     edges
@@ -18,7 +20,7 @@ fn edges_of(problem: &str) -> Vec<Case> {
 
 fn assert_reached(problem: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
     let edges: HashSet<Case> = edges_of(problem).into_iter().collect();
-    let limits = problems::find(problem).unwrap().limits();
+    let limits = games::find(problem).unwrap().limits();
     for text in texts {
         assert!(edges.contains(&limits.read(text.as_ref()).unwrap()), "{}", text.as_ref());
     }
@@ -103,7 +105,7 @@ fn the_closed_form_of_ruin_points_to_its_own_edges() {
     );
     let text = "K = q*(1-p) / (p*(1-q)); (1 - K^n) / (1 - K^(n+m))";
     let edges =
-        counterplay::internals::oracle::Equations::new(text, &domain).unwrap().edges(&domain);
+        counterplay::internals::judge::Equations::new(text, &domain).unwrap().edges(&domain);
     let edges: Vec<_> = edges.iter().map(|case| [0, 1, 2, 3].map(|at| case[at].to_f64())).collect();
     assert!(edges.len() < 2000);
     assert!(

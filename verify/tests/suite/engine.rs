@@ -2,9 +2,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::engine::{Check, Plan};
-use counterplay::internals::options::{Observer, Unobserved};
-use counterplay::internals::problems::{self, Request};
+use counterplay::internals::engine::{Check, Observer, Plan, Unobserved};
+use counterplay::internals::games::{
+    Request, {self},
+};
 use counterplay::{CheckRecord, Kind, Outcome, Smallest};
 
 use crate::common::{judged_by, planted};
@@ -23,7 +24,7 @@ fn the_result_is_the_same_on_any_number_of_threads() {
         ("poj2348", "gamble-unsorted", Some("a:1..300 b:1..300"), Plan::EXHAUSTIVE),
     ] {
         let request = Request { input: input.map(Into::into), ..Request::default() };
-        let mut check = problems::find(problem).unwrap().check(candidate, &request).unwrap();
+        let mut check = games::find(problem).unwrap().check(candidate, &request).unwrap();
         check.recorded.clear();
         let [one, three, eight] = [1, 3, 8].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

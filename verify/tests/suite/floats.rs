@@ -1,8 +1,8 @@
 //! Fields of floats, and Rust functions held to a number of ulps.
 
 use counterplay::internals::domain::{Grid, Width};
-use counterplay::internals::generate::edges;
-use counterplay::internals::generate::random::Random;
+use counterplay::internals::engine::generate::edges;
+use counterplay::internals::engine::generate::random::Random;
 use counterplay::{Harness, Kind};
 use proptest::prelude::*;
 use rug::Float;

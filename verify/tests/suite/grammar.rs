@@ -1,6 +1,6 @@
 use counterplay::internals::domain::{Alphabet, Domain, Grid};
-use counterplay::internals::generate::random::Random;
-use counterplay::internals::problems::ruin::{HDU1204, RUIN};
+use counterplay::internals::engine::generate::random::Random;
+use counterplay::internals::games::ruin::{HDU1204, RUIN};
 use proptest::prelude::*;
 
 use crate::common::{cases, domain, seeded};

@@ -1,10 +1,10 @@
-use counterplay::internals::compare::digits::{Digits, Format};
-use counterplay::internals::compare::ulps::{WithinUlps, show, show_in_full};
+use counterplay::internals::judge::compare::digits::{Digits, Format};
+use counterplay::internals::judge::compare::ulps::{WithinUlps, show, show_in_full};
 use std::sync::Arc;
 
-use counterplay::internals::compare::Tolerance;
-use counterplay::internals::problems::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::verdict::{Kind, Verdict};
+use counterplay::internals::engine::{Kind, Verdict};
+use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
+use counterplay::internals::judge::compare::Tolerance;
 use counterplay_core::ruin::filter::Enclosure;
 use proptest::prelude::*;
 use rug::Rational;

@@ -1,5 +1,5 @@
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::domain::{MAX_DIGITS, NumberError, parse_decimal, parse_number};
+use counterplay::internals::lang::{MAX_DIGITS, NumberError, parse_decimal, parse_number};
 use counterplay_core::exact::rounding::nearest_double;
 use proptest::prelude::*;
 

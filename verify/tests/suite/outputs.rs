@@ -1,14 +1,15 @@
 //! Judging what a program printed.
 
-use counterplay::internals::compare::digits::{Digits, Format};
-use counterplay::internals::compare::output::{
-    self, divide_by_lines, divide_by_words, excerpt, printable,
-};
-use counterplay::internals::compare::real_places::{Numbers, RealPlaces};
-use counterplay::internals::compare::words::{Difference, Words};
-use counterplay::internals::compare::{AnswerForm, Compare, ulps};
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::verdict::Kind;
+use counterplay::internals::engine::Kind;
+use counterplay::internals::judge::compare::digits::{Digits, Format};
+use counterplay::internals::judge::compare::output::{
+    divide_by_lines, divide_by_words, excerpt, {self},
+};
+use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
+use counterplay::internals::judge::compare::words::{Difference, Words};
+use counterplay::internals::judge::compare::{AnswerForm, Compare, ulps};
+use counterplay::internals::text::printable;
 use counterplay_core::ruin::filter::Enclosure;
 use proptest::prelude::*;
 

@@ -3,12 +3,11 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::compare::Tolerance;
-use counterplay::internals::engine::Plan;
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::problems::euclid::{POJ2348, Winner};
-use counterplay::internals::problems::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::problems::{Builtin, Paired};
+use counterplay::internals::engine::{Plan, Unobserved};
+use counterplay::internals::games::euclid::{POJ2348, Winner};
+use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
+use counterplay::internals::games::{Builtin, Paired};
+use counterplay::internals::judge::compare::Tolerance;
 use counterplay::{Counterexample, Kind};
 use counterplay_core::{euclid, ruin};
 

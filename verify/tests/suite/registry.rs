@@ -1,17 +1,18 @@
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::problems::{self, Request};
-use counterplay::internals::record::Outcome;
+use counterplay::internals::engine::{Outcome, Unobserved};
+use counterplay::internals::games::{
+    Request, {self},
+};
 
 #[test]
 fn every_default_domain_is_within_its_limits() {
-    for problem in problems::all() {
+    for problem in games::all() {
         assert_eq!(problem.domain(Some(problem.domain)).unwrap().to_string(), problem.domain);
     }
 }
 
 #[test]
 fn fast_is_right_on_every_recorded_case() {
-    for problem in problems::all() {
+    for problem in games::all() {
         let request = Request { input: Some(problem.limits.into()), ..Request::default() };
         let check = problem.check("fast", &request).unwrap();
         assert!(!check.recorded.is_empty(), "{}", problem.name);
@@ -25,13 +26,13 @@ fn fast_is_right_on_every_recorded_case() {
 #[test]
 fn aliases_find_their_problem() {
     for name in ["hdu1525", "uva10368", "euclidsgame", "POJ2348"] {
-        assert_eq!(problems::find(name).unwrap().name, "poj2348");
+        assert_eq!(games::find(name).unwrap().name, "poj2348");
     }
 }
 
 #[test]
 fn every_candidate_and_oracle_is_measured_in_some_regime() {
-    for topic in problems::REGISTRY {
+    for topic in games::REGISTRY {
         let regimes: Vec<_> =
             topic.regimes.iter().map(|regime| (regime.problem, regime.cases(50))).collect();
         for oracle in topic.oracles {

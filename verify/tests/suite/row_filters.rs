@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::compare::Tolerance;
 use counterplay::internals::domain::Batch;
-use counterplay::internals::engine::Plan;
-use counterplay::internals::function::SharedSubject;
-use counterplay::internals::generate::Source;
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::options::{RunOptions, Unobserved};
-use counterplay::internals::panics::Crash;
-use counterplay::internals::problems::euclid::{EUCLID, Winner};
-use counterplay::internals::problems::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::problems::{self, Builtin, Method, Paired};
-use counterplay::internals::verdict::Verdict;
+use counterplay::internals::engine::generate::Source;
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::{Plan, RunOptions, Unobserved, Verdict};
+use counterplay::internals::games::euclid::{EUCLID, Winner};
+use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
+use counterplay::internals::games::{
+    Builtin, Method, Paired, {self},
+};
+use counterplay::internals::judge::compare::Tolerance;
+use counterplay::internals::judge::{Crash, SharedSubject};
 use counterplay_core::{euclid, ruin};
 use proptest::prelude::*;
 
@@ -102,7 +101,7 @@ proptest! {
     #[test]
     fn a_plain_line_gets_the_same_answer(line in r" ?([0-9]{1,2}|[0-9]{18,21}|1\.0|1\.000)[ \t]([0-9]{1,2}|[0-9]{19})( [01](\.[0-9]{0,2}|\.[0-9]{17,20}|\.5|x)?){0,3} ?") {
         let words: Vec<&str> = line.split_whitespace().collect();
-        for problem in problems::all() {
+        for problem in games::all() {
             let mut quick = Vec::new();
             if problem.solver().solve_plain(line.as_bytes(), &mut quick).is_some() {
                 prop_assert_eq!(problem.solver().solve(&words, Method::Rounded), Ok(String::from_utf8(quick).unwrap()));

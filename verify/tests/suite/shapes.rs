@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use counterplay::internals::domain::{Case, Decimal, Domain};
-use counterplay::internals::generate::arrays::ArrayEdges;
-use counterplay::internals::generate::large::Large;
-use counterplay::internals::generate::random::{Random, uniform};
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::generate::{Source, bytes, edges};
+use counterplay::internals::engine::generate::arrays::ArrayEdges;
+use counterplay::internals::engine::generate::large::Large;
+use counterplay::internals::engine::generate::random::{Random, uniform};
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::generate::{Source, bytes, edges};
 use proptest::prelude::*;
 
 use crate::common::{cases, domain, seeded};

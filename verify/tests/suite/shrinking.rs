@@ -1,9 +1,7 @@
 //! Each fault here is too rare for a fresh search to hit, so only the named move can shrink it.
 
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::engine::Plan;
-use counterplay::internals::options::Unobserved;
-use counterplay::internals::record::{Counterexample, Smallest};
+use counterplay::internals::engine::{Counterexample, Plan, Smallest, Unobserved};
 
 use crate::common::planted;
 

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use counterplay::internals::generate::random::Random;
-use counterplay::internals::generate::sweep::Sweep;
-use counterplay::internals::generate::{Source, recorded};
+use counterplay::internals::engine::generate::random::Random;
+use counterplay::internals::engine::generate::sweep::Sweep;
+use counterplay::internals::engine::generate::{Source, recorded};
 
 use crate::common::{cases, domain};
 
@@ -40,7 +40,8 @@ fn a_case_file_has_comments_and_names_its_bad_line() {
 #[test]
 fn a_permutation_has_every_number_once() {
     for (size, seed) in itertools::iproduct!([1, 2, 3, 64, 1000], [0, 1, u64::MAX]) {
-        let permutation = counterplay::internals::generate::orders::Permutation { size, seed };
+        let permutation =
+            counterplay::internals::engine::generate::orders::Permutation { size, seed };
         let mut all: Vec<_> = (0..size).map(|number| permutation.at(number)).collect();
         assert!(size < 64 || !all.is_sorted());
         all.sort_unstable();

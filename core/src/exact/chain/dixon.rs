@@ -7,7 +7,9 @@ use rug::Integer;
 use rug::ops::Pow;
 
 use super::Unsolved;
-use super::expansion::{self, Expansion};
+use super::expansion::{
+    Expansion, {self},
+};
 use super::meter::{Meter, memory_cost};
 use super::modular::{Factors, MAX_TERMS, Matrix, PRIME_BITS, product};
 use super::radix::Radix;

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::domain::parse_number;
 use crate::engine::Plan;
-use crate::input::Framing;
-use crate::program::Settings;
-use crate::program::source::BuildOptions;
+use crate::judge::Framing;
+use crate::lang::parse_number;
+use crate::process::Settings;
+use crate::process::source::BuildOptions;
 use clap::{ArgGroup, Args};
 use rug::{Integer, Rational};
 

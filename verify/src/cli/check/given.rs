@@ -1,9 +1,10 @@
 //! The input of `--case` or `--stdin`, and the cases in a whole input.
 
-use crate::case_dir::read_text;
-use crate::domain::{quoted, words};
+use crate::domain::words;
 use crate::engine::Input;
-use crate::input::Framing;
+use crate::judge::Framing;
+use crate::problem::case_dir::read_text;
+use crate::text::quoted;
 
 use super::{Arguments, Setup};
 use crate::cli::{Stop, text_file};

@@ -7,14 +7,11 @@ use itertools::Itertools;
 use super::{Arguments, Setup};
 use crate::cli::own::OwnProblem;
 use crate::domain::{Case, words};
-use crate::generate::random::Random;
-use crate::input::{BatchInput, Framing, InputFormat};
-use crate::judge::Judge;
-use crate::options::{Observer, RunOptions};
-use crate::problems;
-use crate::program::process::{Limits, Program, shell};
-use crate::record::Findings;
-use crate::verdict::{Kind, Verdict};
+use crate::engine::generate::random::Random;
+use crate::engine::{Findings, Kind, Observer, RunOptions, Verdict};
+use crate::games;
+use crate::judge::{BatchInput, Framing, InputFormat, Judge};
+use crate::process::run::{Limits, Program, shell};
 
 /// A search that failed within so many cases has hardly begun, as several cores start at once.
 const FIRST_CASES: u64 = 16;
@@ -68,10 +65,10 @@ pub fn hint(
         .problem
         .as_deref()
         .filter(|_| arguments.file.is_none())
-        .and_then(|name| problems::find(name).ok());
+        .and_then(|name| games::find(name).ok());
     let mut judges = Vec::new();
     if let Some(own) = builtin {
-        let topic = problems::REGISTRY
+        let topic = games::REGISTRY
             .iter()
             .find(|topic| topic.problems.iter().any(|problem| problem.name == own.name))?;
         let siblings = topic

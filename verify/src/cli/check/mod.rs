@@ -12,9 +12,7 @@ mod stored_tests;
 mod subject;
 mod test_folder;
 
-use crate::engine::Plan;
-use crate::options::RunOptions;
-use crate::record::{CheckRecord, Run};
+use crate::engine::{CheckRecord, Plan, Run, RunOptions};
 
 pub use arguments::Arguments;
 

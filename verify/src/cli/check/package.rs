@@ -8,8 +8,9 @@ use rug::Rational;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::test_folder;
-use crate::case_dir::read_text;
-use crate::domain::{parse_number, quoted};
+use crate::lang::parse_number;
+use crate::problem::case_dir::read_text;
+use crate::text::quoted;
 
 /// The files of a group of tests, and the keys in them, in the format's several versions.
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];

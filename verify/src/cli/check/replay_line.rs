@@ -1,10 +1,12 @@
 //! The command that shows the counterexample of a program or a formula again.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 
-use crate::program::process::shell;
-use crate::record::{CheckRecord, Findings};
+use crate::engine::{CheckRecord, Findings};
+use crate::process::run::shell;
 use crate::report::fits_a_screen;
 use rug::Rational;
 

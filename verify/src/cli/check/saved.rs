@@ -1,9 +1,8 @@
 //! The saved inputs of a check: loading them, and adding its counterexample.
 
-use crate::case_dir::{FileError, saved_note};
 use crate::domain::{Case, words};
-use crate::engine::Input;
-use crate::record::CheckRecord;
+use crate::engine::{CheckRecord, Input};
+use crate::problem::case_dir::{FileError, saved_note};
 use itertools::Itertools;
 
 use super::{Arguments, Setup, given};

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::{Arguments, Setup};
 use crate::cli::Stop;
-use crate::domain::quoted;
-use crate::problems::{self, Silent};
-use crate::record::{CheckRecord, Outcome, Smallest};
-use crate::verdict::Kind;
+use crate::engine::{CheckRecord, Kind, Outcome, Smallest};
+use crate::games::{
+    Silent, {self},
+};
+use crate::text::quoted;
 
 /// How long to look for a failure that did not recur, where the check itself has no clock.
 const SECOND_LOOK: Duration = Duration::from_secs(10);
@@ -67,7 +68,7 @@ pub fn one_at_a_time(
 
 /// Present if the statement says nothing of a case of the counterexample.
 fn silence(arguments: &Arguments, setup: &Setup, record: &CheckRecord) -> Option<Silent> {
-    let silent = problems::find(arguments.problem.as_deref()?).ok()?.cases().silent?;
+    let silent = games::find(arguments.problem.as_deref()?).ok()?.cases().silent?;
     let cases =
         setup.check.domain.read_sequence(&record.findings.counterexample.as_ref()?.case).ok()?;
     cases.iter().any(|case| (silent.is_such)(case)).then_some(silent)
@@ -88,7 +89,7 @@ pub fn without_silent_cases(
     let mut others = search()?;
     let findings = &mut record.findings;
     let Some(mut found) = others.findings.counterexample.take() else {
-        let passed = crate::compare::output::counted(others.findings.cases, "other case");
+        let passed = crate::text::counted(others.findings.cases, "other case");
         findings
             .notes
             .extend((others.outcome == Outcome::Pass).then(|| format!("it passed {passed}")));

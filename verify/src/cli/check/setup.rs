@@ -4,22 +4,20 @@ use std::sync::Arc;
 
 use super::Arguments;
 use super::subject::Subject;
-use crate::case_dir::CaseFile;
 use crate::cli::Stop;
 use crate::cli::own::OwnProblem;
-use crate::compare::Tolerance;
 use crate::domain::Width;
-use crate::engine::{Check, Runner};
-use crate::formula::Formula;
-use crate::function::FunctionRunner;
-use crate::input::Framing;
-use crate::options::RunOptions;
-use crate::oracle::Equations;
-use crate::problems::{self, Builtin, Paired, Request};
-use crate::program::process::{self, Program};
-use crate::program::{Protocol, SeedSearch, Settings, Validator, ValidatorError};
-use crate::record::{CheckRecord, Outcome};
-use crate::verdict::Halt;
+use crate::engine::{Check, CheckRecord, Halt, Outcome, RunOptions, Runner};
+use crate::games::{
+    Builtin, Paired, Request, {self},
+};
+use crate::judge::compare::Tolerance;
+use crate::judge::{Equations, Formula, Framing, FunctionRunner};
+use crate::problem::case_dir::CaseFile;
+use crate::process::run::{
+    Program, {self},
+};
+use crate::process::{Protocol, SeedSearch, Settings, Validator, ValidatorError};
 
 pub struct Setup {
     pub check: Check<'static>,
@@ -46,7 +44,7 @@ impl Setup {
             .problem
             .as_deref()
             .filter(|_| arguments.file.is_none())
-            .map(problems::find)
+            .map(games::find)
             .transpose()?;
         if arguments.candidate.len() + usize::from(!arguments.command.is_empty()) != 1 {
             return Err(Stop::usage(
@@ -209,9 +207,9 @@ impl Setup {
 
     pub fn prepare_programs(&mut self, arguments: &Arguments) -> Result<(), Stop> {
         if !self.programs.is_empty() {
-            process::adopt_orphans().map_err(Stop::usage)?;
+            run::adopt_orphans().map_err(Stop::usage)?;
             let memory = arguments.memory.unwrap_or(0).max(Settings::MEMORY);
-            if !process::allow_stack(memory).map_err(Stop::usage)? {
+            if !run::allow_stack(memory).map_err(Stop::usage)? {
                 self.notes.push(
                     "the system's hard limit keeps the stack below the memory limit (ulimit -Hs)"
                         .into(),

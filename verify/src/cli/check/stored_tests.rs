@@ -8,22 +8,19 @@ use std::time::Duration;
 
 use super::subject::Subject;
 use super::{Arguments, Setup, given, saved, second_look, test_folder};
-use crate::case_dir::read_text;
 use crate::cli::{Status, Stop, own, replay_command};
-use crate::compare::output::counted;
-use crate::compare::real_places::RealPlaces;
-use crate::compare::words::Words;
-use crate::compare::{AnswerForm, Tolerance};
-use crate::engine::{Check, Input, Plan};
-use crate::input::Framing;
-use crate::judge::Judge;
-use crate::options::Observer;
-use crate::oracle::Computed;
-use crate::problems;
-use crate::program::process::Program;
-use crate::program::{Checker, Protocol, Settings};
-use crate::record::{CheckRecord, Counterexample, Outcome, Share};
-use crate::verdict::Kind;
+use crate::engine::{
+    Check, CheckRecord, Counterexample, Input, Kind, Observer, Outcome, Plan, Share,
+};
+use crate::games;
+use crate::judge::compare::real_places::RealPlaces;
+use crate::judge::compare::words::Words;
+use crate::judge::compare::{AnswerForm, Tolerance};
+use crate::judge::{Computed, Framing, Judge};
+use crate::problem::case_dir::read_text;
+use crate::process::run::Program;
+use crate::process::{Checker, Protocol, Settings};
+use crate::text::counted;
 
 struct Test {
     path: PathBuf,
@@ -191,7 +188,7 @@ impl Test {
             return Ok(None);
         };
         let judge = match arguments.problem.as_deref().filter(|_| arguments.file.is_none()) {
-            Some(name) => problems::find(name)?.judge(&Tolerance {
+            Some(name) => games::find(name)?.judge(&Tolerance {
                 ignore_case: arguments.ignore_case,
                 ..arguments.builtin.tolerance()
             })?,

@@ -7,8 +7,8 @@ use super::Arguments;
 use crate::cli::Stop;
 use crate::engine::Runner;
 use crate::judge::Judge;
-use crate::program::process::Program;
-use crate::program::{ProgramRunner, Protocol, source};
+use crate::process::run::Program;
+use crate::process::{ProgramRunner, Protocol, source};
 
 #[derive(Clone)]
 pub struct Subject {

@@ -5,12 +5,14 @@ mod own;
 mod plan;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use crate::problems;
-use crate::problems::test_set::{Test, test_set};
-use crate::record::FORMAT;
+use crate::engine::FORMAT;
+use crate::games;
+use crate::games::test_set::{Test, test_set};
 use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
@@ -63,7 +65,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     let (tests, problem) = if problem_file::is_named(problem) {
         own::tests(problem, input.as_deref(), *seed)?
     } else {
-        let problem = problems::find(problem)?;
+        let problem = games::find(problem)?;
         let source = problem.test_source(input.as_deref())?;
         (
             test_set(&source, *seed)?,

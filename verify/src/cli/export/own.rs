@@ -8,10 +8,10 @@ use super::Heading;
 use crate::cli::Stop;
 use crate::cli::own::OwnProblem;
 use crate::domain::Decimal;
-use crate::expr::USUAL_BUDGET;
-use crate::oracle::NoAnswer;
-use crate::problems::test_set::{CASE_SENSITIVE, Test, TestSource, flags_for_ulps, test_set};
-use crate::verdict::Verdict;
+use crate::engine::Verdict;
+use crate::games::test_set::{CASE_SENSITIVE, Test, TestSource, flags_for_ulps, test_set};
+use crate::judge::NoAnswer;
+use crate::lang::USUAL_BUDGET;
 
 /// Hundreds of cases are needed, so unless the file sets a budget each gets this part of the usual.
 const BUDGET_PART: u64 = 16;

@@ -4,11 +4,15 @@
 //! is moved to a backup folder. All paths are relative to the export's folder.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use crate::problems::test_set::is_test_name;
+use crate::games::test_set::is_test_name;
 
 use super::manifest::{MANIFEST, Manifest};
 use super::{DATA, PROBLEM_YAML, SAMPLE, SECRET};

@@ -1,6 +1,8 @@
 //! Progress of a long run, on standard error: a spinner on a terminal, and now and then a line in a log.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::time::{Duration, Instant};
 
 use counterplay_core::nash::fast::{MAX_BASES, Progress};

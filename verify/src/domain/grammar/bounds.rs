@@ -9,8 +9,10 @@ use super::syntax::{Declaration, Values, Written};
 use crate::domain::bound::{Expr, Hull, Operation};
 use crate::domain::field::Bound;
 use crate::domain::{Alphabet, Decimal, Field, Grid, MAX_PLACES, MAX_VALUES, Range, Width};
-use crate::expr::syntax::{Kind, Node, unquoted};
-use crate::expr::{self, Operator, Value};
+use crate::lang::syntax::{Kind, Node, unquoted};
+use crate::lang::{
+    Operator, Value, {self},
+};
 
 /// Digits of a value, decimals included. It leaves room in an `i128` for sums and differences.
 const MAX_FIELD_DIGITS: u32 = 37;
@@ -77,7 +79,7 @@ impl Resolver<'_> {
         Ok((expr, hull.high.floor().numer().to_usize().unwrap_or(usize::MAX)))
     }
 
-    pub fn too_long(&self, place: &str) -> expr::SourceError {
+    pub fn too_long(&self, place: &str) -> lang::SourceError {
         self.error(place, format!("a case could have more than {MAX_VALUES} values"))
     }
 
@@ -164,7 +166,7 @@ impl Resolver<'_> {
         let names_field =
             |node: &Node| matches!(node.kind, Kind::Name(name) if self.is_declared(name));
         let nearest =
-            expr::constant(written.text, |arithmetic, value| arithmetic.nearest(width, value));
+            lang::constant(written.text, |arithmetic, value| arithmetic.nearest(width, value));
         let cause = match nearest.filter(|_| !written.node.contains(&names_field)) {
             Some(x) if x.is_finite() => return Ok(constant(Decimal::of_float(width, x))),
             Some(_) => {

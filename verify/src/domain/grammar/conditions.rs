@@ -5,13 +5,17 @@ use itertools::Itertools;
 use winnow::stream::Offset;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{self, Written};
-use crate::domain::Role;
+use super::syntax::{
+    Written, {self},
+};
 use crate::domain::bound::Expr;
 use crate::domain::shape::{Condition, Guard, Operand, Quota, Shape, Spent, Total};
-use crate::expr::Operator::{Add, Multiply, Subtract};
-use crate::expr::syntax::{Kind, Node};
-use crate::expr::{self, Relation, SourceError, Variable, fields};
+use crate::domain::{Role, binding};
+use crate::lang::Operator::{Add, Multiply, Subtract};
+use crate::lang::syntax::{Kind, Node};
+use crate::lang::{
+    Relation, SourceError, Variable, {self},
+};
 
 /// Terms of a sum stay below this, so that millions of them fit an `i128`.
 const LARGEST_TERM: i128 = 1 << 100;
@@ -298,10 +302,10 @@ impl<'s> Resolver<'s> {
         };
         let variables = named
             .iter()
-            .map(|&own| fields::variable(&self.variables[own]))
+            .map(|&own| binding::variable(&self.variables[own]))
             .chain(indices.iter().map(index));
         let code =
-            expr::compile(&format!("({text})"), &variables.collect_vec()).map_err(|error| {
+            lang::compile(&format!("({text})"), &variables.collect_vec()).map_err(|error| {
                 SourceError::new(
                     self.spec,
                     text.offset_from(&self.spec) + error.offset.saturating_sub(1).min(text.len()),

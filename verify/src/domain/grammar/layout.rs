@@ -2,12 +2,14 @@
 //! Whatever a reader could take in two ways is refused.
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{self, Dimension, Item, Rule, Written};
+use super::syntax::{
+    Dimension, Item, Rule, Written, {self},
+};
 use crate::domain::bound::Expr;
 use crate::domain::field::Ending;
 use crate::domain::shape::{Record, Scalar, Shape, Word};
 use crate::domain::{Field, Grid, Role};
-use crate::expr::syntax::unquoted;
+use crate::lang::syntax::unquoted;
 
 /// The text of a literal word.
 pub fn literal(written: &str) -> String {

@@ -13,7 +13,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::{Case, Domain, Grid};
-use crate::expr::SourceError;
+use crate::lang::SourceError;
 use syntax::{Declaration, Item};
 
 impl FromStr for Domain {

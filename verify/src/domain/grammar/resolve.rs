@@ -10,7 +10,7 @@ use crate::domain::cases::{Outline, Piece};
 use crate::domain::field::Scope;
 use crate::domain::shape::{Array, Blank, Guard, Line, Record, Scalar, Shape, Spent};
 use crate::domain::{Domain, Field, Level, MAX_VALUES, Role, Variable};
-use crate::expr::{Operator, SourceError};
+use crate::lang::{Operator, SourceError};
 
 pub type Resolved<T = ()> = Result<T, SourceError>;
 

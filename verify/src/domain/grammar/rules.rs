@@ -10,7 +10,7 @@ use super::syntax::Rule;
 use crate::domain::bound::Expr;
 use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, PAIRS, RowRule, Sorted, zero};
 use crate::domain::{Field, MAX_VALUES, Role};
-use crate::expr::Operator::{FloorDivide, Multiply, Subtract};
+use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
 
 impl Resolver<'_> {
     pub fn rules_text(&mut self, rules: &[Rule]) {

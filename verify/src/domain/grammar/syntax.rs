@@ -8,8 +8,10 @@ use winnow::stream::Offset;
 use winnow::token::{any, none_of, one_of, take_while};
 
 use crate::domain::Width;
-use crate::expr::SourceError;
-use crate::expr::syntax::{self, Node, Token, is_space, name, spaced_tokens};
+use crate::lang::SourceError;
+use crate::lang::syntax::{
+    Node, Token, is_space, name, spaced_tokens, {self},
+};
 
 const LONGEST_SPEC: usize = 2000;
 const DEEPEST_NESTING: u32 = 20;

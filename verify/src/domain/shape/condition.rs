@@ -7,10 +7,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{Mode, Shape, Walk};
-use crate::domain::Item;
-use crate::expr::{
-    Arithmetic, Code, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value, fields,
-};
+use crate::domain::{Item, binding};
+use crate::lang::{Arithmetic, Code, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value};
 
 /// The steps that a condition may take while cases are sought: so many, and more for each value.
 /// A case that needs more is passed over.
@@ -62,8 +60,8 @@ impl Condition {
                         let one = one.map(|at| Item::Row(at..at + 1));
                         let item =
                             one.as_ref().or(walk.items.current(variable)).unwrap_or(&Item::Absent);
-                        let mut number = |grid, value| fields::exactly(arithmetic, grid, value);
-                        fields::value(
+                        let mut number = |grid, value| binding::exactly(arithmetic, grid, value);
+                        binding::value(
                             &walk.domain.variables()[variable],
                             item,
                             walk.values(),

@@ -13,10 +13,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::domain::{Case, Domain, fingerprint};
-use crate::engine::Answer;
 use crate::engine::scan::{CaseRange, Scan};
 use crate::engine::tally::{Strategy, Tally};
-use crate::options::Until;
+use crate::engine::{Answer, Until};
 
 /// The answers are forgotten when there are this many.
 const MAX_KNOWN: usize = 1 << 19;

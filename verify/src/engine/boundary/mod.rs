@@ -21,8 +21,8 @@ use super::Costs;
 use super::scan::Scan;
 use super::tally::Tally;
 use crate::domain::{Case, Domain, Field};
-use crate::generate::random::Random;
-use crate::options::Until;
+use crate::engine::Until;
+use crate::engine::generate::random::Random;
 use lockstep::{Lockstep, Search};
 use searches::{Context, Slot};
 

@@ -8,13 +8,14 @@ use super::lines::between;
 use super::proof;
 use super::shrinker::Shrinker;
 use crate::domain::Domain;
-use crate::engine::Costs;
-use crate::engine::boundary::{self, Boundaries};
+use crate::engine::boundary::{
+    Boundaries, {self},
+};
+use crate::engine::generate::edges;
+use crate::engine::generate::random::Random;
 use crate::engine::scan::Scan;
 use crate::engine::tally::Tally;
-use crate::generate::edges;
-use crate::generate::random::Random;
-use crate::verdict::Kind;
+use crate::engine::{Costs, Kind};
 
 /// Random cases for each fresh search of a part of the domain.
 const SAMPLES: u64 = 2000;

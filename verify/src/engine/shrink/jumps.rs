@@ -4,7 +4,8 @@ use itertools::{Itertools, iproduct};
 use rug::Rational;
 
 use super::shrinker::{Edit, Start};
-use crate::domain::{Decimal, MAX_PLACES, Span, power_of_ten};
+use crate::domain::{Decimal, MAX_PLACES, Span};
+use crate::lang::power_of_ten;
 
 /// The most values that are tried one by one, or rounded in every combination of directions.
 const MAX_ALONE: usize = 3;

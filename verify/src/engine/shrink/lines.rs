@@ -5,7 +5,8 @@ use rug::{Integer, Rational};
 
 use super::jumps::rounded;
 use super::shrinker::{Edit, Start};
-use crate::domain::{Grid, power_of_ten};
+use crate::domain::Grid;
+use crate::lang::power_of_ten;
 
 /// More steps than any field has values. It keeps sums of steps within a `u128`.
 const MAX_STEPS: u128 = 1 << 123;

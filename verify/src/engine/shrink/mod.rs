@@ -13,11 +13,13 @@ mod proof;
 mod sequence;
 mod shrinker;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 
 use super::scan::Scan;
 use super::tally::{Failure, Witness};
-use crate::record::Smallest;
+use crate::engine::Smallest;
 use shrinker::Shrinker;
 
 pub struct Shrunk {

@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use super::shrinker::Shrinker;
 use crate::domain::{Batch, Case, Domain, Simplicity};
+use crate::engine::generate::Source;
+use crate::engine::generate::corners::Corners;
+use crate::engine::generate::sweep::Sweep;
 use crate::engine::rerun::{MAX_ALONE, PLAIN_LAUNCHES, SAMPLED_LAUNCHES, affordable_launches};
 use crate::engine::scan::{CaseRange, Scan};
 use crate::engine::tally::{Failure, Strategy};
-use crate::generate::Source;
-use crate::generate::corners::Corners;
-use crate::generate::sweep::Sweep;
-use crate::options::Until;
-use crate::record::Smallest;
+use crate::engine::{Smallest, Until};
 
 /// What the sweep of one part may cost, by the runner's estimate.
 const EFFORT: Duration = Duration::from_secs(3);

@@ -7,9 +7,7 @@ use super::shrinker::Shrinker;
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::scan::Scan;
 use crate::engine::tally::{Failure, Witness};
-use crate::engine::{Costs, Explanation, FailedRun, Hints, Judged, Runner};
-use crate::options::RunOptions;
-use crate::verdict::Summary;
+use crate::engine::{Costs, Explanation, FailedRun, Hints, Judged, RunOptions, Runner, Summary};
 
 /// The cases of a longer sequence are not shrunk one by one.
 const MAX_SIMPLIFIED: usize = 8;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::lines::{self, Line, between, ladder};
+use super::lines::{
+    Line, between, ladder, {self},
+};
 use super::{arrays, jumps};
 use crate::domain::{Case, Decimal, LaidOut, Range, Span, fingerprint};
-use crate::engine::Costs;
 use crate::engine::scan::{CaseRange, Scan};
 use crate::engine::tally::{Failure, Strategy};
-use crate::options::Until;
-use crate::verdict::Kind;
+use crate::engine::{Costs, Kind, Until};
 
 /// What the moves and fresh searches may cost in all, by the runner's estimate. Where costs are
 /// measured, the clock takes its place.

@@ -2,7 +2,9 @@
 
 mod page;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -11,10 +13,9 @@ pub use page::html;
 
 use super::check::{left_unjudged, rows};
 use super::colours::{BOLD, DIM};
-use crate::compare::output::{counted, grouped, printable, shortened};
 use crate::domain::Domain;
-use crate::engine::{Accuracy, Stretch, Worst};
-use crate::verdict::{Distance, Unit};
+use crate::engine::{Accuracy, Distance, Stretch, Unit, Worst};
+use crate::text::{counted, grouped, printable, shortened};
 
 /// The most bits of an error in each class of the distribution.
 const CLASSES: [(usize, &str); 8] = [

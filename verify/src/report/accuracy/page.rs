@@ -6,11 +6,10 @@ use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
 use super::{Measured, Subject};
-use crate::compare::output::{printable, shortened};
-use crate::engine::Curve;
-use crate::plot::{Axis, Ink, Layer, Panel, Shape};
+use crate::engine::{Curve, Distance};
+use crate::games::plot::{Axis, Ink, Layer, Panel, Shape};
 use crate::report::svg;
-use crate::verdict::Distance;
+use crate::text::{printable, shortened};
 
 /// Where errors of 0 are drawn, and infinite ones, as powers of 10. No count of ulps reaches 1e20.
 const FLOOR: f64 = -1.0;

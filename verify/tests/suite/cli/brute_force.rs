@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use counterplay::internals::domain::{Case, Domain};
-use counterplay::internals::generate::Source;
-use counterplay::internals::generate::sweep::Sweep;
+use counterplay::internals::engine::generate::Source;
+use counterplay::internals::engine::generate::sweep::Sweep;
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

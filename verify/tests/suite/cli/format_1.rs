@@ -1,6 +1,6 @@
 //! What users stored with release 0.2.0. The files are never written again.
 
-use counterplay::internals::generate::bytes;
+use counterplay::internals::engine::generate::bytes;
 use itertools::Itertools;
 
 use super::programs::Folder;

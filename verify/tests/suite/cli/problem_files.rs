@@ -2,7 +2,7 @@
 
 use super::programs::Folder;
 
-pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../problems");
+pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/problems");
 
 fn with_examples() -> Folder {
     let folder = Folder::new();

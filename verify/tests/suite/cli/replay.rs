@@ -1,5 +1,5 @@
-use counterplay::internals::generate::bytes;
-use counterplay::internals::problems::ruin::HDU1204;
+use counterplay::internals::engine::generate::bytes;
+use counterplay::internals::games::ruin::HDU1204;
 use serde_json::json;
 
 use super::{Ran, run};

@@ -1,5 +1,5 @@
-use counterplay::internals::plot::{Figure, Layer};
-use counterplay::internals::problems::REGISTRY;
+use counterplay::internals::games::REGISTRY;
+use counterplay::internals::games::plot::{Figure, Layer};
 
 use super::programs::Folder;
 

@@ -1,7 +1,7 @@
 use std::fs;
 
-use counterplay::internals::case_dir::CaseDir;
-use counterplay::internals::problems::euclid::EUCLID;
+use counterplay::internals::games::euclid::EUCLID;
+use counterplay::internals::problem::case_dir::CaseDir;
 use serde_json::json;
 
 use super::{PROGRAM, Ran, shell};

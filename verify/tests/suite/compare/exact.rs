@@ -1,14 +1,14 @@
 //! A program's answer against that of equations.
 
-use counterplay::internals::compare::exact::{Exactly, Match, Printed};
-use counterplay::internals::compare::real_places::Numbers;
-use counterplay::internals::compare::ulps::WithinUlps;
-use counterplay::internals::compare::words::Words;
-use counterplay::internals::compare::{AnswerForm, Closeness, Compare};
-use counterplay::internals::domain::{Width, parse_number};
-use counterplay::internals::expr::Precision;
-use counterplay::internals::oracle::{Equations, Oracle, Solution};
-use counterplay::internals::verdict::{Distance, Kind, Unit, Verdict};
+use counterplay::internals::domain::Width;
+use counterplay::internals::engine::{Distance, Kind, Unit, Verdict};
+use counterplay::internals::judge::compare::exact::{Exactly, Match, Printed};
+use counterplay::internals::judge::compare::real_places::Numbers;
+use counterplay::internals::judge::compare::ulps::WithinUlps;
+use counterplay::internals::judge::compare::words::Words;
+use counterplay::internals::judge::compare::{AnswerForm, Closeness, Compare};
+use counterplay::internals::judge::{Equations, Oracle, Solution};
+use counterplay::internals::lang::{Precision, parse_number};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rug::Integer;

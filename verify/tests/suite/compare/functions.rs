@@ -1,12 +1,12 @@
 //! The comparisons of functions' answers, and of the built-in problems' probabilities.
 
-use counterplay::internals::compare::digits::{Digits, Format};
-use counterplay::internals::compare::ulps::{WithinUlps, distance, read_word};
-use counterplay::internals::compare::{
+use counterplay::internals::domain::{Decimal, Width};
+use counterplay::internals::engine::{Distance, Unit};
+use counterplay::internals::judge::compare::digits::{Digits, Format};
+use counterplay::internals::judge::compare::ulps::{WithinUlps, distance, read_word};
+use counterplay::internals::judge::compare::{
     AnswerForm, Compare, Equal, ExactValue, Property, Rule, Unread,
 };
-use counterplay::internals::domain::{Decimal, Width};
-use counterplay::internals::verdict::{Distance, Unit};
 use counterplay_core::exact::rounding::Real;
 use counterplay_core::ruin::filter::Enclosure;
 use rug::Rational;

@@ -1,7 +1,8 @@
 //! Answers as a report shows them.
 
-use counterplay::internals::compare::lines::marked;
-use counterplay::internals::compare::output::{counted, excerpt, grouped};
+use counterplay::internals::judge::compare::lines::marked;
+use counterplay::internals::judge::compare::output::excerpt;
+use counterplay::internals::text::{counted, grouped};
 
 fn shown(right: &str, got: &str, word: usize) -> [Option<String>; 2] {
     marked(right.as_bytes(), got.as_bytes(), Some(word)).unwrap()

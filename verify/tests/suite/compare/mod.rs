@@ -5,10 +5,9 @@ mod functions;
 mod lines;
 mod words;
 
-use counterplay::internals::compare::{CaseAt, Compare, Remark};
-use counterplay::internals::input::{BatchInput, Framing, InputFormat};
-use counterplay::internals::options::RunOptions;
-use counterplay::internals::verdict::{Judgement, Kind, Verdict};
+use counterplay::internals::engine::{Judgement, Kind, Remark, RunOptions, Verdict};
+use counterplay::internals::judge::compare::{CaseAt, Compare};
+use counterplay::internals::judge::{BatchInput, Framing, InputFormat};
 
 use crate::common::domain;
 

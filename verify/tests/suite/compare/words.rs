@@ -1,11 +1,12 @@
 //! A program's words against a reference's.
 
-use counterplay::internals::compare::real_places::{Numbers, RealPlaces};
-use counterplay::internals::compare::ulps::WithinUlps;
-use counterplay::internals::compare::words::Words;
-use counterplay::internals::compare::{AnswerForm, Closeness, Compare};
-use counterplay::internals::domain::{Width, parse_number};
-use counterplay::internals::verdict::{Distance, Unit, Verdict};
+use counterplay::internals::domain::Width;
+use counterplay::internals::engine::{Distance, Unit, Verdict};
+use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
+use counterplay::internals::judge::compare::ulps::WithinUlps;
+use counterplay::internals::judge::compare::words::Words;
+use counterplay::internals::judge::compare::{AnswerForm, Closeness, Compare};
+use counterplay::internals::lang::parse_number;
 use itertools::iproduct;
 use proptest::prelude::*;
 use rug::Rational;

@@ -1,12 +1,13 @@
 //! Which numbers of an answer can only be whole. A tolerance must not loosen those.
 
-use counterplay::internals::expr::{Code, Form, Machine, Precision, Value, compile, fields};
+use counterplay::internals::domain::binding;
+use counterplay::internals::lang::{Code, Form, Machine, Precision, Value, compile};
 
 use super::BUDGET;
 use crate::common::domain;
 
 fn code(text: &str) -> Code {
-    compile(text, &fields::variables(&domain("n:1..9 p:0.0..1.0; a[n]:1..9; s[n]:a..z"))).unwrap()
+    compile(text, &binding::variables(&domain("n:1..9 p:0.0..1.0; a[n]:1..9; s[n]:a..z"))).unwrap()
 }
 
 /// `c` for each count of the value, and `r` for each real number.
@@ -60,7 +61,7 @@ fn a_number_is_a_count_unless_something_could_make_it_a_fraction() {
 #[test]
 fn a_field_is_whole_or_a_sequence_as_it_is_declared() {
     let domain = domain(r#"n:1..9 p:0.0..1.0 c:a..z; x[n]:0.0..1.0; (1 | 2); ("a" | "b")"#);
-    let all = fields::variables(&domain);
+    let all = binding::variables(&domain);
     let kinds = Vec::from_iter(all.iter().map(|field| (field.is_whole, field.is_sequence)));
     assert_eq!(
         kinds,

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::domain::Width::{self, Double, Single};
-use counterplay::internals::expr::{Arithmetic, Machine, Precision, compile_in};
+use counterplay::internals::domain::Width::{
+    Double, Single, {self},
+};
+use counterplay::internals::lang::{Arithmetic, Machine, Precision, compile_in};
 use rug::Float;
 use rug::ops::Pow;
 

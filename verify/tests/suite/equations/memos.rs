@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use counterplay::internals::domain::Domain;
-use counterplay::internals::expr::{
-    Limit, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value, compile, fields,
+use counterplay::internals::domain::{Domain, binding};
+use counterplay::internals::lang::{
+    Limit, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value, compile,
 };
 use itertools::Itertools;
 
@@ -16,7 +16,7 @@ struct Runs(Domain, Machine);
 impl Runs {
     fn new(spec: &str, text: &str) -> Self {
         let domain = domain(spec);
-        let code = compile(text, &fields::variables(&domain)).unwrap();
+        let code = compile(text, &binding::variables(&domain)).unwrap();
         Self(domain, Machine::new(code.into(), Precision::FRACTIONS))
     }
 
@@ -26,8 +26,8 @@ impl Runs {
         machine.run(
             budget,
             |arithmetic, values| {
-                fields::load(domain, &case, values, |grid, value| {
-                    fields::exactly(arithmetic, grid, value)
+                binding::load(domain, &case, values, |grid, value| {
+                    binding::exactly(arithmetic, grid, value)
                 })
             },
             &|| false,

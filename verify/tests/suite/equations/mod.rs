@@ -13,7 +13,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
-use counterplay::internals::expr::{
+use counterplay::internals::lang::{
     Arithmetic, Limit, Machine, Outcome, Precision, Relation, Stop, Value, compile,
 };
 

@@ -1,7 +1,7 @@
 //! What each precision makes of a number. A verdict may rest on any of them, so each must be sound.
 
 use counterplay::internals::domain::Width::{Double, Single};
-use counterplay::internals::expr::{Arithmetic, Limit, Precision, Stop, Value, near};
+use counterplay::internals::lang::{Arithmetic, Limit, Precision, Stop, Value, near};
 use rug::Rational;
 
 use super::{BUDGET, assert_values, at, precisions};

@@ -1,6 +1,6 @@
 //! Lists and texts.
 
-use counterplay::internals::expr::{Limit, Stop, Value};
+use counterplay::internals::lang::{Limit, Stop, Value};
 
 use super::{assert_values, settled};
 

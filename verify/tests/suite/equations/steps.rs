@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use counterplay::internals::expr::{Machine, Precision, Stop, compile};
+use counterplay::internals::lang::{Machine, Precision, Stop, compile};
 
 use super::{BUDGET, precisions};
 

@@ -1,7 +1,7 @@
 //! How equations are read, and what is said about those that cannot be.
 
 use counterplay::internals::domain::Domain;
-use counterplay::internals::expr::{SourceError, Variable, compile, constant, is_reserved};
+use counterplay::internals::lang::{SourceError, Variable, compile, constant, is_reserved};
 
 use super::{assert_values, refusal};
 use crate::common::domain;

@@ -3,8 +3,8 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use counterplay::internals::domain::Width;
-use counterplay::internals::expr::{Arithmetic, Precision, Step};
-use counterplay::internals::oracle::Equations;
+use counterplay::internals::judge::Equations;
+use counterplay::internals::lang::{Arithmetic, Precision, Step};
 
 use super::BUDGET;
 use crate::common::domain;

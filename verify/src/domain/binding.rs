@@ -1,0 +1,87 @@
+//! The fields of a domain as the variables of equations.
+
+use itertools::Itertools;
+
+use crate::domain::{
+    Decimal, Domain, Grid, Item, Level, {self},
+};
+use crate::lang::{Arithmetic, Outcome, Value, Variable};
+
+type Number<'a> = dyn FnMut(Grid, Decimal) -> Outcome<Value> + 'a;
+
+pub fn variable(own: &domain::Variable) -> Variable<'_> {
+    let grid = own.extent.grid;
+    Variable {
+        name: &own.name,
+        is_whole: grid == Grid::Places(0) || grid.is_letters(),
+        is_sequence: own.dimensions() > 0
+            || grid.is_letters()
+            || own.words.iter().any(|word| word.starts_with('"')),
+    }
+}
+
+pub fn variables(domain: &Domain) -> Vec<Variable<'_>> {
+    domain.variables().iter().map(variable).collect()
+}
+
+/// The exact value of a number of a case. That of a float is the float's, not its short decimal's.
+#[inline]
+pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Outcome<Value> {
+    match grid {
+        Grid::Floats(_) => Ok(arithmetic.double(grid.to_f64(value))),
+        _ => arithmetic.decimal(value.units(), value.places()),
+    }
+}
+
+/// An array is a list, a row of letters a text, and a choice the word that its alternative opens
+/// with. A field of an alternative that was not chosen is 0, or empty.
+#[inline]
+pub fn value(
+    variable: &domain::Variable,
+    item: &Item,
+    case: &[Decimal],
+    number: &mut Number,
+) -> Outcome<Value> {
+    let grid = variable.extent.grid;
+    let text = |letters: &[Decimal]| {
+        Value::Text(letters.iter().map(|letter| char::from(letter.whole::<u8>())).collect())
+    };
+    match item {
+        Item::Value(at) if grid.is_letters() => Ok(text(&case[*at..=*at])),
+        Item::Value(at) if variable.words.is_empty() => number(grid, case[*at]),
+        Item::Value(at) => match variable.words[case[*at].whole::<usize>()].parse::<i64>() {
+            Ok(whole) => number(grid, whole.into()),
+            Err(_) => Ok(Value::Text(variable.word(case[*at]).chars().collect())),
+        },
+        Item::Row(positions) if grid.is_letters() => Ok(text(&case[positions.clone()])),
+        Item::Row(positions) => {
+            Value::list(case[positions.clone()].iter().map(|&own| number(grid, own)).try_collect()?)
+        }
+        Item::List(items) => {
+            Value::list(items.iter().map(|item| value(variable, item, case, number)).try_collect()?)
+        }
+        Item::Absent if grid.is_letters() => Ok(text(&[])),
+        Item::Absent if matches!(variable.levels[..], [.., Level::List(_)]) => {
+            Value::list(Vec::new())
+        }
+        Item::Absent => number(Grid::Places(0), Decimal::default()),
+    }
+}
+
+/// Sets the variables to a case.
+#[inline]
+pub fn load(
+    domain: &Domain,
+    case: &[Decimal],
+    values: &mut [Value],
+    mut number: impl FnMut(Grid, Decimal) -> Outcome<Value>,
+) -> Outcome<()> {
+    let items = if domain.has_arrays() { domain.items(case) } else { Vec::new() };
+    for (at, (variable, own)) in domain.variables().iter().zip(values).enumerate() {
+        *own = match items.get(at) {
+            None if !variable.extent.grid.is_letters() => number(variable.extent.grid, case[at])?,
+            item => value(variable, item.unwrap_or(&Item::Value(at)), case, &mut number)?,
+        };
+    }
+    Ok(())
+}

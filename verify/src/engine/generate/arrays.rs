@@ -1,0 +1,126 @@
+//! Edges for arrays: telling patterns at telling lengths, from short to long.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
+
+use super::Source;
+use super::patterns::{
+    Element, Pattern, {self},
+};
+use crate::domain::{Batch, Case, Domain, Role, Style};
+
+/// Ways to fill in the rest of a case: the single numbers, and any other arrays and lengths.
+const VARIANTS: usize = 4;
+
+/// Cases that may have more values than this are long.
+const LONGEST_SHORT: usize = 2000;
+
+#[derive(Clone)]
+pub struct ArrayEdges {
+    domain: Domain,
+    patterns: Vec<Vec<Pattern>>,
+    /// The fields that give lengths, but for numbers of tests.
+    lengths: Vec<usize>,
+    /// The length, the pattern and the variant of each case, which is only made when it is needed.
+    recipes: Vec<(i128, usize, usize)>,
+}
+
+impl ArrayEdges {
+    pub fn new(domain: &Domain) -> Self {
+        let fields = domain.fields();
+        let lengths = fields
+            .iter()
+            .positions(|field| field.usage.gives_length && !field.usage.counts_tests)
+            .collect_vec();
+        let patterns = fields.iter().map(patterns::of).collect_vec();
+        let is_many = |at: &usize| fields[*at].is_data() && !fields[*at].is_single();
+        let kinds = (0..fields.len())
+            .filter(is_many)
+            .map(|at| patterns[at].len())
+            .max()
+            .unwrap_or(VARIANTS);
+        let extents = || lengths.iter().map(|&at| fields[at].extent);
+        let least = extents().map(|extent| extent.low).min().unwrap_or(0);
+        let most = extents().map(|extent| extent.high).max().unwrap_or(0);
+        let powers = |base: i128| {
+            successors(Some(base), move |power| power.checked_mul(base))
+                .take_while(move |&power| power <= most)
+        };
+        let within = |lengths: Vec<i128>| {
+            lengths.into_iter().map(|length| length.clamp(least, most)).sorted().dedup()
+        };
+
+        // A few lengths come first, so that a slow program still meets the longest.
+        let few = within([least, 1, 2, 3, 5, most].into_iter().chain(powers(10)).collect());
+        let near_powers = powers(2).flat_map(|power| [power - 1, power, power + 1]);
+        let all = within((least..=least + 8).chain(near_powers).chain([most - 1, most]).collect());
+        let first = iproduct!(few, 0..kinds, 0..1);
+        let recipes = first.chain(iproduct!(all, 0..kinds, 0..VARIANTS)).unique();
+        let has_singles = fields.len() > 1 + usize::from(!lengths.is_empty());
+        let recipes =
+            recipes.filter(|(_, _, variant)| domain.has_arrays() && (has_singles || *variant == 0));
+        Self { domain: domain.clone(), recipes: recipes.collect(), patterns, lengths }
+    }
+
+    /// The short cases, and the long ones.
+    pub fn split(self) -> [Self; 2] {
+        let is_long =
+            |length: i128| self.domain.with_lengths_up_to(length).longest_case() > LONGEST_SHORT;
+        let lengths =
+            self.recipes.iter().map(|(length, ..)| *length).sorted().dedup().collect_vec();
+        let first_long =
+            lengths.get(lengths.partition_point(|&length| !is_long(length)).max(1)).copied();
+        let (short, long) = self
+            .recipes
+            .iter()
+            .partition(|(length, ..)| first_long.is_none_or(|long| *length < long));
+        [Self { recipes: short, ..self.clone() }, Self { recipes: long, ..self }]
+    }
+
+    fn case(&self, (length, pattern, variant): (i128, usize, usize)) -> Option<Case> {
+        let style = Style {
+            family: pattern as u64,
+            is_shuffled: variant % 2 == 1,
+            is_even: true,
+            seed: variant as u64,
+        };
+        let mut case = Case::new();
+        let attempt = self.domain.build_in(&mut case, Some(style), |span, so_far| {
+            let (range, field) = (span.range, &self.domain.fields()[span.field]);
+            let element = Element::of(field, span, so_far);
+            Some(range.clamp(if field.usage.counts_tests {
+                1 + variant as i128 / 2
+            } else if field.usage.gives_length {
+                // Grids are also tried with one row, and with one column.
+                let is_thin = variant == 2 + usize::from(self.lengths[0] == span.field);
+                if is_thin && self.lengths.len() > 1 { 1 } else { length }
+            } else if let Role::Choice(_) = field.usage.role {
+                // The rows are all of one kind, or the kinds take turns.
+                let turn =
+                    element.filter(|_| variant.is_multiple_of(2)).map_or(0, |element| element.nth);
+                range.low + (pattern as i128 + turn) % range.size() as i128
+            } else if let Some(element) = element {
+                let own = &self.patterns[span.field];
+                own[(pattern + variant * span.field) % own.len()](range, element)
+            } else {
+                let picks =
+                    [range.high, range.simplest(), range.simplest() + length / 2 + 1, range.low];
+                picks[(variant + pattern) % VARIANTS]
+            }))
+        });
+        attempt.is_made.then_some(case)
+    }
+}
+
+impl Source for ArrayEdges {
+    fn size(&self) -> u64 {
+        self.recipes.len() as u64
+    }
+
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        let cases = numbers.filter_map(|number| self.case(self.recipes[number as usize]));
+        cases.for_each(|case| batch.push(&case));
+    }
+}

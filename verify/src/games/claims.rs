@@ -1,0 +1,299 @@
+//! Statements with an expected outcome, and how each is put to the test.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::{Builtin, Request, Topic};
+use crate::domain::{Case, Decimal, Domain};
+use crate::engine::{
+    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Kind, Observer, Outcome, Plan,
+    RunOptions, Smallest, Truth,
+};
+use crate::judge::compare::exact::{Exactly, Match, Printed};
+use crate::judge::compare::{Equal, Tolerance};
+use crate::judge::{
+    BatchInput, Computed, Crash, Equations, Framing, FunctionRunner, InputFormat, Oracle,
+};
+
+pub struct Claim {
+    pub id: &'static str,
+    pub statement: &'static str,
+    pub expected: Truth,
+    pub evidence: Evidence,
+    /// Who said what, with places for the `{case}`, what was `{got}` and what was `{expected}`.
+    witness: &'static str,
+}
+
+/// What a reader came to learn. It is given only if these claims came out as expected.
+pub struct Answer {
+    pub text: &'static str,
+    pub rests_on: &'static [&'static str],
+}
+
+pub enum Evidence {
+    /// The statement holds if a candidate passes.
+    Passes(CandidateCheck),
+    /// The statement holds if a check of its own passes.
+    Property(fn() -> Check<'static>, Plan),
+    /// The statement holds if a few particular things, described here, are as it says.
+    Facts(&'static str, fn() -> Vec<Fact>),
+    /// The statement holds if this candidate passes the recorded cases of each of the game's
+    /// problems, including those outside the default domains.
+    Recorded(&'static str),
+}
+
+/// A check of a built-in candidate.
+pub struct CandidateCheck {
+    pub problem: &'static Builtin,
+    pub candidate: &'static str,
+    pub input: Option<&'static str>,
+    pub tolerance: fn() -> Tolerance,
+    pub plan: Plan,
+}
+
+impl CandidateCheck {
+    pub const fn new(problem: &'static Builtin, candidate: &'static str, plan: Plan) -> Self {
+        Self { problem, candidate, input: None, tolerance: Tolerance::default, plan }
+    }
+
+    pub const fn over(self, input: &'static str) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    pub const fn with(self, tolerance: fn() -> Tolerance) -> Self {
+        Self { tolerance, ..self }
+    }
+}
+
+/// What a source says about one input, and what is so.
+pub struct Fact {
+    pub input: String,
+    pub claimed: String,
+    pub actual: String,
+}
+
+pub struct Options {
+    pub seed: u64,
+    /// Whether the recorded cases are tried first.
+    pub recorded: bool,
+    /// The user's own recorded cases, by problem.
+    pub saved: HashMap<&'static str, Vec<Case>>,
+}
+
+pub struct Tested {
+    pub claim: ClaimRecord,
+    /// The check behind the claim, if it is of a built-in candidate.
+    pub check: Option<CheckRecord>,
+}
+
+impl Options {
+    fn check(&self, problem: &Builtin, candidate: &str, request: &Request) -> Check<'static> {
+        let mut check = problem.check(candidate, request).expect("a test runs every claim");
+        check.recorded.extend(self.saved.get(problem.name).into_iter().flatten().cloned());
+        check
+    }
+
+    fn run(&self, mut check: Check, plan: &Plan, observer: &dyn Observer) -> CheckRecord {
+        check.recorded.retain(|_| self.recorded);
+        let plan = Plan { seed: self.seed, ..plan.clone() };
+        check.run(&plan, observer).expect("a test runs every claim")
+    }
+
+    /// The findings of the first problem that does not pass, or else the sum of all.
+    fn replay_all(
+        &self,
+        topic: &Topic,
+        candidate: &str,
+        observer: &dyn Observer,
+    ) -> (Outcome, Findings) {
+        let mut cases = 0;
+        for problem in topic.problems {
+            let request = Request { input: Some(problem.limits.into()), ..Request::default() };
+            let check = self.check(problem, candidate, &request);
+            let record = check.replay(
+                &check.recorded,
+                &Plan { seed: self.seed, ..Plan::EXHAUSTIVE },
+                observer,
+            );
+            if record.outcome != Outcome::Pass {
+                return (
+                    record.outcome,
+                    Findings { scope: problem.name.into(), ..record.findings },
+                );
+            }
+            cases += record.findings.cases;
+        }
+        let names = topic.problems.iter().map(|problem| problem.name).join(", ");
+        let scope = format!("those recorded for {names}");
+        (Outcome::Pass, Findings { cases, ..compare(&scope, Vec::new()) })
+    }
+}
+
+impl Answer {
+    pub fn is_borne_out(&self, claims: &[ClaimRecord]) -> bool {
+        self.rests_on.iter().all(|id| {
+            claims.iter().any(|claim| claim.id == *id && claim.outcome() == Outcome::Pass)
+        })
+    }
+}
+
+impl Claim {
+    pub const fn holds(id: &'static str, statement: &'static str, evidence: Evidence) -> Self {
+        let witness = "For {case}, the claim gives {got}, but the right answer is {expected}";
+        Self { id, statement, expected: Truth::Holds, evidence, witness }
+    }
+
+    pub const fn refuted(
+        id: &'static str,
+        statement: &'static str,
+        evidence: Evidence,
+        witness: &'static str,
+    ) -> Self {
+        Self { id, statement, expected: Truth::Refuted, evidence, witness }
+    }
+
+    fn witness(&self, findings: &Findings) -> Option<String> {
+        let found = findings.counterexample.as_ref()?;
+        // Facts have no declaration.
+        let domain = findings.domain.parse::<Domain>().ok();
+        let named = domain.and_then(|domain| Some(domain.named(&domain.read(&found.case).ok()?)));
+        let sentence = self.witness.replace("{case}", named.as_ref().unwrap_or(&found.case));
+        let sentence = sentence.replace("{got}", &found.got).replace("{expected}", &found.expected);
+        let detail = found.detail.as_ref().map_or(String::new(), |detail| format!(" ({detail})"));
+        Some(format!("{sentence}{detail}."))
+    }
+
+    pub fn test(&self, topic: &Topic, options: &Options, observer: &dyn Observer) -> Tested {
+        let mut check = None;
+        let (outcome, findings) = match &self.evidence {
+            Evidence::Passes(asked) => {
+                let request =
+                    Request { input: asked.input.map(Into::into), tolerance: (asked.tolerance)() };
+                let ready = options.check(asked.problem, asked.candidate, &request);
+                let record = check.insert(options.run(ready, &asked.plan, observer));
+                (record.outcome, record.findings.clone())
+            }
+            Evidence::Property(check, plan) => {
+                let record = options.run(check(), plan, observer);
+                (record.outcome, record.findings)
+            }
+            Evidence::Facts(scope, facts) => {
+                let findings = compare(scope, facts());
+                (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings)
+            }
+            Evidence::Recorded(candidate) => options.replay_all(topic, candidate, observer),
+        };
+        let observed = match outcome {
+            Outcome::Incomplete => Truth::Undecided,
+            Outcome::Pass => Truth::Holds,
+            Outcome::Fail => Truth::Refuted,
+        };
+        let claim = ClaimRecord {
+            id: self.id.into(),
+            source: topic.source.into(),
+            statement: self.statement.into(),
+            expected: self.expected,
+            observed,
+            about: topic.about,
+            witness: self.witness(&findings),
+            findings,
+        };
+        Tested { claim, check }
+    }
+}
+
+/// A check that `claimed` gives what the oracle does.
+pub fn equality<'a, T: PartialEq + Display + 'a>(
+    domain: &str,
+    oracle: impl Oracle<Right = T> + 'a,
+    claimed: impl Fn(&[Decimal]) -> Result<T, Crash> + Send + Sync + 'a,
+) -> Check<'a> {
+    let domain: Domain = domain.parse().expect("a test runs every claim");
+    let format = InputFormat::declared(domain.clone(), Framing::Eof);
+    let runner = FunctionRunner::boxed(claimed, (oracle, Equal(T::to_string)), format);
+    Check::new("the statement", "the claim", runner, domain)
+}
+
+/// A check of equations, written as `rule` prints them, against a built-in problem's own oracle.
+pub fn equations_against(
+    problem: &'static Builtin,
+    input: &str,
+    equations: &str,
+    rule: Match,
+) -> Check<'static> {
+    let domain = problem.domain(Some(input)).expect("a test runs every claim");
+    let equations = Equations::new(equations, &domain).expect("a test runs every claim");
+    let (printed, format) = (
+        Printed(equations, Exactly { rule, ignore_case: false }),
+        problem.format(problem.framing()),
+    );
+    let written = move |case: &[Decimal]| {
+        let (cases, options, mut answers) =
+            ([case].into_iter().collect(), RunOptions::default(), Vec::new());
+        let _ = printed.answer(&BatchInput::new(&cases, &format, &options), &mut answers);
+        let answer = answers
+            .pop()
+            .and_then(Result::ok)
+            .ok_or(Crash("the equations give no answer".into()))?;
+        Ok(String::from_utf8_lossy(&answer).trim_end().to_owned())
+    };
+    let solved = |case: &[Decimal]| {
+        let words = case.iter().map(ToString::to_string).collect_vec();
+        problem
+            .solver()
+            .solve(&words.iter().map(String::as_str).collect_vec(), super::Method::Rounded)
+            .ok()
+    };
+    equality(
+        &domain.to_string(),
+        Computed::new("the built-in oracle", Duration::from_micros(50), solved),
+        written,
+    )
+}
+
+/// The counterexample is the first fact that is not as claimed.
+fn compare(scope: &str, facts: Vec<Fact>) -> Findings {
+    let cases = facts.len() as u64;
+    let wrong: Vec<Fact> = facts.into_iter().filter(|fact| fact.claimed != fact.actual).collect();
+    Findings {
+        domain: scope.into(),
+        scope: scope.into(),
+        rule: "as the source says".into(),
+        cases,
+        failures: wrong.len() as u64,
+        exhaustive: true,
+        counterexample: wrong.into_iter().next().map(|fact| Counterexample {
+            kind: Kind::WrongAnswer,
+            input: format!("{}\n", fact.input),
+            case: fact.input,
+            expected: fact.actual,
+            got: fact.claimed,
+            detail: None,
+            stderr: None,
+            smallest: Smallest::Found,
+            replay: None,
+            input_file: None,
+            lines: Default::default(),
+            verbatim: None,
+            never_recurred: false,
+        }),
+        ..Findings::default()
+    }
+}
+
+/// Facts from a problem's samples.
+pub(super) fn samples(problem: &Builtin) -> Vec<Fact> {
+    let fact = |&(input, claimed): &(&str, &str)| {
+        let words: Vec<_> = input.split(' ').collect();
+        let actual = problem.solver().solve(&words, super::Method::Rounded);
+        Fact {
+            input: input.into(),
+            claimed: claimed.into(),
+            actual: actual.unwrap_or_else(|error| error.to_string()),
+        }
+    };
+    problem.samples.iter().map(fact).collect()
+}

@@ -1,0 +1,57 @@
+//! The built-in problems, and the one registry that lists them.
+
+pub mod bench;
+mod builtin;
+pub mod claims;
+pub mod euclid;
+mod line;
+pub mod nash;
+mod one_word;
+mod plain;
+pub mod plot;
+pub mod ruin;
+pub mod test_set;
+pub mod voting;
+mod whole;
+
+use itertools::Itertools;
+
+pub use builtin::{Builtin, Candidate, Paired, Request, RequestError, Silent};
+pub use line::{Method, SolveError};
+
+use crate::games::plot::Figure;
+use claims::{Answer, Claim};
+
+/// One game: its problems, and what has been claimed about it.
+pub struct Topic {
+    /// The text that makes the claims.
+    pub source: &'static str,
+    /// The game, for a reader who has not seen that text.
+    pub about: [&'static str; 2],
+    pub answer: Option<Answer>,
+    pub problems: &'static [Builtin],
+    pub claims: &'static [Claim],
+    /// Those that take minutes, for `verify --full`.
+    pub long_claims: &'static [Claim],
+    pub figures: &'static [fn() -> Figure],
+    pub regimes: &'static [bench::Regime],
+    pub oracles: &'static [bench::OracleBench],
+}
+
+pub static REGISTRY: [&Topic; 4] = [&ruin::TOPIC, &euclid::TOPIC, &voting::TOPIC, &nash::TOPIC];
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
+    REGISTRY.iter().flat_map(|topic| topic.problems)
+}
+
+/// The problem with this name or alias, in either case.
+pub fn find(name: &str) -> Result<&'static Builtin, RequestError> {
+    let answers_to = |problem: &&Builtin| {
+        let mut names = problem.aliases.iter().chain([&problem.name]);
+        names.any(|known| known.eq_ignore_ascii_case(name))
+    };
+    all().find(answers_to).ok_or_else(|| {
+        let known = all().map(|problem| problem.name).join(", ");
+        RequestError::NoProblem { name: name.into(), known }
+    })
+}

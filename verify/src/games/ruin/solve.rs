@@ -1,0 +1,113 @@
+//! Answering one line of a ruin problem.
+
+use counterplay_core::exact::rounding::{Real, nearest_double, round_to_steps};
+use counterplay_core::ruin::filter::{Odds, enclose};
+use rug::Rational;
+
+use super::candidates::CANDIDATES;
+use super::game::vampires;
+use super::{Layout, RuinGame, Variant};
+use crate::domain::Decimal;
+use crate::games::builtin::Solver;
+use crate::games::line::{Method, SolveError, ask, values};
+use crate::games::plain::{Plain, plain_values};
+use crate::judge::compare::{Tolerance, ulps};
+
+/// About a million digits each above and below the line.
+const MAX_FRACTION_BITS: u32 = 3_400_000;
+
+impl Solver for Variant {
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
+        answer(self, words, method)
+    }
+
+    fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
+        answer_plain(self, line, out)
+    }
+
+    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
+        let for_doubles = self.layout.doubles(case).chance();
+        let Some(format) = self.format else { return nearest_unless_half_way(&for_doubles) };
+        let digits = self.digits(format, &Tolerance::default()).ok()?;
+        let right = digits.round(&self.layout.odds(case).exactly().ruin().chance());
+        (right.tied_with.is_none() && digits.round(&for_doubles) == right)
+            .then(|| format.show(right.nearest))
+    }
+
+    fn answers_in_doubles(&self) -> bool {
+        self.format.is_none()
+    }
+}
+
+fn nearest_unless_half_way(chance: &impl Real) -> Option<String> {
+    let nearest = nearest_double(chance);
+    let is_half_way = |neighbour| {
+        let sum = Rational::from_f64(nearest)? + Rational::from_f64(neighbour)?;
+        Some(chance.compare(&(sum / 2)).is_eq())
+    };
+    let mut neighbours = [nearest.next_down().max(0.0), nearest.next_up()].into_iter();
+    let is_tie = neighbours.any(|other| other != nearest && is_half_way(other) == Some(true));
+    (!is_tie).then(|| ulps::show(nearest))
+}
+
+fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, SolveError> {
+    let Variant { layout, format } = *variant;
+    let read = |largest| read(layout, words, largest);
+    Ok(match method {
+        Method::Rounded | Method::Explained => {
+            let chance = read(u64::MAX)?.ruin().chance();
+            match format {
+                Some(format) => {
+                    format.show(round_to_steps(&chance, format.steps(), &Rational::new()).nearest)
+                }
+                None => ulps::show(nearest_double(&chance)),
+            }
+        }
+        Method::Fraction => {
+            let fraction = read(u64::MAX)?.ruin().fraction(MAX_FRACTION_BITS).map_err(|error| {
+                SolveError::BadInput(format!(
+                    "{error}, above the limit of {MAX_FRACTION_BITS}; without --exact it is rounded"
+                ))
+            })?;
+            (fraction * format.map_or(1, |format| format.certain)).to_string()
+        }
+        Method::Candidate(position) => {
+            let (candidate, subject) = CANDIDATES[position];
+            let chance =
+                ask(&*subject(), read(candidate.largest)?.map(|skill| nearest_double(&skill)))?;
+            format.map_or_else(|| ulps::show(chance), |format| format.print(chance))
+        }
+    })
+}
+
+/// Answers through the filter, if the line is plain and the answer is not a half or near one.
+#[inline]
+fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
+    let format = variant.format.filter(|_| variant.layout == Layout::Skills)?;
+    let [n, m, p, q] = plain_values(line)?;
+    let odds = |skill: Plain| {
+        Some(Odds { hits: skill.units, misses: skill.one.checked_sub(skill.units)? })
+    };
+    let enclosure = enclose(n.whole()?, m.whole()?, odds(p)?, odds(q)?)?;
+    format.write(enclosure.round_clear_of_ties(format.steps(), 0.0)?, out);
+    Some(())
+}
+
+fn read(layout: Layout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, SolveError> {
+    Ok(match layout {
+        Layout::Skills => {
+            let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;
+            RuinGame {
+                n: n.whole_up_to(0, largest)?,
+                m: m.whole_up_to(0, largest)?,
+                p: p.probability()?,
+                q: q.probability()?,
+            }
+        }
+        Layout::Vampires => {
+            let [ev1, ev2, at, d] = values(["ev1", "ev2", "at", "d"], words)?;
+            let (ev1, ev2) = (ev1.whole_up_to(0, largest)?, ev2.whole_up_to(0, largest)?);
+            vampires(ev1, ev2, at.whole_up_to(0, 6)?, d.whole_up_to(1, largest)?).exactly()
+        }
+    })
+}

@@ -1,0 +1,200 @@
+//! Holds an answer to the exact one that equations give.
+
+mod number;
+pub mod print;
+mod printed;
+mod within;
+
+use std::borrow::Cow;
+
+pub use number::Match;
+pub use printed::{Prepared, Printed};
+
+use super::output::{
+    excerpt, kind_of_wrong, words, {self},
+};
+use super::real_places::Numbers;
+use super::words::{kind_of_word, word_matches};
+use super::{AnswerForm, CaseAt, Compare, Rule};
+use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
+use crate::judge::{Item, Solution};
+use crate::lang::{Arithmetic, Outcome, Stop, Value, parse_number};
+
+/// The digits of the exact value in a report.
+const SHOWN_DIGITS: u32 = 20;
+
+pub struct Exactly {
+    pub rule: Match,
+    pub ignore_case: bool,
+}
+
+/// A word of an answer, with the rule for it if it is a number.
+pub type Word<'a> = (&'a [u8], &'a Match);
+
+impl Exactly {
+    /// The verdict, and how many words agree before the first that does not.
+    pub fn judge_words<'w>(
+        &self,
+        right: &Solution,
+        got: impl Iterator<Item = Word<'w>> + Clone,
+    ) -> Outcome<(Judgement, usize)> {
+        right.settle(|arithmetic, items| {
+            let (mut got, mut verdict, mut agreed) = (got.clone(), Verdict::Pass, 0);
+            let mut error = Distance(0);
+            for item in items {
+                let text = if let Value::Text(text) = &item.value {
+                    Some(String::from_iter(text.iter()))
+                } else {
+                    None
+                };
+                let due = text.as_ref().map(|text| words(text.as_bytes()).map(Some));
+                for due in due.into_iter().flatten().chain(text.is_none().then_some(None)) {
+                    let own = match (due, got.next()) {
+                        (_, None) => Verdict::Fail(Kind::MissingOutput),
+                        (Some(due), Some((word, _))) if due == word || self.matches(due, word) => {
+                            Verdict::Pass
+                        }
+                        (Some(due), Some((word, _))) => Verdict::Fail(kind_of_word(due, word)),
+                        (None, Some((word, rule))) => {
+                            let judgement = rule.judge(arithmetic, item, items, word)?;
+                            error = error.max(judgement.error);
+                            judgement.verdict
+                        }
+                    };
+                    match own {
+                        Verdict::Fail(_) => return Ok((own.with_error(error), agreed)),
+                        Verdict::Tie => verdict = own,
+                        _ => {}
+                    }
+                    agreed += 1;
+                }
+            }
+            let verdict =
+                got.next().map_or(verdict, |(word, _)| Verdict::Fail(kind_of_wrong(word)));
+            Ok((verdict.with_error(error), agreed))
+        })
+    }
+
+    /// A word of a text is compared as a reference's would be.
+    fn matches(&self, due: &[u8], word: &[u8]) -> bool {
+        let closeness = self.rule.closeness();
+        word_matches(closeness.as_deref(), self.ignore_case, due, word, || Numbers::Integers)
+    }
+
+    fn words<'w>(&'w self, got: &'w [u8]) -> impl Iterator<Item = Word<'w>> + Clone {
+        words(got).map(|word| (word, &self.rule))
+    }
+
+    /// The answer as a right program would print it. Where no precision settles the last digit, it
+    /// is one that judging may or may not pass.
+    pub fn print<'r>(&self, right: &'r Solution) -> &'r str {
+        right.text.get_or_init(|| self.digits(right).unwrap_or_else(|_| Self::roughly(right)))
+    }
+
+    fn digits(&self, right: &Solution) -> Outcome<String> {
+        right.settle(|arithmetic, items| {
+            print::all(items, |item| self.rule.print(arithmetic, item, items))
+        })
+    }
+
+    fn roughly(right: &Solution) -> String {
+        let text = right.settle(|arithmetic, items| {
+            arithmetic.steps = u64::MAX;
+            print::all(items, |item| print::roughly(arithmetic, &item.value))
+        });
+        text.unwrap_or_default()
+    }
+
+    /// The answer with each number as a fraction.
+    pub fn fractions(right: &Solution) -> Outcome<String> {
+        right.settle(|_, items| print::all(items, |item| Ok(item.value.exact()?.to_string())))
+    }
+
+    /// `word` is the first that is wrong.
+    pub fn remark_on(&self, right: &Solution, got: Option<&[u8]>, word: usize) -> Remark {
+        let expected = self.print(right);
+        let exact = |arithmetic: &mut Arithmetic, items: &[Item]| match items {
+            [Item { value, .. }] if value.is_number() && !value.is_integer() => {
+                let shown = print::significant(arithmetic, value, SHOWN_DIGITS, false)?;
+                let is_exact = value
+                    .as_exact()
+                    .is_some_and(|exact| parse_number(&shown).as_ref() == Ok(&*exact));
+                Ok(Some((shown, if is_exact { "" } else { "≈ " })))
+            }
+            _ => Ok(None),
+        };
+        let exact = right.settle(exact).ok().flatten().filter(|(exact, _)| exact != expected);
+        let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
+        let [due, own] = [expected.as_bytes(), got.unwrap_or_default()]
+            .map(|text| words(text).nth(word).unwrap_or_default());
+        let off = if let Match::Ulps(rule) = &self.rule { rule.how_far(due, own) } else { None };
+        let details = exact
+            .map(|(exact, sign)| format!("exact value {sign}{exact}"))
+            .into_iter()
+            .chain(place)
+            .chain(off);
+        Remark {
+            expected: excerpt(expected.as_bytes(), word),
+            got: got.map(|got| excerpt(got, word)),
+            word: Some(word),
+            details: details.chain(output::hint(due, own).map(Into::into)).collect(),
+        }
+    }
+
+    /// With no rule for fractions, an answer that has one cannot be compared.
+    fn ensure_comparable(&self, right: &Solution) -> Result<Outcome<()>, Halt> {
+        let fraction = right.settle(|arithmetic, items| {
+            for Item { value, .. } in
+                items.iter().filter(|item| item.value.is_number() && !item.value.is_integer())
+            {
+                if arithmetic
+                    .floor(value)
+                    .and_then(|floor| arithmetic.compare(value, &floor))?
+                    .is_ne()
+                {
+                    return print::roughly(arithmetic, value).map(Some);
+                }
+            }
+            items.iter().all(|item| !item.value.is_inexact()).then_some(None).ok_or(Stop::Undecided)
+        });
+        fraction.transpose().map_or(Ok(Ok(())), |found| {
+            found.map_or_else(|stop| Ok(Err(stop)), |value| Err(right.needs_rule(value)))
+        })
+    }
+}
+
+impl Compare<Solution, [u8]> for Exactly {
+    fn judge(&self, case: CaseAt, right: &Solution, got: &[u8]) -> Result<Judgement, Halt> {
+        right.verdict(case.input.options, || {
+            let needs_integers = matches!(self.rule, Match::Equal);
+            let comparable = if needs_integers { self.ensure_comparable(right)? } else { Ok(()) };
+            let judged = comparable.and_then(|()| self.judge_words(right, self.words(got)));
+            Ok(judged.map(|(judgement, _)| judgement))
+        })
+    }
+
+    fn printed<'g>(&self, got: &'g [u8]) -> &'g [u8] {
+        got
+    }
+
+    fn text<'r>(&self, right: &'r Solution) -> Cow<'r, [u8]> {
+        self.print(right).as_bytes().into()
+    }
+
+    fn remark(&self, _: CaseAt, right: &Solution, got: Option<&[u8]>) -> Remark {
+        let judged = got.and_then(|got| self.judge_words(right, self.words(got)).ok());
+        self.remark_on(
+            right,
+            got,
+            judged.filter(|(judged, _)| judged.verdict.is_bad()).map_or(0, |(_, word)| word),
+        )
+    }
+
+    fn rule(&self) -> Rule {
+        let case = if self.ignore_case { ", in either case" } else { "" };
+        Rule {
+            unit: self.rule.unit(),
+            ..Rule::new(format!("{}{case}", self.rule), AnswerForm::LikeExpected)
+        }
+    }
+}

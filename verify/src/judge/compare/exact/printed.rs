@@ -1,0 +1,79 @@
+//! Equations whose answers are printed at once. Printing may take long, and here it can be stopped.
+
+use std::time::Duration;
+
+use counterplay_core::exact::stop::heeding;
+
+use super::Exactly;
+use crate::domain::Domain;
+use crate::engine::{Halt, Summary};
+use crate::judge::{Answers, BatchInput, Equations, Oracle, Solution};
+use crate::lang::{Outcome, Stop};
+
+/// Its answers are texts, which is what a checker takes. One whose digits are unknown is none.
+pub struct Printed(pub Equations, pub Exactly);
+
+/// Its answers keep their values, beside the text by which a program's output is cut up.
+pub struct Prepared(pub Printed);
+
+impl Printed {
+    fn each<Right>(
+        &self,
+        input: &BatchInput,
+        answers: &mut Answers<Right>,
+        print: impl Fn(&Solution) -> Outcome<String>,
+        keep: impl Fn(Solution, String) -> Right,
+    ) -> Result<(), Halt> {
+        let mut solutions = Vec::with_capacity(input.cases.len());
+        let ending = self.0.answer(input, &mut solutions);
+        heeding(&|| input.options.observer.is_interrupted(), || {
+            for solution in solutions {
+                answers.push(match solution.map(|right| (print(&right), right)) {
+                    Ok((Ok(text), right)) => Ok(keep(right, text)),
+                    Ok((Err(stop), right)) => Err(right.gap(stop)?),
+                    Err(gap) => Err(gap),
+                });
+            }
+            ending
+        })
+    }
+}
+
+impl Oracle for Printed {
+    type Right = Vec<u8>;
+
+    fn answer(&self, input: &BatchInput, answers: &mut Answers<Vec<u8>>) -> Result<(), Halt> {
+        self.each(input, answers, |right| self.1.digits(right), |_, text| (text + "\n").into())
+    }
+
+    fn cost(&self, domain: &Domain) -> Duration {
+        self.0.cost(domain)
+    }
+
+    fn summary(&self) -> Summary {
+        self.0.summary()
+    }
+}
+
+impl Oracle for Prepared {
+    type Right = Solution;
+
+    fn answer(&self, input: &BatchInput, answers: &mut Answers<Solution>) -> Result<(), Halt> {
+        let print = |right: &Solution| match self.0.1.digits(right) {
+            Err(Stop::Undecided | Stop::Limit(_)) => Ok(Exactly::roughly(right)),
+            text => text,
+        };
+        self.0.each(input, answers, print, |mut right, text| {
+            right.text = text.into();
+            right
+        })
+    }
+
+    fn cost(&self, domain: &Domain) -> Duration {
+        self.0.cost(domain)
+    }
+
+    fn summary(&self) -> Summary {
+        self.0.summary()
+    }
+}

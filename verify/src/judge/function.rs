@@ -1,0 +1,228 @@
+//! A Rust function as the subject.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterplay_core::exact::stop::heeding;
+
+use crate::domain::{Batch, Case, Decimal, Domain};
+use crate::engine::{
+    Costs, Explanation, Halt, Judged, Judgement, Kind, Observed, RunOptions, Runner, Summary,
+    Until, Verdict,
+};
+use crate::judge::compare::output::digest;
+use crate::judge::{BatchInput, Crash, Expected, InputFormat, Judge, NoAnswer, catch};
+
+/// A function whose type is erased, but which can still run in a tight loop.
+pub trait Subject<Input, Answer>: Send + Sync {
+    fn answer(&self, input: &Input) -> Result<Answer, Crash>;
+
+    /// `None` if it crashed on any.
+    fn answer_all(&self, inputs: &[Input]) -> Option<Vec<Answer>>;
+}
+
+pub type SharedSubject<Input, Answer> = Arc<dyn Subject<Input, Answer>>;
+
+/// What a constant can hold of one.
+pub type MakeSubject<Input, Answer> = fn() -> SharedSubject<Input, Answer>;
+
+impl<Input, Answer: Default + Clone, F: Fn(&Input) -> Result<Answer, Crash> + Send + Sync>
+    Subject<Input, Answer> for F
+{
+    fn answer(&self, input: &Input) -> Result<Answer, Crash> {
+        self(input)
+    }
+
+    fn answer_all(&self, inputs: &[Input]) -> Option<Vec<Answer>> {
+        let mut answers = vec![Answer::default(); inputs.len()];
+        let mut pairs = answers.iter_mut().zip(inputs);
+        catch(|| pairs.try_for_each(|(answer, input)| self(input).map(|own| *answer = own)))
+            .ok()?
+            .ok()?;
+        Some(answers)
+    }
+}
+
+/// What a subject in this process made of one case.
+pub enum Reply<Own> {
+    Answer(Own),
+    Crash(Crash),
+    /// One of our own limits ended it, which is not its fault.
+    Unjudged,
+    Interrupted,
+}
+
+/// A subject that is called on each case: a closure, or a formula.
+pub trait Function: Send + Sync {
+    type Own;
+
+    fn call(&self, case: &[Decimal], options: &RunOptions) -> Reply<Self::Own>;
+
+    /// Roughly how long a case takes, if that is known.
+    fn cost(&self, _domain: &Domain) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Why it left cases unjudged.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl<Own, F: Fn(&[Decimal]) -> Result<Own, Crash> + Send + Sync> Function for F {
+    type Own = Own;
+
+    #[inline]
+    fn call(&self, case: &[Decimal], _: &RunOptions) -> Reply<Own> {
+        self(case).map_or_else(Reply::Crash, Reply::Answer)
+    }
+}
+
+/// The judge sees what the function gives as a `Got`.
+pub struct FunctionRunner<'a, F, Got: ?Sized> {
+    function: F,
+    judge: Box<dyn Judge<Got> + 'a>,
+    /// For reports, and for an oracle that is a program.
+    format: InputFormat,
+}
+
+impl<'a, F: Fn(&[Decimal]) -> Result<Got, Crash> + Send + Sync + 'a, Got: 'a>
+    FunctionRunner<'a, F, Got>
+{
+    pub fn boxed(
+        function: F,
+        judge: impl Judge<Got> + 'a,
+        format: InputFormat,
+    ) -> Box<dyn Runner + 'a> {
+        Box::new(Self::new(function, Box::new(judge), format))
+    }
+}
+
+impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a, F, Got> {
+    pub fn new(function: F, judge: Box<dyn Judge<Got> + 'a>, format: InputFormat) -> Self {
+        Self { function, judge, format }
+    }
+
+    #[inline]
+    fn judgement(
+        expected: &dyn Expected<Got>,
+        at: usize,
+        reply: &Reply<F::Own>,
+    ) -> Result<Judgement, Halt> {
+        match reply {
+            Reply::Answer(got) => expected.judge(at, got.borrow()),
+            Reply::Crash(_) => Ok(Verdict::Fail(Kind::Crash).into()),
+            Reply::Unjudged => Ok(Verdict::Unjudged.into()),
+            Reply::Interrupted => Err(Halt::Interrupted),
+        }
+    }
+
+    /// Appends judgements for the cases that the oracle reached, or up to a failure that ends the batch. After a
+    /// panic, the next case is the one that it happened on.
+    fn judge_until(
+        &self,
+        gaps: &[Option<NoAnswer>],
+        input: &BatchInput,
+        expected: &dyn Expected<Got>,
+        judgements: &mut Vec<Judgement>,
+    ) -> Result<(), Halt> {
+        for (at, &gap) in gaps.iter().enumerate().skip(judgements.len()) {
+            if gap == Some(NoAnswer::Undefined) {
+                judgements.push(Verdict::Undefined.into());
+                continue;
+            }
+            let reply = self.function.call(input.cases.case(at), input.options);
+            let judgement = Self::judgement(expected, at, &reply)?;
+            judgements.push(judgement);
+            if ends_batch(input, at, judgement.verdict) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn explain_run(&self, input: &BatchInput, focus: usize) -> Result<Explanation, Halt> {
+        let (expected, halt) = self.judge.expect(input);
+        halt.map_or(Ok(()), Err)?;
+        if expected.gaps().contains(&Some(NoAnswer::Undefined)) {
+            return Ok(Explanation::bare(Verdict::Undefined, focus));
+        }
+        let places: Vec<_> = (0..input.cases.len()).collect();
+        let stdin = String::from_utf8_lossy(&input.text()?.stdin(&places)).into();
+        let run = |at| {
+            let reply = catch(|| self.function.call(input.cases.case(at), input.options));
+            let reply = reply.unwrap_or_else(Reply::Crash);
+            Self::judgement(&*expected, at, &reply).map(|judgement| (judgement, reply))
+        };
+        let mut runs = (0..expected.gaps().len()).map(run).collect::<Result<Vec<_>, _>>()?;
+        if runs.len() < places.len() {
+            return Err(Halt::Interrupted);
+        }
+        let (focus, verdict) =
+            Explanation::choose(focus, runs.iter().map(|(judgement, _)| judgement.verdict));
+        let (_, reply) = runs.swap_remove(focus);
+        let got = if let Reply::Answer(got) = &reply { Some(got.borrow()) } else { None };
+        if verdict.is_bad() {
+            expected.recheck(focus, got)?;
+        }
+        let remark = expected.remark(focus, got);
+        let got = if let Reply::Crash(crash) = reply { crash.0 } else { String::new() };
+        Ok(Explanation::new(verdict, focus, stdin, remark, Observed { got, ..Observed::default() }))
+    }
+}
+
+impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
+    for FunctionRunner<'a, F, Got>
+{
+    fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
+        let input = BatchInput::new(cases, &self.format, options);
+        let (expected, halt) = self.judge.expect(&input);
+        let gaps = expected.gaps();
+        let reached = gaps.len();
+        let mut judged = Judged { judgements: Vec::with_capacity(reached), ..Judged::default() };
+        if options.wants_answers {
+            // Printing an exact answer may take long, and a search can do without one.
+            let answer = |at| Some(digest(&expected.text(at)?));
+            let is_interrupted = || options.observer.is_interrupted();
+            judged.answers = heeding(&is_interrupted, || (0..reached).map(answer).collect());
+        }
+        let judgements = &mut judged.judgements;
+        let ending = loop {
+            match catch(|| self.judge_until(&gaps, &input, &*expected, judgements)) {
+                Ok(ending) => break ending,
+                Err(_) => judgements.push(Verdict::Fail(Kind::Crash).into()),
+            }
+            if ends_batch(&input, judgements.len() - 1, Verdict::Fail(Kind::Crash)) {
+                break Ok(());
+            }
+        };
+        if let Some(halt) = ending.err().or(halt.filter(|_| judgements.len() == reached)) {
+            judged.halt(halt);
+        }
+        judged
+    }
+
+    fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
+        let (cases, options) =
+            (cases.iter().collect(), RunOptions { is_explaining: true, ..*options });
+        self.explain_run(&BatchInput::new(&cases, &self.format, &options), focus)
+            .unwrap_or_else(|halt| Explanation::of_halt(halt, focus))
+    }
+
+    fn costs(&self, domain: &Domain) -> Costs {
+        Costs::fixed(self.judge.cost(domain).max(self.function.cost(domain)))
+    }
+
+    fn summary(&self) -> Summary {
+        let mut summary = self.judge.summary();
+        summary.notes.extend(self.function.notes());
+        summary
+    }
+}
+
+#[inline]
+fn ends_batch(input: &BatchInput, at: usize, verdict: Verdict) -> bool {
+    let BatchInput { cases, options, .. } = input;
+    matches!(verdict, Verdict::Fail(kind) if options.until == Until::Failure && options.is_of_interest(cases.case(at), kind))
+}

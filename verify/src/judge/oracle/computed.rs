@@ -1,0 +1,56 @@
+//! A Rust function as an oracle.
+
+use std::time::Duration;
+
+use super::{Answers, NoAnswer, Oracle};
+use crate::domain::{Decimal, Domain};
+use crate::engine::{Halt, Summary};
+use crate::judge::{BatchInput, catch};
+
+pub struct Computed<F> {
+    name: &'static str,
+    cost: Duration,
+    function: F,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{name} failed on {case}, with {cause}")]
+struct Panicked {
+    name: &'static str,
+    case: String,
+    cause: String,
+}
+
+impl<F> Computed<F> {
+    /// Where the function gives `None`, the case is unjudged.
+    pub fn new<Right>(name: &'static str, cost: Duration, function: F) -> Self
+    where
+        F: Fn(&[Decimal]) -> Option<Right>,
+    {
+        Self { name, cost, function }
+    }
+}
+
+impl<Right, F: Fn(&[Decimal]) -> Option<Right> + Send + Sync> Oracle for Computed<F> {
+    type Right = Right;
+
+    fn answer(&self, input: &BatchInput, answers: &mut Answers<Right>) -> Result<(), Halt> {
+        let all = catch(|| {
+            input
+                .cases
+                .iter()
+                .for_each(|case| answers.push((self.function)(case).ok_or(NoAnswer::Unknown)))
+        });
+        let Err(crash) = all else { return Ok(()) };
+        let case = input.text()?.name(&[answers.len()]);
+        Err(Panicked { name: self.name, case, cause: crash.0 }.into())
+    }
+
+    fn cost(&self, _: &Domain) -> Duration {
+        self.cost
+    }
+
+    fn summary(&self) -> Summary {
+        Summary { oracles: vec![self.name], ..Summary::default() }
+    }
+}

@@ -1,0 +1,288 @@
+//! From trees to instructions.
+
+mod calls;
+mod control;
+
+use std::f64::consts::{E, PI};
+
+use counterplay_core::exact::rounding::nearest_float;
+use counterplay_core::exact::ulps::Width;
+use winnow::stream::Offset;
+
+use super::builtins::{Function, power_modulo};
+use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
+use super::forms::Forms;
+use super::names::{Meaning, Names, Variable};
+use super::syntax::{
+    Kind, Node, {self},
+};
+use super::{Operator, SourceError, Value, sequences};
+
+/// The most instructions in a row that may cost no step.
+const MAX_FREE: usize = 16;
+
+type Compiled<T = ()> = Result<T, SourceError>;
+
+struct Compiler<'s> {
+    source: &'s str,
+    names: &'s Names<'s>,
+    forms: &'s Forms,
+    code: Code,
+    /// The width that operations round to here. Inside `real(…)` there is none, even if the code has one.
+    width: Option<Width>,
+    /// The parameters and loop variables in scope, the innermost last.
+    locals: Vec<(&'s str, Register)>,
+    /// Registers are taken and given back as a stack.
+    free: Register,
+    most: Register,
+    /// What the next instructions are blamed on.
+    place: &'s str,
+}
+
+pub fn compile(source: &str, variables: &[Variable]) -> Result<Code, SourceError> {
+    compile_in(None, source, variables)
+}
+
+/// With a width, its numbers are the nearest floats, and so the code runs in floating point.
+pub fn compile_in(
+    width: Option<Width>,
+    source: &str,
+    variables: &[Variable],
+) -> Result<Code, SourceError> {
+    let definitions = syntax::equations(source)?;
+    let names = Names::new(source, &definitions, variables)?;
+    let forms = Forms::infer(source, &definitions, &names, variables);
+    let routine = |(at, definition): (usize, &syntax::Definition)| Routine {
+        name: definition.name.into(),
+        entry: 0,
+        parameters: definition.parameters.len(),
+        registers: 0,
+        is_recursive: names.is_recursive[at],
+        lasts: !names.reads_variables[at],
+    };
+    let routines = definitions.iter().enumerate().map(routine).collect();
+    let code = Code {
+        source: source.into(),
+        routines,
+        variables: variables.len(),
+        width,
+        widest_real: forms.widest_real,
+        ..Code::default()
+    };
+    let mut compiler = Compiler {
+        source,
+        names: &names,
+        forms: &forms,
+        code,
+        width,
+        locals: Vec::new(),
+        free: 0,
+        most: 0,
+        place: source,
+    };
+    for (at, definition) in definitions.iter().enumerate() {
+        compiler.locals = definition.parameters.iter().copied().zip(0..).collect();
+        (compiler.free, compiler.most) =
+            (compiler.locals.len() as Register, compiler.locals.len() as Register);
+        compiler.code.routines[at].entry = compiler.code.instructions.len();
+        let value = compiler.operand(&definition.body)?;
+        compiler.place =
+            if definition.name.is_empty() { definition.body.place } else { definition.name };
+        compiler.emit(Instruction::Return(value));
+        compiler.code.routines[at].registers = compiler.most as usize;
+    }
+    Ok(Code { answer: forms.answer.clone(), ..compiler.code })
+}
+
+impl<'s> Compiler<'s> {
+    /// Quick arithmetic and a known call cost no step, so a long row of them gets a jump, which does.
+    fn emit(&mut self, instruction: Instruction) {
+        let is_free =
+            |own: &Instruction| matches!(own, Instruction::Apply { .. } | Instruction::Call { .. });
+        if self
+            .code
+            .instructions
+            .last_chunk::<MAX_FREE>()
+            .is_some_and(|last| last.iter().all(is_free))
+        {
+            let next = self.label();
+            self.code.instructions.push(Instruction::Jump(next));
+            self.code.places.push(0);
+            self.bind(next);
+        }
+        self.code.instructions.push(instruction);
+        self.code.places.push(self.place.offset_from(&self.source));
+    }
+
+    fn register(&mut self) -> Register {
+        self.free += 1;
+        self.most = self.most.max(self.free);
+        self.free - 1
+    }
+
+    fn label(&mut self) -> Label {
+        self.code.labels.push(0);
+        self.code.labels.len() as Label - 1
+    }
+
+    /// Makes the label lead to the next instruction.
+    fn bind(&mut self, label: Label) {
+        self.code.labels[label as usize] = self.code.instructions.len();
+    }
+
+    fn constant(&mut self, value: Value) -> Operand {
+        self.code.constants.push(value);
+        !((self.code.variables + self.code.constants.len() - 1) as Operand)
+    }
+
+    fn set(&mut self, to: Register, whole: i64) {
+        let from = self.constant(Value::Int(whole));
+        self.emit(Instruction::Move { to, from });
+    }
+
+    fn arguments(&mut self, operands: &[Operand]) -> Arguments {
+        let first = self.code.arguments.len() as u32;
+        self.code.arguments.extend(operands);
+        Arguments { first, count: operands.len() as u32 }
+    }
+
+    fn builtin(&mut self, function: Function, to: Register, operands: &[Operand]) {
+        let arguments = self.arguments(operands);
+        self.emit(Instruction::Builtin { function, to, arguments, width: self.width });
+    }
+
+    /// In floating point, turns an exact number in this register into a float.
+    fn round(&mut self, register: Register) {
+        if self.width.is_some() {
+            self.builtin(|_, x| Ok(x[0].clone()), register, &[register]);
+        }
+    }
+
+    /// Where a value is without any instruction.
+    fn at_hand(&mut self, node: &Node<'s>) -> Option<Operand> {
+        Some(match &node.kind {
+            Kind::Number(number, _) => self.constant(match self.width {
+                Some(width) => Value::float(width, nearest_float(width, number)),
+                None => number.clone().into(),
+            }),
+            // A number that is given a width is rounded only to that.
+            Kind::Call(name @ ("f32" | "f64"))
+                if let (
+                    Some(_),
+                    [Node { kind: Kind::Number(number, _), .. }],
+                    Some(Meaning::Builtin(_)),
+                ) = (self.width, &node.parts[..], self.names.function(name)) =>
+            {
+                let width = if *name == "f32" { Width::Single } else { Width::Double };
+                self.constant(Value::float(width, nearest_float(width, number)))
+            }
+            Kind::Text(text) => self.constant(Value::Text(text.chars().collect())),
+            Kind::Missing => self.constant(Value::Text([].into())),
+            Kind::Name(name) => match (
+                self.locals.iter().rfind(|(local, _)| local == name),
+                self.names.meaning(name),
+            ) {
+                (Some(&(_, register)), _) => register,
+                (None, Some(Meaning::Variable(at))) => !(at as Operand),
+                (None, Some(Meaning::Builtin(_))) if ["pi", "e"].contains(name) => {
+                    self.constant(Value::float(self.width?, if *name == "pi" { PI } else { E }))
+                }
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn operand(&mut self, node: &Node<'s>) -> Compiled<Operand> {
+        let operand = self.at_hand(node).map(Ok).unwrap_or_else(|| {
+            let to = self.register();
+            self.evaluate(node, to).map(|()| to)
+        })?;
+        if self.width == self.code.width {
+            return Ok(operand);
+        }
+        let to = self.register();
+        self.builtin(|a, x| a.unrounded(&x[0]), to, &[operand]);
+        Ok(to)
+    }
+
+    fn operands<'n>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'n Node<'s>>,
+    ) -> Compiled<Vec<Operand>>
+    where
+        's: 'n,
+    {
+        nodes.into_iter().map(|node| self.operand(node)).collect()
+    }
+
+    /// Compiles `work` with this node as the place, and gives back the registers and names that it took.
+    fn scoped(&mut self, node: &Node<'s>, work: impl FnOnce(&mut Self) -> Compiled) -> Compiled {
+        let outer = (self.free, self.locals.len(), std::mem::replace(&mut self.place, node.place));
+        work(self)?;
+        (self.free, self.place) = (outer.0, outer.2);
+        self.locals.truncate(outer.1);
+        Ok(())
+    }
+
+    fn evaluate(&mut self, node: &Node<'s>, to: Register) -> Compiled {
+        self.scoped(node, |this| {
+            let parts = &node.parts[..];
+            if let Some(from) = this.at_hand(node) {
+                this.emit(Instruction::Move { to, from });
+                return Ok(());
+            }
+            let function: Function = match node.kind {
+                Kind::Name(name) | Kind::Call(name) => return this.call(node, name, to),
+                Kind::Binary(operator) => return this.binary(operator, &parts[0], &parts[1], to),
+                Kind::If | Kind::And | Kind::Or | Kind::Not | Kind::Compare(_) => {
+                    return this.choose(node, to);
+                }
+                Kind::Comprehension => return this.collect(node, to),
+                Kind::Negate => |a, x| a.negate(&x[0]),
+                Kind::Range => |a, x| sequences::range(a, &x[0], &x[1]),
+                Kind::Index => |_, x| sequences::index(&x[0], &x[1]),
+                Kind::Slice => |a, x| sequences::slice(a, &x[0], &x[1..]),
+                _ => |a, x| {
+                    a.spend((x.len() as u64 + 3) * sequences::ELEMENT_STEPS)
+                        .and_then(|()| Value::list(x.to_vec()))
+                },
+            };
+            this.operands(parts).map(|operands| this.builtin(function, to, &operands))
+        })
+    }
+
+    fn binary(&mut self, operator: Operator, a: &Node<'s>, b: &Node<'s>, to: Register) -> Compiled {
+        // In floats 0 * inf is nan, and a power is rounded before its remainder is taken.
+        let is_exact = self.code.width.is_none();
+        let is_product =
+            is_exact && !self.forms.repeats.contains(&self.place.offset_from(&self.source));
+        match (operator, &a.kind) {
+            (Operator::Modulo, Kind::Binary(Operator::Power)) if is_exact => self
+                .operands(a.parts.iter().chain([b]))
+                .map(|operands| self.builtin(power_modulo, to, &operands)),
+            (Operator::Multiply, _) if is_product && self.names.calls_recursion(b) => {
+                self.term(a, b, to)
+            }
+            (Operator::Multiply, _) if is_product && self.names.calls_recursion(a) => {
+                self.term(b, a, to)
+            }
+            _ => {
+                let (a, b) = (self.operand(a)?, self.operand(b)?);
+                self.emit(Instruction::Apply { operator, to, a, b });
+                Ok(())
+            }
+        }
+    }
+
+    /// A recursion with the factor 0 is not followed, as it may lead to no state at all.
+    fn term(&mut self, factor: &Node<'s>, recursion: &Node<'s>, to: Register) -> Compiled {
+        let end = self.label();
+        self.evaluate(factor, to)?;
+        self.emit(Instruction::JumpIfZero { value: to, target: end });
+        let b = self.operand(recursion)?;
+        self.emit(Instruction::Apply { operator: Operator::Multiply, to, a: to, b });
+        self.bind(end);
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! Arithmetic with `inf` and `-inf`. What a textbook calls an indeterminate form is undefined.
+
+use std::cmp::Ordering::{
+    Equal, Greater, {self},
+};
+
+use super::Operator::{
+    Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract, {self},
+};
+use super::Value::{Infinite, Int};
+use super::{Arithmetic, Outcome, Stop, Value};
+
+const INDETERMINATE: Stop = Stop::Undefined("it meets a form such as inf - inf or 0 * inf");
+
+/// The infinity with the product of two signs.
+fn signed(a: Ordering, b: Ordering) -> Outcome<Value> {
+    Some(Infinite((a as i8 * b as i8).cmp(&0)))
+        .filter(|x| *x != Infinite(Equal))
+        .ok_or(INDETERMINATE)
+}
+
+impl Arithmetic {
+    /// At least one operand is infinite, and a divisor is not 0.
+    pub(super) fn on_infinity(
+        &mut self,
+        operator: Operator,
+        a: &Value,
+        b: &Value,
+    ) -> Outcome<Value> {
+        match (operator, a, b) {
+            (Add, Infinite(a), Infinite(b)) if a != b => Err(INDETERMINATE),
+            (Add, infinity @ Infinite(_), _) | (Add, _, infinity) => Ok(infinity.clone()),
+            (Subtract, _, Infinite(sign)) => self.on_infinity(Add, a, &Infinite(sign.reverse())),
+            (Subtract, ..) => Ok(a.clone()),
+            (Modulo, Infinite(_), _) | (Divide | FloorDivide, Infinite(_), Infinite(_)) => {
+                Err(INDETERMINATE)
+            }
+            (Divide | FloorDivide, _, Infinite(_)) => Ok(Int(0)),
+            (Modulo, ..) => Ok(a.clone()),
+            (Multiply | Divide | FloorDivide, ..) => signed(self.sign(a)?, self.sign(b)?),
+            (Power, Infinite(sign), _) if b.is_integer() => match self.sign(b)? {
+                Greater => signed(*sign, if b.integer()?.is_odd() { Greater } else { *sign }),
+                Equal => Err(INDETERMINATE),
+                _ => Ok(Int(0)),
+            },
+            (Power, ..) => self.real_power(a, b),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! One expression language, for the bounds of a declaration and for equations that say what is right.
+//!
+//! Text is parsed into trees, compiled into instructions, and run by a machine whose arithmetic is
+//! that of the real numbers: rationals while they are small, and otherwise intervals. A formula can
+//! also be compiled to run in floating point.
+
+mod arithmetic;
+mod builtins;
+mod code;
+mod compile;
+mod error;
+
+mod float;
+mod forms;
+mod infinite;
+mod linear;
+mod machine;
+mod names;
+mod number;
+mod order;
+mod reals;
+mod sequences;
+pub mod syntax;
+mod trace;
+mod value;
+
+pub use arithmetic::{Arithmetic, Operator, Precision, near};
+pub use code::Code;
+pub use compile::{compile, compile_in};
+pub use error::{Limit, Mistake, Outcome, SourceError, Stop};
+pub use float::show_float;
+pub use forms::Form;
+pub use machine::Machine;
+pub use names::Variable;
+pub use number::{MAX_DIGITS, NumberError, parse_decimal, parse_number, power_of_ten};
+pub use order::Relation;
+pub use trace::{Step, Trace};
+pub use value::Value;
+
+/// The steps that one case may take, which are about 3 s and 700 MB at most.
+pub const USUAL_BUDGET: u64 = 100_000_000;
+
+/// What `question` says of a small expression without variables, if it has a value.
+pub fn constant<T>(
+    text: &str,
+    question: impl Fn(&mut Arithmetic, &Value) -> Outcome<T>,
+) -> Option<T> {
+    let mut machine =
+        Machine::new(compile(&format!("({text}\n)"), &[]).ok()?.into(), Precision::HIGHEST);
+    let value = machine.run(USUAL_BUDGET / 100, |_, _| Ok(()), &|| false).ok()?;
+    question(&mut machine.arithmetic, &value).ok()
+}
+
+/// Whether a word is a keyword or a built-in name.
+pub fn is_reserved(word: &str) -> bool {
+    syntax::KEYWORDS.contains(&word) || builtins::find(word).is_some()
+}

@@ -1,0 +1,166 @@
+//! What each name means, and what follows from which definition uses which.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::builtins::{
+    Builtin, {self},
+};
+use super::syntax::{Definition, Kind, Node};
+use super::{Operator, SourceError};
+
+/// More would make finding the recursive ones slow.
+const MAX_DEFINITIONS: usize = 1000;
+
+/// An input of the equations.
+pub struct Variable<'a> {
+    pub name: &'a str,
+    pub is_whole: bool,
+    pub is_sequence: bool,
+}
+
+pub enum Meaning {
+    Variable(usize),
+    Definition(usize),
+    Builtin(&'static Builtin),
+}
+
+pub struct Names<'a> {
+    variables: &'a [Variable<'a>],
+    definitions: FxHashMap<&'a str, usize>,
+    /// For each definition: whether it can reach itself, and whether it can reach one that does.
+    pub is_recursive: Vec<bool>,
+    reaches_recursion: Vec<bool>,
+    pub reads_variables: Vec<bool>,
+}
+
+/// The names in a tree that neither `bound` nor a comprehension gives a meaning.
+fn free_names<'s>(node: &Node<'s>, bound: &mut Vec<&'s str>, found: &mut Vec<&'s str>) {
+    let outer = bound.len();
+    match &node.kind {
+        Kind::Name(name) if !bound.contains(name) => found.push(name),
+        Kind::Call(name) => found.push(name),
+        _ => {}
+    }
+    let first = usize::from(matches!(node.kind, Kind::Comprehension));
+    for part in node.parts[first..].iter().chain(&node.parts[..first]) {
+        free_names(part, bound, found);
+        if let Kind::For(names) = &part.kind {
+            bound.extend(names);
+        }
+    }
+    bound.truncate(outer);
+}
+
+/// An element of these values or lists that is a `^` with no written number as an operand.
+fn power_among<'n, 's>(node: &'n Node<'s>) -> Option<&'n Node<'s>> {
+    match node.kind {
+        Kind::Call("mex") | Kind::List | Kind::Binary(Operator::Add) => {
+            node.parts.iter().find_map(power_among)
+        }
+        Kind::Comprehension => power_among(&node.parts[0]),
+        _ => Some(node).filter(|node| {
+            node.place == "^"
+                && !node.parts.iter().any(|part| matches!(part.kind, Kind::Number(..)))
+        }),
+    }
+}
+
+impl<'a> Names<'a> {
+    pub fn new(
+        source: &str,
+        all: &[Definition<'a>],
+        variables: &'a [Variable<'a>],
+    ) -> Result<Self, SourceError> {
+        let mut definitions = FxHashMap::default();
+        for (number, Definition { name, parameters, .. }) in all.iter().enumerate() {
+            let twice =
+                parameters.iter().enumerate().find(|(at, name)| parameters[..*at].contains(name));
+            let (place, cause) = if variables.iter().any(|variable| variable.name == *name) {
+                (name, "a field has this name; call the definition something else")
+            } else if definitions.insert(*name, number).is_some() {
+                (name, "this is defined twice; write the cases as `a if condition else b`")
+            } else if number == MAX_DEFINITIONS && !name.is_empty() {
+                (name, "there are more than 1000 definitions")
+            } else if let Some((_, parameter)) = twice {
+                (parameter, "two parameters have this name")
+            } else {
+                continue;
+            };
+            return Err(SourceError::at(source, place, cause));
+        }
+        let (is_recursive, reaches_recursion, reads_variables) = Default::default();
+        let mut names =
+            Self { variables, definitions, is_recursive, reaches_recursion, reads_variables };
+        names.follow_uses(all);
+        names.power_for_xor(all).map_or(Ok(names), |place| {
+            let cause = "`^` is a power; for the exclusive or of Grundy values write xor(a, b), and for a power here write **";
+            Err(SourceError::at(source, place, cause))
+        })
+    }
+
+    /// A `^` that joins Grundy values: its operand is a `mex` or calls a definition with one, or it
+    /// gives `mex` an element and has no written number as an operand.
+    fn power_for_xor(&self, all: &[Definition<'a>]) -> Option<&'a str> {
+        let is_mex = |node: &Node| matches!(node.kind, Kind::Call("mex"));
+        let has_mex: Vec<_> = all.iter().map(|own| own.body.contains(&is_mex)).collect();
+        let is_grundy = |node: &Node| {
+            is_mex(node)
+                || matches!(node.kind, Kind::Call(name) if self.definitions.get(name).is_some_and(|&at| has_mex[at]))
+        };
+        let find = |is_such: &dyn Fn(&Node<'a>) -> bool| {
+            all.iter().find_map(|own| own.body.find(&is_such))
+        };
+        find(&|node| node.place == "^" && node.parts.iter().any(is_grundy))
+            .or_else(|| power_among(find(&|node| is_mex(node) && power_among(node).is_some())?))
+            .map(|node| node.place)
+    }
+
+    fn follow_uses(&mut self, all: &[Definition<'a>]) {
+        let (mut uses, mut reads) = (Vec::new(), Vec::new());
+        for Definition { parameters, body, .. } in all {
+            let mut found = Vec::new();
+            free_names(body, &mut parameters.clone(), &mut found);
+            reads.push(
+                found.iter().any(|name| matches!(self.meaning(name), Some(Meaning::Variable(_)))),
+            );
+            uses.push(
+                found
+                    .iter()
+                    .filter_map(|name| self.definitions.get(name).copied())
+                    .collect::<FxHashSet<_>>(),
+            );
+        }
+        let reached = |from: usize| {
+            let (mut seen, mut waiting) = (FxHashSet::default(), vec![from]);
+            while let Some(next) = waiting.pop() {
+                waiting.extend(uses[next].iter().filter(|&&used| seen.insert(used)));
+            }
+            seen
+        };
+        let reached: Vec<_> = (0..all.len()).map(reached).collect();
+        let with_reached = |own: &[bool]| {
+            (0..all.len()).map(|at| own[at] || reached[at].iter().any(|&used| own[used])).collect()
+        };
+        self.is_recursive = (0..all.len()).map(|at| reached[at].contains(&at)).collect();
+        (self.reaches_recursion, self.reads_variables) =
+            (with_reached(&self.is_recursive), with_reached(&reads));
+    }
+
+    /// Fields and definitions hide the built-in names.
+    pub fn meaning(&self, name: &str) -> Option<Meaning> {
+        let variable = self.variables.iter().position(|variable| variable.name == name);
+        variable.map(Meaning::Variable).or_else(|| self.function(name))
+    }
+
+    /// The same for a name that is called, which a field cannot be.
+    pub fn function(&self, name: &str) -> Option<Meaning> {
+        let definition = self.definitions.get(name).copied().map(Meaning::Definition);
+        definition.or_else(|| builtins::find(name).map(Meaning::Builtin))
+    }
+
+    pub fn calls_recursion(&self, node: &Node<'a>) -> bool {
+        node.contains(&|node| {
+            matches!(node.kind, Kind::Call(name) | Kind::Name(name) if self.definitions.get(name).is_some_and(|&at| self.reaches_recursion[at]))
+        })
+    }
+}

@@ -1,0 +1,280 @@
+//! Definitions and operators, which bind as Python's do.
+
+use super::tokens::{
+    Token, {self},
+};
+use super::{Definition, Kind, Node};
+use crate::lang::{Operator, Relation, SourceError};
+
+/// Whatever reads a tree recurses this deep at most.
+const MAX_DEPTH: u32 = 400;
+
+pub const KEYWORDS: [&str; 7] = ["if", "else", "for", "in", "and", "or", "not"];
+
+const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
+const PRODUCTS: [(&str, Operator); 4] = [
+    ("*", Operator::Multiply),
+    ("/", Operator::Divide),
+    ("//", Operator::FloorDivide),
+    ("%", Operator::Modulo),
+];
+const RELATIONS: [(&str, Relation); 7] = [
+    ("<", Relation::Less),
+    ("<=", Relation::AtMost),
+    (">", Relation::Greater),
+    (">=", Relation::AtLeast),
+    ("==", Relation::Equal),
+    ("!=", Relation::Unequal),
+    ("in", Relation::In),
+];
+
+pub(super) type Parsed<T> = Result<T, SourceError>;
+
+pub struct Parser<'s> {
+    source: &'s str,
+    /// What has not been read yet.
+    pub rest: &'s str,
+    /// Inside brackets, a line break is a space.
+    pub(super) brackets: u32,
+    nesting_left: u32,
+    /// In a declaration, a group may follow a name.
+    pub(super) is_in_declaration: bool,
+}
+
+impl<'s> Parser<'s> {
+    /// `rest` is an end of `source`.
+    pub fn new(source: &'s str, rest: &'s str, max_nesting: u32) -> Self {
+        Self { source, rest, brackets: 0, nesting_left: max_nesting, is_in_declaration: false }
+    }
+
+    /// Makes a line break a space everywhere, and `n (` no call.
+    pub fn in_declaration(self) -> Self {
+        Self { brackets: 1, is_in_declaration: true, ..self }
+    }
+
+    pub(super) fn peek(&self) -> (Token, &'s str, &'s str) {
+        let mut rest = self.rest;
+        tokens::skip_space(&mut rest, self.brackets == 0);
+        let (token, text) = tokens::next(&mut rest);
+        (token, text, rest)
+    }
+
+    /// Reads this sign or keyword, if it comes next.
+    pub(super) fn take(&mut self, wanted: &str) -> Option<&'s str> {
+        let (_, text, rest) = self.peek();
+        (text == wanted).then(|| self.rest = rest).map(|()| text)
+    }
+
+    fn take_one_of<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<(&'s str, T)> {
+        choices.iter().find_map(|&(sign, meaning)| Some((self.take(sign)?, meaning)))
+    }
+
+    pub(super) fn expect(&mut self, wanted: &str) -> Parsed<()> {
+        self.take(wanted).map(drop).ok_or_else(|| self.unexpected(&format!("expected `{wanted}`")))
+    }
+
+    pub(super) fn error(&self, place: &str, cause: impl ToString) -> SourceError {
+        SourceError::at(self.source, place, cause)
+    }
+
+    /// An error at the next token, with advice if that is a habit from another language.
+    pub(super) fn unexpected(&self, cause: &str) -> SourceError {
+        let text = self.peek().1;
+        let advice = match text {
+            "=" => "; to compare, write ==",
+            "&&" => "; write `and`",
+            "||" => "; write `or`",
+            "&" | "|" => {
+                "; for truth values write `and` or `or`, and for bit k of x write x // 2^k % 2"
+            }
+            "!" => "; write `not x`, or factorial(n)",
+            "?" | "if" | "else" | "then" => {
+                "; a choice is written `a if condition else b`, in brackets if it takes several lines"
+            }
+            "\"" | "'" => "; this text has no closing quote on its line",
+            "−" | "×" | "·" | "≤" | "≥" | "≠" | "“" | "”" => {
+                "; write signs and quotes in ASCII"
+            }
+            _ => "",
+        };
+        self.error(text, format!("{cause}{advice}"))
+    }
+
+    pub(super) fn node(
+        &self,
+        place: &'s str,
+        kind: Kind<'s>,
+        parts: Vec<Node<'s>>,
+    ) -> Parsed<Node<'s>> {
+        // A comprehension's clauses are read one inside the other.
+        let own = if matches!(kind, Kind::Comprehension) { parts.len() as u32 } else { 1 };
+        match own + parts.iter().map(|part| part.depth).max().unwrap_or(0) {
+            depth @ ..=MAX_DEPTH => Ok(Node { place, kind, parts, depth }),
+            _ => Err(self.error(place, "this expression is too long; give a part of it a name")),
+        }
+    }
+
+    pub(super) fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let left = self.nesting_left;
+        self.nesting_left =
+            left.checked_sub(1).ok_or_else(|| self.unexpected("this is nested too deeply"))?;
+        inner(self).inspect(|_| self.nesting_left = left)
+    }
+
+    pub(super) fn definitions(mut self) -> Parsed<Vec<Definition<'s>>> {
+        let mut all: Vec<Definition> = Vec::new();
+        loop {
+            while self.take(";").or_else(|| self.take("\n")).is_some() {}
+            let is_answered = all.last().is_some_and(|last| last.name.is_empty());
+            match (self.peek().0, is_answered) {
+                (Token::End, true) => return Ok(all),
+                (Token::End, false) => {
+                    return Err(self.unexpected(
+                        "the answer is missing; end with an expression, such as f(n)",
+                    ));
+                }
+                (_, true) => {
+                    let cause = "only the last expression is the answer; put one of several lines in brackets";
+                    return Err(self.unexpected(cause));
+                }
+                _ => all.push(self.definition()?),
+            }
+            match self.peek() {
+                (Token::End, ..) | (_, ";" | "\n", _) => {}
+                (Token::Name | Token::Number, text, _) | (_, text @ "(", _)
+                    if !KEYWORDS.contains(&text) =>
+                {
+                    return Err(self.unexpected("expected an operator; write * to multiply"));
+                }
+                _ => return Err(self.unexpected("expected an operator, or the end of the line")),
+            }
+        }
+    }
+
+    fn definition(&mut self) -> Parsed<Definition<'s>> {
+        let left = self.tuple()?;
+        let Some(sign) = self.take("=") else {
+            return Ok(Definition { name: "", parameters: Vec::new(), body: left });
+        };
+        let (Kind::Name(name) | Kind::Call(name)) = left.kind else {
+            return Err(self.error(
+                sign,
+                "a definition starts with `name =` or `name(a, b) =`; to compare, write ==",
+            ));
+        };
+        let parameter = |part: &Node<'s>| match part.kind {
+            Kind::Name(name) => Ok(name),
+            _ => Err(self.error(
+                part.place,
+                "a parameter must be a name; write the cases as `a if condition else b`",
+            )),
+        };
+        let parameters = left.parts.iter().map(parameter).collect::<Parsed<_>>()?;
+        while self.take("\n").is_some() {}
+        Ok(Definition { name, parameters, body: self.tuple()? })
+    }
+
+    /// An expression, or several with commas between them.
+    fn tuple(&mut self) -> Parsed<Node<'s>> {
+        let mut parts = vec![self.expression()?];
+        while self.take(",").is_some() {
+            parts.push(self.expression()?);
+        }
+        if parts.len() == 1 {
+            Ok(parts.remove(0))
+        } else {
+            self.node(parts[0].place, Kind::List, parts)
+        }
+    }
+
+    /// A chain of `else` is read in a loop, so that it does not count as nesting.
+    pub fn expression(&mut self) -> Parsed<Node<'s>> {
+        let (mut choices, mut last) = (Vec::new(), self.or()?);
+        while let Some(place) = self.take("if") {
+            let condition = self.or()?;
+            self.expect("else")?;
+            choices.push((place, condition, std::mem::replace(&mut last, self.or()?)));
+        }
+        let choose = |otherwise, (place, condition, value)| {
+            self.node(place, Kind::If, vec![condition, value, otherwise])
+        };
+        choices.into_iter().rev().try_fold(last, choose)
+    }
+
+    pub(super) fn or(&mut self) -> Parsed<Node<'s>> {
+        self.chain(
+            &[("or", ())],
+            |()| Kind::Or,
+            |this| this.chain(&[("and", ())], |()| Kind::And, Self::not),
+        )
+    }
+
+    /// Operands joined from the left.
+    fn chain<T: Copy>(
+        &mut self,
+        signs: &[(&str, T)],
+        kind: fn(T) -> Kind<'s>,
+        operand: fn(&mut Self) -> Parsed<Node<'s>>,
+    ) -> Parsed<Node<'s>> {
+        let mut left = operand(self)?;
+        while let Some((place, meaning)) = self.take_one_of(signs) {
+            let right = operand(self)?;
+            left = self.node(place, kind(meaning), vec![left, right])?;
+        }
+        Ok(left)
+    }
+
+    fn not(&mut self) -> Parsed<Node<'s>> {
+        let Some(place) = self.take("not") else { return self.comparison() };
+        let operand = self.nested(Self::not)?;
+        self.node(place, Kind::Not, vec![operand])
+    }
+
+    fn comparison(&mut self) -> Parsed<Node<'s>> {
+        let (mut parts, mut relations) = (vec![self.range()?], Vec::new());
+        loop {
+            if let Some(place) = self.take("not") {
+                self.expect("in")?;
+                relations.push((place, Relation::NotIn));
+            } else if let Some(relation) = self.take_one_of(&RELATIONS) {
+                relations.push(relation);
+            } else {
+                break;
+            }
+            parts.push(self.range()?);
+        }
+        let Some(&(place, _)) = relations.first() else { return Ok(parts.remove(0)) };
+        self.node(
+            place,
+            Kind::Compare(relations.into_iter().map(|(_, relation)| relation).collect()),
+            parts,
+        )
+    }
+
+    fn range(&mut self) -> Parsed<Node<'s>> {
+        let first = self.sum()?;
+        let Some(place) = self.take("..") else { return Ok(first) };
+        let last = self.sum()?;
+        self.node(place, Kind::Range, vec![first, last])
+    }
+
+    /// Arithmetic, which is what a bound of a declaration is.
+    pub fn sum(&mut self) -> Parsed<Node<'s>> {
+        self.chain(&SUMS, Kind::Binary, |this| this.chain(&PRODUCTS, Kind::Binary, Self::signed))
+    }
+
+    fn signed(&mut self) -> Parsed<Node<'s>> {
+        if let Some((place, sign)) = self.take_one_of(&SUMS) {
+            let operand = self.nested(Self::signed)?;
+            return if sign == Operator::Add {
+                Ok(operand)
+            } else {
+                self.node(place, Kind::Negate, vec![operand])
+            };
+        }
+        let base = self.primary()?;
+        let Some(place) = self.take("^").or_else(|| self.take("**")) else { return Ok(base) };
+        let exponent = self.nested(Self::signed)?;
+        self.node(place, Kind::Binary(Operator::Power), vec![base, exponent])
+    }
+}

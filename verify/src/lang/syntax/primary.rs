@@ -1,0 +1,155 @@
+//! Numbers, names and all that has brackets.
+
+use super::parser::{KEYWORDS, Parsed, Parser};
+use super::tokens::{Token, unescaped};
+use super::{Kind, Node};
+use crate::lang::builtins::{
+    Takes, {self},
+};
+use crate::lang::parse_decimal;
+
+impl<'s> Parser<'s> {
+    /// An atom with its indices and slices.
+    pub(super) fn primary(&mut self) -> Parsed<Node<'s>> {
+        let mut node = self.atom()?;
+        while let Some(place) = self.take("[") {
+            let (kind, mut parts) = self.bracketed("]", Self::subscript)?;
+            parts.insert(0, node);
+            node = self.node(place, kind, parts)?;
+        }
+        Ok(node)
+    }
+
+    fn atom(&mut self) -> Parsed<Node<'s>> {
+        let (token, text, rest) = self.peek();
+        let is_operand = match token {
+            Token::Sign => ["(", "["].contains(&text),
+            _ => token != Token::End && !KEYWORDS.contains(&text),
+        };
+        if !is_operand {
+            return Err(self.unexpected("expected a number, a name or a bracket"));
+        }
+        self.rest = rest;
+        let (kind, parts) = match (token, text) {
+            (Token::Number, _) => {
+                let (number, places) = parse_decimal(text)
+                    .map_err(|cause| self.error(text, format!("this {cause}")))?;
+                (Kind::Number(number, places), Vec::new())
+            }
+            (Token::Text, _) => {
+                let cause = r"this has an unknown escape; for a backslash itself, write \\";
+                (Kind::Text(unescaped(text).map_err(|_| self.error(text, cause))?), Vec::new())
+            }
+            (Token::Name, _) if self.may_be_called(text) && self.take("(").is_some() => {
+                (Kind::Call(text), self.bracketed(")", |this| this.elements(")"))?.0)
+            }
+            (Token::Name, _) => (Kind::Name(text), Vec::new()),
+            (_, "(") => match self.bracketed(")", |this| this.elements(")"))? {
+                (mut parts, false) if parts.len() == 1 => return Ok(parts.remove(0)),
+                (parts, _) => (Kind::List, parts),
+            },
+            _ => match self.bracketed("]", |this| this.elements("]"))?.0 {
+                // `[(x for x in s)]` has the place of its round bracket.
+                mut parts
+                    if matches!(
+                        &parts[..],
+                        [Node { kind: Kind::Comprehension, place: "]", .. }]
+                    ) =>
+                {
+                    return Ok(parts.remove(0));
+                }
+                parts => (Kind::List, parts),
+            },
+        };
+        self.node(text, kind, parts)
+    }
+
+    /// In `n:1..m (u:1..n v:1..n)[m]`, the bracket opens a group.
+    fn may_be_called(&self, name: &str) -> bool {
+        let is_function = || builtins::find(name).is_some_and(|own| own.takes != Takes::Exactly(0));
+        !self.is_in_declaration || self.rest.starts_with('(') || is_function()
+    }
+
+    fn bracketed<T>(
+        &mut self,
+        close: &str,
+        inner: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        self.brackets += 1;
+        let inside = self.nested(inner)?;
+        self.expect(close)?;
+        self.brackets -= 1;
+        Ok(inside)
+    }
+
+    /// Expressions up to the bracket, or one comprehension. Tells whether there was a comma.
+    fn elements(&mut self, close: &str) -> Parsed<(Vec<Node<'s>>, bool)> {
+        let (mut parts, mut has_comma) = (Vec::new(), false);
+        while self.peek().1 != close {
+            let element = self.expression()?;
+            if parts.is_empty() && self.peek().1 == "for" {
+                return Ok((vec![self.comprehension(element)?], false));
+            }
+            parts.push(element);
+            if self.take(",").is_none() {
+                break;
+            }
+            has_comma = true;
+        }
+        Ok((parts, has_comma))
+    }
+
+    /// Its place is its closing bracket.
+    fn comprehension(&mut self, element: Node<'s>) -> Parsed<Node<'s>> {
+        let mut parts = vec![element];
+        loop {
+            let (place, kind) = if let Some(place) = self.take("for") {
+                (place, self.targets()?)
+            } else if let Some(place) = self.take("if") {
+                (place, Kind::Filter)
+            } else {
+                return self.node(self.peek().1, Kind::Comprehension, parts);
+            };
+            let operand = self.or()?;
+            parts.push(self.node(place, kind, vec![operand])?);
+        }
+    }
+
+    /// What stands between `for` and `in`.
+    fn targets(&mut self) -> Parsed<Kind<'s>> {
+        let (is_bracketed, mut names) = (self.take("(").is_some(), Vec::new());
+        loop {
+            match self.peek() {
+                (Token::Name, name, rest) if !KEYWORDS.contains(&name) => {
+                    self.rest = rest;
+                    names.push(name);
+                }
+                _ => return Err(self.unexpected("expected a name")),
+            }
+            if self.take(",").is_none() {
+                break;
+            }
+        }
+        if is_bracketed {
+            self.expect(")")?;
+        }
+        self.expect("in").map(|()| Kind::For(names))
+    }
+
+    fn subscript(&mut self) -> Parsed<(Kind<'s>, Vec<Node<'s>>)> {
+        let mut parts = Vec::new();
+        while parts.is_empty() || (parts.len() < 3 && self.take(":").is_some()) {
+            let next = self.peek().1;
+            let is_missing = next == ":" || (next == "]" && !parts.is_empty());
+            parts.push(if is_missing {
+                self.node(next, Kind::Missing, Vec::new())?
+            } else {
+                self.expression()?
+            });
+        }
+        if parts.len() == 2 {
+            parts.push(self.node(self.peek().1, Kind::Missing, Vec::new())?);
+        }
+        Ok((if parts.len() == 1 { Kind::Index } else { Kind::Slice }, parts))
+    }
+}

@@ -1,0 +1,333 @@
+//! An expression of FPCore as text in the language of equations.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::syntax::Sexp;
+use super::{Benchmark, Unsupported, numbers, precision};
+use crate::domain::Width;
+use crate::lang::is_reserved;
+
+/// Those that have the same name in both languages, with their numbers of operands.
+const FUNCTIONS: [(&str, usize); 3] = [
+    (
+        "sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf floor ceil",
+        1,
+    ),
+    ("atan2 hypot", 2),
+    ("fma", 3),
+];
+
+const LOOPS: [&str; 6] = ["while", "while*", "for", "for*", "tensor", "tensor*"];
+
+/// Calls of other benchmarks are written out in full, so only so many, and so deep.
+const MAX_CALLS: usize = 300;
+const MAX_CALL_DEPTH: usize = 12;
+
+/// What an operation rounds to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Float(Width),
+    Real,
+}
+
+/// The function of equations that gives a number this format.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Float(width) = self { width.fmt(f) } else { f.write_str("real") }
+    }
+}
+
+/// How tightly a text binds. It gets brackets where that is too loosely for its place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Loose,
+    Sum,
+    Product,
+    Atom,
+}
+
+#[derive(Clone)]
+struct Text {
+    text: String,
+    binding: Binding,
+    width: Format,
+}
+
+impl Text {
+    fn cast(&self, width: Format) -> Self {
+        Self { text: format!("{width}({})", self.text), binding: Binding::Atom, width }
+    }
+
+    fn at_least(&self, binding: Binding) -> String {
+        if self.binding >= binding { self.text.clone() } else { format!("({})", self.text) }
+    }
+}
+
+pub struct Translator<'s> {
+    /// That of the arguments and of the answer.
+    width: Format,
+    /// Whether the text is to run in floating point, and not in real numbers.
+    rounds: bool,
+    /// The names that are in scope, the innermost last.
+    scope: Vec<(&'s str, Text)>,
+    taken: Vec<String>,
+    definitions: Vec<String>,
+    /// Those of the file, which it may call.
+    benchmarks: &'s [Benchmark<'s>],
+    calls: usize,
+    call_depth: usize,
+}
+
+type Translated = Result<Text, Unsupported>;
+
+impl<'s> Translator<'s> {
+    pub fn new(
+        arguments: &[&'s str],
+        width: Width,
+        rounds: bool,
+        benchmarks: &'s [Benchmark<'s>],
+    ) -> Self {
+        let (width, (scope, taken, definitions, calls, call_depth)) =
+            (Format::Float(width), Default::default());
+        let mut translator =
+            Self { width, rounds, scope, taken, definitions, benchmarks, calls, call_depth };
+        translator.scope =
+            arguments.iter().map(|&name| (name, translator.new_name(name, width))).collect();
+        translator
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.scope.iter().map(|(_, name)| &*name.text)
+    }
+
+    pub fn answer(&mut self, body: &Sexp<'s>, width: Format) -> Result<String, Unsupported> {
+        let answer = self.expression(body, width)?;
+        Ok(answer.at_least(Binding::Sum))
+    }
+
+    pub fn with_definitions(&self, answer: &str) -> String {
+        self.definitions.iter().map(String::as_str).chain([answer]).join("\n")
+    }
+
+    fn new_name(&mut self, symbol: &str, width: Format) -> Text {
+        let mut text = symbol.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            text.insert(0, '_');
+        }
+        while is_reserved(&text) || self.taken.contains(&text) {
+            text.push('_');
+        }
+        self.taken.push(text.clone());
+        Text { text, binding: Binding::Atom, width }
+    }
+
+    /// A `let` becomes a definition.
+    fn define(&mut self, symbol: &str, value: &Text) -> Text {
+        let name = self.new_name(symbol, value.width);
+        self.definitions.push(format!("{} = {}", name.text, value.text));
+        name
+    }
+
+    /// `width` is the precision that operations round to here.
+    fn expression(&mut self, item: &Sexp<'s>, width: Format) -> Translated {
+        if let Some((_, known)) = self.scope.iter().rfind(|(name, _)| *item == Sexp::Atom(name)) {
+            return Ok(known.clone());
+        }
+        let atom = |text| Ok(Text { text, binding: Binding::Atom, width });
+        match (numbers::exact(item), item, item.call()) {
+            (Some(exact), ..) if self.rounds => self
+                .literal(&exact, width)
+                .map_or(Err(Unsupported::Unknown(item.to_string())), atom),
+            (Some(exact), ..) => atom(exact),
+            (_, Sexp::Atom("TRUE"), _) => atom("True".into()),
+            (_, Sexp::Atom("INFINITY"), _) => atom(format!("{width}(inf)")),
+            (_, Sexp::Atom("FALSE"), _) => atom("False".into()),
+            (_, Sexp::Atom(name), _) => Err(Unsupported::Unknown((*name).into())),
+            (.., Some(("!", [properties @ .., body]))) => {
+                self.expression(body, precision(properties, width)?)
+            }
+            (.., Some((word @ ("let" | "let*"), [Sexp::List(bindings), body]))) => {
+                self.bind(bindings, word == "let*", body, width)
+            }
+            (.., Some((name, _))) if LOOPS.contains(&name) => Err(Unsupported::Loop(name.into())),
+            (.., Some((name, operands))) => {
+                let operands: Vec<_> =
+                    operands.iter().map(|operand| self.expression(operand, width)).try_collect()?;
+                self.apply(name, operands, width)
+            }
+            _ => Err(Unsupported::Malformed(item.to_string())),
+        }
+    }
+
+    /// A constant is rounded once, to the precision of its place.
+    fn literal(&self, exact: &str, width: Format) -> Option<String> {
+        let Format::Float(float) = width else { return Some(format!("real({exact})")) };
+        let x = numbers::round(exact, float).filter(|x| x.is_finite())?;
+        let size = crate::domain::Decimal::of_float(float, x.abs()).to_string();
+        let size = if width == self.width { size } else { format!("{width}({size})") };
+        Some(if x < 0.0 { format!("(-{size})") } else { size })
+    }
+
+    fn bind(
+        &mut self,
+        bindings: &[Sexp<'s>],
+        is_in_turn: bool,
+        body: &Sexp<'s>,
+        width: Format,
+    ) -> Translated {
+        let (outer, mut waiting) = (self.scope.len(), Vec::new());
+        for binding in bindings {
+            let Some((symbol, [value])) = binding.call() else {
+                return Err(Unsupported::Malformed(binding.to_string()));
+            };
+            let value = self.expression(value, width)?;
+            let named = (symbol, self.define(symbol, &value));
+            if is_in_turn { &mut self.scope } else { &mut waiting }.push(named);
+        }
+        self.scope.append(&mut waiting);
+        self.expression(body, width).inspect(|_| self.scope.truncate(outer))
+    }
+
+    fn apply(&mut self, name: &str, operands: Vec<Text>, width: Format) -> Translated {
+        let is_called = |own: &&Benchmark| own.identifier == Some(&Sexp::Atom(name));
+        let callee = self.benchmarks.iter().find(is_called);
+        // A benchmark may have the name of the operator that it measures.
+        match (self.operate(name, operands.clone(), width), callee) {
+            (Err(Unsupported::Unknown(_) | Unsupported::Narrowing), Some(callee)) => {
+                self.call(callee, operands, width)
+            }
+            (own, _) => own,
+        }
+    }
+
+    /// The callee rounds as its caller does, unless it names a precision. An argument that is wider
+    /// than that is rounded to it.
+    fn call(&mut self, callee: &Benchmark<'s>, operands: Vec<Text>, width: Format) -> Translated {
+        let parameters = callee.parameters(precision(callee.properties, Format::Real)?)?;
+        if parameters.len() != operands.len() {
+            return Err(Unsupported::Malformed(callee.identifier.iter().join("")));
+        }
+        (self.calls, self.call_depth) = (self.calls + 1, self.call_depth + 1);
+        if self.calls > MAX_CALLS || self.call_depth > MAX_CALL_DEPTH {
+            return Err(Unsupported::Calls);
+        }
+        let bound = parameters.into_iter().zip(operands).map(|((name, own), value)| {
+            let value = if self.rounds && value.width > own { value.cast(own) } else { value };
+            (name, self.define(name, &value))
+        });
+        let scope = bound.collect();
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let value = self.expression(callee.body, precision(callee.properties, width)?)?;
+        (self.scope, self.call_depth) = (outer, self.call_depth - 1);
+        Ok(value)
+    }
+
+    fn operate(&mut self, name: &str, mut operands: Vec<Text>, width: Format) -> Translated {
+        if ["+", "-", "*", "/"].contains(&name) && operands.len() > 2 {
+            let rest = operands.split_off(1);
+            return rest.into_iter().try_fold(operands.remove(0), |so_far, next| {
+                self.operate(name, vec![so_far, next], width)
+            });
+        }
+        let is_real = width == Format::Real || operands.iter().any(|own| own.width == Format::Real);
+        if !self.rounds || !is_real || ["if", "and", "or", "not", "array", "cast"].contains(&name) {
+            return self
+                .logic(name, &operands, width)
+                .map_or_else(|| self.operation(name, operands, width), Ok);
+        }
+        // All that is written inside `real(…)` is exact, so an operand that rounds gets a name outside.
+        for operand in &mut operands {
+            let is_exact = operand.width == Format::Real && operand.binding == Binding::Atom;
+            if !is_exact && !self.taken.contains(&operand.text) {
+                *operand = self.define("operand", operand);
+            }
+            operand.width = Format::Real;
+        }
+        let exact = self.logic(name, &operands, Format::Real);
+        let exact = exact
+            .map_or_else(|| self.operation(name, operands, Format::Real), Ok)?
+            .cast(Format::Real);
+        Ok(if width == Format::Real { exact } else { exact.cast(width) })
+    }
+
+    /// What does not round.
+    fn logic(&mut self, name: &str, operands: &[Text], width: Format) -> Option<Text> {
+        let joined = |sign: &str| {
+            operands.iter().map(|operand| operand.at_least(Binding::Sum)).join(&format!(" {sign} "))
+        };
+        let (text, width) = match (name, operands) {
+            ("if", [condition, a, b]) => {
+                let [condition, first, second] =
+                    [condition, a, b].map(|part| part.at_least(Binding::Sum));
+                (format!("{first} if {condition} else {second}"), a.width.max(b.width))
+            }
+            ("<" | ">" | "<=" | ">=" | "==", [_, _, ..]) | ("and" | "or", [_, ..]) => {
+                (joined(name), width)
+            }
+            ("!=", [_, _, ..]) => {
+                let named = operands
+                    .iter()
+                    .map(|operand| self.define("operand", operand).text)
+                    .collect_vec();
+                (
+                    named
+                        .iter()
+                        .tuple_combinations()
+                        .map(|(a, b)| format!("{a} != {b}"))
+                        .join(" and "),
+                    width,
+                )
+            }
+            ("not", [a]) => (format!("not {}", a.at_least(Binding::Sum)), width),
+            ("array", _) => {
+                (format!("[{}]", operands.iter().map(|operand| &operand.text).join(", ")), width)
+            }
+            _ => return None,
+        };
+        Some(Text { text, binding: Binding::Loose, width })
+    }
+
+    fn operation(&mut self, name: &str, mut operands: Vec<Text>, width: Format) -> Translated {
+        if name == "cast" && width == Format::Real && operands.len() == 1 {
+            return Ok(operands.remove(0));
+        }
+        for operand in operands.iter_mut().filter(|operand| self.rounds && operand.width != width) {
+            if operand.width > width && name != "cast" {
+                return Err(Unsupported::Narrowing);
+            }
+            *operand = operand.cast(width);
+        }
+        let call = |name: &str| {
+            (
+                format!("{name}({})", operands.iter().map(|operand| &operand.text).join(", ")),
+                Binding::Atom,
+            )
+        };
+        let infix = |a: &Text, b: &Text, own, right| {
+            (format!("{} {name} {}", a.at_least(own), b.at_least(right)), own)
+        };
+        let is_function = FUNCTIONS
+            .iter()
+            .any(|(names, count)| *count == operands.len() && names.split(' ').contains(name));
+        let (text, binding) = match (name, &operands[..]) {
+            ("cast" | "+" | "*", [a]) => (a.text.clone(), a.binding),
+            ("-", [a]) => (format!("(-{})", a.at_least(Binding::Atom)), Binding::Atom),
+            ("/", [a]) => (format!("{width}(1) / {}", a.at_least(Binding::Atom)), Binding::Product),
+            ("+" | "-", [a, b]) => infix(a, b, Binding::Sum, Binding::Product),
+            ("*" | "/", [a, b]) => infix(a, b, Binding::Product, Binding::Atom),
+            ("pow", [a, b]) => (
+                format!("({}^{})", a.at_least(Binding::Atom), b.at_least(Binding::Atom)),
+                Binding::Atom,
+            ),
+            ("exp2", [a]) => (format!("({width}(2)^{})", a.at_least(Binding::Atom)), Binding::Atom),
+            ("fabs", [_]) => call("abs"),
+            ("fmin" | "fmax", [_, _, ..]) => call(&name[1..]),
+            ("tgamma", [_]) => call("gamma"),
+            _ if is_function => call(name),
+            _ => return Err(Unsupported::Unknown(name.into())),
+        };
+        Ok(Text { text, binding, width })
+    }
+}

@@ -1,0 +1,2 @@
+pub mod case_dir;
+pub mod fpcore;

@@ -1,0 +1,209 @@
+//! The search over a generator's inputs, where a case is only a seed and perhaps a size.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
+use super::edits::Words;
+use super::{Generator, Protocol, Validator};
+use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
+use crate::engine::generate::Source;
+use crate::engine::searching::{
+    CaseRange, Explored, Failure, Passed, Scan, Search, Shrunk, Strategy, Tally, isolate,
+};
+use crate::engine::{Phase, Plan, RunOptions, Until};
+use crate::text::counted;
+
+/// How long to go on looking for a shorter input, after the first failure. With sizes it is twice that.
+const EFFORT: Duration = Duration::from_secs(2);
+
+/// The generator makes up to so many inputs at a time, and the first so many are kept to be run again.
+const MAX_ROUND: u64 = 128;
+const MAX_KEPT: usize = 128;
+
+/// There is no verdict on fewer different inputs than this, if most seeds only repeat them.
+const HANDFUL: usize = 32;
+
+/// Edited inputs are judged so many at a time. They are kept under numbers that are no seeds.
+const EDITS_AT_ONCE: usize = 8;
+const FIRST_EDIT: i128 = 1 << 64;
+
+pub struct SeedSearch {
+    pub protocol: Arc<Protocol>,
+    pub generator: Arc<Generator>,
+    pub validator: Option<Arc<Validator>>,
+}
+
+/// The cases that a function makes of their numbers.
+struct Made<F>(F);
+
+impl<F: Fn(u64) -> Option<Case> + Sync> Source for Made<F> {
+    fn size(&self) -> u64 {
+        u64::MAX
+    }
+
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        numbers.filter_map(&self.0).for_each(|case| batch.push(&case));
+    }
+}
+
+impl SeedSearch {
+    fn input(&self, case: &[Decimal], options: &RunOptions) -> Option<Arc<str>> {
+        self.generator.input(case, self.protocol.settings.helper_limits(), options).ok()
+    }
+
+    /// Tries later seeds, with no larger size, where they give a shorter input.
+    fn try_other_seeds(&self, scan: Scan, mut best: Failure) -> Failure {
+        let scan = scan.for_up_to(Some(EFFORT * best.case.len() as u32));
+        let mut last: u64 = best.case[0].whole();
+        while let Some(longer) = self.input(&best.case, &scan.options) {
+            let most = best.case.get(1).map_or(0, |size| size.whole());
+            let later = Made(|nth| {
+                let case = self.generator.case(last.wrapping_add(nth + 1), nth, most);
+                let input =
+                    self.input(&case, &scan.options).filter(|input| input.len() < longer.len())?;
+                self.generator.keep(&case, &input);
+                Some(case)
+            });
+            let tally = scan.run(&[CaseRange::all(Strategy::Shrinking, &later)], Until::Failure);
+            let Some(found) = tally.simplest else { break };
+            last = found.case[0].whole();
+            best = scan.alone(&found).unwrap_or(best);
+        }
+        best
+    }
+
+    /// The first of these forms that is simpler, valid and failing takes the place of `best`'s input.
+    fn try_forms(
+        &self,
+        scan: Scan,
+        best: &mut Failure,
+        tried: &mut HashSet<u64>,
+        forms: impl Iterator<Item = Words>,
+    ) -> Option<()> {
+        let (validator, old) = (self.validator.as_ref()?, self.input(&best.case, &scan.options)?);
+        let texts = forms.map(|form| form.text()).take_while(|_| !scan.must_stop());
+        let mut texts = texts.filter(|text| {
+            (text.len(), &text[..]) < (old.len(), &*old) && tried.insert(fingerprint(text))
+        });
+        let key = |nth: usize| {
+            [(FIRST_EDIT + nth as i128).into()]
+                .into_iter()
+                .chain(best.case.get(1).copied())
+                .collect_vec()
+        };
+        let (text, found) = loop {
+            let some = Some(texts.by_ref().take(EDITS_AT_ONCE).collect_vec())
+                .filter(|some| !some.is_empty())?;
+            let valid = Made(|nth| {
+                let (text, case) = (&some[nth as usize], key(nth as usize));
+                let input = self.protocol.settings.framing.frame(1, text.clone());
+                validator
+                    .rejection(input.as_bytes(), &scan.options)
+                    .ok()?
+                    .is_none()
+                    .then_some(())?;
+                self.generator.keep(&case, text);
+                Some(case)
+            });
+            let range = CaseRange::all(Strategy::Shrinking, &valid).take(some.len() as u64);
+            let found = scan.in_inputs_of(1).run(&[range], Until::Failure).simplest;
+            (0..some.len()).for_each(|nth| self.generator.forget(&key(nth)));
+            if let Some(found) = found {
+                break (some[(found.case[0].units() - FIRST_EDIT) as usize].clone(), found);
+            }
+        };
+        self.generator.forget(&best.case);
+        self.generator.keep(&best.case, &text);
+        *best = Failure { case: best.case.clone(), ..found };
+        best.witness.iter_mut().for_each(|witness| witness.cases = vec![best.case.clone()]);
+        Some(())
+    }
+
+    fn edit(&self, scan: Scan, best: &mut Failure) -> Option<()> {
+        let (mut tried, mut size) = (HashSet::new(), usize::MAX);
+        while !scan.must_stop() {
+            let words = Words::of(&self.input(&best.case, &scan.options)?);
+            size = size.min(words.longest().next_power_of_two());
+            if size > 0 {
+                size >>=
+                    usize::from(self.try_forms(scan, best, &mut tried, words.cuts(size)).is_none());
+            } else {
+                self.try_forms(scan, best, &mut tried, words.lowered())?;
+                size = 1;
+            }
+        }
+        Some(())
+    }
+}
+
+impl Search for SeedSearch {
+    fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Explored {
+        scan.options.observer.begin(Phase::Searching { cases: plan.cases, time: plan.time });
+        let (timed, most) = (scan.for_up_to(plan.time), plan.cases.unwrap_or(u64::MAX));
+        let (mut tally, mut seen, mut kept) = (Tally::default(), HashSet::new(), Vec::new());
+        let (mut tried, mut repeats) = (0, 0);
+        while tried < most && !tally.ends_search() {
+            let round = tried..most.min(tried + (tried / 4).clamp(2, MAX_ROUND));
+            tried = round.end;
+            let make = |nth| {
+                let case = self.generator.case(plan.seed.wrapping_add(nth), nth, u64::MAX);
+                (!timed.must_stop()).then(|| (self.input(&case, &timed.options), case))
+            };
+            let mut cases = Vec::new();
+            // Where the generator fails, judging its case reports that.
+            for (input, case) in round.into_par_iter().filter_map(make).collect::<Vec<_>>() {
+                if input.as_ref().is_some_and(|input| !seen.insert(fingerprint(input))) {
+                    repeats += 1;
+                } else {
+                    input.iter().for_each(|input| self.generator.keep(&case, input));
+                    cases.push(case);
+                }
+            }
+            tally.absorb(timed.run(&[CaseRange::all(Strategy::Generator, &cases)], Until::Failure));
+            tally.cut_short |= timed.must_stop();
+            let room =
+                if tally.has_failed() { cases.len() } else { MAX_KEPT.saturating_sub(kept.len()) };
+            cases.iter().skip(room).for_each(|case| self.generator.forget(case));
+            kept.extend(cases.into_iter().take(room));
+        }
+        let different = counted(seen.len() as u64, "different input");
+        let account = format!(
+            "the generator printed {different} for {}",
+            counted(seen.len() as u64 + repeats, "seed")
+        );
+        let doubt = (seen.len() < HANDFUL && repeats >= seen.len() as u64).then(|| {
+            format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input")
+        });
+        let notes = Vec::from_iter((repeats > 0 && doubt.is_none()).then_some(account));
+        let passed = Some(Passed { cases: Box::new(kept), is_whole_domain: false });
+        Explored { tally, passed, doubt, notes, ..Explored::default() }
+    }
+
+    /// Without a validator, only the generator knows what is valid, so an input is never edited.
+    fn shrink(&self, scan: Scan, failure: Failure, _: bool, _: u64) -> Shrunk {
+        let first = match isolate(scan, failure) {
+            Continue(failure) => failure,
+            Break(sequence) => return Shrunk::found(sequence),
+        };
+        let or_wrong_answer = scan.options.only.is_none();
+        let scan = Scan {
+            options: RunOptions { only: Some(first.kind), or_wrong_answer, ..scan.options },
+            ..scan
+        };
+        let mut best = self.try_other_seeds(scan, first);
+        if self.validator.is_some() {
+            self.edit(scan.only(Some(best.kind)), &mut best);
+        }
+        Shrunk::found(best.into_witness())
+    }
+
+    fn scope(&self, _: &Domain, given: Option<&Case>) -> String {
+        given.map_or("what the generator prints", |_| "the one input given").into()
+    }
+}

@@ -1,0 +1,152 @@
+//! Source files as programs. They are built as a judge would build them.
+
+mod c_family;
+mod cache;
+mod java;
+mod native;
+mod python;
+mod rust;
+mod tool;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::run::{CannotRun, Program};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Language {
+    C,
+    Cxx,
+    Rust,
+    Python,
+    Java,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// What the user adds to each compiler's usual flags.
+    pub c: Vec<String>,
+    pub cxx: Vec<String>,
+    pub rust: Vec<String>,
+    pub java: Vec<String>,
+    /// The memory limit, which a Java program must be told.
+    pub memory: u64,
+    /// Whether C and C++ also get builds under the sanitizers.
+    pub sanitize: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    #[error("building it needs {0:?}, which is not on the PATH")]
+    NoTool(OsString),
+    #[error("it does not compile:\n{0}")]
+    Refused(String),
+    #[error("it has no class with a `main`")]
+    NoMain,
+    #[error("the classes {0} each have a `main`; make the one to run public")]
+    SeveralMains(String),
+    #[error("cannot build it: {0}")]
+    Files(#[from] io::Error),
+    #[error(transparent)]
+    Tool(#[from] CannotRun),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NoProgram {
+    #[error("{0:?}: {1}")]
+    Source(PathBuf, BuildError),
+    #[error(
+        "{0:?} and {1:?} are both source files, and one check takes one program; \
+         if the second is an argument of the first, name the first's interpreter before it"
+    )]
+    TwoSources(OsString, OsString),
+    #[error(transparent)]
+    Command(#[from] CannotRun),
+}
+
+/// A file to be built.
+#[derive(Clone)]
+struct Source {
+    language: Language,
+    /// In a form that no tool takes for an option.
+    path: PathBuf,
+    text: Vec<u8>,
+    options: BuildOptions,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str().filter(|_| path.is_file())? {
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" | "C" | "CPP" => Self::Cxx,
+            "rs" => Self::Rust,
+            "py" => Self::Python,
+            "java" => Self::Java,
+            _ => return None,
+        })
+    }
+}
+
+pub fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// The program that a command line names. If its first word is a source file, that is built.
+pub fn program(words: Vec<OsString>, options: &BuildOptions) -> Result<Program, NoProgram> {
+    build(words, options, false)
+}
+
+/// The same for the program under test, whose sanitized build is made at the same time.
+pub fn subject(words: Vec<OsString>, options: &BuildOptions) -> Result<Program, NoProgram> {
+    let mut sources = words.iter().enumerate().filter(|(_, word)| is_source(word.as_ref()));
+    if let (Some((0, first)), Some((_, second))) = (sources.next(), sources.next()) {
+        return Err(NoProgram::TwoSources(first.clone(), second.clone()));
+    }
+    build(words, options, true)
+}
+
+fn build(
+    words: Vec<OsString>,
+    options: &BuildOptions,
+    is_subject: bool,
+) -> Result<Program, NoProgram> {
+    let path = PathBuf::from(words.first().cloned().unwrap_or_default());
+    let refuse = |error| NoProgram::Source(path.clone(), error);
+    let Some(source) = Source::read(&path, options).map_err(refuse)? else {
+        return Ok(Program::new(words)?);
+    };
+    let recipe = match source.language {
+        Language::C | Language::Cxx => c_family::build(source, is_subject),
+        Language::Rust => rust::build(&source),
+        Language::Python => python::check(&source),
+        Language::Java => java::build(&source),
+    };
+    Ok(Program::built(words, recipe.map_err(refuse)?))
+}
+
+impl Source {
+    /// `None` for a command. A script that can be run by its `#!` line is one.
+    fn read(path: &Path, options: &BuildOptions) -> Result<Option<Self>, BuildError> {
+        let Some(language) = Language::of(path) else { return Ok(None) };
+        let text = std::fs::read(path)?;
+        let is_command = text.starts_with(b"#!")
+            && !text.starts_with(b"#!/usr/bin/env python3")
+            && which::which(path).is_ok();
+        let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
+        Ok((!is_command).then(|| Self { language, path, text, options: options.clone() }))
+    }
+}
+
+/// The first result that is no refusal by the compiler, or else the first refusal.
+fn first_accepted<Choice: Copy, T>(
+    choices: &[Choice],
+    build: impl Fn(Choice) -> Result<T, BuildError>,
+) -> Result<(Choice, T), BuildError> {
+    let attempt = |&choice| build(choice).map(|built| (choice, built));
+    attempt(&choices[0]).or_else(|first| match first {
+        BuildError::Refused(_) => choices[1..].iter().find_map(|c| attempt(c).ok()).ok_or(first),
+        _ => Err(first),
+    })
+}
