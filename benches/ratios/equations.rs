@@ -8,7 +8,7 @@ use counterplay::internals::engine::generate::random::uniform;
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::{RunOptions, Verdict};
 use counterplay::internals::judge::compare::Closeness;
-use counterplay::internals::judge::compare::exact::{Exactly, Match};
+use counterplay::internals::judge::compare::{Exactly, Match};
 use counterplay::internals::judge::{BatchInput, Equations, Framing, InputFormat, Judge};
 
 use crate::table::{Bench, timed};

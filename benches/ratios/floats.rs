@@ -9,12 +9,10 @@ use counterplay::Harness;
 use counterplay::internals::domain::{Batch, Domain, Width};
 use counterplay::internals::engine::{Check, Distance, Plan, RunOptions, Unobserved};
 use counterplay::internals::judge::compare::Closeness;
-use counterplay::internals::judge::compare::exact::{Exactly, Match};
+use counterplay::internals::judge::compare::{Exactly, Match};
 use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay::internals::judge::{Equations, Formula, Framing, FunctionRunner, InputFormat};
-use counterplay::internals::problem::fpcore::{
-    Problem, {self},
-};
+use counterplay::internals::problem::fpcore::{self, Problem};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;

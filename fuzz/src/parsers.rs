@@ -7,9 +7,7 @@ use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::generate::{Source, bytes, recorded};
 use counterplay::internals::games::nash::{GameFile, Layout, Unsolved};
 use counterplay::internals::games::voting::{Quota, Sheet, SheetOptions, indices};
-use counterplay::internals::games::{
-    Method, {self},
-};
+use counterplay::internals::games::{self, Method};
 use counterplay::internals::judge::Formula;
 use counterplay::internals::lang::{NumberError, SourceError, parse_number};
 use counterplay::internals::problem::fpcore;

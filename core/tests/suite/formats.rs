@@ -1,9 +1,7 @@
 //! The two floating-point formats.
 
 use counterplay_core::exact::rounding::nearest_float;
-use counterplay_core::exact::ulps::Width::{
-    Double, Single, {self},
-};
+use counterplay_core::exact::ulps::Width::{self, Double, Single};
 use proptest::prelude::*;
 use rug::Rational;
 

@@ -1,6 +1,4 @@
-use counterplay_core::nash::fast::{
-    Progress, Refusal, {self},
-};
+use counterplay_core::nash::fast::{self, Progress, Refusal};
 use counterplay_core::nash::oracle;
 use itertools::Itertools;
 use num_bigint::BigInt;

@@ -1,6 +1,4 @@
-use counterplay_core::voting::fast::{
-    MAX_PLAYERS, Refusal, Wanted, {self},
-};
+use counterplay_core::voting::fast::{self, MAX_PLAYERS, Refusal, Wanted};
 use counterplay_core::voting::{Power, oracle};
 use num_bigint::BigUint;
 use proptest::collection::vec;

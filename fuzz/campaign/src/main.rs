@@ -5,9 +5,7 @@ mod log;
 mod targets;
 
 use std::collections::BTreeMap;
-use std::fs::{
-    DirEntry, File, {self},
-};
+use std::fs::{self, DirEntry, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;

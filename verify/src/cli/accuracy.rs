@@ -6,9 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use itertools::Itertools;
 
-use super::check::{
-    Setup, {self},
-};
+use super::check::{self, Setup};
 use super::options::{SAVING, SEARCHING, write_report};
 use super::progress::Progress;
 use super::{Status, Stop, print, problem_file, text_file};

@@ -1,8 +1,6 @@
 //! Lines of bounded length, ended by LF, CRLF or CR, each given as soon as it has ended.
 
-use std::io::{
-    BufRead, BufReader, Read, {self},
-};
+use std::io::{self, BufRead, BufReader, Read};
 
 use bstr::ByteSlice;
 

@@ -1,13 +1,9 @@
 //! `counterplay list`
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::engine::FORMAT;
-use crate::games::{
-    Builtin, {self},
-};
+use crate::games::{self, Builtin};
 use anstyle::Style;
 use serde_json::{Value, json};
 

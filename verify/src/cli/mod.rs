@@ -24,9 +24,7 @@ mod solve_own;
 mod text_file;
 mod verify;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 

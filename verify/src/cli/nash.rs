@@ -2,9 +2,7 @@
 
 mod progress;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::engine::FORMAT;

@@ -5,9 +5,7 @@ use std::{fs, io};
 
 use crate::judge::compare::Tolerance;
 use crate::lang::parse_number;
-use crate::problem::case_dir::{
-    CaseDir, FileError, {self},
-};
+use crate::problem::case_dir::{self, CaseDir, FileError};
 use clap::Args;
 use rug::{Integer, Rational};
 

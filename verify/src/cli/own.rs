@@ -8,7 +8,7 @@ use super::check::Arguments;
 use super::{Stop, problem_file};
 use crate::domain::{Decimal, Domain, Width};
 use crate::engine::{Halt, Hints, RunOptions, Verdict};
-use crate::judge::compare::exact::{Exactly, Match, Prepared, Printed};
+use crate::judge::compare::{Exactly, Match, Prepared, Printed};
 use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::words::Words;
 use crate::judge::compare::{AnswerForm, Closeness, Unread};

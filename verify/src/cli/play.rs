@@ -1,8 +1,6 @@
 //! `counterplay play`
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::domain::words;
 use crate::text::quoted;

@@ -1,8 +1,6 @@
 //! `counterplay power`
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::engine::FORMAT;

@@ -7,17 +7,13 @@ use std::path::{Path, PathBuf};
 use crate::domain::{Case, Domain, words};
 use crate::engine::generate::{bytes, recorded};
 use crate::engine::{CheckRecord, Plan, Run};
-use crate::games::{
-    Request, {self},
-};
+use crate::games::{self, Request};
 use crate::judge::Framing;
 use crate::problem::case_dir::{read_bounded, read_text};
 use clap::Args;
 use itertools::Itertools;
 
-use super::check::{
-    Setup, {self},
-};
+use super::check::{self, Setup};
 use super::options::{CaseDirOption, SearchOptions, ToleranceOptions, not_saved};
 use super::progress::Progress;
 use super::{Status, Stop, conclude, print_checks, problem_file, replay_command};

@@ -1,8 +1,6 @@
 //! Ctrl-C and the other signals that end a command. None leaves a program or a compiler running.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 

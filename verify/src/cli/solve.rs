@@ -1,15 +1,11 @@
 //! `counterplay solve`
 
-use std::io::{
-    BufWriter, Read, Write, {self},
-};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 
 use crate::domain::words;
 use crate::engine::FORMAT;
-use crate::games::{
-    Builtin, Method, SolveError, {self},
-};
+use crate::games::{self, Builtin, Method, SolveError};
 use crate::problem::case_dir::decoded;
 use clap::Args;
 use serde_json::json;

@@ -9,11 +9,9 @@ use super::own::OwnProblem;
 use super::{Status, Stop, print, text_file};
 use crate::domain::Decimal;
 use crate::engine::{FORMAT, RunOptions};
-use crate::judge::compare::exact::Exactly;
+use crate::judge::compare::Exactly;
 use crate::judge::{BatchInput, Oracle, Solution};
-use crate::lang::{
-    Limit, {self},
-};
+use crate::lang::{self, Limit};
 use crate::text::{printable, quoted};
 
 const NO_FRACTION: &str = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded";

@@ -1,9 +1,7 @@
 //! A whole text file, or standard input for `-`.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::Stop;

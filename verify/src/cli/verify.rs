@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use crate::engine::{ClaimRecord, FORMAT, Outcome, Run};
 use crate::games::claims::{Claim, Evidence, Options, Tested};
-use crate::games::{
-    REGISTRY, Topic, {self},
-};
+use crate::games::{self, REGISTRY, Topic};
 use crate::report;
 use crate::text::quoted;
 use clap::Args;

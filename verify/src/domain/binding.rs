@@ -2,9 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::domain::{
-    Decimal, Domain, Grid, Item, Level, {self},
-};
+use crate::domain::{self, Decimal, Domain, Grid, Item, Level};
 use crate::lang::{Arithmetic, Outcome, Value, Variable};
 
 type Number<'a> = dyn FnMut(Grid, Decimal) -> Outcome<Value> + 'a;

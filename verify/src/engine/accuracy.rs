@@ -2,17 +2,20 @@
 
 use itertools::Itertools;
 
-use super::climb::Climber;
 use super::error_map::{Axis, Bin};
 use super::exhaust::sweep_of;
-use super::scan::{CaseRange, Scan};
-use super::tally::{Strategy, Tally};
-use super::{Check, Plan};
+use super::generate::arrays::ArrayEdges;
+use super::generate::sweep::{Sweep, TooLarge};
+use super::generate::{Source, edges};
+use super::strategies::climb::Climber;
+use super::strategies::listed::Listed;
+use super::{
+    CaseRange, Check, Distance, Extent, Observer, Phase, Plan, Priority, Scan, Strategy, Tally,
+    Until, origin, schedule,
+};
 use crate::domain::Case;
-use crate::engine::generate::arrays::ArrayEdges;
-use crate::engine::generate::sweep::{Sweep, TooLarge};
-use crate::engine::generate::{Source, edges};
-use crate::engine::{Distance, Observer, Phase, Until};
+use super::ledger::Goal;
+use crate::text::quoted;
 
 /// The places along an axis whose values are given, ends included.
 const TICKS: u32 = 5;
@@ -74,82 +77,63 @@ impl Check<'_> {
         } else {
             Sweep::if_small(&self.domain, affordable)
         };
-        let recorded = self.recorded.iter().filter(|case| self.domain.contains(case)).cloned();
-        let edges = recorded.chain(edges::of(&self.domain, &*self.hints.edges)).collect_vec();
-        let arrays = ArrayEdges::new(&self.domain);
-        let mut listed = match &whole {
-            Some(sweep) => vec![CaseRange::all(Strategy::Sweep, sweep)],
-            None => vec![
-                CaseRange::all(Strategy::Edges, &edges),
-                CaseRange::all(Strategy::Edges, &arrays),
-            ],
+        let mut timed = scan.for_up_to(plan.time);
+        timed.options.wants_errors = true;
+        let (mut climber, size) =
+            (Climber::new(&self.domain, plan.seed, large), whole.as_ref().map(Sweep::size));
+        let mut run = |listed: &mut [&mut dyn Strategy], priority| {
+            climber.priority = priority;
+            let mut all = listed.iter_mut().map(|one| &mut **one as _).collect_vec();
+            all.push(&mut climber as &mut dyn Strategy);
+            schedule(timed, &mut all, plan, Until::End)
         };
-
-        observer.begin(Phase::Searching { cases: plan.cases, time: plan.time });
-        let (timed, mut climber) =
-            (scan.for_up_to(plan.time), Climber::new(&self.domain, plan.seed, large));
-        let (mut tally, mut left) = (Tally::default(), budget);
-        while left > 0
-            && !tally.cut_short
-            && tally.oracle_failure.is_none()
-            && (whole.is_none() || listed[0].size() > 0)
-        {
-            let size = Climber::round_size(timed);
-            for cases in &mut listed {
-                let cases = cases.take((size / 2).max(1).min(left));
-                left -= cases.size();
-                tally.absorb(climber.visit(timed, cases, Until::End));
-            }
-            let climbed = if whole.is_some() { 0 } else { size.min(left) };
-            tally.absorb(climber.advance(timed, climbed, Until::End));
-            left -= climbed;
-            tally.cut_short |= timed.must_stop();
-        }
-
-        let cases = tally.cases() - tally.unjudged - tally.undefined;
-        let is_exhaustive = whole.as_ref().is_some_and(|whole| tally.swept == whole.size());
-        let worst = climber.map.worst.as_ref().map(|worst| explained(scan, worst));
-        let is_infinite = worst.as_ref().is_some_and(|worst| worst.error == Distance::INFINITE);
-        let stopped = [
-            (observer.is_interrupted(), "interrupted"),
-            (cases == 0, "no case was measured"),
-            (plan.exhaustive && !is_exhaustive, "not every case of the domain was measured"),
-        ];
-        let axes =
+        let mut ledger = if let Some(whole) = whole {
+            run(&mut [&mut Listed::new(origin::SWEEP, Priority::First, || whole)], Priority::Idle)
+        } else {
+            let recorded = self.recorded.iter().filter(|case| self.domain.contains(case)).cloned();
+            let values =
+                || recorded.chain(edges::of(&self.domain, &*self.hints.edges)).collect_vec();
+            let mut values = Listed::new(origin::EDGES, Priority::Weight(1.0), values);
+            let mut arrays =
+                Listed::new(origin::EDGES, Priority::Weight(1.0), || ArrayEdges::new(&self.domain));
+            run(&mut [&mut values, &mut arrays], Priority::Half)
+        };
+        ledger.milestones.extend(size.map(|size| (size, Extent::Domain)));
+        ledger.goal = if plan.exhaustive { Goal::Sweep } else { Goal::Search };
+let worst = climber.map.worst.as_ref().map(|worst| explained(scan, worst, &mut ledger.doubts));
+let is_infinite = worst.as_ref().is_some_and(|worst| worst.error == Distance::INFINITE);
+let peak = climber.map.peaks().into_iter().next().filter(|_| is_infinite);
+let worst_finite = peak.map(|peak| explained(scan, peak, &mut ledger.doubts));
+// An error that is too large is measured like any other.
+ledger.tally.failures = 0;
+let (summary, tally) = (self.runner.summary(), &ledger.tally);
+let axes =
             climber.map.axes.iter().map(|axis| (&self.domain.fields()[axis.field].name, axis));
-        Ok(Accuracy {
-            cases,
+        Ok(Accuracy { cases: tally.judged(),
             undefined: tally.undefined,
             unjudged: tally.unjudged,
-            is_exhaustive,
-            worst: worst.filter(|_| tally.oracle_failure.is_none()),
-            worst_finite: climber
-                .map
-                .peaks()
-                .first()
-                .filter(|_| is_infinite)
-                .map(|peak| explained(scan, peak)),
-            random_errors: climber.random_errors.into(),
+            is_exhaustive: ledger.swept().is_some(), worst: worst.filter(|_| tally.oracle_failure.is_none()),
+            worst_finite,
+random_errors: climber.random_errors.into(),
             stretches: axes.clone().flat_map(|(name, axis)| stretches(name, axis)).collect(),
             curves: axes.map(|(name, axis)| curve(name, axis)).collect(),
-            stopped: tally
-                .oracle_failure
-                .or(stopped.iter().find(|(is_so, _)| *is_so).map(|(_, reason)| (*reason).into())),
-            notes: self.runner.summary().notes,
-        })
-    }
+            stopped: ledger.why_stopped(scan, &summary),
+notes: summary.notes,
+})
+}
 }
 
-/// The case is judged again alone, as a report would show it. If the subject then answers otherwise,
-/// the error is that of the answer shown.
-fn explained(mut scan: Scan, (error, case): &(Distance, Case)) -> Worst {
-    (scan.options.observer, scan.options.wants_errors, scan.options.is_explaining) =
-        (&crate::engine::Unobserved, true, true);
+/// The case is judged again alone, as a report would show it. A smaller error there is a doubt.
+fn explained(mut scan: Scan, (error, case): &(Distance, Case), doubts: &mut Vec<String>) -> Worst {
+    (scan.options.observer, scan.options.wants_errors, scan.options.is_explaining) = (&super::Unobserved, true, true);
     let cases = vec![case.clone()];
-    let again = scan.run(&[CaseRange::all(Strategy::Given, &cases)], Until::End).errors;
-    let explanation = scan.runner.explain(&cases, 0, &scan.options);
-    let error = again.first().map_or(*error, |(error, _)| *error);
-    Worst { case: case.clone(), expected: explanation.expected, got: explanation.seen.got, error }
+    let again = scan.run(CaseRange::all(origin::GIVEN, &cases), Until::End).errors;
+    let (again, explanation) = (again.first().map_or(*error, |own| own.0), scan.runner.explain(&cases, 0, &scan.options));
+    doubts.extend((again < *error).then(|| {
+        let case = quoted(&scan.domain.line(case));
+        format!("its error on {case} is smaller when it is run again alone, so it keeps state or is not deterministic")
+    }));
+    Worst { case: case.clone(), expected: explanation.expected, got: explanation.seen.got, error: again.max(*error) }
 }
 
 fn largest(bin: &Bin) -> Option<Distance> {

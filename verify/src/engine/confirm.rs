@@ -4,11 +4,9 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::scan::Scan;
 use super::tally::Witness;
-use super::{Explanation, Observed};
+use super::{Counterexample, Explanation, Kind, Observed, RunOptions, Scan, Smallest, Verdict};
 use crate::domain::Case;
-use crate::engine::{Counterexample, Kind, RunOptions, Smallest, Verdict};
 
 /// The input is run again this often, as far as the time allows, and always at least once.
 const RERUNS: usize = 10;
@@ -97,17 +95,15 @@ fn counterexample(
     let detail = place.into_iter().chain(run.detail).join("; ");
     Counterexample {
         kind: if let Verdict::Fail(kind) = run.verdict { kind } else { Kind::WrongAnswer },
-        input: run.input,
-        case: scan.domain.sequence_line(cases),
-        expected: run.expected,
-        got: run.seen.got,
         detail: Some(detail).filter(|detail| !detail.is_empty()),
         stderr: run.seen.errors.as_deref().map(Into::into),
         smallest,
-        replay: None,
-        input_file: None,
         lines: run.lines.unwrap_or_default(),
-        verbatim: None,
-        never_recurred: false,
+        ..Counterexample::new(
+            run.input,
+            scan.domain.sequence_line(cases),
+            run.expected,
+            run.seen.got,
+        )
     }
 }

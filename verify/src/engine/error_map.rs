@@ -1,7 +1,7 @@
 //! The largest errors so far, along each field of a domain.
 
+use super::Distance;
 use crate::domain::{Case, Decimal, Domain, Range, Role};
-use crate::engine::Distance;
 
 const BINS: usize = 160;
 const MAX_FIELDS: usize = 8;

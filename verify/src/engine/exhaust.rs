@@ -1,15 +1,13 @@
 //! The sweep of a whole domain, or of one shard of it.
 
-use super::Plan;
-use super::explore::Explored;
-use super::rerun::Passed;
+use std::sync::Arc;
+
+use super::generate::Source;
+use super::generate::sweep::{Sweep, TooLarge};
+use super::ledger::Goal;
 use super::row_filter::Filtered;
-use super::scan::{CaseRange, Scan};
-use super::tally::Strategy;
+use super::{CaseRange, Extent, Ledger, Passed, Phase, Plan, Scan, Until, origin};
 use crate::domain::{Decimal, Domain};
-use crate::engine::generate::Source;
-use crate::engine::generate::sweep::{Sweep, TooLarge};
-use crate::engine::{Phase, Until};
 
 /// For each shard.
 const MAX_EXHAUSTIVE_CASES: u64 = 1_000_000_000_000;
@@ -18,9 +16,9 @@ pub fn sweep_of(domain: &Domain, plan: &Plan) -> Result<Sweep, TooLarge> {
     Sweep::new(domain, MAX_EXHAUSTIVE_CASES.saturating_mul(plan.shards()))
 }
 
-pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Explored {
+pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Ledger {
     let share =
-        CaseRange { numbers: plan.share(sweep.size()), ..CaseRange::all(Strategy::Sweep, &sweep) };
+        CaseRange { numbers: plan.share(sweep.size()), ..CaseRange::all(origin::SWEEP, &sweep) };
     let stretch = share.clone().take(plan.cases.unwrap_or(u64::MAX));
 
     let observer = scan.options.observer;
@@ -30,11 +28,13 @@ pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Explored {
     let filter = scan.hints.row_filter.filter(scan.domain, sweep.size());
     let filtered = filter.map(|filter| Filtered::new(&sweep, filter, observer));
     let source = filtered.as_ref().map_or(stretch.source, |filtered| filtered);
-    let mut tally = scan.run(&[CaseRange { source, ..stretch }], Until::End);
+    let mut tally = scan.run(CaseRange { source, ..stretch }, Until::End);
     filtered.into_iter().for_each(|filtered| tally.absorb(filtered.tally()));
-    let swept_all = tally.swept == share.size();
-    let passed = Passed { cases: Box::new(sweep), is_whole_domain: true };
-    Explored { tally, swept_all, passed: swept_all.then_some(passed), ..Explored::default() }
+    let milestones = vec![(share.size(), plan.shard.map_or(Extent::Domain, |_| Extent::Shard))];
+    let mut ledger = Ledger { goal: Goal::Sweep, tally, milestones, ..Ledger::default() };
+    ledger.passed =
+        ledger.swept().map(|_| Passed { cases: Arc::new(sweep), is_whole_domain: true });
+    ledger
 }
 
 pub fn is_in_shard(domain: &Domain, plan: &Plan, case: &[Decimal]) -> bool {

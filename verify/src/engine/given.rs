@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::scan::{CaseRange, Scan};
-use super::tally::{Strategy, Tally, Witness};
+use super::tally::{Tally, Witness, origin};
+use super::{CaseRange, Kind, RunOptions, Saved, Scan, Until, Verdict};
 use crate::domain::Case;
-use crate::engine::{Kind, RunOptions, Saved, Until, Verdict};
 
 /// Cases that a program gets in one run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,13 +21,13 @@ impl From<Vec<Case>> for Input {
     }
 }
 
-pub fn judge(scan: Scan, input: &Input, strategy: Strategy) -> Tally {
+pub fn judge(scan: Scan, input: &Input, strategy: &'static str) -> Tally {
     let Input { cases, verbatim } = input;
     if !cases.iter().all(|case| scan.runner.admits(case)) {
         return Tally::default();
     }
     if cases.len() <= 1 && verbatim.is_none() || cases.is_empty() {
-        return scan.plainly().run(&[CaseRange::all(strategy, cases)], Until::Failure);
+        return scan.plainly().run(CaseRange::all(strategy, cases), Until::Failure);
     }
     let whole = as_one_run(scan, input, Duration::ZERO, strategy);
     if cases.len() == 1 || whole.simplest.as_ref().is_none_or(|found| found.kind != Kind::Timeout) {
@@ -36,7 +35,7 @@ pub fn judge(scan: Scan, input: &Input, strategy: Strategy) -> Tally {
     }
     // The limit is for one case. Smaller runs show whether any case passes it, and what all need.
     let started = Instant::now();
-    let parts = scan.run(&[CaseRange::all(strategy, cases)], Until::Failure);
+    let parts = scan.run(CaseRange::all(strategy, cases), Until::Failure);
     if parts.ends_search() {
         return parts;
     }
@@ -44,13 +43,13 @@ pub fn judge(scan: Scan, input: &Input, strategy: Strategy) -> Tally {
     as_one_run(scan, input, work * 4, strategy)
 }
 
-fn as_one_run(scan: Scan, input: &Input, extra_time: Duration, strategy: Strategy) -> Tally {
+fn as_one_run(scan: Scan, input: &Input, extra_time: Duration, strategy: &'static str) -> Tally {
     let Input { cases, verbatim } = input;
     let options = RunOptions { verbatim: verbatim.as_deref(), extra_time, ..scan.options };
     let run = scan.runner.explain(cases, 0, &options);
     let mut tally = Tally::default();
-    tally.by_strategy.insert(strategy, cases.len() as u64);
     tally.count(scan.domain, &cases[run.focus], run.verdict.into());
+    tally.credit(strategy, cases.len() as u64);
     match (run.verdict, &mut tally.simplest) {
         // The whole input is withheld with its one case.
         (Verdict::Undefined, _) => tally.unjudged = cases.len() as u64 - 1,
@@ -86,12 +85,10 @@ pub fn replay_saved(scan: Scan, saved: &[Input]) -> (Tally, Saved) {
         }
         *(if is_whole { &mut counts.replayed } else { &mut counts.left_out }) += 1;
     }
-    let mut tally = scan
-        .plainly()
-        .in_inputs_of(1)
-        .run(&[CaseRange::all(Strategy::Recorded, &singles)], Until::End);
+    let mut tally =
+        scan.plainly().in_inputs_of(1).run(CaseRange::all(origin::RECORDED, &singles), Until::End);
     for input in longer {
-        let mut later = judge(scan, input, Strategy::Recorded);
+        let mut later = judge(scan, input, origin::RECORDED);
         // A failure of one case is simpler than that of a longer input.
         later.simplest.take_if(|_| tally.simplest.is_some());
         tally.absorb(later);

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::{CheckRecord, Counterexample, Findings, Kind, Outcome, Shard, Share, Smallest};
 use crate::domain::Domain;
-use crate::engine::{CheckRecord, Counterexample, Findings, Kind, Outcome, Shard, Share, Smallest};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MergeError {
@@ -32,14 +32,13 @@ pub fn merge(mut parts: Vec<Part>) -> Result<CheckRecord, MergeError> {
     });
     let exhaustive = stopped.is_none() && shards.iter().all(|shard| shard.is_whole);
     let counterexample = simplest(&parts, exhaustive)?;
-    let findings = Findings {
+    let mut findings = Findings {
         cases,
         ties: sum(|findings| findings.ties),
         unjudged: sum(|findings| findings.unjudged),
         undefined: sum(|findings| findings.undefined),
         unsent: sum(|findings| findings.unsent),
         failures: sum(|findings| findings.failures).max(counterexample.is_some().into()),
-        exhaustive,
         strategies: add_up(all().flat_map(|findings| &findings.strategies)),
         oracles: add_up(all().flat_map(|findings| &findings.oracles)),
         reruns: add_up(
@@ -50,12 +49,14 @@ pub fn merge(mut parts: Vec<Part>) -> Result<CheckRecord, MergeError> {
             .rev()
             .max_by(|a, b| a.size().total_cmp(&b.size())),
         counterexample,
-        stopped: stopped.or((!exhaustive).then(|| "a shard was not swept to its end".into())),
+
         notes: all().flat_map(|findings| findings.notes.clone()).unique().collect(),
         shard: None,
         ..first.findings.clone()
     };
-    Ok(CheckRecord { outcome: findings.outcome(), findings, ..first.clone() })
+    let unfinished = || (!exhaustive).then(|| "a shard was not swept to its end".into());
+    findings.claim(exhaustive.then_some(super::Extent::Domain), stopped.or_else(unfinished));
+    Ok(CheckRecord::new(&first.problem, &first.subject, findings))
 }
 
 /// The shards of parts that are in order, if they are all those of one check.

@@ -1,18 +1,14 @@
-//! The engine: it sends cases to a runner on all cores, counts the verdicts and shrinks a failure.
-//!
-//! It knows nothing of subjects, oracles or comparisons. What it tries depends only on [`Costs`].
+//! The engine: it chooses cases, has a runner judge them on all cores, shrinks a failure, and keeps
+//! the account. It knows nothing of subjects, oracles or comparisons.
 
 mod accuracy;
-mod boundary;
 mod check;
-mod climb;
 mod confirm;
 mod error_map;
 mod exhaust;
-mod explore;
 pub mod generate;
 mod given;
-mod large_turns;
+mod ledger;
 pub mod merge;
 mod options;
 mod plan;
@@ -21,29 +17,26 @@ mod rerun;
 mod row_filter;
 mod runner;
 mod scan;
+mod scheduler;
 mod search;
 mod shrink;
+mod strategies;
 mod tally;
 mod verdict;
 
 pub use accuracy::{Accuracy, Curve, Stretch, Worst};
 pub use check::Check;
 pub use given::Input;
+pub use ledger::{Extent, Ledger};
 pub use options::*;
 pub use plan::Plan;
 pub use record::*;
+pub use rerun::Passed;
 pub use row_filter::{MakeFilter, RowFilter};
-pub use runner::{Answer, Costs, Explanation, FailedRun, Judged, Observed, Remark, Runner};
-pub use search::Hints;
+pub use runner::*;
+pub use scan::{CaseRange, Scan};
+pub use scheduler::{Priority, Proposal, Strategy, schedule};
+pub use search::{Hints, Search};
+pub use shrink::{Shrunk, isolate};
+pub use tally::{Failure, Tally, origin};
 pub use verdict::*;
-
-/// What it takes to write another [`Search`](search::Search).
-#[cfg(feature = "cli")]
-pub mod searching {
-    pub use super::explore::Explored;
-    pub use super::rerun::Passed;
-    pub use super::scan::{CaseRange, Scan};
-    pub use super::search::Search;
-    pub use super::shrink::{Shrunk, isolate};
-    pub use super::tally::{Failure, Strategy, Tally};
-}

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::Kind;
 use crate::domain::{Decimal, Domain, Simplicity};
-use crate::engine::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -17,8 +17,12 @@ pub enum Phase {
     Shrinking,
 }
 
-/// Called from every worker thread, once for each batch.
+/// Watches a run, stops it, and tells it the time. Every worker thread calls it once for each batch.
 pub trait Observer: Sync {
+    /// The clock by which a search shares out its time and ends.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
     fn begin(&self, _phase: Phase) {}
 
     fn judged(&self, _cases: u64) {}
@@ -33,14 +37,19 @@ pub struct Unobserved;
 
 impl Observer for Unobserved {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Default for &dyn Observer {
+    fn default() -> Self { &Unobserved }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Until {
+    #[default]
     End,
     Failure,
 }
 
 /// What the engine wants from a batch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RunOptions<'a> {
     pub observer: &'a dyn Observer,
     pub deadline: Option<Instant>,
@@ -54,7 +63,9 @@ pub struct RunOptions<'a> {
     /// If set, nor are those that are not simpler than this, in that domain.
     pub below: Option<(&'a Domain, &'a Simplicity)>,
     pub is_shrinking: bool,
-    /// Whether the result will be shown, so that an oracle must spare no effort.
+    /// Whether a pass will count toward a proof that a failure is the smallest.
+pub is_proving: bool,
+/// Whether the result will be shown, so that an oracle must spare no effort.
     pub is_explaining: bool,
     /// Whether the oracle is being asked again, before a subject is accused of a wrong answer.
     pub is_rechecking: bool,
@@ -74,31 +85,6 @@ pub struct RunOptions<'a> {
     pub extra_time: Duration,
 }
 
-impl Default for RunOptions<'_> {
-    fn default() -> Self {
-        Self {
-            observer: &Unobserved,
-            deadline: None,
-            until: Until::End,
-            only: None,
-            or_wrong_answer: false,
-            finding: None,
-            below: None,
-            is_shrinking: false,
-            is_explaining: false,
-            is_rechecking: false,
-            is_plain: false,
-            is_rerun: false,
-            wants_answers: false,
-            wants_errors: false,
-            oracle_budget: None,
-            input_size: None,
-            verbatim: None,
-            extra_time: Duration::ZERO,
-        }
-    }
-}
-
 impl RunOptions<'_> {
     pub fn is_of_interest(&self, case: &[Decimal], kind: Kind) -> bool {
         let is_wanted = self.only.is_none_or(|wanted| kind == wanted);
@@ -111,6 +97,7 @@ impl RunOptions<'_> {
     }
 
     pub fn must_stop(&self) -> bool {
-        self.observer.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.observer.is_interrupted()
+            || self.deadline.is_some_and(|end| self.observer.now() >= end)
     }
 }

@@ -1,6 +1,6 @@
 //! What a run found. Every report is made from these records, and they are the JSON.
 
-use crate::engine::Kind;
+use super::Kind;
 
 /// The version of the JSON documents.
 pub const FORMAT: u32 = 1;
@@ -216,6 +216,9 @@ pub struct Counterexample {
     pub stderr: Option<String>,
     /// Whether anything smaller could fail.
     pub smallest: Smallest,
+    /// The strategy that found the failure which this was shrunk from. Records of 0.2.0 have none.
+    #[cfg_attr(feature = "cli", serde(default))]
+    pub found_by: Option<String>,
     /// A shell command that shows the fault again.
     pub replay: Option<String>,
     /// A file with the whole input, if that is too long to show.
@@ -230,6 +233,36 @@ pub struct Counterexample {
     /// Whether every run to confirm it passed. Those are made one at a time.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(crate) never_recurred: bool,
+}
+
+impl Counterexample {
+    /// A wrong answer that is not known to be the smallest.
+    pub(crate) fn new(input: String, case: String, expected: String, got: String) -> Self {
+        let (detail, stderr, found_by, replay, input_file, lines, verbatim, never_recurred) =
+            Default::default();
+        let (kind, smallest) = (Kind::WrongAnswer, Smallest::Found);
+        Self {
+            kind,
+            input,
+            case,
+            expected,
+            got,
+            detail,
+            stderr,
+            smallest,
+            found_by,
+            replay,
+            input_file,
+            lines,
+            verbatim,
+            never_recurred,
+        }
+    }
+
+    /// The standard input that shows the fault.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.verbatim.as_deref().unwrap_or(self.input.as_bytes())
+    }
 }
 
 /// How sure it is that a counterexample is the smallest.

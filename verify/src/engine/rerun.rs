@@ -4,18 +4,17 @@
 //! a maximum that is never reset, and any long input hides a fault of a program's first case.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Plan;
-use super::scan::{CaseRange, Scan};
-use super::tally::{Strategy, Tally};
+use super::generate::Source;
+use super::generate::orders::{Permutation, Reordered};
+use super::{CaseRange, Phase, Plan, Scan, Share, Tally, Until, origin};
 use crate::domain::{Batch, Case, Domain};
-use crate::engine::generate::Source;
-use crate::engine::generate::orders::{Permutation, Reordered};
-use crate::engine::{Phase, Share, Until};
+use super::RunOptions;
 
 /// With no time budget, a domain of up to this many cases is run alone in full.
 pub const MAX_ALONE: u64 = 8192;
@@ -29,17 +28,14 @@ pub const PLAIN_LAUNCHES: u64 = 64;
 /// What the launches of one pass may take on one core, going by the program's quickest run.
 const LAUNCH_TIME: Duration = Duration::from_secs(12);
 
-/// The most cases, and values, that a sample takes from each strategy.
-const SAMPLED_CASES: u64 = 512;
-const SAMPLED_VALUES: usize = 1 << 19;
-
 /// The most fields that get a leading case of their own.
 const MAX_LEADERS: usize = 4;
 
 /// The cases that passed.
+#[derive(Clone)]
 pub struct Passed {
     /// In rising order.
-    pub cases: Box<dyn Source>,
+    pub cases: Arc<dyn Source>,
     pub is_whole_domain: bool,
 }
 
@@ -53,22 +49,10 @@ pub struct Reruns {
 }
 
 impl Passed {
-    /// Some cases from all over each stretch.
-    pub fn sample(domain: &Domain, stretches: &[CaseRange], seed: u64) -> Self {
-        let mut cases: Vec<Case> = Vec::new();
-        for CaseRange { source, numbers, .. } in stretches {
-            let (size, mut batch) = (numbers.end - numbers.start, Batch::default());
-            for nth in 0..size.min(SAMPLED_CASES) {
-                if batch.values() < SAMPLED_VALUES {
-                    let number = numbers.start + Permutation { size, seed }.at(nth);
-                    source.fill(number..number + 1, &mut batch);
-                }
-            }
-            cases.extend(batch.iter().map(<[_]>::to_vec));
-        }
+    pub fn sample(domain: &Domain, mut cases: Vec<Case>) -> Self {
         cases.sort_by_cached_key(|case| domain.simplicity(case));
         cases.dedup();
-        Self { cases: Box::new(cases), is_whole_domain: false }
+        Self { cases: Arc::new(cases), is_whole_domain: false }
     }
 }
 
@@ -170,14 +154,14 @@ pub fn rerun(scan: Scan, passed: &Passed, plan: &Plan, time: Option<Duration>) -
     ];
 
     scan.options.observer.begin(Phase::Rerunning);
-    let (started, mut reruns) = (Instant::now(), Reruns::default());
+    let (started, mut reruns) = (scan.now(), Reruns::default());
     for ((name, source, numbers, input_size, copies), part) in
         passes.into_iter().zip_eq([3, 2, 4, 1])
     {
-        let time = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 8) / part);
-        let stretch = CaseRange { strategy: Strategy::Rerun, source: &source, numbers };
+        let time = time.map(|time| time.saturating_sub(scan.now() - started).max(time / 8) / part);
+        let stretch = CaseRange { strategy: origin::RERUN, source: &source, numbers };
         reruns.tally =
-            scan.again().for_up_to(time).in_inputs_of(input_size).run(&[stretch], Until::Failure);
+            scan.again().for_up_to(time).in_inputs_of(input_size).run(stretch, Until::Failure);
         let judged = (reruns.tally.cases() - reruns.tally.unjudged)
             .saturating_sub(source.added.into_inner());
         reruns.counts.push(Share { name: name.into(), cases: judged / copies });
@@ -209,14 +193,24 @@ pub fn plainly(
     let mut batch = Batch::default();
     numbers.unique().take(most as usize).for_each(|at| passed.cases.fill(at..at + 1, &mut batch));
     let cases = largest.into_iter().chain(batch.iter().map(<[_]>::to_vec)).unique().collect_vec();
-    let mut rest = CaseRange::all(Strategy::Rerun, &cases);
+    let mut rest = CaseRange::all(origin::RERUN, &cases);
 
     scan.options.observer.begin(Phase::Rerunning);
     let (scan, first) = (scan.again().plainly(), rest.take(1));
     let timed = scan.for_up_to(time);
-    let mut tally = scan.run(&[first], Until::Failure);
+    let mut tally = scan.run(first, Until::Failure);
     if !tally.has_failed() {
-        tally.absorb(timed.run(&[rest], Until::Failure));
+        tally.absorb(timed.run(rest, Until::Failure));
     }
     tally
+}
+
+/// Whether these cases, as one input, fail time after time under the subject's fork server.
+pub fn fails_when_forked(scan: Scan, cases: &[Case]) -> bool {
+    let options = RunOptions { until: Until::Failure, input_size: Some(cases.len()), ..scan.again().options };
+    let fails = |_| {
+        let judged = scan.runner.judge(&cases.iter().collect(), &options);
+        judged.judgements.iter().any(|judgement| judgement.verdict.is_bad())
+    };
+    scan.runner.is_forking() && (0..3).all(fails)
 }

@@ -6,11 +6,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::tally::{Strategy, Tally};
+use super::generate::Source;
+use super::generate::sweep::{Row, Sweep};
+use super::{Observer, Tally, origin};
 use crate::domain::{Batch, Domain};
-use crate::engine::Observer;
-use crate::engine::generate::Source;
-use crate::engine::generate::sweep::{Row, Sweep};
 
 /// Cases for one turn of a thread, and for one call of the subject, which stay in the nearest cache.
 const STRIDE: u64 = 1 << 17;
@@ -56,7 +55,7 @@ impl<'a> Filtered<'a> {
     /// The cases that it has passed by itself.
     pub fn tally(self) -> Tally {
         let (mut tally, passed) = (Tally::default(), self.passed.into_inner());
-        tally.by_strategy.insert(Strategy::Sweep, passed);
+        tally.credit(origin::SWEEP, passed);
         *tally.oracle(self.filter.oracle().into()) = passed;
         tally
     }

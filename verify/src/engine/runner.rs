@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::domain::{Batch, Case, Decimal, Domain};
 
-use crate::engine::{Halt, Judgement, RunOptions, Summary, Verdict};
+use super::{Halt, Judgement, RunOptions, Summary, Verdict};
 
 /// Long enough to hide the cost of handing out work, and short enough to stop promptly.
 const BATCH_TIME: Duration = Duration::from_millis(1);

@@ -1,4 +1,4 @@
-//! Judges stretches of cases on all cores, with the result that one core would get.
+//! Judges a stretch of cases on all cores, with the result that one core would get.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::tally::{Failure, Strategy, Tally, Witness};
-use super::{Costs, FailedRun, Hints, Judged, Runner};
+use super::generate::Source;
+use super::tally::{Failure, Tally, Witness, origin};
+use super::{
+    Costs, Distance, FailedRun, Hints, Judged, Judgement, Kind, RunOptions, Runner, Until, Verdict,
+};
 use crate::domain::{Batch, Domain, Simplicity, fingerprint};
-use crate::engine::generate::Source;
-use crate::engine::{Distance, Judgement, Kind, RunOptions, Until, Verdict};
 
 /// A batch stops growing at this many values, whatever size the runner asked for.
 const MAX_BATCH_VALUES: usize = 1 << 19;
@@ -23,14 +24,20 @@ const MAX_BATCH_LAUNCHES: u64 = 32;
 
 #[derive(Clone)]
 pub struct CaseRange<'a> {
-    pub strategy: Strategy,
+    pub strategy: &'static str,
     pub source: &'a dyn Source,
     pub numbers: Range<u64>,
 }
 
 impl<'a> CaseRange<'a> {
-    pub fn all(strategy: Strategy, source: &'a dyn Source) -> Self {
+    pub fn all(strategy: &'static str, source: &'a dyn Source) -> Self {
         Self { strategy, source, numbers: 0..source.size() }
+    }
+
+    /// Up to `most` cases from the number `next` on, which is moved past them.
+    pub fn next(strategy: &'static str, source: &'a dyn Source, next: &mut u64, most: u64) -> Self {
+        let first = std::mem::replace(next, source.size().min(next.saturating_add(most)));
+        Self { strategy, source, numbers: first..*next }
     }
 
     /// Splits off its first `most` cases.
@@ -57,8 +64,12 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Starts the clock.
     pub fn for_up_to(mut self, time: Option<Duration>) -> Self {
-        self.options.deadline = time.and_then(|time| Instant::now().checked_add(time));
+        self.options.deadline = time.and_then(|time| self.now().checked_add(time));
         self
+    }
+
+    pub fn now(&self) -> Instant {
+        self.options.observer.now()
     }
 
     /// The same with the limits of a search, which shrinking widens by a margin.
@@ -72,7 +83,9 @@ impl<'a> Scan<'a> {
         self
     }
 
-    /// For cases that have passed before.
+    pub fn proving(mut self) -> Self { self.options.is_proving = true; self }
+
+/// For cases that have passed before.
     pub fn again(mut self) -> Self {
         self.options.is_rerun = true;
         self
@@ -131,16 +144,14 @@ impl<'a> Scan<'a> {
             return Some(failure.clone());
         }
         let case = vec![failure.case.clone()];
-        self.for_up_to(None)
-            .run(&[CaseRange::all(Strategy::Shrinking, &case)], Until::Failure)
-            .simplest
+        self.for_up_to(None).run(CaseRange::all(origin::SHRINKING, &case), Until::Failure).simplest
     }
 
-    pub fn run(&self, stretches: &[CaseRange], until: Until) -> Tally {
+    pub fn run(&self, mut stretch: CaseRange, until: Until) -> Tally {
         let scan = Scan { options: RunOptions { until, ..self.options }, ..*self };
-        let total = stretches.iter().map(CaseRange::size).fold(0, u64::saturating_add);
+        let (total, stride) = (stretch.size(), stretch.source.stride());
         let fair_share = total.div_ceil(rayon::current_num_threads() as u64);
-        let size = |stride: Option<u64>| {
+        let size = || {
             let Costs { batch_size, measured, .. } = self.costs();
             match (measured, self.options.input_size) {
                 // Where nothing else depends on the machine, nor do the batches.
@@ -150,11 +161,8 @@ impl<'a> Scan<'a> {
                 (_, Some(_)) => batch_size.min(fair_share).min(MAX_BATCH_LAUNCHES),
             }
         };
-        let batches = stretches.iter().cloned().flat_map(|mut stretch| {
-            std::iter::from_fn(move || {
-                Some(stretch.take(size(stretch.source.stride()))).filter(|batch| batch.size() > 0)
-            })
-        });
+        let batches =
+            std::iter::from_fn(|| Some(stretch.take(size())).filter(|batch| batch.size() > 0));
         // A case may take long to find, and the clock is read after each step.
         let longest = if self.domain.has_conditions() { MAX_BATCH_VALUES / 16 } else { 1 };
         let step = (MAX_BATCH_VALUES / self.domain.longest_case().max(longest)).max(1) as u64;
@@ -171,15 +179,12 @@ impl<'a> Scan<'a> {
         let ordered = Mutex::new(OrderedTally::default());
         let work = |batch: &mut Batch, (turn, stretch)| {
             let tally = scan.judge(stretch, step, batch);
-            ending.fetch_or(ends(&tally, until), Ordering::Relaxed);
+            ending.fetch_or(tally.ends(until), Ordering::Relaxed);
             ordered.lock().expect("a panic ends the scan").enter(turn, tally, until);
         };
         let batches = batches.take_while(goes_on).fuse().enumerate();
         let Costs { measured, batch_size, .. } = self.costs();
-        if measured.is_none()
-            && total <= batch_size
-            && stretches.iter().all(|stretch| stretch.source.stride().is_none())
-        {
+        if measured.is_none() && total <= batch_size && stride.is_none() {
             // Waking another thread would take longer than the work.
             batches.for_each(|turn| work(&mut Batch::default(), turn));
         } else {
@@ -187,14 +192,14 @@ impl<'a> Scan<'a> {
         }
 
         let mut total = ordered.into_inner().expect("a panic ends the scan").total;
-        total.cut_short = (total.cut_short || cut_short.into_inner()) && !ends(&total, until);
+        total.cut_short = (total.cut_short || cut_short.into_inner()) && !total.ends(until);
         total
     }
 
     /// Makes the cases `step` at a time, so that long ones cannot fill the memory.
     fn judge(&self, mut stretch: CaseRange, step: u64, batch: &mut Batch) -> Tally {
         let mut total = Tally::default();
-        while stretch.size() > 0 && !total.cut_short && !ends(&total, self.options.until) {
+        while stretch.size() > 0 && !total.cut_short && !total.ends(self.options.until) {
             let first = stretch.numbers.start;
             batch.clear();
             while stretch.size() > 0 && batch.values() < MAX_BATCH_VALUES {
@@ -207,7 +212,7 @@ impl<'a> Scan<'a> {
             batch.retain(|case| self.runner.admits(case));
             let mut tally =
                 self.count(batch, self.runner.judge(batch, &self.options), stretch.strategy);
-            if stretch.strategy == Strategy::Sweep {
+            if stretch.strategy == origin::SWEEP {
                 tally.unsent = (made - batch.len()) as u64;
                 tally.sweep_has_gap = tally.cases() - tally.unjudged < batch.len() as u64;
                 tally.swept = if tally.sweep_has_gap { 0 } else { stretch.numbers.start - first };
@@ -216,13 +221,13 @@ impl<'a> Scan<'a> {
             total.absorb(tally);
             if stretch.size() > 0 && self.must_stop() {
                 total.cut_short = true;
-                total.sweep_has_gap |= stretch.strategy == Strategy::Sweep;
+                total.sweep_has_gap |= stretch.strategy == origin::SWEEP;
             }
         }
         total
     }
 
-    fn count(&self, batch: &Batch, judged: Judged, strategy: Strategy) -> Tally {
+    fn count(&self, batch: &Batch, judged: Judged, strategy: &'static str) -> Tally {
         let (mut tally, mut cases) = (Tally::default(), 0);
         let mut passes = 0;
         for mut judgement in judged.judgements.iter().copied() {
@@ -246,7 +251,7 @@ impl<'a> Scan<'a> {
                 judgement = Verdict::Unjudged.into();
             }
             tally.count(self.domain, case, judgement);
-            if ends(&tally, self.options.until) {
+            if tally.ends(self.options.until) {
                 break;
             }
         }
@@ -267,8 +272,8 @@ impl<'a> Scan<'a> {
             };
             tally.longest = [longest(&mut passed.into_iter()), longest(&mut only_run.into_iter())];
         }
-        tally.by_strategy.insert(strategy, cases as u64);
-        tally.cut_short = cases < batch.len() && !ends(&tally, self.options.until);
+        tally.credit(strategy, cases as u64);
+        tally.cut_short = cases < batch.len() && !tally.ends(self.options.until);
         tally.oracle_failure =
             tally.oracle_failure.map(|plain| judged.oracle_failure.unwrap_or(plain));
         let answers = batch.iter().zip(judged.answers).take(cases);
@@ -304,11 +309,6 @@ fn cases_in(time: Duration, each: Duration) -> u64 {
     (time.as_nanos() / each.as_nanos().max(1)).try_into().unwrap_or(u64::MAX)
 }
 
-#[inline]
-fn ends(tally: &Tally, until: Until) -> bool {
-    tally.oracle_failure.is_some() || (tally.failures > 0 && until != Until::End)
-}
-
 /// Adds up batches in the order they were handed out, and drops those after an ending.
 #[derive(Default)]
 struct OrderedTally {
@@ -320,7 +320,7 @@ struct OrderedTally {
 impl OrderedTally {
     fn enter(&mut self, turn: usize, tally: Tally, until: Until) {
         self.waiting.insert(turn, tally);
-        while !ends(&self.total, until)
+        while !self.total.ends(until)
             && let Some(next) = self.waiting.remove(&self.next_turn)
         {
             self.total.absorb(next);

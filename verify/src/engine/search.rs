@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use super::explore::{Explored, explore};
-use super::scan::Scan;
 use super::shrink::{Shrunk, shrink};
-use super::tally::Failure;
-use super::{MakeFilter, Plan};
+use super::strategies::explore;
+use super::{Failure, Ledger, MakeFilter, Plan, Scan};
 use crate::domain::{Case, Domain};
 
 pub trait Search: Send + Sync {
-    fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Explored;
+    fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger;
 
     /// `is_simplest` says that every simpler case has passed already, if only among others.
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk;
@@ -23,9 +21,8 @@ pub trait Search: Send + Sync {
 pub struct Declared;
 
 impl Search for Declared {
-    fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Explored {
-        let recorded = recorded.iter().filter(|case| scan.domain.contains(case));
-        explore(scan, &recorded.cloned().collect(), plan)
+    fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
+        explore(scan, recorded, plan)
     }
 
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk {

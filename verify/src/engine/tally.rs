@@ -1,46 +1,22 @@
 //! Counts of verdicts.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Answer, Explanation, Observed};
+use super::{Answer, Distance, Explanation, Judgement, Kind, Observed, Until, Verdict};
 use crate::domain::{Case, Decimal, Domain, Simplicity};
-use crate::engine::{Distance, Judgement, Kind, Verdict};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Strategy {
-    Given,
-    Recorded,
-    Edges,
-    Sweep,
-    Random,
-    Large,
-    Boundaries,
-    Climbing,
-    Generator,
-    Rerun,
-    Shrinking,
-}
-
-impl Strategy {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Given => "given",
-            Self::Recorded => "recorded",
-            Self::Edges => "edges",
-            Self::Sweep => "sweep",
-            Self::Random => "random",
-            Self::Large => "large",
-            Self::Boundaries => "boundaries",
-            Self::Climbing => "climbing",
-            Self::Generator => "generator",
-            Self::Rerun => "rerun",
-            Self::Shrinking => "shrinking",
-        }
-    }
+/// The names of the sources of cases that the engine itself refers to. A strategy may use any other.
+pub mod origin {
+    pub const GIVEN: &str = "given";
+    pub const RECORDED: &str = "recorded";
+    pub const EDGES: &str = "edges";
+    /// Only cases under this name count toward a claim that a domain was exhausted.
+    pub const SWEEP: &str = "sweep";
+    pub const RERUN: &str = "rerun";
+    pub const SHRINKING: &str = "shrinking";
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +24,8 @@ pub struct Failure {
     pub case: Case,
     pub kind: Kind,
     pub simplicity: Simplicity,
+    /// The name of the strategy that proposed the case.
+    pub found_by: &'static str,
     /// The run of a program that showed it.
     pub witness: Option<Witness>,
 }
@@ -91,7 +69,8 @@ impl Failure {
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
-    pub by_strategy: BTreeMap<Strategy, u64>,
+    /// In the order of their first turns.
+    pub by_strategy: Vec<(&'static str, u64)>,
     pub by_oracle: Vec<u64>,
     pub ties: u64,
     pub unjudged: u64,
@@ -127,7 +106,30 @@ pub struct Tally {
 
 impl Tally {
     pub fn cases(&self) -> u64 {
-        self.by_strategy.values().sum()
+        self.by_strategy.iter().map(|(_, cases)| cases).sum()
+    }
+
+    /// Counts cases for a strategy, and gives it the credit for a failure that has none yet.
+    pub fn credit(&mut self, strategy: &'static str, cases: u64) {
+        match self.by_strategy.iter_mut().find(|(name, _)| *name == strategy) {
+            Some((_, count)) => *count += cases,
+            None => self.by_strategy.push((strategy, cases)),
+        }
+        if let Some(failure) = self.simplest.as_mut().filter(|failure| failure.found_by.is_empty())
+        {
+            failure.found_by = strategy;
+        }
+    }
+
+    /// The cases that were held to a right answer.
+    pub fn judged(&self) -> u64 {
+        self.cases() - self.unjudged - self.undefined
+    }
+
+    /// Whether a failure of the oracle, or one of the subject that was being looked for, ends a scan.
+    #[inline]
+    pub fn ends(&self, until: Until) -> bool {
+        self.oracle_failure.is_some() || (self.failures > 0 && until != Until::End)
     }
 
     /// Whether a search for the first failure has nothing more to do.
@@ -169,7 +171,13 @@ impl Tally {
             Verdict::Fail(kind) => {
                 self.failures += 1;
                 let simplicity = domain.simplicity(case);
-                self.offer(Failure { case: case.to_vec(), kind, simplicity, witness: None });
+                self.offer(Failure {
+                    case: case.to_vec(),
+                    kind,
+                    simplicity,
+                    found_by: "",
+                    witness: None,
+                });
             }
         }
     }
@@ -183,9 +191,9 @@ impl Tally {
         if later.largest_error() > self.largest_error() {
             self.largest = later.largest;
         }
-        self.errors.extend(later.errors);
+
         for (strategy, cases) in later.by_strategy {
-            *self.by_strategy.entry(strategy).or_default() += cases;
+            self.credit(strategy, cases);
         }
         for (oracle, cases) in later.by_oracle.into_iter().enumerate() {
             *self.oracle(oracle) += cases;
@@ -195,6 +203,7 @@ impl Tally {
         }
         self.sweep_has_gap |= later.sweep_has_gap;
         self.answers.extend(later.answers);
+        self.errors.extend(later.errors);
         self.ties += later.ties;
         self.unjudged += later.unjudged;
         self.only_run += later.only_run;

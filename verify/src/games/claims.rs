@@ -12,7 +12,7 @@ use crate::engine::{
     Check, CheckRecord, ClaimRecord, Counterexample, Findings, Kind, Observer, Outcome, Plan,
     RunOptions, Smallest, Truth,
 };
-use crate::judge::compare::exact::{Exactly, Match, Printed};
+use crate::judge::compare::{Exactly, Match, Printed};
 use crate::judge::compare::{Equal, Tolerance};
 use crate::judge::{
     BatchInput, Computed, Crash, Equations, Framing, FunctionRunner, InputFormat, Oracle,
@@ -128,7 +128,7 @@ impl Options {
         }
         let names = topic.problems.iter().map(|problem| problem.name).join(", ");
         let scope = format!("those recorded for {names}");
-        (Outcome::Pass, Findings { cases, ..compare(&scope, Vec::new()) })
+        (Outcome::Pass, compare(&scope, cases, Vec::new()))
     }
 }
 
@@ -181,7 +181,8 @@ impl Claim {
                 (record.outcome, record.findings)
             }
             Evidence::Facts(scope, facts) => {
-                let findings = compare(scope, facts());
+                let facts = facts();
+                let findings = compare(scope, facts.len() as u64, facts);
                 (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings)
             }
             Evidence::Recorded(candidate) => options.replay_all(topic, candidate, observer),
@@ -255,33 +256,21 @@ pub fn equations_against(
 }
 
 /// The counterexample is the first fact that is not as claimed.
-fn compare(scope: &str, facts: Vec<Fact>) -> Findings {
-    let cases = facts.len() as u64;
+fn compare(scope: &str, cases: u64, facts: Vec<Fact>) -> Findings {
     let wrong: Vec<Fact> = facts.into_iter().filter(|fact| fact.claimed != fact.actual).collect();
-    Findings {
+    let mut findings = Findings {
         domain: scope.into(),
         scope: scope.into(),
         rule: "as the source says".into(),
         cases,
         failures: wrong.len() as u64,
-        exhaustive: true,
-        counterexample: wrong.into_iter().next().map(|fact| Counterexample {
-            kind: Kind::WrongAnswer,
-            input: format!("{}\n", fact.input),
-            case: fact.input,
-            expected: fact.actual,
-            got: fact.claimed,
-            detail: None,
-            stderr: None,
-            smallest: Smallest::Found,
-            replay: None,
-            input_file: None,
-            lines: Default::default(),
-            verbatim: None,
-            never_recurred: false,
+        counterexample: wrong.into_iter().next().map(|Fact { input, claimed, actual }| {
+            Counterexample::new(format!("{input}\n"), input, actual, claimed)
         }),
         ..Findings::default()
-    }
+    };
+    findings.claim(Some(crate::engine::Extent::Domain), None);
+    findings
 }
 
 /// Facts from a problem's samples.

@@ -1,7 +1,6 @@
 //! Lines as judges write them, read without big numbers. Any other line goes the general way.
 
-/// No number of this many digits overflows.
-const MAX_DIGITS: usize = 19;
+use crate::lang::Numeral;
 
 /// The number `units` / `one`.
 #[derive(Clone, Copy)]
@@ -18,42 +17,11 @@ impl Plain {
 
 /// Exactly `N` numbers like `12` or `0.5`, with spaces between them.
 #[inline]
-pub fn plain_values<const N: usize>(mut line: &[u8]) -> Option<[Plain; N]> {
-    let mut values = [Plain { units: 0, one: 1 }; N];
+pub fn plain_values<const N: usize>(line: &[u8]) -> Option<[Plain; N]> {
+    let (mut values, mut words) = ([Plain { units: 0, one: 1 }; N], line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
     for value in &mut values {
-        line = line.trim_ascii_start();
-        let mut digits = take_digits(&mut line, &mut value.units);
-        if let (1.., [b'.', rest @ ..]) = (digits, line) {
-            line = rest;
-            let places = take_digits(&mut line, &mut value.units);
-            digits += places;
-            value.one = *POWERS.get(places)?;
-        }
-        if !(1..=MAX_DIGITS).contains(&digits)
-            || line.first().is_some_and(|byte| !byte.is_ascii_whitespace())
-        {
-            return None;
-        }
+        let numeral = Numeral::scan(words.next()?).filter(|numeral| numeral.sign.is_none())?;
+        *value = Plain { units: numeral.units()?, one: 10u64.checked_pow((-numeral.last_place()).try_into().ok()?)? };
     }
-    line.trim_ascii_start().is_empty().then_some(values)
-}
-
-const POWERS: [u64; MAX_DIGITS] = {
-    let (mut powers, mut places) = ([1; MAX_DIGITS], 1);
-    while places < MAX_DIGITS {
-        powers[places] = powers[places - 1] * 10;
-        places += 1;
-    }
-    powers
-};
-
-/// Tells how many there were.
-#[inline]
-fn take_digits(line: &mut &[u8], units: &mut u64) -> usize {
-    let before = line.len();
-    while let [digit @ b'0'..=b'9', rest @ ..] = *line {
-        *units = units.wrapping_mul(10).wrapping_add((digit - b'0').into());
-        *line = rest;
-    }
-    before - line.len()
+    words.next().is_none().then_some(values)
 }

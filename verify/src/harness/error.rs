@@ -87,9 +87,7 @@ impl NotHeld {
 impl From<SetupError> for NotHeld {
     fn from(error: SetupError) -> Self {
         let findings = Findings { stopped: Some(error.to_string()), ..Findings::default() };
-        let (problem, subject) = Default::default();
-        let record = CheckRecord { problem, subject, outcome: Outcome::Incomplete, findings };
-        Self(record.into(), Reason::Setup(error))
+        Self(CheckRecord::new("", "", findings).into(), Reason::Setup(error))
     }
 }
 

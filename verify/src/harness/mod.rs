@@ -170,12 +170,11 @@ impl<'a> Harness<'a> {
             (saved.load()?, Plan { seed: self.seed, times_shrinking: true, ..plan });
         let record = self.on_threads(|| check.run_after(&saved, &plan, &Unobserved))?;
         let mut record = record.map_err(|error| SetupError::TooLarge(cause(error)))?;
-        let Findings { cases, unjudged, stopped, .. } = &mut record.findings;
-        if *unjudged > 0 && record.outcome == Outcome::Pass {
-            *stopped = Some(format!(
+        let Findings { cases, unjudged, .. } = record.findings;
+        if unjudged > 0 && record.outcome == Outcome::Pass {
+            record.withdraw(format!(
                 "the oracle could not judge {unjudged} of {cases} cases; narrow the domain, or raise the budget"
-            ));
-            record.outcome = Outcome::Incomplete;
+));
         }
         if record.outcome == Outcome::Pass { Ok(record) } else { Err(self.not_held(record)) }
     }
@@ -189,10 +188,9 @@ impl<'a> Harness<'a> {
         let mut record = self.on_threads(|| check.replay(&cases, &plan, &Unobserved))?;
         if record.outcome == Outcome::Pass {
             let case = check.domain.line(&cases[0]);
-            record.findings.stopped = Some(format!(
+            record.withdraw(format!(
                 "it failed once and then passed, from {case} on; it is not deterministic"
             ));
-            record.outcome = Outcome::Incomplete;
         }
         Err(self.not_held(record))
     }

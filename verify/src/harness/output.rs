@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::domain::Width;
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 use crate::judge::Solution;
-use crate::judge::compare::exact::{Exactly, Match};
+use crate::judge::compare::{Exactly, Match};
 use crate::judge::compare::output::words;
 use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::{CaseAt, Compare, Rule, ToleranceError};

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use super::SetupError;
 use super::error::cause;
 use crate::engine::{CheckRecord, Input};
-use crate::problem::case_dir::{
-    CaseDir, CaseFile, {self},
-};
+use crate::problem::case_dir::{self, CaseDir, CaseFile};
 
 pub struct SavedCases {
     /// `None` if nothing is read or saved.

@@ -17,9 +17,7 @@ use super::values::short_name;
 use super::{Harness, Input, Ready, SetupError};
 use crate::domain::{Decimal, Domain, Width};
 use crate::engine::Check;
-use crate::games::ruin::{
-    Layout, RUIN, RuinGame, {self},
-};
+use crate::games::ruin::{self, Layout, RUIN, RuinGame};
 use crate::judge::compare::{Equal, Property, Tolerance};
 use crate::judge::{ByMinimax, Computed, Equations, Framing, FunctionRunner, InputFormat, Judge};
 use crate::problem::case_dir::CaseFile;

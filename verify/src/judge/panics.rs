@@ -2,9 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::panic::{
-    AssertUnwindSafe, {self},
-};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 /// A function gave no answer, for this reason.

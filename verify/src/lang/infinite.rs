@@ -1,12 +1,8 @@
 //! Arithmetic with `inf` and `-inf`. What a textbook calls an indeterminate form is undefined.
 
-use std::cmp::Ordering::{
-    Equal, Greater, {self},
-};
+use std::cmp::Ordering::{self, Equal, Greater};
 
-use super::Operator::{
-    Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract, {self},
-};
+use super::Operator::{self, Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract};
 use super::Value::{Infinite, Int};
 use super::{Arithmetic, Outcome, Stop, Value};
 

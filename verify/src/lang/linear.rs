@@ -2,9 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Operator::{
-    Add, Divide, Multiply, Subtract, {self},
-};
+use super::Operator::{self, Add, Divide, Multiply, Subtract};
 use super::{Arithmetic, Mistake, Outcome, Value};
 
 #[derive(Clone, Debug, PartialEq)]

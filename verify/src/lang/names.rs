@@ -2,9 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builtins::{
-    Builtin, {self},
-};
+use super::builtins::{self, Builtin};
 use super::syntax::{Definition, Kind, Node};
 use super::{Operator, SourceError};
 

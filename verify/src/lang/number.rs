@@ -1,4 +1,4 @@
-//! Numbers as people type them, read exactly: `12`, `.5`, `1e-4`, `1/3`.
+//! The one reader of numbers, whether a person typed them or a program printed them: `12`, `.5`, `1e-4`.
 
 use rug::{Integer, Rational};
 
@@ -36,39 +36,90 @@ pub fn parse_decimal(text: &str) -> Result<(Rational, u32), NumberError> {
     if text.contains([',', '，']) {
         return Err(NumberError::Comma);
     }
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (negative, mantissa) = split_sign(mantissa);
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = [whole, fraction].concat();
-    let (exponent_is_negative, exponent) = split_sign(exponent);
-    if !is_digits(&digits) || !is_digits(exponent) {
-        return Err(NumberError::Malformed);
-    }
-    if digits.len() > MAX_DIGITS {
-        return Err(NumberError::TooLong);
-    }
-    let exponent = match exponent.parse::<usize>() {
-        Ok(size @ ..=MAX_DIGITS) if exponent_is_negative => -(size as i32),
-        Ok(size @ ..=MAX_DIGITS) => size as i32,
-        _ => return Err(NumberError::ExponentTooLarge),
-    };
-
-    let digits: Integer = digits.parse().map_err(|_| NumberError::Malformed)?;
-    let digits = if negative { -digits } else { digits };
-    let places = fraction.len() as i32 - exponent;
-    let scale = power_of_ten(places.unsigned_abs());
-    Ok(match u32::try_from(places) {
-        Ok(places) => ((digits, scale).into(), places),
-        Err(_) => ((digits * scale).into(), 0),
-    })
+    let numeral = Numeral::scan(text.as_bytes()).ok_or(NumberError::Malformed)?;
+if numeral.whole.len() + numeral.fraction.unwrap_or_default().len() > MAX_DIGITS {
+    return Err(NumberError::TooLong);
+}
+if numeral.exponent.is_some_and(|exponent| exponent.unsigned_abs() > MAX_DIGITS as u64) {
+    return Err(NumberError::ExponentTooLarge);
+}
+let scale = power_of_ten(numeral.last_place().unsigned_abs() as u32);
+Ok(match u32::try_from(-numeral.last_place()) {
+    Ok(places) => ((numeral.digits(), scale).into(), places),
+    Err(_) => ((numeral.digits() * scale).into(), 0),
+})
 }
 
-fn split_sign(text: &str) -> (bool, &str) {
-    (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
+/// A number in decimal notation, taken apart.
+#[derive(Clone, Copy)]
+pub struct Numeral<'a> {
+    pub sign: Option<u8>,
+    whole: &'a [u8],
+    /// The digits after the point, if it has a point.
+    fraction: Option<&'a [u8]>,
+    /// It saturates, far beyond the size of any number that can be worked with.
+    exponent: Option<i64>,
 }
 
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+impl<'a> Numeral<'a> {
+    #[inline]
+    pub fn scan(mut word: &'a [u8]) -> Option<Self> {
+        let rest = &mut word;
+        let (sign, whole) = (take_one_of(rest, b"+-"), take_digits(rest));
+        let (fraction, mut exponent) = (take_one_of(rest, b".").map(|_| take_digits(rest)), None);
+        if take_one_of(rest, b"eE").is_some() {
+            let (sign, digits) = (take_one_of(rest, b"+-"), Some(take_digits(rest)).filter(|all| !all.is_empty())?);
+            let size = digits.iter().fold(0, |size, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 56));
+            exponent = Some(if sign == Some(b'-') { -size } else { size });
+        }
+        let has_digits = whole.len() + fraction.unwrap_or_default().len() > 0;
+        (has_digits && rest.is_empty()).then_some(Self { sign, whole, fraction, exponent })
+    }
+
+    /// Whether it has a point or an exponent.
+    pub fn is_real(self) -> bool {
+        self.fraction.is_some() || self.exponent.is_some()
+    }
+
+    /// Whether `printf` could have written it, with so many decimals.
+    #[inline]
+    pub fn is_fixed(self, places: u32) -> bool {
+        matches!(self.whole, [b'0'] | [b'1'..=b'9', ..])
+            && self.fraction.map(<[_]>::len) == (places > 0).then_some(places as usize)
+            && self.exponent.is_none()
+            && self.sign != Some(b'+')
+    }
+
+    /// The power of 10 that its last digit stands for.
+    #[inline]
+    pub fn last_place(self) -> i64 {
+        self.exponent.unwrap_or(0) - self.fraction.unwrap_or_default().len() as i64
+    }
+
+    /// Its digits as one integer, without the sign, if they fit.
+    #[inline]
+    pub fn units(self) -> Option<u64> {
+        let mut digits = self.whole.iter().chain(self.fraction.unwrap_or_default());
+        digits.try_fold(0u64, |units, digit| units.checked_mul(10)?.checked_add((digit - b'0').into()))
+    }
+
+    /// Its digits as one integer, with the sign.
+    pub fn digits(self) -> Integer {
+        let digits = [self.whole, self.fraction.unwrap_or_default()].concat();
+        let size = Integer::from(Integer::parse(digits).expect("these are digits"));
+        if self.sign == Some(b'-') { -size } else { size }
+    }
+}
+
+#[inline]
+fn take_one_of(text: &mut &[u8], wanted: &[u8]) -> Option<u8> {
+    text.first().filter(|byte| wanted.contains(byte))?;
+    text.split_off_first().copied()
+}
+
+#[inline]
+fn take_digits<'a>(text: &mut &'a [u8]) -> &'a [u8] {
+    text.split_off(..text.iter().take_while(|byte| byte.is_ascii_digit()).count()).unwrap_or_default()
 }
 
 pub fn power_of_ten(exponent: u32) -> Integer {

@@ -1,8 +1,6 @@
 //! Comparisons and truth. An interval answers only what holds for every number in it.
 
-use std::cmp::Ordering::{
-    Equal, Greater, Less, {self},
-};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use counterplay_core::exact::double_interval::DoubleInterval;
 use counterplay_core::exact::interval::Interval;

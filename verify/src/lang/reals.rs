@@ -5,9 +5,7 @@ use std::cmp::Ordering;
 use std::f64::consts::PI;
 
 use counterplay_core::exact::double_interval::DoubleInterval;
-use counterplay_core::exact::functions::{
-    Elementary, {self},
-};
+use counterplay_core::exact::functions::{self, Elementary};
 use counterplay_core::exact::interval::{Interval, MAX_ANGLE_BITS};
 use rug::ops::Pow;
 use rug::{Integer, Rational};

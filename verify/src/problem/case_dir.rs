@@ -1,11 +1,7 @@
 //! A folder of saved cases: one text file for each problem, and whole inputs under `inputs/`.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::domain::{Case, Domain};

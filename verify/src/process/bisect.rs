@@ -4,9 +4,7 @@
 //! printed is believed. Its parts are run instead, down to one case. If all the parts are sound,
 //! the fault needs cases from more than one.
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

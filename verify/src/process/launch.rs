@@ -12,9 +12,7 @@ use super::{MAX_OUTPUT, ProgramRunner};
 use crate::domain::fingerprint;
 use crate::engine::{Halt, Judgement, Kind, Observed, Verdict};
 use crate::judge::compare::AnswerForm;
-use crate::judge::compare::output::{
-    divide_by_lines, divide_by_words, excerpt, {self},
-};
+use crate::judge::compare::output::{self, divide_by_lines, divide_by_words, excerpt};
 use crate::judge::{BatchInput, Expected, NoAnswer};
 use crate::text::{printable, shortened};
 
@@ -99,7 +97,7 @@ impl Launcher<'_> {
             (_, Some(answers)) => {
                 // With a checker and no reference, only the subject can show how answers are numbered.
                 if self.runner.form == AnswerForm::Lines && self.words(places[0]) == 0 {
-                    protocol.learn_numbering(program, self.input, places, &answers)?;
+                    protocol.learn_numbering(program, self.input, places, &answers, true)?;
                 }
                 let judge = |(nth, (&at, answer))| {
                     self.expected.judge(at, &protocol.swap_number(answer, nth))

@@ -5,7 +5,16 @@
 
 use std::borrow::Cow;
 
-/// The answer with the number `to`, if it opens with the number `from`.
+use crate::judge::compare::output::words;
+
+/// Whether an answer opens as in `Case #3` or `Case 3:`.
+pub fn is_case_label(answer: &[u8]) -> bool {
+    let mut words = words(answer);
+    words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"case"))
+        && words.next().is_some_and(|number| number.starts_with(b"#") || number.ends_with(b":"))
+}
+
+/// Renumbers a label such as `Case #3:` from `from` to `to`. `None` if the answer has another number.
 pub fn renumbered(answer: &[u8], from: usize, to: usize) -> Option<Vec<u8>> {
     let (label, rest) = answer.split_at(answer.iter().take(40).position(u8::is_ascii_digit)?);
     let (number, rest) =

@@ -13,10 +13,10 @@ use super::edits::Words;
 use super::{Generator, Protocol, Validator};
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::generate::Source;
-use crate::engine::searching::{
-    CaseRange, Explored, Failure, Passed, Scan, Search, Shrunk, Strategy, Tally, isolate,
+use crate::engine::{
+    CaseRange, Failure, Ledger, Passed, Phase, Plan, Proposal, RunOptions, Scan, Search, Shrunk,
+    Strategy, Tally, Until, isolate, origin, schedule,
 };
-use crate::engine::{Phase, Plan, RunOptions, Until};
 use crate::text::counted;
 
 /// How long to go on looking for a shorter input, after the first failure. With sizes it is twice that.
@@ -27,7 +27,7 @@ const MAX_ROUND: u64 = 128;
 const MAX_KEPT: usize = 128;
 
 /// There is no verdict on fewer different inputs than this, if most seeds only repeat them.
-const HANDFUL: usize = 32;
+const HANDFUL: u64 = 32;
 
 /// Edited inputs are judged so many at a time. They are kept under numbers that are no seeds.
 const EDITS_AT_ONCE: usize = 8;
@@ -70,7 +70,7 @@ impl SeedSearch {
                 self.generator.keep(&case, &input);
                 Some(case)
             });
-            let tally = scan.run(&[CaseRange::all(Strategy::Shrinking, &later)], Until::Failure);
+            let tally = scan.run(CaseRange::all(origin::SHRINKING, &later), Until::Failure);
             let Some(found) = tally.simplest else { break };
             last = found.case[0].whole();
             best = scan.alone(&found).unwrap_or(best);
@@ -111,8 +111,8 @@ impl SeedSearch {
                 self.generator.keep(&case, text);
                 Some(case)
             });
-            let range = CaseRange::all(Strategy::Shrinking, &valid).take(some.len() as u64);
-            let found = scan.in_inputs_of(1).run(&[range], Until::Failure).simplest;
+            let range = CaseRange::all(origin::SHRINKING, &valid).take(some.len() as u64);
+            let found = scan.in_inputs_of(1).run(range, Until::Failure).simplest;
             (0..some.len()).for_each(|nth| self.generator.forget(&key(nth)));
             if let Some(found) = found {
                 break (some[(found.case[0].units() - FIRST_EDIT) as usize].clone(), found);
@@ -142,47 +142,80 @@ impl SeedSearch {
     }
 }
 
-impl Search for SeedSearch {
-    fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Explored {
-        scan.options.observer.begin(Phase::Searching { cases: plan.cases, time: plan.time });
-        let (timed, most) = (scan.for_up_to(plan.time), plan.cases.unwrap_or(u64::MAX));
-        let (mut tally, mut seen, mut kept) = (Tally::default(), HashSet::new(), Vec::new());
-        let (mut tried, mut repeats) = (0, 0);
-        while tried < most && !tally.ends_search() {
-            let round = tried..most.min(tried + (tried / 4).clamp(2, MAX_ROUND));
-            tried = round.end;
-            let make = |nth| {
-                let case = self.generator.case(plan.seed.wrapping_add(nth), nth, u64::MAX);
-                (!timed.must_stop()).then(|| (self.input(&case, &timed.options), case))
-            };
-            let mut cases = Vec::new();
-            // Where the generator fails, judging its case reports that.
-            for (input, case) in round.into_par_iter().filter_map(make).collect::<Vec<_>>() {
-                if input.as_ref().is_some_and(|input| !seen.insert(fingerprint(input))) {
-                    repeats += 1;
-                } else {
-                    input.iter().for_each(|input| self.generator.keep(&case, input));
-                    cases.push(case);
-                }
+/// The strategy that tries each seed in turn, but for those that repeat an earlier input.
+struct Seeds<'a> {
+    search: &'a SeedSearch,
+    first: u64,
+    tried: u64,
+    seen: HashSet<u64>,
+    turn: Vec<Case>,
+    kept: Vec<Case>,
+}
+
+/// Cases of which some are missing, so that a seed which repeats an input counts as an attempt.
+impl Source for Seeds<'_> {
+    fn size(&self) -> u64 {
+        u64::MAX
+    }
+
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        numbers.filter_map(|nth| self.turn.get(nth as usize)).for_each(|case| batch.push(case));
+    }
+}
+
+impl Strategy for Seeds<'_> {
+    fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        let (search, first, size) =
+            (self.search, self.first, most.min((self.tried / 4).clamp(2, MAX_ROUND)));
+        let make = |nth| {
+            let case = search.generator.case(first.wrapping_add(nth), nth, u64::MAX);
+            (!scan.must_stop()).then(|| (search.input(&case, &scan.options), case))
+        };
+        let made: Vec<_> =
+            (self.tried..self.tried + size).into_par_iter().filter_map(make).collect();
+        self.tried += made.len() as u64;
+        // Where the generator fails, judging its case reports that.
+        for (input, case) in made {
+            if input.as_ref().is_none_or(|input| self.seen.insert(fingerprint(input))) {
+                input.iter().for_each(|input| search.generator.keep(&case, input));
+                self.turn.push(case);
             }
-            tally.absorb(timed.run(&[CaseRange::all(Strategy::Generator, &cases)], Until::Failure));
-            tally.cut_short |= timed.must_stop();
-            let room =
-                if tally.has_failed() { cases.len() } else { MAX_KEPT.saturating_sub(kept.len()) };
-            cases.iter().skip(room).for_each(|case| self.generator.forget(case));
-            kept.extend(cases.into_iter().take(room));
         }
-        let different = counted(seen.len() as u64, "different input");
+        Proposal::of(scan, CaseRange::all("generator", self).take(size))
+    }
+
+    fn observe(&mut self, results: &Tally, _: bool) {
+        let room = if results.has_failed() {
+            usize::MAX
+        } else {
+            MAX_KEPT.saturating_sub(self.kept.len())
+        };
+        self.turn.iter().skip(room).for_each(|case| self.search.generator.forget(case));
+        self.kept.extend(self.turn.drain(..).take(room));
+    }
+
+    fn close(&mut self, ledger: &mut Ledger) {
+        let (different, seeds) = (self.seen.len() as u64, self.tried);
         let account = format!(
-            "the generator printed {different} for {}",
-            counted(seen.len() as u64 + repeats, "seed")
+            "the generator printed {} for {}",
+            counted(different, "different input"),
+            counted(seeds, "seed")
         );
-        let doubt = (seen.len() < HANDFUL && repeats >= seen.len() as u64).then(|| {
-            format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input")
-        });
-        let notes = Vec::from_iter((repeats > 0 && doubt.is_none()).then_some(account));
-        let passed = Some(Passed { cases: Box::new(kept), is_whole_domain: false });
-        Explored { tally, passed, doubt, notes, ..Explored::default() }
+        if different < HANDFUL && seeds >= 2 * different {
+            ledger.doubts.push(format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input"));
+        } else if seeds > different {
+            ledger.notes.push(account);
+        }
+        let kept = std::mem::take(&mut self.kept);
+        ledger.passed = Some(Passed { cases: Arc::new(kept), is_whole_domain: false });
+    }
+}
+
+impl Search for SeedSearch {
+    fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Ledger {
+        let (tried, seen, turn, kept) = Default::default();
+        let mut seeds = Seeds { search: self, first: plan.seed, tried, seen, turn, kept };
+        schedule(scan.for_up_to(plan.time), &mut [&mut seeds], plan, Until::Failure)
     }
 
     /// Without a validator, only the generator knows what is valid, so an input is never edited.

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use crate::engine::origin;
+
 use crate::engine::{
     CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest,
 };
@@ -46,7 +48,7 @@ pub fn plain_check(record: &CheckRecord, seed: u64) -> String {
 
 pub(super) fn headline(findings: &Findings) -> String {
     let judged = counted(findings.cases - findings.unjudged - findings.undefined, "case");
-    let swept = findings.strategies.iter().find(|share| share.name == "sweep");
+    let swept = findings.strategies.iter().find(|share| share.name == origin::SWEEP);
     match (&findings.counterexample, &findings.stopped, swept) {
         (Some(counterexample), ..) => counterexample.kind.to_string(),
         (None, Some(reason), _) => reason.clone(),
@@ -125,6 +127,7 @@ fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
     rows.push(("got", got.unwrap_or(found.got.clone())));
     rows.extend(found.stderr.clone().filter(|text| !text.is_empty()).map(|text| ("stderr", text)));
     rows.push(("smallest", smallest.into()));
+    rows.extend(found.found_by.clone().map(|strategy| ("found by", strategy)));
     rows.extend(found.replay.clone().map(|command| ("replay", command)));
     rows
 }
@@ -182,9 +185,8 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     if findings.failures > 0 {
         counts.push(counted(findings.failures, "failure"));
     }
-    let is_seeded = findings.strategies.iter().any(|share| {
-        ["random", "large", "boundaries", "climbing", "generator"].contains(&&*share.name)
-    });
+    let unseeded = [origin::GIVEN, origin::RECORDED, origin::EDGES, origin::SWEEP];
+    let is_seeded = findings.strategies.iter().any(|share| !unseeded.contains(&&*share.name));
     let seed = if is_seeded { format!(" (seed {seed})") } else { String::new() };
     let shard = findings.shard.as_ref().map(|shard| {
         format!("{} of {}; `merge` gives the verdict on the domain", shard.index, shard.of)

@@ -1,8 +1,6 @@
 //! The table of claims.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use itertools::Itertools;
 

@@ -1,8 +1,6 @@
 //! Colours are ANSI codes, which the caller's stream strips as needed.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 

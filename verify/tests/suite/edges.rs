@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use counterplay::internals::domain::Case;
 use counterplay::internals::engine::generate::edges;
-use counterplay::internals::games::{
-    Request, {self},
-};
+use counterplay::internals::games::{self, Request};
 use itertools::iproduct;
 
 use crate::common::domain;

@@ -3,9 +3,7 @@ use std::time::Duration;
 
 use counterplay::internals::domain::Decimal;
 use counterplay::internals::engine::{Check, Observer, Plan, Unobserved};
-use counterplay::internals::games::{
-    Request, {self},
-};
+use counterplay::internals::games::{self, Request};
 use counterplay::{CheckRecord, Kind, Outcome, Smallest};
 
 use crate::common::{judged_by, planted};

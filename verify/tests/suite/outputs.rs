@@ -3,9 +3,7 @@
 use counterplay::internals::domain::Decimal;
 use counterplay::internals::engine::Kind;
 use counterplay::internals::judge::compare::digits::{Digits, Format};
-use counterplay::internals::judge::compare::output::{
-    divide_by_lines, divide_by_words, excerpt, {self},
-};
+use counterplay::internals::judge::compare::output::{self, divide_by_lines, divide_by_words, excerpt};
 use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
 use counterplay::internals::judge::compare::words::{Difference, Words};
 use counterplay::internals::judge::compare::{AnswerForm, Compare, ulps};

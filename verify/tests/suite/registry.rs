@@ -1,7 +1,5 @@
 use counterplay::internals::engine::{Outcome, Unobserved};
-use counterplay::internals::games::{
-    Request, {self},
-};
+use counterplay::internals::games::{self, Request};
 
 #[test]
 fn every_default_domain_is_within_its_limits() {

@@ -8,9 +8,7 @@ use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::{Plan, RunOptions, Unobserved, Verdict};
 use counterplay::internals::games::euclid::{EUCLID, Winner};
 use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::games::{
-    Builtin, Method, Paired, {self},
-};
+use counterplay::internals::games::{self, Builtin, Method, Paired};
 use counterplay::internals::judge::compare::Tolerance;
 use counterplay::internals::judge::{Crash, SharedSubject};
 use counterplay_core::{euclid, ruin};

@@ -5,9 +5,7 @@ use anyhow::{Result, ensure};
 use super::expression::Expression;
 use super::traced::{Traced, assume, bound_ratio, bounded, scale};
 use super::{prove_error, script};
-use crate::bounds::{
-    COMPLEMENT, COMPLEMENT_SPREAD_LIMIT, ODDS, OVER, Outcome, U, U2, {self},
-};
+use crate::bounds::{self, COMPLEMENT, COMPLEMENT_SPREAD_LIMIT, ODDS, OVER, Outcome, U, U2};
 use crate::ruin::fast::small::{Pair, PairArithmetic, mask};
 use crate::theorem;
 

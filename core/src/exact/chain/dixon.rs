@@ -7,9 +7,7 @@ use rug::Integer;
 use rug::ops::Pow;
 
 use super::Unsolved;
-use super::expansion::{
-    Expansion, {self},
-};
+use super::expansion::{self, Expansion};
 use super::meter::{Meter, memory_cost};
 use super::modular::{Factors, MAX_TERMS, Matrix, PRIME_BITS, product};
 use super::radix::Radix;

@@ -96,12 +96,5 @@ fn search(
     if left_out > 0 {
         record.findings.saved.get_or_insert_default().left_out += left_out;
     }
-    if let Some(limit) = narrowed {
-        let findings = &mut record.findings;
-        findings.notes.push(format!("{limit}, so the domain was narrowed to those"));
-        if std::mem::take(&mut findings.exhaustive) {
-            findings.exhausted = Some(findings.scope.clone());
-        }
-    }
     Ok(record)
 }

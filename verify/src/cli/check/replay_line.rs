@@ -1,8 +1,6 @@
 //! The command that shows the counterexample of a program or a formula again.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::engine::{CheckRecord, Findings};

@@ -5,9 +5,7 @@ use std::time::Duration;
 use super::{Arguments, Setup};
 use crate::cli::Stop;
 use crate::engine::{CheckRecord, Kind, Outcome, Smallest};
-use crate::games::{
-    Silent, {self},
-};
+use crate::games::{self, Silent};
 use crate::text::quoted;
 
 /// How long to look for a failure that did not recur, where the check itself has no clock.
@@ -58,11 +56,9 @@ pub fn one_at_a_time(
     {
         let found =
             record.findings.counterexample.take().map(|found| found.case).unwrap_or_default();
-        record.findings.stopped = Some(format!(
+        record.withdraw(format!(
             "it fails while several copies run at once, as on {}, but not one at a time; if they share a file, add --jobs 1",
-            quoted(&found)
-        ));
-        (record.findings.exhaustive, record.outcome) = (false, Outcome::Incomplete);
+quoted(&found)));
     }
 }
 

@@ -8,15 +8,11 @@ use crate::cli::Stop;
 use crate::cli::own::OwnProblem;
 use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Outcome, RunOptions, Runner};
-use crate::games::{
-    Builtin, Paired, Request, {self},
-};
+use crate::games::{self, Builtin, Paired, Request};
 use crate::judge::compare::Tolerance;
 use crate::judge::{Equations, Formula, Framing, FunctionRunner};
 use crate::problem::case_dir::CaseFile;
-use crate::process::run::{
-    Program, {self},
-};
+use crate::process::run::{self, Program};
 use crate::process::{Protocol, SeedSearch, Settings, Validator, ValidatorError};
 
 pub struct Setup {

@@ -5,9 +5,7 @@ mod own;
 mod plan;
 
 use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::engine::FORMAT;

@@ -4,12 +4,8 @@
 //! is moved to a backup folder. All paths are relative to the export's folder.
 
 use std::collections::BTreeSet;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::games::test_set::is_test_name;

@@ -1,8 +1,6 @@
 //! Progress of a long run, on standard error: a spinner on a terminal, and now and then a line in a log.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use counterplay_core::nash::fast::{MAX_BASES, Progress};

@@ -10,9 +10,7 @@ use crate::domain::bound::{Expr, Hull, Operation};
 use crate::domain::field::Bound;
 use crate::domain::{Alphabet, Decimal, Field, Grid, MAX_PLACES, MAX_VALUES, Range, Width};
 use crate::lang::syntax::{Kind, Node, unquoted};
-use crate::lang::{
-    Operator, Value, {self},
-};
+use crate::lang::{self, Operator, Value};
 
 /// Digits of a value, decimals included. It leaves room in an `i128` for sums and differences.
 const MAX_FIELD_DIGITS: u32 = 37;

@@ -5,17 +5,13 @@ use itertools::Itertools;
 use winnow::stream::Offset;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{
-    Written, {self},
-};
+use super::syntax::{self, Written};
 use crate::domain::bound::Expr;
 use crate::domain::shape::{Condition, Guard, Operand, Quota, Shape, Spent, Total};
 use crate::domain::{Role, binding};
 use crate::lang::Operator::{Add, Multiply, Subtract};
 use crate::lang::syntax::{Kind, Node};
-use crate::lang::{
-    Relation, SourceError, Variable, {self},
-};
+use crate::lang::{self, Relation, SourceError, Variable};
 
 /// Terms of a sum stay below this, so that millions of them fit an `i128`.
 const LARGEST_TERM: i128 = 1 << 100;

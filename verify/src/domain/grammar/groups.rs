@@ -5,9 +5,7 @@ use itertools::Itertools;
 use super::bounds::{all_of, new_field};
 use super::layout::literal;
 use super::resolve::{Resolved, Resolver, brackets};
-use super::syntax::{
-    Dimension, Item, Rule, Written, {self},
-};
+use super::syntax::{self, Dimension, Item, Rule, Written};
 use crate::domain::bound::Expr;
 use crate::domain::cases::Piece;
 use crate::domain::field::{Opening, Scope};

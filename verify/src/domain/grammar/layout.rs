@@ -2,9 +2,7 @@
 //! Whatever a reader could take in two ways is refused.
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{
-    Dimension, Item, Rule, Written, {self},
-};
+use super::syntax::{self, Dimension, Item, Rule, Written};
 use crate::domain::bound::Expr;
 use crate::domain::field::Ending;
 use crate::domain::shape::{Record, Scalar, Shape, Word};

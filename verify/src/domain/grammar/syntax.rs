@@ -9,9 +9,7 @@ use winnow::token::{any, none_of, one_of, take_while};
 
 use crate::domain::Width;
 use crate::lang::SourceError;
-use crate::lang::syntax::{
-    Node, Token, is_space, name, spaced_tokens, {self},
-};
+use crate::lang::syntax::{self, Node, Token, is_space, name, spaced_tokens};
 
 const LONGEST_SPEC: usize = 2000;
 const DEEPEST_NESTING: u32 = 20;

@@ -10,9 +10,7 @@ use super::retry::Retry;
 use super::{Place, Span, Word};
 use crate::domain::bound::{Expr, rational};
 use crate::domain::variable::OpenItems;
-use crate::domain::{
-    Case, Decimal, Domain, fingerprint, {self},
-};
+use crate::domain::{self, Case, Decimal, Domain, fingerprint};
 use crate::lang::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

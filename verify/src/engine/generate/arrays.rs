@@ -6,9 +6,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::Source;
-use super::patterns::{
-    Element, Pattern, {self},
-};
+use super::patterns::{self, Element, Pattern};
 use crate::domain::{Batch, Case, Domain, Role, Style};
 
 /// Ways to fill in the rest of a case: the single numbers, and any other arrays and lengths.

@@ -37,12 +37,12 @@ impl Corners {
         Self(self.0.pop().into_iter().collect())
     }
 
-    /// The largest corner that lies wholly within the first `numbers` cases.
-    pub fn exhausted_by(&self, mut numbers: u64) -> Option<&Domain> {
-        let is_done = |(sweep, _): &&(Sweep, Domain)| {
-            numbers.checked_sub(sweep.size()).map(|rest| numbers = rest).is_some()
-        };
-        self.0.iter().take_while(is_done).last().map(|(_, part)| part)
+    /// Each corner, with the number at which its cases end.
+    pub fn ends(&self) -> impl Iterator<Item = (u64, &Domain)> {
+        self.0.iter().scan(0, |end, (sweep, part)| {
+            *end += sweep.size();
+            Some((*end, part))
+        })
     }
 }
 

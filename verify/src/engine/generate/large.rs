@@ -8,12 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::Source;
-use super::patterns::{
-    Element, Pattern, {self},
-};
-use crate::domain::{
-    Batch, Case, Decimal, Domain, Role, Span, Style, mix, {self},
-};
+use super::patterns::{self, Element, Pattern};
+use crate::domain::{self, Batch, Case, Decimal, Domain, Role, Span, Style, mix};
 
 /// A case that cannot be made is tried again smaller, within so much work.
 const ATTEMPTS: u32 = 12;

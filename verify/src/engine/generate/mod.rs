@@ -1,4 +1,4 @@
-//! Where cases come from, one file for each strategy.
+//! The makers of cases, on which strategies, shrinking and exports draw.
 
 pub mod arrays;
 pub mod bytes;

@@ -8,9 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Source, floats};
-use crate::domain::{
-    Attempt, Batch, Case, Decimal, Domain, Span, Style, mix, {self},
-};
+use crate::domain::{self, Attempt, Batch, Case, Decimal, Domain, Span, Style, mix};
 
 /// Values may grow by one bit after this many cases, so that small cases come first.
 const CASES_PER_BIT: u64 = 8;

@@ -8,9 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Source;
-use crate::domain::{
-    Batch, Case, Decimal, Domain, Grid, MAX_VALUES, {self},
-};
+use crate::domain::{self, Batch, Case, Decimal, Domain, Grid, MAX_VALUES};
 
 /// The most combinations of drivers that a sweep visits.
 pub const MAX_BLOCKS: u64 = 4_000_000;

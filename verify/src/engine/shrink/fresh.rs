@@ -8,14 +8,11 @@ use super::lines::between;
 use super::proof;
 use super::shrinker::Shrinker;
 use crate::domain::Domain;
-use crate::engine::boundary::{
-    Boundaries, {self},
-};
 use crate::engine::generate::edges;
 use crate::engine::generate::random::Random;
-use crate::engine::scan::Scan;
-use crate::engine::tally::Tally;
-use crate::engine::{Costs, Kind};
+use crate::engine::scheduler::pursue;
+use crate::engine::strategies::boundary::{self, Boundaries};
+use crate::engine::{Costs, Kind, Scan, Tally, Until};
 
 /// Random cases for each fresh search of a part of the domain.
 const SAMPLES: u64 = 2000;
@@ -42,7 +39,7 @@ impl Shrinker<'_> {
         let Costs { measured, width, .. } = self.scan.costs();
         let time = if width == Costs::NARROW { TIMED_EFFORT / 2 } else { TIMED_EFFORT };
         measured.map_or((None, usize::MAX), |_| {
-            (Some(Instant::now() + time), (width as usize + 1).max(16))
+            (Some(self.scan.now() + time), (width as usize + 1).max(16))
         })
     }
 
@@ -78,7 +75,10 @@ impl Shrinker<'_> {
         while left > 0 && !self.is_over(end) {
             left = left.saturating_sub(round);
             for (scan, search) in &mut searches {
-                if self.keep(search.advance(*scan, round.min(self.budget)), scan.options.only) {
+                if self.keep(
+                    pursue(search, *scan, round.min(self.budget), Until::Failure),
+                    scan.options.only,
+                ) {
                     return true;
                 }
             }
@@ -87,7 +87,7 @@ impl Shrinker<'_> {
     }
 
     fn is_over(&self, end: Option<Instant>) -> bool {
-        self.is_spent() || end.is_some_and(|end| Instant::now() >= end)
+        self.is_spent() || end.is_some_and(|end| self.scan.now() >= end)
     }
 
     /// Where the best case lies just beside a change of the right answer, so may smaller failures,

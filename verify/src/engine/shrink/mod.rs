@@ -13,9 +13,7 @@ mod proof;
 mod sequence;
 mod shrinker;
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::scan::Scan;
 use super::tally::{Failure, Witness};

@@ -9,9 +9,7 @@ use crate::engine::generate::Source;
 use crate::engine::generate::corners::Corners;
 use crate::engine::generate::sweep::Sweep;
 use crate::engine::rerun::{MAX_ALONE, PLAIN_LAUNCHES, SAMPLED_LAUNCHES, affordable_launches};
-use crate::engine::scan::{CaseRange, Scan};
-use crate::engine::tally::{Failure, Strategy};
-use crate::engine::{Smallest, Until};
+use crate::engine::{CaseRange, Failure, Scan, Smallest, Until, origin};
 
 /// What the sweep of one part may cost, by the runner's estimate.
 const EFFORT: Duration = Duration::from_secs(3);
@@ -54,7 +52,8 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> (Failure, Smallest) {
             continue;
         };
         let simpler = Simpler { sweep, domain: scan.domain, than: &best.simplicity };
-        let tally = scan.run(&[CaseRange::all(Strategy::Shrinking, &simpler)], Until::End);
+        let scan = scan.proving();
+let tally = scan.run(CaseRange::all(origin::SHRINKING, &simpler), Until::End);
         if !tally.is_whole() {
             smallest = Smallest::Found;
         }
@@ -101,10 +100,7 @@ pub fn plainly_below(scan: Scan, best: &Failure) -> Option<Failure> {
         each_end.min(cases.len())
             ..cases.len().saturating_sub(each_end).max(each_end.min(cases.len())),
     );
-    scan.again()
-        .plainly()
-        .run(&[CaseRange::all(Strategy::Shrinking, &cases)], Until::Failure)
-        .simplest
+    scan.again().plainly().run(CaseRange::all(origin::SHRINKING, &cases), Until::Failure).simplest
 }
 
 /// Runs the simpler cases alone, simplest first: all if they are few enough, and otherwise some.
@@ -115,8 +111,8 @@ pub fn alone_below(scan: Scan, best: Failure, seed: u64) -> (Failure, Smallest) 
     are_all &= cases.len() <= most;
     cases.truncate(if are_all { most } else { (most / 4).min(SAMPLED_LAUNCHES as usize) });
 
-    let scan = scan.in_inputs_of(1);
-    let tally = scan.run(&[CaseRange::all(Strategy::Shrinking, &cases)], Until::Failure);
+    let scan = if are_all { scan.proving() } else { scan }.in_inputs_of(1);
+    let tally = scan.run(CaseRange::all(origin::SHRINKING, &cases), Until::Failure);
     match (are_all && tally.is_whole(), tally.simplest) {
         (true, simpler) => (simpler.unwrap_or(best), Smallest::Proved),
         (false, None) => (best, Smallest::Found),

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::shrinker::Shrinker;
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
-use crate::engine::scan::Scan;
 use crate::engine::tally::{Failure, Witness};
-use crate::engine::{Costs, Explanation, FailedRun, Hints, Judged, RunOptions, Runner, Summary};
+use crate::engine::{
+    Costs, Explanation, FailedRun, Hints, Judged, RunOptions, Runner, Scan, Summary,
+};
 
 /// The cases of a longer sequence are not shrunk one by one.
 const MAX_SIMPLIFIED: usize = 8;
@@ -84,8 +85,7 @@ pub fn failure_at(scan: Scan, witness: Witness, place: usize) -> Failure {
     let case = witness.cases[place].clone();
     Failure {
         simplicity: scan.domain.simplicity(&case),
-        kind: witness.kind,
-        witness: Some(Witness { cases: vec![case.clone()], focus: 0, ..witness }),
+        kind: witness.kind, found_by: crate::engine::origin::SHRINKING, witness: Some(Witness { cases: vec![case.clone()], focus: 0, ..witness }),
         case,
     }
 }

@@ -6,14 +6,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::lines::{
-    Line, between, ladder, {self},
-};
+use super::lines::{self, Line, between, ladder};
 use super::{arrays, jumps};
 use crate::domain::{Case, Decimal, LaidOut, Range, Span, fingerprint};
-use crate::engine::scan::{CaseRange, Scan};
-use crate::engine::tally::{Failure, Strategy};
-use crate::engine::{Costs, Kind, Until};
+use crate::engine::{CaseRange, Costs, Failure, Kind, Scan, Until, origin};
 
 /// What the moves and fresh searches may cost in all, by the runner's estimate. Where costs are
 /// measured, the clock takes its place.
@@ -213,8 +209,7 @@ impl<'a> Shrinker<'a> {
             });
             waiting.truncate(self.budget.try_into().unwrap_or(usize::MAX));
             while !waiting.is_empty() {
-                let tally =
-                    scan.run(&[CaseRange::all(Strategy::Shrinking, &waiting)], Until::Failure);
+                let tally = scan.run(CaseRange::all(origin::SHRINKING, &waiting), Until::Failure);
                 self.budget -= tally.cases();
                 let failed = tally
                     .simplest

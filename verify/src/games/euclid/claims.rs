@@ -19,7 +19,7 @@ use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
     Answer, CandidateCheck, Claim, Fact, equality, equations_against, samples,
 };
-use crate::judge::compare::exact::Match;
+use crate::judge::compare::Match;
 use crate::judge::{Computed, Crash};
 
 const SMALL_PAIRS: &str = "a:1..4096 b:1..4096";

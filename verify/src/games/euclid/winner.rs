@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use counterplay_core::euclid::fast::winning_moves;
-use counterplay_core::euclid::oracle::{
-    Authority, Ruling, quick_ruling, {self},
-};
+use counterplay_core::euclid::oracle::{self, Authority, Ruling, quick_ruling};
 use counterplay_core::euclid::rules::Position;
 
 use crate::domain::{Decimal, Domain};

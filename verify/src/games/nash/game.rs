@@ -1,11 +1,7 @@
 //! A game with rational payoffs, and its equilibria.
 
-use counterplay_core::nash::fast::{
-    MAX_PAYOFF_BITS, Progress, Refusal, {self},
-};
-use counterplay_core::nash::oracle::{
-    Strategy, {self},
-};
+use counterplay_core::nash::fast::{self, MAX_PAYOFF_BITS, Progress, Refusal};
+use counterplay_core::nash::oracle::{self, Strategy};
 use itertools::Itertools;
 use rug::Rational;
 

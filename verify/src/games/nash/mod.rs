@@ -11,9 +11,7 @@ mod table;
 
 use std::time::Duration;
 
-use counterplay_core::nash::oracle::{
-    Strategy, {self},
-};
+use counterplay_core::nash::oracle::{self, Strategy};
 use itertools::{Itertools, iproduct};
 use rug::Rational;
 

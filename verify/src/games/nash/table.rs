@@ -4,9 +4,7 @@
 use counterplay_core::nash::fast::{MAX_STRATEGIES, Refusal};
 use itertools::Itertools;
 
-use super::cells::{
-    is_number, pair, {self},
-};
+use super::cells::{self, is_number, pair};
 use super::file::{Line, check_size, payoff};
 use super::{FileError, GameFile};
 use crate::text::quoted;

@@ -13,7 +13,7 @@ use crate::games::claims::{
 };
 use crate::judge::Computed;
 use crate::judge::compare::Tolerance;
-use crate::judge::compare::exact::Match;
+use crate::judge::compare::Match;
 
 const TWO_DECIMALS: &str = "p:0.00..1.00 q:0.00..1.00";
 const SEARCH: Plan = Plan::cases(200_000);

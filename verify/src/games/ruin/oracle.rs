@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use counterplay_core::exact::rounding::{Real, nearest_double};
 use counterplay_core::ruin::filter::{Enclosure, MAX_SWEETS, Odds, enclose};
-use counterplay_core::ruin::oracle::Chance;
+
 
 use super::game::describe;
 use super::{Layout, RuinGame};
 use crate::domain::Domain;
 use crate::engine::{Halt, Summary};
-use crate::judge::compare::ExactValue;
+
 use crate::judge::{Answers, BatchInput, Computed, Oracle};
 
 /// What one case costs in MPFR.
@@ -54,19 +54,20 @@ impl Oracle for AsWritten {
     }
 }
 
-impl ExactValue for WrittenChance {
+impl WrittenChance {
     #[inline]
-    fn enclosure(&self) -> Option<Enclosure> {
+    pub fn enclosure(&self) -> Option<Enclosure> {
         let RuinGame { n, m, p, q } = self.game;
         enclose(n, m, p, q)
     }
 
-    fn exact(&self) -> impl Real {
+    pub fn exact(&self) -> impl Real {
         self.source.set(BY_EXACT_ARITHMETIC);
         self.game.exactly().ruin().chance()
     }
 
-    fn alternative(&self) -> Option<impl Real> {
+    /// The chance for the skills as doubles, if reading them so is fair.
+pub fn alternative(&self) -> Option<impl Real> {
         let is_long = |skill: Odds| {
             !skill.hits.is_multiple_of(((skill.hits + skill.misses) / ONE_READ_EXACTLY).max(1))
         };
@@ -76,7 +77,8 @@ impl ExactValue for WrittenChance {
         })
     }
 
-    fn describe(&self, scale: u32) -> String {
+    /// The chance times `scale` to many digits, for a report.
+pub fn describe(&self, scale: u32) -> String {
         describe(&self.game.exactly().ruin().chance(), scale)
     }
 }
@@ -86,20 +88,3 @@ pub fn as_doubles() -> impl Oracle<Right = RuinGame> {
     Computed::new("exact arithmetic", EXACT_COST, |case| Some(Layout::Skills.doubles(case)))
 }
 
-impl ExactValue for RuinGame {
-    fn enclosure(&self) -> Option<Enclosure> {
-        None
-    }
-
-    fn exact(&self) -> impl Real {
-        self.chance()
-    }
-
-    fn alternative(&self) -> Option<impl Real> {
-        None::<Chance>
-    }
-
-    fn describe(&self, scale: u32) -> String {
-        describe(&self.chance(), scale)
-    }
-}

@@ -11,7 +11,7 @@ use crate::domain::{Domain, Grid};
 use crate::engine::RowFilter;
 use crate::engine::generate::sweep::Row;
 use crate::judge::SharedSubject;
-use crate::judge::compare::digits::Digits;
+use super::digits::Digits;
 
 const LANES: usize = 8;
 

@@ -11,7 +11,8 @@ use crate::domain::Decimal;
 use crate::games::builtin::Solver;
 use crate::games::line::{Method, SolveError, ask, values};
 use crate::games::plain::{Plain, plain_values};
-use crate::judge::compare::{Tolerance, ulps};
+use crate::judge::compare::Tolerance;
+use super::nearest::show;
 
 /// About a million digits each above and below the line.
 const MAX_FRACTION_BITS: u32 = 3_400_000;
@@ -47,7 +48,7 @@ fn nearest_unless_half_way(chance: &impl Real) -> Option<String> {
     };
     let mut neighbours = [nearest.next_down().max(0.0), nearest.next_up()].into_iter();
     let is_tie = neighbours.any(|other| other != nearest && is_half_way(other) == Some(true));
-    (!is_tie).then(|| ulps::show(nearest))
+    (!is_tie).then(|| show(nearest))
 }
 
 fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, SolveError> {
@@ -60,7 +61,7 @@ fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, S
                 Some(format) => {
                     format.show(round_to_steps(&chance, format.steps(), &Rational::new()).nearest)
                 }
-                None => ulps::show(nearest_double(&chance)),
+                None => show(nearest_double(&chance)),
             }
         }
         Method::Fraction => {
@@ -75,7 +76,7 @@ fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, S
             let (candidate, subject) = CANDIDATES[position];
             let chance =
                 ask(&*subject(), read(candidate.largest)?.map(|skill| nearest_double(&skill)))?;
-            format.map_or_else(|| ulps::show(chance), |format| format.print(chance))
+            format.map_or_else(|| show(chance), |format| format.print(chance))
         }
     })
 }

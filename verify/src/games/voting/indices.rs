@@ -1,8 +1,6 @@
 //! The power of voters with any rational weights.
 
-use counterplay_core::voting::fast::{
-    Refusal, Wanted, {self},
-};
+use counterplay_core::voting::fast::{self, Refusal, Wanted};
 use rug::Rational;
 
 use super::Quota;

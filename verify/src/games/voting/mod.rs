@@ -9,9 +9,7 @@ mod spelling;
 
 use std::time::Duration;
 
-use counterplay_core::voting::fast::{
-    Refusal, Wanted, {self},
-};
+use counterplay_core::voting::fast::{self, Refusal, Wanted};
 use counterplay_core::voting::{Power, oracle};
 use itertools::{Itertools, iproduct};
 

@@ -1,29 +1,31 @@
-//! Whether an answer is right. A checker is a comparison too, in `program`.
+//! Whether an answer is right. A [`Match`] judges each number, whether the right one comes from
+//! equations, a reference or a stored answer. A checker is a comparison too, in `process`.
 
-mod closeness;
-pub mod digits;
 mod equal;
-pub mod exact;
+mod exact;
 #[cfg(feature = "cli")]
 pub mod lines;
+mod number;
 pub mod output;
+pub mod print;
+mod printed;
 mod property;
 pub mod real_places;
-mod scientific;
+mod tolerance;
 pub mod ulps;
 mod unread;
+mod within;
 pub mod words;
 
 use std::borrow::Cow;
 use std::time::Duration;
 
-use counterplay_core::exact::rounding::Real;
-use counterplay_core::ruin::filter::Enclosure;
-use rug::Rational;
-
-pub use closeness::Closeness;
 pub use equal::Equal;
+pub use exact::Exactly;
+pub use number::Match;
+pub use printed::{Prepared, Printed};
 pub use property::Property;
+pub use tolerance::{TieWindow, Tolerance, ToleranceError};
 pub use unread::Unread;
 
 use crate::domain::Decimal;
@@ -111,52 +113,3 @@ pub enum AnswerForm {
     Unread,
 }
 
-/// A right answer that is a real number, and is worked out only as far as a comparison needs.
-pub trait ExactValue {
-    /// Quick bounds, if there are any.
-    fn enclosure(&self) -> Option<Enclosure>;
-
-    fn exact(&self) -> impl Real;
-
-    /// The answer under another fair reading of the input, if there is one.
-    fn alternative(&self) -> Option<impl Real>;
-
-    /// The value times `scale` to many digits, for a report.
-    fn describe(&self, scale: u32) -> String;
-}
-
-/// How far from the exact answer one to a built-in problem may be.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tolerance {
-    /// Within this distance of a half-way point, a printed answer may be either neighbour.
-    pub tie_window: Rational,
-    /// How many doubles an answer may lie from the nearest one, if not the usual number.
-    pub ulps: Option<u64>,
-    /// Whether a printed word may differ in upper and lower case.
-    pub ignore_case: bool,
-}
-
-impl Tolerance {
-    pub const USUAL_ULPS: u64 = 1;
-}
-
-impl Default for Tolerance {
-    fn default() -> Self {
-        Self { tie_window: (1, 1_000_000_000).into(), ulps: None, ignore_case: false }
-    }
-}
-
-/// The tolerance is so wide that the check could hardly fail.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ToleranceError {
-    #[error("the tie window must be at least 0 and below {0}, where every case would be a tie")]
-    TieWindow(String),
-    #[error("2^{0} ulps or more would pass an answer twice too large")]
-    Ulps(u32),
-    #[error("the tolerance must be at least 0 and below 1; for a millionth, write 1e-6")]
-    Distance,
-    #[error("there can be at most 1,000 digits")]
-    Digits,
-    #[error("the modulus must be 2 or more")]
-    Modulus,
-}

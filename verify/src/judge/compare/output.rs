@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::text::{printable, shortened};
 
-use super::scientific::Scientific;
+use crate::lang::parse_decimal;
 use crate::domain::fingerprint;
 use crate::engine::{Answer, Kind};
 
@@ -122,7 +122,7 @@ pub fn excerpt(answer: &[u8], focus: usize) -> String {
 
 /// What to tell the author of a wrong answer that is wrong only in how it is spelt.
 pub fn hint(expected: &[u8], got: &[u8]) -> Option<&'static str> {
-    let number = Scientific::read;
+    let number = |word: &[u8]| Some(parse_decimal(str::from_utf8(word).ok()?).ok()?.0);
     let (right, wrong) = words(expected).zip(words(got)).find(|(right, wrong)| right != wrong)?;
     let with_point = String::from_utf8_lossy(wrong).replace(',', ".");
     Some(if wrong.contains(&b',') && number(right).and(number(with_point.as_bytes())).is_some() {

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::output::words;
+use crate::lang::Numeral;
 
 /// What a reference prints at one place of its answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl RealPlaces {
             return;
         }
         let count = words(answer).count();
-        for (nth, word) in words(answer).enumerate().filter(|(_, word)| is_spelt_real(word)) {
+        for (nth, word) in words(answer).enumerate().filter(|(_, word)| Numeral::scan(word).is_some_and(Numeral::is_real)) {
             if self.at(nth, count) == Numbers::Integers {
                 for (reals, place) in self.places.iter().zip(places(nth, count)) {
                     reals.fetch_or(place, Ordering::Relaxed);
@@ -64,12 +65,6 @@ impl RealPlaces {
             Numbers::Reals
         }
     }
-}
-
-pub fn is_spelt_real(word: &[u8]) -> bool {
-    word.iter().any(|byte| b".eE".contains(byte))
-        && word.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
-        && word.iter().any(u8::is_ascii_digit)
 }
 
 /// Later places share bits with a period of 60, which keeps apart the columns of a table up to 6 wide.

@@ -7,136 +7,137 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
-use counterplay_core::exact::rounding::nearest_double;
 use itertools::{EitherOrBoth, Itertools};
 
-use super::output::{
-    excerpt, is_nan, is_nan_or_infinite, kind_of_wrong, words, {self},
-};
-use super::real_places::{Numbers, is_spelt_real};
-use super::scientific::Scientific;
-use super::{AnswerForm, CaseAt, Closeness, Compare, Rule};
+use super::output::{self, excerpt, is_nan, is_nan_or_infinite, kind_of_wrong, words};
+use super::real_places::Numbers;
+use super::ulps::read_word;
+use super::within::read_real;
+use super::{AnswerForm, CaseAt, Compare, Exactly, Match, Rule};
 use crate::domain::Width;
 use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
+use crate::judge::Item;
+use crate::lang::{Arithmetic, Numeral, Precision, Stop, USUAL_BUDGET};
 
 /// What the right answers have where word number i of n stands.
 type NumbersAt = dyn Fn(usize, usize) -> Numbers + Send + Sync;
 
 pub struct Words {
-    tolerance: Option<Closeness>,
-    ignore_case: bool,
+    exactly: Exactly,
     numbers_at: Box<NumbersAt>,
     form: AnswerForm,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Difference {
-    /// How many words agree before it.
-    pub word: usize,
-    pub kind: Kind,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("the reference printed nan on {0}")]
 struct NanExpected(String);
 
+impl Exactly {
+    /// Judges `own` against the word `right`, whoever gave that.
+    pub(super) fn judge_word(&self, right: &[u8], own: &[u8], numbers: impl Fn() -> Numbers) -> Judgement {
+        let lowercase = |word| str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase());
+        let is_same = right == own || (self.ignore_case && lowercase(right) == lowercase(own));
+        if is_same && !(self.rule.is_approximate() && is_nan(own)) {
+            return Verdict::Pass.into();
+        }
+        let number = Numeral::scan(right);
+        let is_no_number = is_nan_or_infinite(own) && number.is_some();
+        let wrong = Verdict::Fail(if is_no_number { Kind::NotANumber } else { kind_of_wrong(own) });
+        // Digits with a leading zero are a text, such as a string of bits.
+        let is_text = matches!(right, [b'0', _, ..]) && right.iter().all(u8::is_ascii_digit);
+        if is_text || !self.rule.is_approximate() || is_nan(right) {
+            return wrong.into();
+        }
+        let Some(number) = number else {
+            return match ([right, own].map(|word| read_word(Width::Double, word)), &self.rule) {
+                ([Some(right), Some(got)], Match::Ulps(rule)) => rule.judge_float(right, got),
+                ([Some(right), Some(got)], _) if right == got && is_nan_or_infinite(own) => Verdict::Pass.into(),
+                ([Some(_), Some(_)], _) => wrong.with_error(Distance::INFINITE),
+                _ => wrong.into(),
+            };
+        };
+        let as_real = self.judge_number(right, own, false);
+        if number.is_real() || as_real.verdict != Verdict::Pass {
+            return as_real;
+        }
+        let as_count = self.judge_number(right, own, true);
+        let is_real = || match numbers() {
+            Numbers::Integers => false,
+            Numbers::Reals => true,
+            Numbers::RealsWithPoints => Numeral::scan(own).is_some_and(Numeral::is_real),
+        };
+        if as_count.verdict == Verdict::Pass || is_real() { as_real } else { as_count }
+    }
+
+    /// A printed number is an exact value like any other, and is worked out as precisely as is needed.
+    fn judge_number(&self, right: &[u8], own: &[u8], is_count: bool) -> Judgement {
+        let attempt = |precision| {
+            let arithmetic = &mut Arithmetic { precision, steps: USUAL_BUDGET };
+            let value = read_real(arithmetic, right)?.ok_or(Stop::Undecided)?;
+            self.rule.judge(arithmetic, &Item { value, is_count }, &[], own)
+        };
+        let mut precisions = std::iter::successors(Some(Precision::DOUBLES), |precision| precision.next());
+        precisions.find_map(|precision| attempt(precision).ok()).unwrap_or(Verdict::Unjudged.into())
+    }
+
+    /// The words for a report on two answers that first differ in word number `word`.
+    pub(super) fn remark_on_word(&self, expected: &[u8], got: Option<&[u8]>, word: usize) -> Remark {
+        let [right, own] = [expected, got.unwrap_or_default()].map(|text| words(text).nth(word).unwrap_or_default());
+        let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
+        let off = if let Match::Ulps(rule) = &self.rule { rule.how_far(right, own) } else { None };
+        Remark {
+            expected: excerpt(expected, word),
+            got: got.map(|got| excerpt(got, word)),
+            word: Some(word),
+            details: place.into_iter().chain(off).chain(output::hint(right, own).map(Into::into)).collect(),
+        }
+    }
+}
+
 impl Words {
     pub fn exact(ignore_case: bool, form: AnswerForm) -> Self {
-        Self { tolerance: None, ignore_case, numbers_at: Box::new(|_, _| Numbers::Integers), form }
+        Self { form, ..Self::new(Exactly { rule: Match::Equal, ignore_case }, |_, _| Numbers::Integers) }
     }
 
-    pub fn within(
-        self,
-        closeness: Closeness,
-        numbers_at: impl Fn(usize, usize) -> Numbers + Send + Sync + 'static,
-    ) -> Self {
-        Self { tolerance: Some(closeness), numbers_at: Box::new(numbers_at), ..self }
+    pub fn new(exactly: Exactly, numbers_at: impl Fn(usize, usize) -> Numbers + Send + Sync + 'static) -> Self {
+        Self { exactly, numbers_at: Box::new(numbers_at), form: AnswerForm::LikeExpected }
     }
 
-    /// The largest among the numbers that are spelt differently.
-    fn error(&self, expected: &[u8], got: &[u8]) -> Distance {
-        let Some(tolerance) = &self.tolerance else { return Distance(0) };
-        let unlike = words(expected).zip(words(got)).filter(|(right, own)| right != own);
-        unlike.filter_map(|(right, own)| tolerance.error(right, own)).max().unwrap_or_default()
-    }
-
-    pub fn difference(&self, expected: &[u8], got: &[u8]) -> Option<Difference> {
-        let count = LazyCell::new(|| words(expected).count());
-        let mut pairs = words(expected).zip_longest(words(got)).enumerate();
-        pairs.find_map(|(word, pair)| {
-            let numbers = || (self.numbers_at)(word, *count);
-            let kind = match pair {
-                EitherOrBoth::Both(right, own) if self.matches(right, own, numbers) => return None,
-                EitherOrBoth::Left(_) => Kind::MissingOutput,
-                EitherOrBoth::Both(right, own) => kind_of_word(right, own),
-                EitherOrBoth::Right(own) => kind_of_wrong(own),
+    /// The verdict with the largest error up to it, and how many words agree before one that does not.
+    pub fn judge_words(&self, expected: &[u8], got: &[u8]) -> (Judgement, usize) {
+        let (count, mut error) = (LazyCell::new(|| words(expected).count()), Distance(0));
+        for (word, pair) in words(expected).zip_longest(words(got)).enumerate() {
+            let judgement = match pair {
+                EitherOrBoth::Both(right, own) => self.exactly.judge_word(right, own, || (self.numbers_at)(word, *count)),
+                EitherOrBoth::Left(_) => Verdict::Fail(Kind::MissingOutput).into(),
+                EitherOrBoth::Right(own) => Verdict::Fail(kind_of_wrong(own)).into(),
             };
-            // A reference may itself print in some other encoding.
-            let is_encoded = kind == Kind::BinaryOutput && str::from_utf8(expected).is_err();
-            let kind = if is_encoded { Kind::WrongAnswer } else { kind };
-            Some(Difference { word, kind })
-        })
+            error = error.max(judgement.error);
+            match judgement.verdict {
+                Verdict::Pass => {}
+                Verdict::Unjudged => return (Verdict::Unjudged.into(), word),
+                // A reference may itself print in some other encoding.
+                Verdict::Fail(Kind::BinaryOutput) if str::from_utf8(expected).is_err() => {
+                    return (Verdict::of_equality(false).with_error(error), word);
+                }
+                verdict => return (verdict.with_error(error), word),
+            }
+        }
+        (Verdict::Pass.with_error(error), 0)
     }
-
-    fn matches(&self, right: &[u8], own: &[u8], numbers: impl Fn() -> Numbers) -> bool {
-        word_matches(self.tolerance.as_ref(), self.ignore_case, right, own, numbers)
-    }
-}
-
-/// Whether `own` may stand for the word `right`, whoever gave that.
-pub(super) fn word_matches(
-    tolerance: Option<&Closeness>,
-    ignore_case: bool,
-    right: &[u8],
-    own: &[u8],
-    numbers: impl Fn() -> Numbers,
-) -> bool {
-    let lowercase =
-        |word| str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase());
-    if right == own || (ignore_case && lowercase(right) == lowercase(own)) {
-        return tolerance.is_none() || !is_nan(own);
-    }
-    // Digits with a leading zero are a text, such as a string of bits.
-    let is_text = matches!(right, [b'0', _, ..]) && right.iter().all(u8::is_ascii_digit);
-    let Some(tolerance) = tolerance.filter(|_| !is_text) else { return false };
-    let both = Scientific::read(right).zip(Scientific::read(own));
-    let is_near = tolerance.allows(right, own, both.as_ref());
-    let (Some((exact, near)), Closeness::Within { width, .. }) = (both, tolerance) else {
-        return is_near;
-    };
-    is_near
-        && (near == exact
-            || is_spelt_real(right)
-            || near.rounds_to(&exact)
-            || (is_spelt_real(own)
-                && exact.is_past_the_integers_of(width.unwrap_or(Width::Double)))
-            || match numbers() {
-                Numbers::Integers => false,
-                Numbers::Reals => true,
-                Numbers::RealsWithPoints => is_spelt_real(own),
-            })
-}
-
-/// The kind of failure of a word that does not match.
-pub(super) fn kind_of_word(right: &[u8], own: &[u8]) -> Kind {
-    let is_no_number = is_nan_or_infinite(own) && Scientific::read(right).is_some();
-    if is_no_number { Kind::NotANumber } else { kind_of_wrong(own) }
 }
 
 impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Words {
     fn judge(&self, case: CaseAt, right: &Right, got: &Got) -> Result<Judgement, Halt> {
-        let error = self.error(right.as_ref(), got.as_ref());
-        match self.difference(right.as_ref(), got.as_ref()) {
-            None => Ok(Verdict::Pass.with_error(error)),
-            Some(_) if self.tolerance.is_some() && words(right.as_ref()).any(is_nan) => {
-                Err(NanExpected(case.input.text()?.name(&[case.at])).into())
-            }
-            Some(difference) => Ok(Verdict::Fail(difference.kind).with_error(error)),
+        let (judgement, _) = self.judge_words(right.as_ref(), got.as_ref());
+        if judgement.verdict.is_bad() && self.exactly.rule.is_approximate() && words(right.as_ref()).any(is_nan) {
+            return Err(NanExpected(case.input.text()?.name(&[case.at])).into());
         }
+        Ok(judgement)
     }
 
     fn agree(&self, one: &Right, other: &Right) -> bool {
-        one.as_ref() == other.as_ref() || self.difference(one.as_ref(), other.as_ref()).is_none()
+        one.as_ref() == other.as_ref() || !self.judge_words(one.as_ref(), other.as_ref()).0.verdict.is_bad()
     }
 
     fn printed<'g>(&self, got: &'g Got) -> &'g [u8] {
@@ -149,47 +150,26 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
 
     fn remark(&self, _: CaseAt, right: &Right, got: Option<&Got>) -> Remark {
         let (expected, got) = (right.as_ref(), got.map(AsRef::as_ref));
-        let word = got.and_then(|got| self.difference(expected, got)).map_or(0, |found| found.word);
-        let [right, own] = [expected, got.unwrap_or_default()]
-            .map(|text| words(text).nth(word).unwrap_or_default());
-        let count = (right != own && self.matches(right, own, || Numbers::Reals)).then_some(
+        let word = got.map_or(0, |got| self.judge_words(expected, got).1);
+        let mut remark = self.exactly.remark_on_word(expected, got, word);
+        let [right, own] = [expected, got.unwrap_or_default()].map(|text| words(text).nth(word).unwrap_or_default());
+        let passes = |numbers| self.exactly.judge_word(right, own, || numbers).verdict == Verdict::Pass;
+        remark.details.extend((passes(Numbers::Reals) && !passes(Numbers::Integers)).then(|| {
             "the reference prints this as an integer, so it is a count and must be exact; \
-             for a real number, have it print a point",
-        );
-        let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
-        let off = if let Some(Closeness::Ulps(rule)) = self.tolerance {
-            rule.how_far(right, own)
-        } else {
-            None
-        };
-        Remark {
-            expected: excerpt(expected, word),
-            got: got.map(|got| excerpt(got, word)),
-            word: Some(word),
-            details: place
-                .into_iter()
-                .chain(off)
-                .chain(output::hint(right, own).or(count).map(Into::into))
-                .collect(),
-        }
+             for a real number, have it print a point".into()
+        }));
+        remark
     }
 
     fn rule(&self) -> Rule {
-        let case = if self.ignore_case { ", in either case" } else { "" };
-        let unit = self.tolerance.as_ref().map(Closeness::unit);
-        let numbers = self.tolerance.as_ref().map_or(String::new(), |closeness| match closeness {
-            Closeness::Within { tolerance, .. } => format!(
-                "; real numbers within {:e}, {}",
-                nearest_double(tolerance),
-                closeness.measure()
-            ),
-            Closeness::Ulps(ulps) => format!("; each number {}", ulps.describe()),
-        });
-        let what = if self.form == AnswerForm::LikeExpected {
-            "the reference's words"
-        } else {
-            "the same answer"
+        let Exactly { rule, ignore_case } = &self.exactly;
+        let numbers = match rule {
+            Match::Within(within) => format!("; real numbers within {:e}, {}", within.rough, within.measure()),
+            Match::Ulps(ulps) => format!("; each number {}", ulps.describe()),
+            _ => String::new(),
         };
-        Rule { unit, ..Rule::new(format!("{what}{case}{numbers}"), self.form) }
+        let what = if self.form == AnswerForm::LikeExpected { "the reference's words" } else { "the same answer" };
+        let case = if *ignore_case { ", in either case" } else { "" };
+        Rule { unit: rule.unit(), ..Rule::new(format!("{what}{case}{numbers}"), self.form) }
     }
 }

@@ -8,13 +8,11 @@ use std::time::Duration;
 
 use crate::domain::{Decimal, Domain, Width, binding};
 use crate::engine::RunOptions;
-use crate::judge::compare::Closeness;
-use crate::judge::compare::exact::print;
+use crate::judge::compare::Tolerance;
+use crate::judge::compare::print;
 use crate::judge::{Crash, Equations, Function, Oracle, Reply};
-use crate::lang::{
-    Arithmetic, Code, Operator, Outcome, Precision, SourceError, Stop, Value, power_of_ten,
-    show_float, {self},
-};
+use crate::lang::{self, Arithmetic, Code, Operator, Outcome, Precision, SourceError, Stop, Value, power_of_ten,
+    show_float};
 
 /// The steps for one input of a sweep's quick pass. A longer formula goes the usual way.
 const QUICK_BUDGET: u64 = 200;
@@ -29,25 +27,21 @@ pub struct Formula {
     exact: Equations,
     /// That of its answers: `f32` if all floating-point fields are.
     width: Width,
-    /// The decimals that it prints, if not as many as it takes to read back.
-    digits: Option<u32>,
-    /// How near its answers must be, if they need not be exact.
-    closeness: Option<Closeness>,
+    /// It prints its answers as a program that is held to this would.
+tolerance: Tolerance,
 }
 
 impl Formula {
     pub fn new(
         text: &str,
         domain: &Domain,
-        digits: Option<u32>,
-        closeness: Option<Closeness>,
-    ) -> Result<Self, SourceError> {
+        tolerance: &Tolerance) -> Result<Self, SourceError> {
         let (exact, width) =
             (Equations::new(text, domain)?, domain.width().unwrap_or(Width::Double));
         let floats = exact.code().widest_real.map(|widest| widest.min(width));
         let code = lang::compile_in(floats, text, &binding::variables(domain))?;
         let own = Equations::of_code(Code { is_formula: true, ..code }, domain);
-        Ok(Self { own, exact, width, digits, closeness })
+        Ok(Self { own, exact, width, tolerance: tolerance.clone() })
     }
 
     /// The width of its answers, unless they are exact.
@@ -73,12 +67,12 @@ impl Formula {
     fn print_float(&self, x: f64) -> String {
         // Under a tolerance, a float too large to be a count must not be spelt as one.
         let is_count =
-            self.closeness.is_none() || x.abs() <= (2u64 << self.width.fraction_bits()) as f64;
-        match (self.digits, &self.closeness) {
-            (Some(places), _) if x.is_finite() => format!("{x:.*}", places as usize),
+            !self.tolerance.is_approximate() || x.abs() <= (2u64 << self.width.fraction_bits()) as f64;
+        let Tolerance { digits, relative, absolute, .. } = &self.tolerance;
+match *digits { Some(places) if x.is_finite() => format!("{x:.*}", places as usize),
             _ if x.fract() == 0.0 && is_count => format!("{:.0}", x + 0.0),
             // A tolerance goes by the decimal, and that of an `f32` is too far from its value.
-            (_, Some(Closeness::Within { .. })) => show_float(Width::Double, x),
+            _ if relative.is_some() || absolute.is_some() => show_float(Width::Double, x),
             _ => show_float(self.width, x),
         }
     }
@@ -87,7 +81,7 @@ impl Formula {
         if self.floats().is_some() || value.is_infinite() {
             return arithmetic.nearest(self.width, value).map(|x| self.print_float(x));
         }
-        match (value.exact()?.is_integer(), self.digits) {
+        match (value.exact()?.is_integer(), self.tolerance.digits) {
             (_, Some(places)) => {
                 let scaled =
                     arithmetic.apply(Operator::Multiply, value, &power_of_ten(places).into())?;

@@ -14,10 +14,8 @@ use crate::domain::{Decimal, Domain, Grid, binding};
 use crate::engine::generate::random::uniform;
 use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::BatchInput;
-use crate::lang::{
-    Arithmetic, Code, Limit, Machine, Outcome, Precision, SourceError, Stop, Trace, USUAL_BUDGET,
-    Value, {self},
-};
+use crate::lang::{self, Arithmetic, Code, Limit, Machine, Outcome, Precision, SourceError, Stop, Trace, USUAL_BUDGET,
+    Value};
 use crate::text::shortened;
 
 const CASE_COST: Duration = Duration::from_micros(2);

@@ -3,9 +3,7 @@
 use counterplay_core::exact::ulps::Width;
 
 use super::{Compiled, Compiler};
-use crate::lang::builtins::{
-    Takes, {self},
-};
+use crate::lang::builtins::{self, Takes};
 use crate::lang::code::{Instruction, Register};
 use crate::lang::names::Meaning;
 use crate::lang::syntax::{Kind, Node};

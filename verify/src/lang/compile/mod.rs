@@ -13,9 +13,7 @@ use super::builtins::{Function, power_modulo};
 use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
 use super::forms::Forms;
 use super::names::{Meaning, Names, Variable};
-use super::syntax::{
-    Kind, Node, {self},
-};
+use super::syntax::{self, Kind, Node};
 use super::{Operator, SourceError, Value, sequences};
 
 /// The most instructions in a row that may cost no step.

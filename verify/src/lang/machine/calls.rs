@@ -1,8 +1,6 @@
 //! Memoized calls. Tarjan's algorithm runs along with them, and finds the sets that form cycles.
 
-use super::memo::{
-    Entry, Key, {self},
-};
+use super::memo::{self, Entry, Key};
 use super::{Machine, place};
 use crate::lang::code::{Code, Operand, Register};
 use crate::lang::{Limit, Mistake, Outcome, Precision, Stop, Value, linear};

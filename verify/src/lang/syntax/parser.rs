@@ -1,8 +1,6 @@
 //! Definitions and operators, which bind as Python's do.
 
-use super::tokens::{
-    Token, {self},
-};
+use super::tokens::{self, Token};
 use super::{Definition, Kind, Node};
 use crate::lang::{Operator, Relation, SourceError};
 

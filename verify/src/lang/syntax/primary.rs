@@ -3,9 +3,7 @@
 use super::parser::{KEYWORDS, Parsed, Parser};
 use super::tokens::{Token, unescaped};
 use super::{Kind, Node};
-use crate::lang::builtins::{
-    Takes, {self},
-};
+use crate::lang::builtins::{self, Takes};
 use crate::lang::parse_decimal;
 
 impl<'s> Parser<'s> {

@@ -7,9 +7,7 @@ mod translate;
 use itertools::Itertools;
 
 use crate::domain::Width;
-use crate::lang::{
-    SourceError, {self},
-};
+use crate::lang::{self, SourceError};
 use crate::text::quoted;
 use syntax::Sexp;
 use translate::{Format, Translator};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Reference;
@@ -97,7 +98,8 @@ impl Asking<'_> {
         let text = self.text;
         let failure = || Err(program.failure("reference", &run, text.name(&places)).into());
         match (run.ending, &places[..]) {
-            (ending, _) if ending.is_success() => self.keep(&places, &run, quick, wait),
+            // Python and Java exit with 0 after a crash in any thread but the main one.
+(ending, _) if ending.is_success() && !run.errors.contains_str("Exception in thread ") => self.keep(&places, &run, quick, wait),
             (Ending::OutOfTime | Ending::TooMuchMemory, &[at]) => {
                 let mut slow = self.reference.slow_cases();
                 let wait = if time >= timeout { Wait::Full } else { wait };
@@ -172,7 +174,7 @@ impl Asking<'_> {
             on: self.text.name(places),
         })?;
         sizer.note(places.len(), run.time, run.output.len());
-        protocol.learn_numbering(program, self.input, places, &answers)?;
+        protocol.learn_numbering(program, self.input, places, &answers, false)?;
         for (nth, (&at, answer)) in places.iter().zip(answers).enumerate() {
             let answer = protocol.swap_number(answer, nth);
             repeats.note(answer.trim_ascii());

@@ -71,7 +71,7 @@ def status_of(error: BaseException) -> int:
 
 def flushed() -> bool:
     try:
-        for stream in (sys.stdout, sys.stderr):
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
             if stream is not None and not getattr(stream, "closed", False):
                 stream.flush()
     except Exception:  # noqa: BLE001

@@ -9,9 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, {self},
-};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::Limits;
 use super::fork_server::Server;

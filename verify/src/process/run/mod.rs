@@ -11,9 +11,7 @@ mod watch;
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::io::{
-    Seek, Write, {self},
-};
+use std::io::{self, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};

@@ -6,9 +6,7 @@
 use std::io;
 use std::sync::OnceLock;
 
-use rustix::process::{
-    Resource, Rlimit, {self},
-};
+use rustix::process::{self, Resource, Rlimit};
 
 /// The limit for such a second run, in bytes.
 static SECOND_LIMIT: OnceLock<u64> = OnceLock::new();

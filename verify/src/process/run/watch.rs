@@ -1,17 +1,13 @@
 //! Reads a running program's output, and holds it to its limits.
 
-use std::io::{
-    PipeReader, {self},
-};
+use std::io::{self, PipeReader};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::group::{
-    CORES, MAX_STRETCH, ProcessGroup, {self},
-};
+use super::group::{self, CORES, MAX_STRETCH, ProcessGroup};
 use super::{Ending, Finished, Limits, usage};
 
 /// So much is kept of each end of the standard error: a compiler's first complaint, and the whole

@@ -148,7 +148,7 @@ impl Sanitizer {
     fn is_due(&self, launcher: &Launcher, bytes: usize, rest: Duration) -> bool {
         let (options, mut account) = (launcher.input.options, self.account());
         if options.is_shrinking {
-            return options.only == Some(Kind::UndefinedBehavior);
+            return options.is_proving || options.only == Some(Kind::UndefinedBehavior);
         }
         let is_longest = bytes > account.longest;
         account.longest = account.longest.max(bytes);

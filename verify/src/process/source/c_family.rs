@@ -10,9 +10,7 @@ use std::sync::{Arc, Mutex};
 use bstr::ByteSlice;
 
 use super::cache::{Key, cached, fresh};
-use super::native::{
-    PROGRAM, {self},
-};
+use super::native::{self, PROGRAM};
 use super::tool::Tool;
 use super::{BuildError, Language, Source, first_accepted};
 use crate::process::run::{Fill, Recipe};

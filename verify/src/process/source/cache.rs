@@ -1,8 +1,6 @@
 //! Builds, kept outside the user's folder under a hash of all that they were made from.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
@@ -70,23 +68,22 @@ pub fn cached(
     key: impl Fn() -> Result<Key, BuildError>,
     build: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<PathBuf, BuildError> {
-    let Some(before) = key()? else { return fresh(build) };
-    let folder = root()?.join(hash(&before));
-    if is_whole(&folder) {
-        return Ok(folder);
-    }
-    let draft = drafted(build)?;
-    if key()? != Some(before) {
-        return Err(io::Error::other("it changed while it was being built").into());
-    }
-    Ok(put(draft, folder)?)
+    let before = key()?;
+if let Some(folder) = before.as_ref().map(|key| root().map(|root| root.join(hash(key)))).transpose()?
+    && is_whole(&folder)
+{
+    return Ok(folder);
+}
+let draft = drafted(build)?;
+// A key that moves, as with `__TIME__` or an edit during the build, does not stand for this build.
+let parts = if before.is_some() && key()? == before { before } else { None };
+let folder = root()?.join(hash(&parts.map_or_else(|| contents(draft.path()), Ok)?));
+Ok(put(draft, folder)?)
 }
 
 /// The folder of a build that is made anew each time. Equal results share one folder.
 pub fn fresh(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<PathBuf, BuildError> {
-    let draft = drafted(build)?;
-    let folder = root()?.join(hash(&contents(draft.path())?));
-    Ok(put(draft, folder)?)
+    cached(|| Ok(None), build)
 }
 
 fn drafted(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<TempDir, BuildError> {

@@ -5,9 +5,7 @@ use std::fs;
 use bstr::ByteSlice;
 
 use super::cache::{Key, cached};
-use super::native::{
-    PROGRAM, {self},
-};
+use super::native::{self, PROGRAM};
 use super::tool::Tool;
 use super::{BuildError, Source, first_accepted};
 use crate::process::run::Recipe;

@@ -2,9 +2,7 @@
 
 mod page;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde_json::{Value, json};

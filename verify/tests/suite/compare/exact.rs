@@ -2,7 +2,7 @@
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::engine::{Distance, Kind, Unit, Verdict};
-use counterplay::internals::judge::compare::exact::{Exactly, Match, Printed};
+use counterplay::internals::judge::compare::{Exactly, Match, Printed};
 use counterplay::internals::judge::compare::real_places::Numbers;
 use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay::internals::judge::compare::words::Words;

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::domain::Width::{
-    Double, Single, {self},
-};
+use counterplay::internals::domain::Width::{self, Double, Single};
 use counterplay::internals::lang::{Arithmetic, Machine, Precision, compile_in};
 use rug::Float;
 use rug::ops::Pow;

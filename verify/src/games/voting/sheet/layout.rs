@@ -2,9 +2,7 @@
 
 use itertools::Itertools;
 
-use super::SheetError::{
-    Column, NoSuchColumn, NoWeight, {self},
-};
+use super::SheetError::{self, Column, NoSuchColumn, NoWeight};
 use super::rows::Row;
 use super::{MAX_COLUMNS, is_year};
 use crate::text::quoted;

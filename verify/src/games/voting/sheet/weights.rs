@@ -2,9 +2,7 @@
 
 use rug::Rational;
 
-use super::SheetError::{
-    Mark, NoWeight, Weight, {self},
-};
+use super::SheetError::{self, Mark, NoWeight, Weight};
 use super::rows::Row;
 use super::{DecimalMark, Layout, unit};
 use crate::text::quoted;

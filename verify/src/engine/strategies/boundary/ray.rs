@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use super::lockstep::{AnswerCache, Lockstep};
 use crate::domain::{Case, Domain};
-use crate::engine::Answer;
-use crate::engine::scan::Scan;
-use crate::engine::tally::Tally;
+use crate::engine::scheduler::pursue;
+use crate::engine::{Answer, Scan, Tally, Until};
 
 /// A case in which one value goes from index `from`, at step 0, toward index `to`.
 #[derive(Clone)]
@@ -86,7 +85,7 @@ impl Ray {
                 changes.borrow_mut()[nth] = change;
             }));
         }
-        let tally = lockstep.finish(scan);
+        let tally = pursue(&mut lockstep, scan, u64::MAX, Until::End);
         (changes.take(), tally)
     }
 

@@ -6,28 +6,29 @@ use counterplay_core::exact::double_interval::DoubleInterval;
 use counterplay_core::exact::rounding::nearest_double;
 use rug::Rational;
 
+use super::ToleranceError;
 use super::number::Constant;
+use super::output::is_nan_or_infinite;
+use super::ulps::read_word;
 use crate::domain::Width;
 use crate::engine::{Distance, Unit};
 use crate::judge::Item;
-use crate::judge::compare::Closeness;
-use crate::judge::compare::output::is_nan_or_infinite;
-use crate::judge::compare::real_places::is_spelt_real;
-use crate::judge::compare::scientific::Scientific;
-use crate::judge::compare::ulps::read_word;
-use crate::lang::Operator::{Add, Divide, Multiply, Subtract};
+use crate::lang::Operator::{Add, Divide, Multiply, Power, Subtract};
 use crate::lang::Relation::{AtMost, Less};
-use crate::lang::{Arithmetic, Limit, Outcome, Precision, Stop, Value, near};
+use crate::lang::{Arithmetic, Limit, Numeral, Outcome, Precision, Stop, Value, near};
 
 /// The bound given for an error exceeds it by at most this part of itself, or of the tolerance.
 const SLACK: f64 = 0.01;
 
+/// A number may be off by `tolerance` times a size. That is 1 if the unit is absolute, and otherwise
+/// the size of the right number, but at least `least_size`.
 pub struct Within {
-    pub closeness: Closeness,
     tolerance: Constant,
     pub rough: f64,
     pub unit: Unit,
     least_size: Constant,
+/// The absolute tolerance, if there are two and they differ.
+absolute: Option<f64>,
     /// If the inputs are floats, an answer past the largest one may be an infinity.
     width: Option<Width>,
     /// If the answers are floats, each word stands for the float that it reads back as.
@@ -35,25 +36,30 @@ pub struct Within {
 }
 
 impl Within {
-    pub fn new(
-        tolerance: Rational,
-        least_size: Rational,
-        width: Option<Width>,
-        floats: Option<Width>,
-        closeness: Closeness,
-    ) -> Self {
-        Self {
-            rough: nearest_double(&tolerance),
-            tolerance: Constant::new(tolerance),
-            unit: closeness.unit(),
-            least_size: Constant::new(least_size),
-            closeness,
-            width,
-            floats,
-        }
+    /// A number may be within either tolerance. Floats keep fewer digits below the least normal
+/// one, so under a relative tolerance alone no number counts as smaller than that.
+pub fn new(relative: Option<Rational>, absolute: Option<Rational>, width: Option<Width>, floats: Option<Width>) -> Result<Self, ToleranceError> {
+    if !relative.iter().chain(&absolute).all(|tolerance| (0..1).contains(tolerance)) {
+        return Err(ToleranceError::Distance);
     }
+    let least_normal = Rational::from_f64(width.map_or(0.0, Width::least_normal));
+    let (tolerance, least_size, unit) = match (relative, absolute.clone()) {
+        (Some(relative), None) => (relative, least_normal.unwrap_or_default(), Unit::Relative),
+        (Some(one), Some(other)) if one == other => (one, 1.into(), Unit::Mixed),
+        (Some(relative), Some(absolute)) if relative > 0 => (relative.clone(), absolute / relative, Unit::Mixed),
+        (_, absolute) => (absolute.unwrap_or_default(), 1.into(), Unit::Absolute),
+    };
+    let (rough, absolute) = (nearest_double(&tolerance), absolute.filter(|own| *own != tolerance).map(|own| nearest_double(&own)));
+    let [tolerance, least_size] = [tolerance, least_size].map(Constant::new);
+    Ok(Self { tolerance, rough, unit, least_size, absolute, width, floats })
+}
 
-    /// Whether the word is right, and an upper bound on its error.
+/// How the tolerance is measured, in words.
+pub fn measure(&self) -> String {
+    self.absolute.map_or(self.unit.name().into(), |absolute| format!("relative, or {absolute:e}, absolute"))
+}
+
+/// Whether the word is right, and an upper bound on its error.
     pub fn judge(
         &self,
         arithmetic: &mut Arithmetic,
@@ -82,7 +88,7 @@ impl Within {
         let mut is_right = arithmetic.holds(AtMost, &distance, &allowed)?;
         // What is printed for a count must also round to it, unless it is a float too large for that.
         let bits = self.floats.or(self.width).unwrap_or(Width::Double).fraction_bits() + 1;
-        let is_float = self.floats.is_some() || is_spelt_real(word);
+        let is_float = self.floats.is_some() || Numeral::scan(word).is_some_and(Numeral::is_real);
         if is_right
             && item.is_count
             && (!is_float || arithmetic.holds(AtMost, &own_size, &Value::Int(1 << bits))?)
@@ -109,15 +115,16 @@ impl Within {
 }
 
 /// `None` if the word is no number, or one that no right answer can be as large as.
-fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Outcome<Option<Value>> {
-    if arithmetic.precision == Precision::DOUBLES
-        && let Some(x) = str::from_utf8(word).ok().and_then(|word| word.parse::<f64>().ok())
-        && x.is_finite()
-    {
-        return Ok(DoubleInterval::widened(x, x).map(Value::Near));
+pub fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Outcome<Option<Value>> {
+    let Some(numeral) = Numeral::scan(word) else { return Ok(None) };
+    let in_doubles = || read_word(Width::Double, word).filter(|x| x.is_finite()).and_then(|x| DoubleInterval::widened(x, x)).map(Value::Near);
+    if arithmetic.precision == Precision::DOUBLES && let Some(near) = in_doubles() {
+        return Ok(Some(near));
     }
-    match Scientific::read(word).map(|number| number.value(arithmetic)).transpose() {
-        Err(Stop::Limit(Limit::Size)) => Ok(None),
-        number => number,
+    let scale = arithmetic.apply(Power, &Value::Int(10), &Value::Int(numeral.last_place()));
+    match scale.and_then(|scale| arithmetic.apply(Multiply, &numeral.digits().into(), &scale)) {
+        // A number too small to work with still lies between the doubles next to 0.
+        Err(Stop::Limit(Limit::Size)) => Ok(in_doubles()),
+        number => number.map(Some),
     }
 }

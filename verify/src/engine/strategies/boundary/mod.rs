@@ -9,6 +9,7 @@ mod ray;
 mod searches;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
@@ -17,15 +18,18 @@ use rand_pcg::Pcg64Mcg;
 
 pub use ray::Ray;
 
-use super::Costs;
-use super::scan::Scan;
-use super::tally::Tally;
+use super::Survey;
 use crate::domain::{Case, Domain, Field};
-use crate::engine::Until;
 use crate::engine::generate::random::Random;
+use crate::engine::{Costs, Priority, Proposal, Scan, Strategy, Tally};
 use lockstep::{Lockstep, Search};
 use searches::{Context, Slot};
 
+/// Steering takes about a microsecond a case, on one thread. Where cases are no slower than that,
+/// those after the first so many have a price that leaves the cores to the other strategies.
+const STEERING_COST: Duration = Duration::from_micros(1);
+const FULL_SHARE_CASES: u64 = 4096;
+const LATER_PRICE: u64 = 1536;
 /// Searches at once where each case costs a launch: few, so that they get to their ends.
 const NARROW: u64 = 4;
 const WIDEST: u64 = 1024;
@@ -33,7 +37,7 @@ const WIDEST: u64 = 1024;
 /// Arrays are this much longer than their shortest, at most.
 const ARRAY_LENGTH: i128 = 4;
 
-/// So many searches in a row may end without a new case, before the turn is given up.
+/// So many searches in a row may end without a new case, before no more are started.
 const MAX_IDLE: u32 = 200;
 
 pub struct Boundaries {
@@ -44,6 +48,45 @@ pub struct Boundaries {
     random: Random,
     rng: Pcg64Mcg,
     started: u64,
+    judged: u64,
+}
+
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    scan.hints.has_boundaries.then(|| Box::new(Boundaries::new(*scan, plan.seed)) as _)
+}
+
+impl Strategy for Boundaries {
+    /// One step of each search. There are so many searches that they get to their ends in about `most` cases.
+    fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        let is_narrow = scan.costs().width == Costs::NARROW;
+        // Each step takes a launch.
+        let steps = if scan.starts_slowly() { 6 } else { 64 };
+        let width = if is_narrow { NARROW } else { (most / steps).clamp(NARROW, WIDEST) } as usize;
+        let mut idle = 0u32;
+        while self.lockstep.width() < width && idle < MAX_IDLE {
+            let (before, follow_up) =
+                (self.lockstep.width(), self.context.follow_ups.borrow_mut().pop_front());
+            if let Some(search) = follow_up.or_else(|| self.new_search()) {
+                self.lockstep.start(search);
+            }
+            idle = if self.lockstep.width() > before { idle.saturating_sub(1) } else { idle + 1 };
+        }
+        self.lockstep.propose(scan, most)
+    }
+
+    fn observe(&mut self, results: &Tally, is_own: bool) {
+        self.judged += if is_own { results.cases() } else { 0 };
+        self.lockstep.observe(results, is_own);
+    }
+
+    fn priority(&self, _: u64) -> Priority {
+        Priority::Weight(3.0)
+    }
+
+    fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {
+        let is_dear = scan.costs().estimate <= STEERING_COST && self.judged > FULL_SHARE_CASES;
+        attempts * if is_dear { LATER_PRICE } else { 1 }
+    }
 }
 
 impl Boundaries {
@@ -53,31 +96,7 @@ impl Boundaries {
             Context { cache: lockstep.cache.clone(), follow_ups: Default::default() }.into();
         let short = scan.domain.with_short_arrays(ARRAY_LENGTH);
         let (random, rng) = (Random::new(&short, seed), Pcg64Mcg::seed_from_u64(seed));
-        Self { lockstep, context, short, random, rng, started: 0 }
-    }
-
-    /// Goes on for up to `cases` cases, or to a failure.
-    pub fn advance(&mut self, scan: Scan, cases: u64) -> Tally {
-        let is_narrow = scan.costs().width == Costs::NARROW;
-        // Each step takes a launch.
-        let steps = if scan.starts_slowly() { 6 } else { 64 };
-        let width = if is_narrow { NARROW } else { (cases / steps).clamp(NARROW, WIDEST) } as usize;
-        let (mut tally, mut idle) = (Tally::default(), 0);
-        while tally.cases() < cases && !tally.ends_search() && idle < MAX_IDLE {
-            while self.lockstep.width() < width && idle < MAX_IDLE {
-                let (before, follow_up) =
-                    (self.lockstep.width(), self.context.follow_ups.borrow_mut().pop_front());
-                if let Some(search) = follow_up.or_else(|| self.new_search()) {
-                    self.lockstep.start(search);
-                }
-                idle =
-                    if self.lockstep.width() > before { idle.saturating_sub(1) } else { idle + 1 };
-            }
-            let step = self.lockstep.step(scan, cases - tally.cases(), Until::Failure);
-            idle += u32::from(step.cases() == 0);
-            tally.absorb(step);
-        }
-        tally
+        Self { lockstep, context, short, random, rng, started: 0, judged: 0 }
     }
 
     /// A fan comes first and now and then, and the rest are lines.

@@ -1,35 +1,27 @@
 //! When a printed number is right, and how a right one is printed.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use counterplay_core::exact::rounding::nearest_double;
 use rug::{Integer, Rational};
 
-use super::print;
+use super::output::{is_nan_or_infinite, kind_of_wrong};
+use super::tolerance::MAX_PLACES;
+use super::ulps::{self, WithinUlps};
 use super::within::Within;
-use crate::domain::Width;
+use super::{TieWindow, ToleranceError, print};
 use crate::engine::{Distance, Judgement, Kind, Unit, Verdict};
 use crate::judge::Item;
-use crate::judge::compare::output::{is_nan_or_infinite, kind_of_wrong};
-use crate::judge::compare::ulps::{
-    WithinUlps, {self},
-};
-use crate::judge::compare::{Closeness, ToleranceError};
 use crate::lang::Operator::{Divide, Multiply, Subtract};
 use crate::lang::Relation::{AtLeast, AtMost};
-use crate::lang::{Arithmetic, Outcome, Precision, Stop, Value, near, power_of_ten};
+use crate::lang::{Arithmetic, Numeral, Outcome, Precision, Stop, Value, near, power_of_ten};
 
-const MAX_DIGITS: u32 = 1000;
-
+/// The rule for one number of an answer.
 pub enum Match {
     /// That integer.
     Equal,
     /// Rounded to so many decimals. The bounds are on the distance in units of the last one.
     Digits {
-        places: u32,
-        scale: Value,
-        window: Rational,
+        ties: TieWindow, scale: Value,
         tie_from: Constant,
         right_up_to: Constant,
     },
@@ -53,40 +45,19 @@ impl Constant {
 }
 
 impl Match {
-    /// The usual window is 1e-9, or a thousandth of the last digit if that is less.
     pub fn digits(places: u32, window: Option<Rational>) -> Result<Self, ToleranceError> {
-        let scale =
-            (places <= MAX_DIGITS).then(|| power_of_ten(places)).ok_or(ToleranceError::Digits)?;
-        let window = window.unwrap_or_else(|| (1, power_of_ten(9.max(places + 3))).into());
-        let (half, scaled) = (Rational::from((1, 2)), Rational::from(&window * &scale));
-        if scaled < 0 || scaled >= half {
-            return Err(ToleranceError::TieWindow(print::fixed(&5.into(), places + 1)));
-        }
-        let (tie_from, right_up_to) =
-            (Constant::new(half.clone() - &scaled), Constant::new(half + scaled));
-        Ok(Self::Digits { places, scale: scale.into(), window, tie_from, right_up_to })
-    }
+    let ties = TieWindow::new(places, window)?;
+    let (half, scaled) = (Rational::from((1, 2)), ties.window.clone() * power_of_ten(places));
+    let (tie_from, right_up_to) = (Constant::new(half.clone() - &scaled), Constant::new(half + scaled));
+    Ok(Self::Digits { ties, scale: power_of_ten(places).into(), tie_from, right_up_to })
+}
 
-    /// `floats` is the width of the subject's answers, if they are floats and not decimals.
-    pub fn near(closeness: Closeness, floats: Option<Width>) -> Self {
-        match &closeness {
-            Closeness::Ulps(ulps) => Self::Ulps(*ulps),
-            Closeness::Within { tolerance, least_size, width, .. } => {
-                let [tolerance, least_size] = [tolerance, least_size].map(Rational::clone);
-                Self::Within(Within::new(tolerance, least_size, *width, floats, closeness))
-            }
-        }
-    }
+/// Whether a number may differ from the right one by a distance or by ulps.
+pub fn is_approximate(&self) -> bool {
+    matches!(self, Self::Within(_) | Self::Ulps(_))
+}
 
-    pub(super) fn closeness(&self) -> Option<Cow<'_, Closeness>> {
-        match self {
-            Self::Within(within) => Some(Cow::Borrowed(&within.closeness)),
-            Self::Ulps(ulps) => Some(Cow::Owned(Closeness::Ulps(*ulps))),
-            _ => None,
-        }
-    }
-
-    pub fn unit(&self) -> Option<Unit> {
+pub fn unit(&self) -> Option<Unit> {
         match self {
             Self::Digits { .. } => Some(Unit::Absolute),
             Self::Within(within) => Some(within.unit),
@@ -120,7 +91,7 @@ impl Match {
             Self::Digits { .. } if is_beside_reals(item, all) && !word.contains(&b'.') => {
                 verdict(is_written(value, word)?).into()
             }
-            Self::Digits { places, scale, tie_from, right_up_to, .. } => {
+            Self::Digits { ties: TieWindow { places, .. }, scale, tie_from, right_up_to, .. } => {
                 let Some(units) = read_fixed(word, *places) else { return Ok(wrong().into()) };
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
                 let distance = arithmetic
@@ -181,7 +152,7 @@ impl Match {
     ) -> Outcome<String> {
         let value = &item.value;
         match self {
-            Self::Digits { places, scale, .. } if !is_beside_reals(item, all) => {
+            Self::Digits { ties: TieWindow { places, .. }, scale, .. } if !is_beside_reals(item, all) => {
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
                 Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, *places))
             }
@@ -191,7 +162,7 @@ impl Match {
                 } else {
                     0.0
                 };
-                let digits = (4.0 + whole - within.rough.log10()).clamp(10.0, MAX_DIGITS.into());
+                let digits = (4.0 + whole - within.rough.log10()).clamp(10.0, MAX_PLACES.into());
                 print::significant(arithmetic, value, digits as u32, within.unit != Unit::Relative)
             }
             Self::Ulps(rule) => arithmetic
@@ -237,36 +208,18 @@ fn residue(value: &Value, modulus: &Integer) -> Outcome<Integer> {
 
 /// The units of the last place, if the word is written as `printf` writes so many decimals.
 fn read_fixed(word: &[u8], places: u32) -> Option<Value> {
-    let text = str::from_utf8(word).ok()?;
-    let (whole, fraction) = if places == 0 { (text, "") } else { text.split_once('.')? };
-    let unsigned = whole.strip_prefix('-').unwrap_or(whole);
-    let is_plain = matches!(unsigned.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
-        && fraction.len() == places as usize
-        && unsigned.bytes().chain(fraction.bytes()).all(|digit| digit.is_ascii_digit());
-    let digits = is_plain.then(|| [whole, fraction].concat())?;
-    digits.parse().map(Value::Int).or_else(|_| digits.parse::<Integer>().map(Value::from)).ok()
+    let numeral = Numeral::scan(word).filter(|numeral| numeral.is_fixed(places))?;
+let small = numeral.units().and_then(|units| i64::try_from(units).ok());
+Some(small.map_or_else(|| numeral.digits().into(), |units| Value::Int(if numeral.sign.is_some() { -units } else { units })))
 }
 
 impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Equal => write!(f, "the exact answer"),
-            Self::Digits { places, window, .. } => {
-                let ties = if *window == 0 {
-                    "at".into()
-                } else {
-                    format!("within {:e} of", nearest_double(window))
-                };
-                write!(
-                    f,
-                    "rounded to {}, either way {ties} a half-way point",
-                    print::fixed(&1.into(), *places)
-                )
-            }
-            Self::Within(Within { rough, closeness, .. }) => {
-                write!(f, "within {rough:e} of the exact answer, {}", closeness.measure())
-            }
-            Self::Ulps(rule) => f.write_str(&rule.describe()),
+            Self::Digits { ties, .. } => ties.fmt(f),
+Self::Within(within) => write!(f, "within {:e} of the exact answer, {}", within.rough, within.measure()),
+Self::Ulps(rule) => f.write_str(&rule.describe()),
             Self::Modulo(modulus) => write!(f, "the exact answer modulo {modulus}"),
         }
     }

@@ -1,4 +1,5 @@
-//! Probabilities printed to a fixed number of decimals.
+//! Chances printed to a fixed number of decimals. The rule is that of `--digits`, decided here from
+//! the game's own enclosure, which takes nanoseconds.
 
 use std::borrow::Cow;
 
@@ -6,10 +7,12 @@ use counterplay_core::exact::rounding::{Real, Rounded, nearest_double, round_to_
 use counterplay_core::ruin::filter::Enclosure;
 use rug::Rational;
 
-use super::{AnswerForm, CaseAt, Compare, ExactValue, Rule, ToleranceError, output};
-use crate::domain::{Decimal, with_point, write_with_point};
+use super::nearest::{GivenChance, show};
+use super::oracle::WrittenChance;
+use crate::domain::{with_point, write_with_point};
 use crate::engine::{Halt, Judgement, Kind, Remark, Verdict};
-use crate::lang::show_float;
+use crate::judge::compare::{AnswerForm, CaseAt, Compare, Rule, TieWindow, ToleranceError, output};
+use crate::lang::Numeral;
 
 /// How a problem prints a probability.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +46,7 @@ impl Format {
         if number.is_finite() {
             format!("{number:.*}", self.places as usize)
         } else {
-            show_float(crate::domain::Width::Double, number)
+            show(number)
         }
     }
 
@@ -76,21 +79,14 @@ impl Format {
     /// The count of steps that a program printed, if it wrote them as [`Self::show`] does.
     #[inline]
     pub fn read(self, word: &[u8]) -> Result<u64, Kind> {
-        let plain = |word: &[u8]| {
-            let (whole, rest) = word.split_at(word.len().checked_sub(self.places as usize + 1)?);
-            let ([b'0'] | [b'1'..=b'9', ..], [b'.', fraction @ ..]) = (whole, rest) else {
-                return None;
-            };
-            whole.iter().chain(fraction).try_fold(0u64, |steps, &digit| {
-                steps.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
-            })
-        };
-        plain(word).ok_or_else(|| match word.strip_prefix(b"-").and_then(plain) {
-            Some(0) => Kind::NegativeZero,
-            _ if output::is_nan_or_infinite(word) => Kind::NotANumber,
-            _ => output::kind_of_wrong(word),
-        })
-    }
+        let fixed = Numeral::scan(word).filter(|numeral| numeral.is_fixed(self.places));
+match fixed.map(|numeral| (numeral.sign, numeral.units())) {
+    Some((None, Some(steps))) => Ok(steps),
+    Some((_, Some(0))) => Err(Kind::NegativeZero),
+    _ if output::is_nan_or_infinite(word) => Err(Kind::NotANumber),
+    _ => Err(output::kind_of_wrong(word)),
+}
+}
 }
 
 /// The rule that a printed answer is the exact one, rounded.
@@ -100,26 +96,19 @@ pub struct Digits {
     /// The tie window as a distance between probabilities.
     window: Rational,
     rough_window: f64,
-    /// When [`ExactValue::alternative`] applies, for the rule.
-    alternative: &'static str,
+    /// The rule in words.
+pub text: String,
 }
 
 impl Digits {
-    /// `tie_window` is a distance between printed numbers.
-    pub fn new(format: Format, tie_window: &Rational) -> Result<Self, ToleranceError> {
-        let half_a_step = Decimal::new(5, format.places + 1);
-        if *tie_window < 0 || *tie_window >= half_a_step.to_rational() {
-            return Err(ToleranceError::TieWindow(half_a_step.to_string()));
-        }
-        let window = Rational::from(tie_window / format.certain);
-        Ok(Self { format, rough_window: nearest_double(&window), window, alternative: "" })
-    }
+/// `tie_window` is a distance between printed numbers.
+pub fn new(format: Format, tie_window: Option<Rational>) -> Result<Self, ToleranceError> {
+    let ties = TieWindow::new(format.places, tie_window)?;
+    let window = Rational::from(&ties.window / format.certain);
+    Ok(Self { format, rough_window: nearest_double(&window), window, text: ties.to_string() })
+}
 
-    pub fn noting(self, alternative: &'static str) -> Self {
-        Self { alternative, ..self }
-    }
-
-    pub fn round(&self, exact: &impl Real) -> Rounded {
+pub fn round(&self, exact: &impl Real) -> Rounded {
         round_to_steps(exact, self.format.steps(), &self.window)
     }
 
@@ -143,15 +132,8 @@ impl Digits {
             & both.is_clear_of_ties(self.format.steps(), self.rough_window)
     }
 
-    pub fn describe(&self) -> String {
-        let window = nearest_double(&Rational::from(&self.window * self.format.certain));
-        let ties = if window == 0.0 { "at".into() } else { format!("within {window:e} of") };
-        let step = self.format.show(1);
-        format!("rounded to {step}, either way {ties} a half-way point{}", self.alternative)
-    }
-
     #[inline]
-    fn judge_steps(&self, right: &impl ExactValue, steps: Result<u64, Kind>) -> Verdict {
+    fn judge_steps(&self, right: &WrittenChance, steps: Result<u64, Kind>) -> Verdict {
         let steps = match steps {
             Ok(steps) => steps,
             Err(kind) => return Verdict::Fail(kind),
@@ -169,50 +151,33 @@ impl Digits {
         }
     }
 
-    fn show(&self, right: &impl ExactValue) -> String {
+    fn show(&self, right: &WrittenChance) -> String {
         self.format.show(self.round(&right.exact()).nearest)
     }
 }
 
 /// A function gives the probability, and is judged by what `printf` would make of it.
-impl<Right: ExactValue> Compare<Right, f64> for Digits {
+impl<Got: GivenChance + ?Sized> Compare<WrittenChance, Got> for Digits {
     #[inline]
-    fn judge(&self, _: CaseAt, right: &Right, got: &f64) -> Result<Judgement, Halt> {
-        Ok(self.judge_steps(right, self.format.printed_steps(*got)).into())
+    fn judge(&self, _: CaseAt, right: &WrittenChance, got: &Got) -> Result<Judgement, Halt> {
+        let steps = match got.printed() {
+            Some(text) => output::exactly(text).and_then(|[word]| self.format.read(word)),
+            None => got.double().and_then(|chance| self.format.printed_steps(chance)),
+        };
+        Ok(self.judge_steps(right, steps).into())
     }
 
-    fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]> {
+    fn text<'r>(&self, right: &'r WrittenChance) -> Cow<'r, [u8]> {
         self.show(right).into_bytes().into()
     }
 
-    fn remark(&self, _: CaseAt, right: &Right, got: Option<&f64>) -> Remark {
-        let (got, details) =
-            (got.map(|&got| self.format.print(got)), vec![right.describe(self.format.certain)]);
-        Remark { expected: self.show(right), got, details, word: None }
+    fn remark(&self, _: CaseAt, right: &WrittenChance, got: Option<&Got>) -> Remark {
+        let detail = Some(right.describe(self.format.certain));
+        let remark = Remark::printed(self.show(right), detail, got.and_then(Got::printed));
+        Remark { got: remark.got.or_else(|| Some(self.format.print(got?.double().ok()?))), ..remark }
     }
 
     fn rule(&self) -> Rule {
-        Rule::new(self.describe(), AnswerForm::Words(1))
-    }
-}
-
-impl<Right: ExactValue> Compare<Right, [u8]> for Digits {
-    #[inline]
-    fn judge(&self, _: CaseAt, right: &Right, got: &[u8]) -> Result<Judgement, Halt> {
-        Ok(self
-            .judge_steps(right, output::exactly(got).and_then(|[word]| self.format.read(word)))
-            .into())
-    }
-
-    fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]> {
-        self.show(right).into_bytes().into()
-    }
-
-    fn remark(&self, _: CaseAt, right: &Right, got: Option<&[u8]>) -> Remark {
-        Remark::printed(self.show(right), Some(right.describe(self.format.certain)), got)
-    }
-
-    fn rule(&self) -> Rule {
-        Rule::new(self.describe(), AnswerForm::Words(1))
+        Rule::new(&self.text, AnswerForm::Words(1))
     }
 }

@@ -13,9 +13,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::domain::{Case, Domain, fingerprint};
-use crate::engine::scan::{CaseRange, Scan};
-use crate::engine::tally::{Strategy, Tally};
-use crate::engine::{Answer, Until};
+use crate::engine::{Answer, CaseRange, Proposal, Scan, Strategy, Tally};
 
 /// The answers are forgotten when there are this many.
 const MAX_KNOWN: usize = 1 << 19;
@@ -50,6 +48,8 @@ impl AnswerCache {
 pub struct Lockstep {
     pub cache: Rc<AnswerCache>,
     running: Vec<Search>,
+    /// The cases of the step that is being judged.
+    asked: Vec<Case>,
 }
 
 impl Lockstep {
@@ -59,7 +59,7 @@ impl Lockstep {
             known: RefCell::default(),
             wanted: RefCell::default(),
         };
-        Self { cache: cache.into(), running: Vec::new() }
+        Self { cache: cache.into(), running: Vec::new(), asked: Vec::new() }
     }
 
     pub fn width(&self) -> usize {
@@ -72,31 +72,31 @@ impl Lockstep {
             self.running.push(search);
         }
     }
+}
 
-    /// Judges up to `most` of the cases that are waited for, and moves the searches on.
-    pub fn step(&mut self, mut scan: Scan, most: u64, until: Until) -> Tally {
-        let wanted = self.cache.wanted.take().into_iter().unique_by(|case| fingerprint(case));
-        let wanted = wanted.take(most as usize).collect_vec();
+impl Strategy for Lockstep {
+    /// The cases that the searches wait for.
+    fn propose<'s>(&'s mut self, mut scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        let wanted = (most > 0)
+            .then(|| self.cache.wanted.take())?
+            .into_iter()
+            .unique_by(|case| fingerprint(case));
+        self.asked = wanted.take(most as usize).collect_vec();
         scan.options.wants_answers = true;
-        let mut tally = scan.run(&[CaseRange::all(Strategy::Boundaries, &wanted)], until);
-
-        let mut known = self.cache.known.borrow_mut();
-        if known.len() > MAX_KNOWN {
-            known.clear();
-        }
-        known.extend(wanted.iter().map(|case| (fingerprint(case), None)));
-        known.extend(tally.answers.drain(..).map(|(key, answer)| (key, Some(answer))));
-        drop(known);
-        std::mem::take(&mut self.running).into_iter().for_each(|search| self.start(search));
-        tally
+        Proposal::of(scan, CaseRange::all("boundaries", &self.asked))
     }
 
-    /// Runs the searches to their ends, and keeps the simplest failure.
-    pub fn finish(&mut self, scan: Scan) -> Tally {
-        let mut tally = Tally::default();
-        while self.width() > 0 && !tally.cut_short && tally.oracle_failure.is_none() {
-            tally.absorb(self.step(scan, u64::MAX, Until::End));
+    /// Moves the searches on.
+    fn observe(&mut self, results: &Tally, is_own: bool) {
+        if is_own {
+            let mut known = self.cache.known.borrow_mut();
+            if known.len() > MAX_KNOWN {
+                known.clear();
+            }
+            known.extend(self.asked.iter().map(|case| (fingerprint(case), None)));
+            known.extend(results.answers.iter().map(|&(key, answer)| (key, Some(answer))));
+            drop(known);
+            std::mem::take(&mut self.running).into_iter().for_each(|search| self.start(search));
         }
-        tally
     }
 }

@@ -4,11 +4,12 @@
 //! rejection counts only if nothing shows a crash, and a checker passes nothing until it has been
 //! seen to reject something.
 
+mod signs;
+mod spoil;
+
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -28,6 +29,13 @@ use crate::judge::compare::output::{
 };
 use crate::judge::compare::{AnswerForm, CaseAt, Compare, Rule};
 use crate::text::counted;
+use signs::{says_wrong, shows_crash};
+use spoil::{AnswerKind, spoilt};
+use super::run::{Fill, Finished};
+use super::sanitizer::Finding;
+use crate::judge::compare::output::is_nan;
+use std::ffi::OsStr;
+use std::sync::OnceLock;
 
 const RULE: &str = "what the checker accepts";
 
@@ -36,20 +44,6 @@ const REJECTIONS: [i32; 5] = [1, 2, 4, 7, 8];
 
 /// How testlib opens its message for a part of the score, whose number is the exit status, even 0.
 const PARTIAL_SCORE: &str = "partially correct";
-
-/// What Python, Java, Go and the sanitizers print when a program breaks.
-const CRASH_MARKS: [&str; 4] =
-    ["Traceback (most recent call last)", "Exception in thread \"", "\ngoroutine ", "Sanitizer:"];
-
-/// Answers of which just one is right.
-const OPPOSITES: [[&str; 2]; 6] = [
-    ["YES", "NO"],
-    ["Yes", "No"],
-    ["yes", "no"],
-    ["POSSIBLE", "IMPOSSIBLE"],
-    ["Possible", "Impossible"],
-    ["possible", "impossible"],
-];
 
 /// Spoilt answers are tried on this many accepted cases, and after that on ever fewer.
 const FIRST_PROBED: u64 = 8;
@@ -67,8 +61,9 @@ pub enum Convention {
 pub struct Checker {
     program: Arc<Program>,
     convention: Convention,
-    settings: Settings,
-    /// Without an oracle, the right answer that it gets is empty.
+/// The further arguments of an output validator.
+flags: Vec<String>, settings: Settings,
+/// Without an oracle, the right answer that it gets is empty.
     has_oracle: bool,
     /// For each [`AnswerKind`]: how many answers it accepted, and whether it rejected a spoilt one.
     accepted: [AtomicU64; 3],
@@ -76,7 +71,8 @@ pub struct Checker {
     /// A few different answers of words that it accepted, each most likely wrong for another case.
     worded: Mutex<Vec<Vec<u8>>>,
     reads_output: AtomicBool,
-}
+/// The first answer that it should hardly have accepted.
+oddity: OnceLock<String>, }
 
 #[derive(Debug, thiserror::Error)]
 enum CheckerError {
@@ -90,16 +86,10 @@ enum CheckerError {
     RejectsReference(String, String),
     #[error("the checker needs the right answer to {0}, so give --ref; with none it says: {1}")]
     NeedsReference(String, String),
-    #[error("cannot write the checker's files: {0}")]
+    #[error("the checker has undefined behaviour on {0}, which it rejects: {1}")]
+Unsound(String, String),
+#[error("cannot write the checker's files: {0}")]
     Files(#[from] io::Error),
-}
-
-/// A checker must be seen to reject a spoilt answer of the last of these kinds that it has accepted.
-#[derive(Clone, Copy, PartialEq)]
-enum AnswerKind {
-    Blank,
-    Words,
-    Numbers,
 }
 
 /// What the checker said, if it rejected the answer.
@@ -108,11 +98,8 @@ type Rejection = Option<String>;
 impl Checker {
     pub fn new(
         program: Arc<Program>,
-        convention: Convention,
-        settings: Settings,
-        has_oracle: bool,
-    ) -> Self {
-        let (accepted, has_rejected, worded, reads_output) = Default::default();
+        (convention, flags): (Convention, Vec<String>), settings: Settings, has_oracle: bool, ) -> Self {
+        let (accepted, has_rejected, worded, reads_output, oddity) = Default::default();
         Self {
             program,
             convention,
@@ -120,9 +107,7 @@ impl Checker {
             has_oracle,
             accepted,
             has_rejected,
-            worded,
-            reads_output,
-        }
+            worded, reads_output, flags, oddity }
     }
 
     /// Where cases share an input, only the lines tell which answer goes to the checker.
@@ -136,7 +121,12 @@ impl Checker {
     fn check(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
         let Some(said) = self.ask(case, right, got)? else {
             self.probe(case, right, got);
-            return Ok(None);
+let text = case.input.text()?;
+let has_nan = words(got).any(is_nan) && !words(right).any(is_nan) && !text.case(case.at).contains('n');
+if has_nan || (is_blank(got) && !is_blank(right)) {
+    self.oddity.get_or_init(|| format!("{} on {}", excerpt(got, 0), text.name(&[case.at])));
+}
+return Ok(None);
         };
         let name = case.input.text()?.name(&[case.at]);
         if !self.is_seen_to_work(case, right)? {
@@ -148,8 +138,14 @@ impl Checker {
             return Err(CheckerError::RejectsReference(name, said).into());
         }
         if !self.has_oracle && matches!(self.ask(case, got, got), Ok(None)) {
-            return Err(CheckerError::NeedsReference(name, said).into());
-        }
+            return Err(CheckerError::NeedsReference(name, said).into()); }
+// With no reference whose answer it has accepted, a rejection rests on the checker alone.
+if !self.has_oracle && case.input.options.is_explaining
+    && let Some(Ok(sanitized)) = self.program.sanitized(Fill::Poison)
+    && let Some(finding) = Finding::of(&self.run(sanitized, case, right, got)?)
+{
+    return Err(CheckerError::Unsound(name, finding.describe()).into());
+}
         Ok(Some(said))
     }
 
@@ -179,67 +175,45 @@ impl Checker {
         }
     }
 
-    /// The checker gets one case at a time, as it may have been written for no more.
-    fn ask(
-        &self,
-        CaseAt { input, at }: CaseAt,
-        right: &[u8],
-        got: &[u8],
-    ) -> Result<Rejection, Halt> {
-        if self.convention == Convention::Kattis {
-            return self.ask_validator(CaseAt { input, at }, right, got);
-        }
-        let text = input.text()?;
-        let files = [temporary(&text.stdin(&[at]))?, temporary(got)?, temporary(right)?];
-        let paths = files.each_ref().map(|file| file.path().as_os_str());
-        let run = self.program.run(&paths, b"", self.settings.helper_limits(), input.options)?;
-        let said = || excerpt(if is_blank(&run.errors) { &run.output } else { &run.errors }, 0);
-        let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
-        match code {
-            Some(_) if run.errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
-            Some(0) if says_wrong(&run.output) || says_wrong(&run.errors) => {
-                Err(CheckerError::SaidWrong(self.program.clone(), text.name(&[at]), said()).into())
-            }
-            Some(0) => Ok(None),
-            Some(code) if REJECTIONS.contains(&code) && !shows_crash(&run.errors) => {
-                Ok(Some(said()))
-            }
-            _ => Err(self.program.failure("checker", &run, text.name(&[at])).into()),
-        }
+    /// The checker gets one case at a time, as it may have been written for no more. The message of
+/// an output validator goes before its standard error.
+fn run(&self, program: &Program, CaseAt { input, at }: CaseAt, right: &[u8], got: &[u8]) -> Result<Finished, Halt> {
+    let (stdin, right, limits) = (temporary(&input.text()?.stdin(&[at]))?, temporary(right)?, self.settings.helper_limits());
+    if self.convention == Convention::Testlib {
+        let got = temporary(got)?;
+        return program.run(&[&stdin, &got, &right].map(|file| file.path().as_os_str()), b"", limits, input.options);
     }
+    let feedback = tempfile::TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
+    let folder = feedback.path().join("");
+    let paths = [stdin.path(), right.path(), &folder].map(Path::as_os_str);
+    let arguments = paths.into_iter().chain(self.flags.iter().map(OsStr::new)).collect_vec();
+    let mut run = program.run(&arguments, got, limits, input.options)?;
+    run.errors.splice(0..0, std::fs::read(folder.join(JUDGE_MESSAGE)).unwrap_or_default());
+    Ok(run)
+}
 
-    /// It is called as `COMMAND INPUT ANSWER FEEDBACK_DIR < OUTPUT`.
-    fn ask_validator(
-        &self,
-        CaseAt { input, at }: CaseAt,
-        right: &[u8],
-        got: &[u8],
-    ) -> Result<Rejection, Halt> {
-        let text = input.text()?;
-        let files = [temporary(&text.stdin(&[at]))?, temporary(right)?];
-        let feedback =
-            tempfile::TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
-        let folder = feedback.path().join("");
-        let paths = [files[0].path(), files[1].path(), &folder].map(Path::as_os_str);
-        let run = self.program.run(&paths, got, self.settings.helper_limits(), input.options)?;
-        match if let Ending::Exited(status) = run.ending { status.code() } else { None } {
-            Some(ACCEPTED) => Ok(None),
-            Some(WRONG_ANSWER) => {
-                let said = [
-                    std::fs::read(folder.join(JUDGE_MESSAGE)).unwrap_or_default(),
-                    run.errors,
-                    run.output,
-                ];
-                Ok(Some(excerpt(said.iter().find(|text| !is_blank(text)).unwrap_or(&said[0]), 0)))
-            }
-            _ => Err(self
-                .program
-                .failure("output validator, which must exit with 42 or 43,", &run, text.name(&[at]))
-                .into()),
+fn ask(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
+    let (run, text) = (self.run(&self.program, case, right, got)?, case.input.text()?);
+    let (Finished { output, errors, .. }, name) = (&run, || text.name(&[case.at]));
+    let said = || excerpt(if is_blank(errors) { output } else { errors }, 0);
+    let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
+    match (self.convention, code) {
+        (Convention::Kattis, Some(ACCEPTED)) => Ok(None),
+        (Convention::Kattis, Some(WRONG_ANSWER)) => Ok(Some(said())),
+        (Convention::Kattis, _) => {
+            Err(self.program.failure("output validator, which must exit with 42 or 43,", &run, name()).into())
         }
+        (_, Some(_)) if errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
+        (_, Some(0)) if says_wrong(output) || says_wrong(errors) => {
+            Err(CheckerError::SaidWrong(self.program.clone(), name(), said()).into())
+        }
+        (_, Some(0)) if !shows_crash(errors, true) => Ok(None),
+        (_, Some(code)) if REJECTIONS.contains(&code) && !shows_crash(errors, false) => Ok(Some(said())),
+        _ => Err(self.program.failure("checker", &run, name()).into()),
     }
+}
 
-    /// Whether it has accepted an answer or, failing that, gets as far as opening one. For that
+/// Whether it has accepted an answer or, failing that, gets as far as opening one. For that
     /// the output is a named pipe, which can be opened for writing only while it has a reader.
     fn is_seen_to_work(&self, case: CaseAt, right: &[u8]) -> Result<bool, Halt> {
         if self.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0)
@@ -304,8 +278,10 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
             let status = if self.convention == Convention::Kattis { WRONG_ANSWER } else { 1 };
             format!("the checker accepted every answer that was spoilt to test it; it must exit with {status} for a wrong answer")
         });
-        Rule {
-            cost: LAUNCH_COST,
+        let doubt = doubt.or(self.oddity.get().map(|answer| {
+    format!("the checker accepted {answer}; if that is wrong, have it count the words and refuse nan")
+}));
+Rule { cost: LAUNCH_COST,
             decider: Some("the checker"),
             doubt,
             ..Rule::new(RULE, AnswerForm::Lines)
@@ -319,79 +295,3 @@ fn temporary(bytes: &[u8]) -> Result<NamedTempFile, CheckerError> {
     Ok(file)
 }
 
-/// Answers that are most likely wrong. They look like `answer` as far as they can, as rejecting a
-/// word for a number shows nothing about a checker's verdict on values.
-fn spoilt(answer: &[u8], kind: AnswerKind, worded: &[Vec<u8>]) -> Vec<Vec<u8>> {
-    let each_word = |change: &dyn Fn(&str) -> String| {
-        let line =
-            |line: &[u8]| words(line).map(|word| change(&word.to_str_lossy())).join(" ") + "\n";
-        answer.lines().map(line).collect::<String>().into_bytes()
-    };
-    let each_digit = |change: fn(u8) -> u8| {
-        answer.iter().map(|&byte| if byte.is_ascii_digit() { change(byte) } else { byte }).collect()
-    };
-    let each_number =
-        |new: &str| each_word(&|word| if word.parse::<f64>().is_ok() { new } else { word }.into());
-    let opposite = each_word(&|word| {
-        let other = OPPOSITES
-            .iter()
-            .find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == word)?]));
-        other.unwrap_or(word).into()
-    });
-    let mut spoilt = match kind {
-        AnswerKind::Blank => vec![b"987654321\n".into(), b"nonsense\n".into()],
-        AnswerKind::Words => [&[opposite], worded].concat(),
-        AnswerKind::Numbers => vec![
-            each_digit(|digit| b'1' + (digit - b'0') % 9),
-            each_digit(|_| b'0'),
-            each_number("987654321"),
-            each_number("-987654321"),
-        ],
-    };
-    spoilt.retain(|other| words(other).ne(words(answer)));
-    if spoilt.is_empty() {
-        spoilt.push(each_word(&|_| "nonsense".into()));
-    }
-    spoilt.into_iter().unique().collect()
-}
-
-/// Whether its first words, as in `Verdict: WA`, call the answer wrong before any calls it right.
-fn says_wrong(text: &[u8]) -> bool {
-    let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-    let verdict = words.take(3).find_map(|word| match &word.to_ascii_lowercase()[..] {
-        b"wa" | b"wrong" | b"incorrect" | b"fail" | b"failed" | b"mismatch" | b"invalid"
-        | b"rejected" => Some(true),
-        b"ok" | b"ac" | b"accepted" | b"correct" | b"no" | b"not" | b"nothing" => Some(false),
-        _ => None,
-    });
-    verdict == Some(true)
-}
-
-/// An interpreter names its script and a line. A message that only looks like that names no file.
-fn shows_crash(errors: &[u8]) -> bool {
-    let is_script =
-        |name: &[u8]| name.to_path_lossy().is_file() || name.ends_with(b"sh") || name == b"-e";
-    let last = errors.trim_ascii_end().lines().next_back().unwrap_or_default();
-    let from_shell = last.split_str(": ").next_tuple().is_some_and(|(script, place, command)| {
-        let line = place.strip_prefix(b"line ").unwrap_or(place);
-        // A complaint of `test` does not end the script.
-        is_script(script)
-            && line.iter().all(u8::is_ascii_digit)
-            && command != b"["
-            && command != b"test"
-    });
-    let from_perl = words(last)
-        .tuple_windows()
-        .any(|(at, script, line)| at == b"at" && is_script(script) && line == b"line");
-    let from_ruby = errors
-        .lines()
-        .any(|line| line.contains_str(":in ") && line.split_str(":").next().is_some_and(is_script));
-    let from_node =
-        errors.lines().any(|line| line.starts_with(b"    at ") && line.contains_str(".js:"));
-    from_shell
-        || from_perl
-        || from_ruby
-        || from_node
-        || last.ends_with(b"No such file or directory")
-        || CRASH_MARKS.iter().any(|mark| errors.contains_str(mark))
-}

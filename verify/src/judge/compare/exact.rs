@@ -1,21 +1,10 @@
 //! Holds an answer to the exact one that equations give.
 
-mod number;
-pub mod print;
-mod printed;
-mod within;
-
 use std::borrow::Cow;
 
-pub use number::Match;
-pub use printed::{Prepared, Printed};
-
-use super::output::{
-    excerpt, kind_of_wrong, words, {self},
-};
+use super::output::{self, excerpt, kind_of_wrong, words};
 use super::real_places::Numbers;
-use super::words::{kind_of_word, word_matches};
-use super::{AnswerForm, CaseAt, Compare, Rule};
+use super::{AnswerForm, CaseAt, Compare, Match, Rule, print};
 use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
 use crate::judge::{Item, Solution};
 use crate::lang::{Arithmetic, Outcome, Stop, Value, parse_number};
@@ -23,6 +12,7 @@ use crate::lang::{Arithmetic, Outcome, Stop, Value, parse_number};
 /// The digits of the exact value in a report.
 const SHOWN_DIGITS: u32 = 20;
 
+/// The rules for the numbers of an answer, and for its other words.
 pub struct Exactly {
     pub rule: Match,
     pub ignore_case: bool,
@@ -51,11 +41,10 @@ impl Exactly {
                 for due in due.into_iter().flatten().chain(text.is_none().then_some(None)) {
                     let own = match (due, got.next()) {
                         (_, None) => Verdict::Fail(Kind::MissingOutput),
-                        (Some(due), Some((word, _))) if due == word || self.matches(due, word) => {
-                            Verdict::Pass
-                        }
-                        (Some(due), Some((word, _))) => Verdict::Fail(kind_of_word(due, word)),
-                        (None, Some((word, rule))) => {
+                        (Some(due), Some((word, _))) => match self.judge_word(due, word, || Numbers::Integers).verdict {
+Verdict::Unjudged => return Err(Stop::Undecided),
+verdict => verdict },
+(None, Some((word, rule))) => {
                             let judgement = rule.judge(arithmetic, item, items, word)?;
                             error = error.max(judgement.error);
                             judgement.verdict
@@ -75,12 +64,6 @@ impl Exactly {
         })
     }
 
-    /// A word of a text is compared as a reference's would be.
-    fn matches(&self, due: &[u8], word: &[u8]) -> bool {
-        let closeness = self.rule.closeness();
-        word_matches(closeness.as_deref(), self.ignore_case, due, word, || Numbers::Integers)
-    }
-
     fn words<'w>(&'w self, got: &'w [u8]) -> impl Iterator<Item = Word<'w>> + Clone {
         words(got).map(|word| (word, &self.rule))
     }
@@ -91,13 +74,13 @@ impl Exactly {
         right.text.get_or_init(|| self.digits(right).unwrap_or_else(|_| Self::roughly(right)))
     }
 
-    fn digits(&self, right: &Solution) -> Outcome<String> {
+    pub(super) fn digits(&self, right: &Solution) -> Outcome<String> {
         right.settle(|arithmetic, items| {
             print::all(items, |item| self.rule.print(arithmetic, item, items))
         })
     }
 
-    fn roughly(right: &Solution) -> String {
+    pub(super) fn roughly(right: &Solution) -> String {
         let text = right.settle(|arithmetic, items| {
             arithmetic.steps = u64::MAX;
             print::all(items, |item| print::roughly(arithmetic, &item.value))
@@ -124,24 +107,12 @@ impl Exactly {
             _ => Ok(None),
         };
         let exact = right.settle(exact).ok().flatten().filter(|(exact, _)| exact != expected);
-        let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
-        let [due, own] = [expected.as_bytes(), got.unwrap_or_default()]
-            .map(|text| words(text).nth(word).unwrap_or_default());
-        let off = if let Match::Ulps(rule) = &self.rule { rule.how_far(due, own) } else { None };
-        let details = exact
-            .map(|(exact, sign)| format!("exact value {sign}{exact}"))
-            .into_iter()
-            .chain(place)
-            .chain(off);
-        Remark {
-            expected: excerpt(expected.as_bytes(), word),
-            got: got.map(|got| excerpt(got, word)),
-            word: Some(word),
-            details: details.chain(output::hint(due, own).map(Into::into)).collect(),
-        }
-    }
+        let mut remark = self.remark_on_word(expected.as_bytes(), got, word);
+remark.details.splice(0..0, exact.map(|(exact, sign)| format!("exact value {sign}{exact}")));
+remark
+}
 
-    /// With no rule for fractions, an answer that has one cannot be compared.
+/// With no rule for fractions, an answer that has one cannot be compared.
     fn ensure_comparable(&self, right: &Solution) -> Result<Outcome<()>, Halt> {
         let fraction = right.settle(|arithmetic, items| {
             for Item { value, .. } in

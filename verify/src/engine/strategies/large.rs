@@ -1,0 +1,76 @@
+//! Large cases, each in an input of its own. They get as much of the budget as all the others.
+
+use std::time::Duration;
+
+use super::Survey;
+use crate::domain::Domain;
+use crate::engine::generate::arrays::ArrayEdges;
+use crate::engine::generate::large::Large;
+use crate::engine::generate::{Source, rarity};
+use crate::engine::{CaseRange, Ledger, Priority, Proposal, Scan, Strategy, Tally, origin};
+
+/// A domain with no longer cases than this has no large ones.
+const LONGEST_SMALL: usize = 64;
+/// Where there is no clock, so many large cases have the least price whatever their size.
+const FIRST_CASES: u64 = 32;
+const LEAST_PRICE: u64 = 2;
+/// Later ones are priced by their values. A plain case is worth its own time in those, or else so many.
+const VALUE_COST: Duration = Duration::from_nanos(50);
+const LEAST_VALUES: u64 = 200;
+/// What an attempt that made no case is taken to have cost.
+const VALUES_IN_VAIN: u64 = 1 << 19;
+/// The edges of long arrays wait for so many of the others, which catch more.
+const BEFORE_EDGES: u64 = 14;
+
+struct LargeCases<'a> {
+    domain: &'a Domain,
+    large: Large,
+    edges: ArrayEdges,
+    /// The next number of each of those two.
+    next: [u64; 2],
+}
+
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    let domain = survey.scan.domain;
+    (domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare).then(|| {
+        let [_, edges] = ArrayEdges::new(domain).split();
+        Box::new(LargeCases {
+            domain,
+            large: Large::new(domain, survey.plan.seed),
+            edges,
+            next: [0; 2],
+        }) as _
+    })
+}
+
+impl Strategy for LargeCases<'_> {
+    fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        // One of them may take as long as a whole turn of small cases.
+        let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
+        let (most, [large, edge]) = (most.min(cores.max(2)), &mut self.next);
+        let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
+            CaseRange::next(origin::EDGES, &self.edges, edge, most)
+        } else {
+            CaseRange::next("large", &self.large, large, most)
+        };
+        Proposal::of(scan.in_inputs_of(1), cases)
+    }
+
+    fn priority(&self, _: u64) -> Priority {
+        Priority::Half
+    }
+
+    fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
+        let worth =
+            LEAST_VALUES.max((scan.costs().estimate.as_nanos() / VALUE_COST.as_nanos()) as u64);
+        let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
+        let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
+        (attempts * LEAST_PRICE).max(if is_early { 0 } else { values / worth })
+    }
+
+    fn close(&mut self, Ledger { tally, notes, .. }: &mut Ledger) {
+        if !tally.has_failed() && rarity::is_too_short(self.domain, self.next[0], &tally.longest) {
+            notes.push(rarity::TOO_SHORT.into());
+        }
+    }
+}

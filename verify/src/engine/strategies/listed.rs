@@ -1,0 +1,77 @@
+//! The strategies that go through a numbered list of cases, whatever the results.
+
+use std::cell::LazyCell;
+
+use super::Survey;
+use crate::domain::Case;
+use crate::engine::generate::arrays::ArrayEdges;
+use crate::engine::generate::corners::Corners;
+use crate::engine::generate::random::Random;
+use crate::engine::generate::{Source, edges};
+use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, origin};
+
+pub struct Listed<S, F> {
+    name: &'static str,
+    priority: Priority,
+    /// Making the list may take long, so it waits for the first turn and counts toward that.
+    source: LazyCell<S, F>,
+    next: u64,
+}
+
+impl<S: Source, F: FnOnce() -> S> Listed<S, F> {
+    pub fn new(name: &'static str, priority: Priority, make: F) -> Self {
+        Self { name, priority, source: LazyCell::new(make), next: 0 }
+    }
+}
+
+impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
+    fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        Proposal::of(scan, CaseRange::next(self.name, &*self.source, &mut self.next, most))
+    }
+
+    fn priority(&self, _: u64) -> Priority {
+        self.priority
+    }
+}
+
+const PLAIN: Priority = Priority::Weight(1.0);
+
+pub fn recorded<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    let inside = survey.recorded.iter().filter(|case| survey.scan.domain.contains(case));
+    Some(Box::new(Listed::new(origin::RECORDED, Priority::First, || {
+        Vec::<Case>::from_iter(inside.cloned())
+    })))
+}
+
+pub fn random<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    Some(Box::new(Listed::new("random", PLAIN, || {
+        Random::new(survey.scan.domain, survey.plan.seed)
+    })))
+}
+
+/// Shows where a reference program gives out, before the edges would find that the slow way.
+pub fn ladder<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    let all_at_once = Priority::Weight(f64::INFINITY);
+    (scan.costs().measured.is_some() && scan.hints.has_boundaries)
+        .then(|| Box::new(Listed::new(origin::EDGES, all_at_once, || edges::ladder(hurried))) as _)
+}
+
+/// Those of short arrays. The long ones are among the large cases.
+pub fn array_edges<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    Some(Box::new(Listed::new(origin::EDGES, PLAIN, || {
+        let [short, _] = ArrayEdges::new(survey.scan.domain).split();
+        short
+    })))
+}
+
+pub fn value_edges<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    Some(Box::new(Listed::new(origin::EDGES, PLAIN, || edges::of(hurried, &*scan.hints.edges))))
+}
+
+/// Every small graph, in one spelling each.
+pub fn small_graphs<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+    let graphs = survey.hurried.canonical()?;
+    Some(Box::new(Listed::new(origin::EDGES, PLAIN, move || {
+        Corners::up_to(&graphs, survey.corner_size)
+    })))
+}
