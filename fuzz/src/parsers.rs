@@ -58,7 +58,7 @@ pub fn case(text: &str) {
             );
         }
         if let Err(refusal) = problem.solver().solve(&words, Method::Rounded) {
-            assert!(matches!(refusal, games::SolveError::BadInput(_)));
+            assert!(matches!(refusal, games::CommandError::usage(_)));
             assert!(!refusal.to_string().contains(char::is_control));
         }
     }

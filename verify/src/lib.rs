@@ -14,6 +14,8 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 pub mod domain;
 mod engine;
 mod games;

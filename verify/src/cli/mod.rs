@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use crate::engine::{Halt, Outcome, Run};
-use crate::games::RequestError;
+use crate::games::BuiltinError;
 use crate::process::run::Program;
 use crate::report;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -123,8 +123,8 @@ impl Stop {
     }
 }
 
-impl From<RequestError> for Stop {
-    fn from(error: RequestError) -> Self {
+impl From<BuiltinError> for Stop {
+    fn from(error: BuiltinError) -> Self {
         Self::usage(error)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::domain::words;
 use crate::engine::FORMAT;
-use crate::games::{self, Builtin, Method, SolveError};
+use crate::games::{self, Builtin, Method, CommandError};
 use crate::problem::case_dir::decoded;
 use clap::Args;
 use serde_json::json;
@@ -88,9 +88,9 @@ impl<W: Write> Solver<W> {
         }
         if let Some((line, error)) = self.solve_lines(input)? {
             let status = match error {
-                SolveError::BadInput(_) => Status::BadUsage,
-                SolveError::Crashed(_) => Status::Counterexample,
-                SolveError::OracleFailed(_) => Status::NoVerdict,
+                CommandError::usage(_) => Status::BadUsage,
+                CommandError::Crashed(_) => Status::Counterexample,
+                CommandError::no_verdict(_) => Status::NoVerdict,
             };
             self.fault = Some(Stop { status, message: format!("line {line}: {error}") });
         }
@@ -105,7 +105,7 @@ impl<W: Write> Solver<W> {
     fn solve_lines(
         &mut self,
         mut input: Lines<impl Read>,
-    ) -> io::Result<Option<(u64, SolveError)>> {
+    ) -> io::Result<Option<(u64, CommandError)>> {
         let (is_plain, mut answer) = (self.method == Method::Rounded && !self.json, Vec::new());
         let (framing, solver) = (self.problem.framing(), self.problem.solver());
         for line in 1.. {
@@ -114,7 +114,7 @@ impl<W: Write> Solver<W> {
                 Ok(Some(bytes)) => bytes,
                 Ok(None) => break,
                 Err(Failure::Reading(error)) => {
-                    return Ok(Some((line, SolveError::BadInput(error.to_string()))));
+                    return Ok(Some((line, CommandError::usage(error.to_string()))));
                 }
                 Err(Failure::Waiting(error)) => return Err(error),
             };

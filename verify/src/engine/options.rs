@@ -23,6 +23,9 @@ pub trait Observer: Sync {
     fn now(&self) -> Instant {
         Instant::now()
     }
+    /// Names what the next phases are about.
+    fn label(&self, _label: &str) {}
+
     fn begin(&self, _phase: Phase) {}
 
     fn judged(&self, _cases: u64) {}

@@ -1,14 +1,12 @@
 //! What `cargo bench` measures for a game, besides its candidates.
 
 use std::hint::black_box;
-use std::ops::Range;
 
-use super::Builtin;
+
+use crate::problem::{Builtin, Workload};
 use crate::domain::Case;
 use crate::engine::generate::random::uniform;
 
-/// Works on the cases with these numbers, which it has prepared beforehand.
-pub type Workload<'a> = Box<dyn Fn(Range<usize>) + 'a>;
 
 /// A kind of input on which speeds differ from those on other kinds.
 pub struct Regime {
@@ -35,24 +33,18 @@ impl Regime {
     }
 }
 
-impl Builtin {
-    /// The named candidate alone, on these cases.
-    pub fn workload(&self, candidate: &str, cases: &[Case]) -> Option<Workload<'static>> {
-        self.parts.workload(self.candidate(candidate).ok()?.0, cases)
-    }
-}
 
 pub struct OracleBench {
     pub name: &'static str,
     /// `None` if the cases are beyond this oracle.
-    pub prepare: fn(&[Case]) -> Option<Workload<'static>>,
+    pub prepare: fn(&[Case]) -> Option<Workload>,
 }
 
 /// `work` on each of `inputs`, or `None` if an input could not be prepared.
 pub(super) fn workload<Input: 'static, Output>(
     inputs: impl Iterator<Item = Option<Input>>,
     work: impl Fn(&Input) -> Output + 'static,
-) -> Option<Workload<'static>> {
+) -> Option<Workload> {
     let inputs: Vec<Input> = inputs.collect::<Option<_>>()?;
     Some(Box::new(move |numbers| {
         for input in &inputs[numbers] {

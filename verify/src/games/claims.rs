@@ -2,21 +2,22 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Builtin, Request, Topic};
+use super::Topic;
+use crate::problem::{Builtin, Problem};
+use crate::problem::line::Method;
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{
-    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Kind, Observer, Outcome, Plan,
-    RunOptions, Smallest, Truth,
+    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Observer, Outcome, Plan,
+     Truth,
 };
-use crate::judge::compare::{Exactly, Match, Printed};
+use crate::judge::compare::{Exactly, Match};
 use crate::judge::compare::{Equal, Tolerance};
-use crate::judge::{
-    BatchInput, Computed, Crash, Equations, Framing, FunctionRunner, InputFormat, Oracle,
-};
+use crate::judge::{Computed, Crash, Equations, Oracle};
 
 pub struct Claim {
     pub id: &'static str,
@@ -90,8 +91,8 @@ pub struct Tested {
 }
 
 impl Options {
-    fn check(&self, problem: &Builtin, candidate: &str, request: &Request) -> Check<'static> {
-        let mut check = problem.check(candidate, request).expect("a test runs every claim");
+    fn check(&self, problem: &Builtin, candidate: &str, input: Option<&str>, tolerance: &Tolerance) -> Check<'static> {
+        let mut check = problem.check(candidate, input, tolerance).expect("a test runs every claim");
         check.recorded.extend(self.saved.get(problem.name).into_iter().flatten().cloned());
         check
     }
@@ -111,8 +112,7 @@ impl Options {
     ) -> (Outcome, Findings) {
         let mut cases = 0;
         for problem in topic.problems {
-            let request = Request { input: Some(problem.limits.into()), ..Request::default() };
-            let check = self.check(problem, candidate, &request);
+            let check = self.check(problem, candidate, Some(problem.limits), &Tolerance::default());
             let record = check.replay(
                 &check.recorded,
                 &Plan { seed: self.seed, ..Plan::EXHAUSTIVE },
@@ -170,9 +170,7 @@ impl Claim {
         let mut check = None;
         let (outcome, findings) = match &self.evidence {
             Evidence::Passes(asked) => {
-                let request =
-                    Request { input: asked.input.map(Into::into), tolerance: (asked.tolerance)() };
-                let ready = options.check(asked.problem, asked.candidate, &request);
+                let ready = options.check(asked.problem, asked.candidate, asked.input, &(asked.tolerance)());
                 let record = check.insert(options.run(ready, &asked.plan, observer));
                 (record.outcome, record.findings.clone())
             }
@@ -213,9 +211,8 @@ pub fn equality<'a, T: PartialEq + Display + 'a>(
     claimed: impl Fn(&[Decimal]) -> Result<T, Crash> + Send + Sync + 'a,
 ) -> Check<'a> {
     let domain: Domain = domain.parse().expect("a test runs every claim");
-    let format = InputFormat::declared(domain.clone(), Framing::Eof);
-    let runner = FunctionRunner::boxed(claimed, (oracle, Equal(T::to_string)), format);
-    Check::new("the statement", "the claim", runner, domain)
+    let problem = Problem::new(domain, Arc::new((oracle, Equal(T::to_string))));
+problem.check_function("the claim", claimed)
 }
 
 /// A check of equations, written as `rule` prints them, against a built-in problem's own oracle.
@@ -227,25 +224,16 @@ pub fn equations_against(
 ) -> Check<'static> {
     let domain = problem.domain(Some(input)).expect("a test runs every claim");
     let equations = Equations::new(equations, &domain).expect("a test runs every claim");
-    let (printed, format) = (
-        Printed(equations, Exactly { rule, ignore_case: false }),
-        problem.format(problem.framing()),
-    );
-    let written = move |case: &[Decimal]| {
-        let (cases, options, mut answers) =
-            ([case].into_iter().collect(), RunOptions::default(), Vec::new());
-        let _ = printed.answer(&BatchInput::new(&cases, &format, &options), &mut answers);
-        let answer = answers
-            .pop()
-            .and_then(Result::ok)
-            .ok_or(Crash("the equations give no answer".into()))?;
-        Ok(String::from_utf8_lossy(&answer).trim_end().to_owned())
-    };
-    let solved = |case: &[Decimal]| {
+    let stated = Problem::new(domain.clone(), Arc::new((equations, Exactly { rule, ignore_case: false })));
+let written = move |case: &[Decimal]| match stated.answer(case) {
+Ok(Ok(answer)) => Ok(answer.text),
+_ => Err(Crash("the equations give no answer".into())),
+};
+let solved = |case: &[Decimal]| {
         let words = case.iter().map(ToString::to_string).collect_vec();
         problem
             .solver()
-            .solve(&words.iter().map(String::as_str).collect_vec(), super::Method::Rounded)
+            .solve(&words.iter().map(String::as_str).collect_vec(), Method::Rounded)
             .ok()
     };
     equality(
@@ -277,11 +265,11 @@ fn compare(scope: &str, cases: u64, facts: Vec<Fact>) -> Findings {
 pub(super) fn samples(problem: &Builtin) -> Vec<Fact> {
     let fact = |&(input, claimed): &(&str, &str)| {
         let words: Vec<_> = input.split(' ').collect();
-        let actual = problem.solver().solve(&words, super::Method::Rounded);
+        let actual = problem.solver().solve(&words, Method::Rounded);
         Fact {
             input: input.into(),
             claimed: claimed.into(),
-            actual: actual.unwrap_or_else(|error| error.to_string()),
+            actual: actual.unwrap_or_else(|error| error.message),
         }
     };
     problem.samples.iter().map(fact).collect()

@@ -1,24 +1,20 @@
 //! The built-in problems, and the one registry that lists them.
 
 pub mod bench;
-mod builtin;
 pub mod claims;
 pub mod euclid;
-mod line;
 pub mod nash;
 mod one_word;
 mod plain;
 pub mod plot;
 pub mod ruin;
-pub mod test_set;
 pub mod voting;
 mod whole;
 
 use itertools::Itertools;
 
-pub use builtin::{Builtin, Candidate, Paired, Request, RequestError, Silent};
-pub use line::{Method, SolveError};
 
+use crate::problem::{Builtin, BuiltinError};
 use crate::games::plot::Figure;
 use claims::{Answer, Claim};
 
@@ -45,13 +41,13 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
 }
 
 /// The problem with this name or alias, in either case.
-pub fn find(name: &str) -> Result<&'static Builtin, RequestError> {
+pub fn find(name: &str) -> Result<&'static Builtin, BuiltinError> {
     let answers_to = |problem: &&Builtin| {
         let mut names = problem.aliases.iter().chain([&problem.name]);
         names.any(|known| known.eq_ignore_ascii_case(name))
     };
     all().find(answers_to).ok_or_else(|| {
         let known = all().map(|problem| problem.name).join(", ");
-        RequestError::NoProblem { name: name.into(), known }
+        BuiltinError::NoProblem { name: name.into(), known }
     })
 }

@@ -1,14 +1,18 @@
 //! Problems whose answer is one word, which must be the oracle's.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::bench::{Workload, workload};
-use super::builtin::{CaseTraits, Parts, Solver};
-use super::{Candidate, Method, Paired, SolveError};
+use super::bench::workload;
+use crate::problem::Workload;
+use crate::problem::{CaseTraits, Parts, Solver};
+use crate::problem::{Builtin, Candidate, CommandError};
+use crate::problem::line::Method;
+use crate::engine::Check;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::compare::words::Words;
 use crate::judge::compare::{AnswerForm, Equal, Tolerance, ToleranceError};
-use crate::judge::{Computed, Crash, FunctionRunner, InputFormat, Judge, Oracle};
+use crate::judge::{Computed, Crash,  Judge, Oracle};
 
 pub struct OneWord {
     /// What `solve` reads, in the input grammar.
@@ -37,37 +41,28 @@ impl Parts for OneWord {
         vec![Candidate { name: "fast", about: self.fast_about, largest: u64::MAX }]
     }
 
-    fn pair(
-        &self,
-        _: usize,
-        _: &Tolerance,
-        format: InputFormat,
-    ) -> Result<Paired<'static>, ToleranceError> {
-        let runner =
-            FunctionRunner::boxed(self.fast, (self.oracle(), Equal(String::clone)), format);
-        Ok(Paired { runner, row_filter: None })
+fn check(&self, problem: &Builtin, domain: Domain, _: usize, _: &Tolerance) -> Result<Check<'static>, ToleranceError> {
+let judge = Arc::new((self.oracle(), Equal(String::clone)));
+Ok(problem.problem(domain, judge).check_function("", self.fast))
+}
+
+    fn judge(&self, _: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
+        Ok(Arc::new((self.oracle(), Words::exact(false, AnswerForm::Words(1)))))
     }
 
-    fn judge(&self, _: &Tolerance) -> Result<Box<dyn Judge<[u8]>>, ToleranceError> {
-        Ok(Box::new((self.oracle(), Words::exact(false, AnswerForm::Words(1)))))
-    }
-
-    fn workload(&self, _: usize, cases: &[Case]) -> Option<Workload<'static>> {
+    fn workload(&self, _: usize, cases: &[Case]) -> Option<Workload> {
         let fast = self.fast;
         workload(cases.iter().cloned().map(Some), move |case| fast(case))
     }
 }
 
 impl Solver for OneWord {
-    fn solve(&self, words: &[&str], _: Method) -> Result<String, SolveError> {
+    fn solve(&self, words: &[&str], _: Method) -> Result<String, CommandError> {
         let limits: Domain = self.limits.parse().expect("a test parses every problem's limits");
         let case = limits
             .read(&words.join(" "))
-            .map_err(|cause| SolveError::BadInput(cause.to_string()))?;
-        (self.fast)(&case).map_err(|Crash(cause)| SolveError::BadInput(cause))
+            .map_err(CommandError::usage)?;
+        (self.fast)(&case).map_err(|Crash(cause)| CommandError::usage(cause))
     }
 
-    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
-        (self.oracle)(case)
-    }
 }

@@ -7,6 +7,7 @@ mod subject;
 mod timing;
 mod values;
 
+use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -15,7 +16,8 @@ pub use output::Output;
 pub use subject::FunctionUnderTest;
 pub use values::{Input, Value};
 
-use crate::domain::Case;
+use crate::domain::{Case, Decimal};
+use crate::problem::Problem;
 use crate::engine::generate::bytes;
 use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
 use crate::problem::case_dir::CaseDir;
@@ -68,9 +70,16 @@ struct Ready<'a> {
 }
 
 impl<'a> Ready<'a> {
-    fn new(check: Check<'a>, saved: SavedCases, timers: Vec<(&'static str, Timer<'a>)>) -> Self {
-        Self { check, saved, timers, threads: 0 }
-    }
+fn new<O: 'a>(
+problem: Problem<'a, O>,
+(subject, origin): (&str, &'static Location<'static>),
+function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
+timers: Vec<(&'static str, Timer<'a>)>,
+) -> Self {
+let check = problem.check_function(subject, move |case: &[Decimal]| Ok(function(case)));
+let file = problem.case_file.expect("a harness declares its inputs");
+Self { check, saved: SavedCases::new(file, origin), timers, threads: 0 }
+}
 }
 
 impl<'a> Harness<'a> {

@@ -11,16 +11,16 @@ use counterplay_core::exact::rounding::nearest_double;
 
 use super::error::cause;
 use super::output::{Output, Typed};
-use super::saved::SavedCases;
+
 use super::timing::{Timer, timer};
 use super::values::short_name;
 use super::{Harness, Input, Ready, SetupError};
 use crate::domain::{Decimal, Domain, Width};
-use crate::engine::Check;
+
 use crate::games::ruin::{self, Layout, RUIN, RuinGame};
-use crate::judge::compare::{Equal, Property, Tolerance};
-use crate::judge::{ByMinimax, Computed, Equations, Framing, FunctionRunner, InputFormat, Judge};
-use crate::problem::case_dir::CaseFile;
+use crate::judge::compare::{Equal, Property};
+use crate::judge::{ByMinimax, Computed, Equations,  Judge};
+use crate::problem::Problem;
 
 /// What the plan allows for one case of a user's function and reference.
 const COST: Duration = Duration::from_micros(1);
@@ -47,17 +47,14 @@ fn name_of<F>() -> String {
         .unwrap_or("the function".into())
 }
 
-/// Puts the four parts of a check together.
+/// A function of the user's own problem.
 fn ready<'a, O: 'a>(
-    (subject, domain, origin): (String, &Domain, &'static Location<'static>),
-    function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
-    judge: impl Judge<O> + 'a,
-    timers: Vec<(&'static str, Timer<'a>)>,
+(subject, domain, origin): (String, &Domain, &'static Location<'static>),
+function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
+judge: impl Judge<O> + 'a,
+timers: Vec<(&'static str, Timer<'a>)>,
 ) -> Ready<'a> {
-    let format = InputFormat::declared(domain.clone(), Framing::Eof);
-    let runner = FunctionRunner::boxed(move |case| Ok(function(case)), judge, format);
-    let check = Check::new(&domain.to_string(), &subject, runner, domain.clone());
-    Ready::new(check, SavedCases::new(CaseFile::of_own_problem(domain.clone()), origin), timers)
+Ready::new(Problem::new(domain.clone(), Arc::new(judge)), (&subject, origin), function, timers)
 }
 
 /// A function of typed inputs as one of cases, and a way to time it.
@@ -218,7 +215,7 @@ impl<'a> Harness<'a> {
     /// all stakes and all doubles in [0, 1].
     #[track_caller]
     pub fn ruin(chance: impl Fn(u64, u64, f64, f64) -> f64 + Send + Sync + 'a) -> Self {
-        Self::ruin_within(Tolerance::USUAL_ULPS, chance)
+        Self::ruin_within(ruin::USUAL_ULPS, chance)
             .unwrap_or_else(|error| Self::new(Err(error)))
     }
 
@@ -234,10 +231,8 @@ impl<'a> Harness<'a> {
             ("function", timer(read, move |game| timed(game))),
             ("reference", timer(read, |game| nearest_double(&game.chance()))),
         ];
-        let paired = ruin::within_ulps(ulps, move |&game| Ok(function(game)));
-        let paired = paired.map_err(|error| SetupError::Tolerance(cause(error)))?;
-        let check = RUIN.check_of("the function", paired, RUIN.limits());
-        let saved = SavedCases::new(RUIN.case_file(), Location::caller());
-        Ok(Self::new(Ok(Ready::new(check, saved, timers))))
-    }
+        let problem = ruin::within_ulps(RUIN.limits(), ulps).map_err(|error| SetupError::Tolerance(cause(error)))?;
+let function = move |case: &[Decimal]| function(read(case));
+Ok(Self::new(Ok(Ready::new(problem, ("the function", Location::caller()), function, timers))))
+}
 }

@@ -82,25 +82,14 @@ impl<Own, F: Fn(&[Decimal]) -> Result<Own, Crash> + Send + Sync> Function for F 
 /// The judge sees what the function gives as a `Got`.
 pub struct FunctionRunner<'a, F, Got: ?Sized> {
     function: F,
-    judge: Box<dyn Judge<Got> + 'a>,
+    judge: Arc<dyn Judge<Got> + 'a>,
     /// For reports, and for an oracle that is a program.
     format: InputFormat,
 }
 
-impl<'a, F: Fn(&[Decimal]) -> Result<Got, Crash> + Send + Sync + 'a, Got: 'a>
-    FunctionRunner<'a, F, Got>
-{
-    pub fn boxed(
-        function: F,
-        judge: impl Judge<Got> + 'a,
-        format: InputFormat,
-    ) -> Box<dyn Runner + 'a> {
-        Box::new(Self::new(function, Box::new(judge), format))
-    }
-}
 
 impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a, F, Got> {
-    pub fn new(function: F, judge: Box<dyn Judge<Got> + 'a>, format: InputFormat) -> Self {
+    pub fn new(function: F, judge: Arc<dyn Judge<Got> + 'a>, format: InputFormat) -> Self {
         Self { function, judge, format }
     }
 

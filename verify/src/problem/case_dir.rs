@@ -1,15 +1,14 @@
 //! A folder of saved cases: one text file for each problem, and whole inputs under `inputs/`.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::text_file::{LARGEST_FILE, read_bounded, read_text};
 use crate::domain::{Case, Domain};
 use crate::engine::CheckRecord;
 use crate::engine::generate::recorded;
 
-/// The most bytes in a case file or a fuzz artifact.
-pub const LARGEST_FILE: u64 = 1 << 26;
 
 pub const DEFAULT: &str = "counterplay-cases";
 
@@ -175,31 +174,9 @@ impl CaseDir {
     }
 }
 
-/// A whole file of at most [`LARGEST_FILE`] bytes.
-pub fn read_bounded(file: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
-        return Err(io::Error::other(format!("the file is larger than {LARGEST_FILE} bytes")));
-    }
-    Ok(bytes)
-}
 
-/// A text file as UTF-8. After a byte-order mark, UTF-16 is read too.
-#[cfg(feature = "cli")]
-pub fn read_text(file: impl Read) -> io::Result<Vec<u8>> {
-    read_bounded(decoded(file))
-}
 
-#[cfg(feature = "cli")]
-pub fn decoded(file: impl Read) -> impl Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
-}
 
-/// A text file, which must be UTF-8. The decoder of other encodings would add 7 crates.
-#[cfg(not(feature = "cli"))]
-pub fn read_text(file: impl Read) -> io::Result<Vec<u8>> {
-    String::from_utf8(read_bounded(file)?).map(String::into_bytes).map_err(io::Error::other)
-}
 
 /// The entries of a folder, in order, whose names begin and end so. No folder means none.
 fn listed(folder: &Path, prefix: &str, extension: &str) -> Result<Vec<PathBuf>, FileError> {

@@ -32,7 +32,7 @@ pub struct ProgramRunner {
     pub(super) sizer: BatchSizer,
     /// Goes by the subject with its generator, reference and checker.
     overall: BatchSizer,
-    judge: Box<dyn Judge<[u8]>>,
+    judge: Arc<dyn Judge<[u8]>>,
     /// Present if the subject's language has sanitizers. The error says why that build failed.
     sanitizer: Option<Result<Sanitizer, String>>,
     /// Whether each case, or nearly each, costs a launch of some program.
@@ -43,8 +43,8 @@ impl ProgramRunner {
     pub fn new(
         program: Arc<Program>,
         protocol: Arc<Protocol>,
-        judge: Box<dyn Judge<[u8]>>,
-        is_sanitized: bool,
+        judge: Arc<dyn Judge<[u8]>>,
+is_sanitized: bool,
     ) -> Self {
         let [sizer, overall] = [(); 2].map(|()| BatchSizer::new(&protocol.settings));
         let Rule { form, cost, .. } = judge.rule();

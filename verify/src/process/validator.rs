@@ -45,7 +45,7 @@ impl Validator {
     }
 
     /// What it said, if it rejects this whole standard input.
-    pub(super) fn rejection(
+    pub fn rejection(
         &self,
         input: &[u8],
         options: &RunOptions,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use counterplay_core::euclid::{fast, thread};
 
-use crate::games::Candidate;
+use crate::problem::Candidate;
 use crate::judge::{Crash, MakeSubject};
 
 type Pair = (u64, u64);

@@ -197,10 +197,9 @@ fn against_oracle(
     domain: &str,
     rule: impl Fn(&Pair) -> Result<bool, Crash> + Send + Sync + 'static,
 ) -> Check<'static> {
-    let paired = Winner::THREAD.with(Arc::new(rule), EUCLID.format(EUCLID.framing()));
-    let check =
-        EUCLID.check_of("the claim", paired, domain.parse().expect("a test runs every claim"));
-    Check { recorded: Vec::new(), ..check }
+    let domain = domain.parse().expect("a test runs every claim");
+let check = Winner::THREAD.check_of(&EUCLID, domain, Arc::new(rule));
+Check { recorded: Vec::new(), ..check }
 }
 
 /// A member of a family, and whether the mover wins there.

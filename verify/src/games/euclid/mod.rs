@@ -11,18 +11,22 @@ mod winner;
 
 use std::sync::Arc;
 
-use counterplay_core::euclid::oracle::{Oracle, exact_rules, quick_ruling};
+use counterplay_core::euclid::oracle::{exact_rules, quick_ruling};
 
 pub use winner::Winner;
 
-use super::bench::{Workload, workload};
-use super::builtin::{CaseTraits, Parts, Solver};
-use super::line::{ask, values};
+use super::bench::workload;
+use crate::problem::Workload;
+use crate::problem::{CaseTraits, Parts, Solver};
+use crate::problem::line::{ask, values};
 use super::plain::plain_values;
-use super::{Builtin, Candidate, Method, Paired, SolveError, Topic};
-use crate::domain::{Case, Decimal};
+use super::Topic;
+use crate::problem::{Builtin, Candidate, CommandError};
+use crate::problem::line::Method;
+use crate::engine::Check;
+use crate::domain::{Case, Decimal, Domain};
 use crate::judge::compare::{Tolerance, ToleranceError};
-use crate::judge::{FunctionRunner, InputFormat, Judge, SharedSubject};
+use crate::judge::{ Judge, SharedSubject};
 use candidates::CANDIDATES;
 use row_filter::ByTable;
 use winner::PerfectPlay;
@@ -73,20 +77,12 @@ fn pair(case: &[Decimal]) -> (u64, u64) {
 }
 
 impl Winner {
-    pub fn with(
-        self,
-        subject: SharedSubject<(u64, u64), bool>,
-        format: InputFormat,
-    ) -> Paired<'static> {
-        let own = subject.clone();
-        let function = move |case: &[Decimal]| own.answer(&pair(case));
-        Paired {
-            runner: FunctionRunner::boxed(function, (PerfectPlay::Searched, self), format),
-            row_filter: Some(Arc::new(move |domain: &_, cases| {
-                ByTable::boxed(domain, cases, &subject)
-            })),
-        }
-    }
+/// A check of any rule for who wins.
+pub fn check_of(self, problem: &Builtin, domain: Domain, subject: SharedSubject<(u64, u64), bool>) -> Check<'static> {
+let (mut problem, own) = (problem.problem(domain, Arc::new((PerfectPlay::Searched, self))), subject.clone());
+problem.hints.row_filter = Arc::new(move |domain: &_, cases| ByTable::boxed(domain, cases, &subject));
+problem.check_function("the claim", move |case: &[Decimal]| own.answer(&pair(case)))
+}
 }
 
 impl Parts for Winner {
@@ -98,32 +94,23 @@ impl Parts for Winner {
         CANDIDATES.iter().map(|(candidate, _)| *candidate).collect()
     }
 
-    fn pair(
-        &self,
-        candidate: usize,
-        _: &Tolerance,
-        format: InputFormat,
-    ) -> Result<Paired<'static>, ToleranceError> {
-        Ok(self.with(CANDIDATES[candidate].1(), format))
-    }
+fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, _: &Tolerance) -> Result<Check<'static>, ToleranceError> {
+Ok(self.check_of(problem, domain, CANDIDATES[candidate].1()))
+}
 
-    fn judge(&self, tolerance: &Tolerance) -> Result<Box<dyn Judge<[u8]>>, ToleranceError> {
+    fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
         let mut winner = *self;
         winner.ignores_case = tolerance.ignore_case;
-        Ok(Box::new((PerfectPlay::Quick, winner)))
+        Ok(Arc::new((PerfectPlay::Quick, winner)))
     }
 
-    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload<'static>> {
+    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload> {
         let subject = CANDIDATES[candidate].1();
         workload(cases.iter().map(|case| Some(pair(case))), move |pair| subject.answer(pair))
     }
 }
 
 impl Solver for Winner {
-    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
-        let (a, b) = pair(case);
-        Some(self.show(Oracle::default().rule(a, b).ok()?.mover_wins))
-    }
 
     fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
         let [a, b] = plain_values(line)?.map(|value| value.whole().filter(|&whole| whole > 0));
@@ -135,12 +122,12 @@ impl Solver for Winner {
         true
     }
 
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError> {
         let [a, b] = values(["a", "b"], words)?;
         let mover_wins = match method {
             Method::Explained => return explain::perfect_game(*self, a.whole(1)?, b.whole(1)?),
             Method::Rounded | Method::Fraction => exact_rules(&a.whole(1)?, &b.whole(1)?)
-                .map_err(|error| SolveError::OracleFailed(error.to_string()))?,
+                .map_err(CommandError::no_verdict)?,
             Method::Candidate(position) => {
                 let (Candidate { largest, .. }, subject) = CANDIDATES[position];
                 ask(&*subject(), (a.whole_up_to(1, largest)?, b.whole_up_to(1, largest)?))?

@@ -21,7 +21,8 @@ pub use game::{Equilibrium, Game, Unsolved};
 
 use super::bench::{OracleBench, Regime, workload};
 use super::one_word::OneWord;
-use super::{Builtin, Topic};
+use super::Topic;
+use crate::problem::Builtin;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::Crash;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use counterplay_core::ruin::{fast, post};
 
 use super::RuinGame;
-use crate::games::Candidate;
+use crate::problem::Candidate;
 use crate::judge::{Crash, MakeSubject};
 
 pub static CANDIDATES: [(Candidate, MakeSubject<RuinGame, f64>); 3] = [

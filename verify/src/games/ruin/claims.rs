@@ -68,7 +68,7 @@ pub static CLAIMS: [Claim; 13] = [
         Passes(
             CandidateCheck::new(&HDU1204, "post", Plan::EXHAUSTIVE)
                 .over(TWO_DECIMALS)
-                .with(|| Tolerance { tie_window: 0.into(), ..Tolerance::default() }),
+                .with(|| Tolerance { tie_window: Some(0.into()), ..Tolerance::default() }),
         ),
         PRINTS,
     ),

@@ -3,9 +3,11 @@
 mod bench;
 mod candidates;
 mod claims;
+mod digits;
 mod edges;
 mod figures;
 mod game;
+mod nearest;
 mod oracle;
 mod row_filter;
 mod solve;
@@ -14,14 +16,18 @@ use std::sync::Arc;
 
 pub use game::{Layout, RuinGame};
 
-use super::bench::{Workload, workload};
-use super::builtin::{CaseTraits, Parts, Silent};
-use super::{Builtin, Candidate, Paired, Topic};
-use crate::domain::{Case, Decimal};
-use crate::judge::compare::digits::{Digits, Format};
-use crate::judge::compare::ulps::{WithinUlps, show_in_full};
+use super::bench::workload;
+use crate::problem::Workload;
+use crate::problem::{CaseTraits, Parts, Silent};
+use super::Topic;
+use crate::problem::{Builtin, Candidate, Problem};
+use crate::engine::Check;
+use crate::domain::{Case, Decimal, Domain, Width};
+use digits::{Digits, Format};
+use nearest::show_in_full;
+use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::{Tolerance, ToleranceError};
-use crate::judge::{Crash, FunctionRunner, InputFormat, Judge, SharedSubject};
+use crate::judge::{ Judge, SharedSubject};
 use candidates::CANDIDATES;
 use oracle::{AsWritten, as_doubles};
 use row_filter::ByEnclosure;
@@ -86,48 +92,42 @@ pub struct Variant {
     format: Option<Format>,
 }
 
-/// Holds a function of the problem `ruin` to within so many ulps.
-pub fn within_ulps<'a>(
-    ulps: u64,
-    chance: impl Fn(&RuinGame) -> Result<f64, Crash> + Send + Sync + 'a,
-) -> Result<Paired<'a>, ToleranceError> {
-    let function = move |case: &[Decimal]| chance(&Layout::Skills.doubles(case));
-    let judge = (as_doubles(), WithinUlps::new(ulps)?);
-    Ok(Paired {
-        runner: FunctionRunner::boxed(function, judge, RUIN.format(RUIN.framing())),
-        row_filter: None,
-    })
+/// How far an answer to `ruin` may lie from the nearest double, unless another bound is given.
+pub const USUAL_ULPS: u64 = 1;
+
+/// The problem `ruin` for a function that must be within so many ulps.
+pub fn within_ulps<'a>(domain: Domain, ulps: u64) -> Result<Problem<'a, f64>, ToleranceError> {
+Ok(RUIN.problem(domain, Arc::new((as_doubles(), WithinUlps::of(Width::Double, ulps)?))))
+}
+
+fn ulps_rule(tolerance: &Tolerance) -> Result<WithinUlps, ToleranceError> {
+if tolerance.only_measures { return Ok(WithinUlps::measuring(Width::Double)); }
+WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))
 }
 
 impl Variant {
     pub const HDU1204: Self =
         Self { layout: Layout::Skills, format: Some(Format { certain: 1, places: 2 }) };
 
-    fn digits(&self, format: Format, tolerance: &Tolerance) -> Result<Digits, ToleranceError> {
-        Ok(Digits::new(format, &tolerance.tie_window)?.noting(match self.layout {
-            Layout::Skills => "; past 6 decimals, p and q may be read as doubles",
-            Layout::Vampires => "",
-        }))
-    }
+fn digits(&self, format: Format, tolerance: &Tolerance) -> Result<Digits, ToleranceError> {
+let mut digits = Digits::new(format, tolerance.tie_window.clone())?;
+if self.layout == Layout::Skills { digits.text += "; past 6 decimals, p and q may be read as doubles"; }
+Ok(digits)
+}
 
-    pub fn with(
-        &self,
-        subject: SharedSubject<RuinGame, f64>,
-        tolerance: &Tolerance,
-        input: InputFormat,
-    ) -> Result<Paired<'static>, ToleranceError> {
-        let (layout, own) = (self.layout, subject.clone());
-        let Some(format) = self.format else {
-            return within_ulps(tolerance.ulps.unwrap_or(Tolerance::USUAL_ULPS), move |game| {
-                own.answer(game)
-            });
-        };
-        let digits = self.digits(format, tolerance)?;
-        let function = move |case: &[Decimal]| own.answer(&layout.doubles(case));
-        let runner = FunctionRunner::boxed(function, (AsWritten(layout), digits.clone()), input);
-        let filter = move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject);
-        Ok(Paired { runner, row_filter: (layout == Layout::Skills).then(|| Arc::new(filter) as _) })
-    }
+/// A check of any function for the chance.
+pub fn check_of(&self, problem: &Builtin, domain: Domain, subject: SharedSubject<RuinGame, f64>, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError> {
+let (layout, own) = (self.layout, subject.clone());
+let digits = self.format.map(|format| self.digits(format, tolerance)).transpose()?;
+let mut problem = problem.problem::<f64>(domain, match digits.clone() {
+Some(digits) => Arc::new((AsWritten(layout), digits)),
+None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
+});
+if let Some(digits) = digits.filter(|_| layout == Layout::Skills) {
+problem.hints.row_filter = Arc::new(move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject));
+}
+Ok(problem.check_function("the function", move |case: &[Decimal]| own.answer(&layout.doubles(case))))
+}
 }
 
 impl Parts for Variant {
@@ -151,32 +151,28 @@ impl Parts for Variant {
         CANDIDATES.iter().map(|(candidate, _)| *candidate).collect()
     }
 
-    fn pair(
-        &self,
-        candidate: usize,
-        tolerance: &Tolerance,
-        format: InputFormat,
-    ) -> Result<Paired<'static>, ToleranceError> {
-        match CANDIDATES[candidate] {
-            // `fast` promises the nearest double, from each of its forms.
-            (Candidate { name: "fast", .. }, _) if self.format.is_none() => {
-                within_ulps(tolerance.ulps.unwrap_or(0), candidates::fast_in_every_form)
-            }
-            (_, subject) => self.with(subject(), tolerance, format),
-        }
-    }
+fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError> {
+match CANDIDATES[candidate] {
+// `fast` promises the nearest double, from each of its forms.
+(Candidate { name: "fast", .. }, _) if self.format.is_none() => {
+let tolerance = Tolerance { ulps: tolerance.ulps.or(Some(0)), ..tolerance.clone() };
+self.check_of(problem, domain, Arc::new(candidates::fast_in_every_form), &tolerance)
+}
+(_, subject) => self.check_of(problem, domain, subject(), tolerance),
+}
+}
 
-    fn judge(&self, tolerance: &Tolerance) -> Result<Box<dyn Judge<[u8]>>, ToleranceError> {
+    fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
         Ok(match self.format {
-            Some(format) => Box::new((AsWritten(self.layout), self.digits(format, tolerance)?)),
-            None => Box::new((
+            Some(format) => Arc::new((AsWritten(self.layout), self.digits(format, tolerance)?)),
+            None => Arc::new((
                 as_doubles(),
-                WithinUlps::new(tolerance.ulps.unwrap_or(Tolerance::USUAL_ULPS))?,
+                ulps_rule(tolerance)?,
             )),
         })
     }
 
-    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload<'static>> {
+    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload> {
         let subject = CANDIDATES[candidate].1();
         workload(cases.iter().map(|case| Some(self.layout.doubles(case))), move |game| {
             subject.answer(game)

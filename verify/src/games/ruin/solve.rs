@@ -8,8 +8,9 @@ use super::candidates::CANDIDATES;
 use super::game::vampires;
 use super::{Layout, RuinGame, Variant};
 use crate::domain::Decimal;
-use crate::games::builtin::Solver;
-use crate::games::line::{Method, SolveError, ask, values};
+use crate::problem::Solver;
+use crate::problem::line::{Method, ask, values};
+use crate::problem::CommandError;
 use crate::games::plain::{Plain, plain_values};
 use crate::judge::compare::Tolerance;
 use super::nearest::show;
@@ -18,7 +19,7 @@ use super::nearest::show;
 const MAX_FRACTION_BITS: u32 = 3_400_000;
 
 impl Solver for Variant {
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError> {
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError> {
         answer(self, words, method)
     }
 
@@ -26,32 +27,29 @@ impl Solver for Variant {
         answer_plain(self, line, out)
     }
 
-    fn only_answer(&self, case: &[Decimal]) -> Option<String> {
-        let for_doubles = self.layout.doubles(case).chance();
-        let Some(format) = self.format else { return nearest_unless_half_way(&for_doubles) };
-        let digits = self.digits(format, &Tolerance::default()).ok()?;
-        let right = digits.round(&self.layout.odds(case).exactly().ruin().chance());
-        (right.tied_with.is_none() && digits.round(&for_doubles) == right)
-            .then(|| format.show(right.nearest))
-    }
+fn has_one_answer(&self, case: &[Decimal]) -> bool {
+let for_doubles = self.layout.doubles(case).chance();
+let Some(format) = self.format else { return !is_half_way_between_doubles(&for_doubles) };
+let as_written = self.layout.odds(case).exactly().ruin().chance();
+self.digits(format, &Tolerance::default()).is_ok_and(|digits| digits.round(&for_doubles) == digits.round(&as_written))
+}
 
     fn answers_in_doubles(&self) -> bool {
         self.format.is_none()
     }
 }
 
-fn nearest_unless_half_way(chance: &impl Real) -> Option<String> {
+fn is_half_way_between_doubles(chance: &impl Real) -> bool {
     let nearest = nearest_double(chance);
     let is_half_way = |neighbour| {
         let sum = Rational::from_f64(nearest)? + Rational::from_f64(neighbour)?;
         Some(chance.compare(&(sum / 2)).is_eq())
     };
     let mut neighbours = [nearest.next_down().max(0.0), nearest.next_up()].into_iter();
-    let is_tie = neighbours.any(|other| other != nearest && is_half_way(other) == Some(true));
-    (!is_tie).then(|| show(nearest))
+    neighbours.any(|other| other != nearest && is_half_way(other) == Some(true))
 }
 
-fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, SolveError> {
+fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, CommandError> {
     let Variant { layout, format } = *variant;
     let read = |largest| read(layout, words, largest);
     Ok(match method {
@@ -66,7 +64,7 @@ fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, S
         }
         Method::Fraction => {
             let fraction = read(u64::MAX)?.ruin().fraction(MAX_FRACTION_BITS).map_err(|error| {
-                SolveError::BadInput(format!(
+                CommandError::usage(format!(
                     "{error}, above the limit of {MAX_FRACTION_BITS}; without --exact it is rounded"
                 ))
             })?;
@@ -94,7 +92,7 @@ fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()>
     Some(())
 }
 
-fn read(layout: Layout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, SolveError> {
+fn read(layout: Layout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, CommandError> {
     Ok(match layout {
         Layout::Skills => {
             let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;

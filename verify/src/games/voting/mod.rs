@@ -26,7 +26,8 @@ pub use spelling::DecimalMark;
 use super::bench::{OracleBench, Regime, workload};
 use super::one_word::OneWord;
 use super::whole::shares;
-use super::{Builtin, Topic};
+use super::Topic;
+use crate::problem::Builtin;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::Crash;
 

@@ -76,13 +76,13 @@ enum Checks {
 pub fn build(source: Source, is_subject: bool) -> Result<Recipe, BuildError> {
     let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
     let (plain, early) = std::thread::scope(|scope| {
-        let early = (is_subject && source.options.sanitize)
+        let early = (is_subject && !source.options.no_sanitize)
             .then(|| scope.spawn(|| link(&source, standards[0], Checks::All(Fill::Poison)).ok()));
         let plain = first_accepted(standards, |standard| link(&source, standard, Checks::None));
         (plain, early.and_then(|thread| thread.join().ok()?))
     });
     let (standard, plain) = plain?;
-    if !source.options.sanitize {
+    if source.options.no_sanitize {
         return Ok(plain);
     }
     let early = Mutex::new(early.filter(|_| standard == standards[0]));

@@ -32,8 +32,8 @@ pub struct BuildOptions {
     pub java: Vec<String>,
     /// The memory limit, which a Java program must be told.
     pub memory: u64,
-    /// Whether C and C++ also get builds under the sanitizers.
-    pub sanitize: bool,
+    /// Whether C and C++ get no builds under the sanitizers.
+    pub no_sanitize: bool,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Builtin, RequestError};
+use super::{Builtin, BuiltinError};
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::RunOptions;
 use crate::engine::generate::edges;
@@ -56,7 +56,7 @@ pub struct TestSource<'a> {
 
 impl Builtin {
     /// `input` replaces fields of the domain, as for a check.
-    pub fn test_source(&self, input: Option<&str>) -> Result<TestSource<'_>, RequestError> {
+    pub fn test_source(&self, input: Option<&str>) -> Result<TestSource<'_>, BuiltinError> {
         let (domain, traits) = (self.domain(input)?, self.cases());
         let terminator = self.framing().terminator(&domain);
         let answer = move |case: &[Decimal]| {
@@ -83,7 +83,7 @@ impl Builtin {
     }
 }
 
-pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, RequestError> {
+pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinError> {
     let (domain, per_file) = (&source.domain, source.cases_per_input.min(CASES_IN_A_FILE));
     // There are fewer than 100 files, however few cases each may have.
     let first = |most: usize, files: usize, cases: &mut dyn Iterator<Item = Case>| {
@@ -139,7 +139,7 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, RequestErro
             .map(|(nth, (_, answer))| (source.number)(answer, nth) + "\n")
             .collect(),
     });
-    Some(tests.collect_vec()).filter(|tests| !tests.is_empty()).ok_or(RequestError::NoTests)
+    Some(tests.collect_vec()).filter(|tests| !tests.is_empty()).ok_or(BuiltinError::NoTests)
 }
 
 /// Whether [`test_set`] could give a test this name.

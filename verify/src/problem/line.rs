@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use rug::{Integer, Rational};
 
+use super::{CommandError, Status};
 use crate::judge::{Crash, Subject, catch};
 use crate::lang::{NumberError, parse_number};
 use crate::text::quoted;
@@ -21,45 +22,36 @@ pub enum Method {
     Candidate(usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SolveError {
-    #[error("{0}")]
-    BadInput(String),
-    #[error("the candidate crashed: {0}")]
-    Crashed(String),
-    #[error("{0}")]
-    OracleFailed(String),
-}
 
 /// One word of a line, and the name of its field.
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub struct FieldWord<'a> {
     name: &'a str,
     word: &'a str,
 }
 
 /// Pairs the words of a line with the names of the fields.
-pub(super) fn values<'a, const N: usize>(
+pub fn values<'a, const N: usize>(
     names: [&'a str; N],
     words: &[&'a str],
-) -> Result<[Value<'a>; N], SolveError> {
+) -> Result<[FieldWord<'a>; N], CommandError> {
     if words.len() == N {
-        return Ok(std::array::from_fn(|i| Value { name: names[i], word: words[i] }));
+        return Ok(std::array::from_fn(|i| FieldWord { name: names[i], word: words[i] }));
     }
     // A comma is the likelier cause of a wrong count.
     let comma = words.iter().find(|word| parse_number(word) == Err(NumberError::Comma));
-    Err(SolveError::BadInput(match comma {
+    Err(CommandError::usage(match comma {
         Some(word) => format!("{} {}", quoted(word), NumberError::Comma),
         None => format!("expected {N} values ({}), found {}", names.join(" "), words.len()),
     }))
 }
 
-impl Value<'_> {
-    fn refuse(self, cause: impl Display) -> SolveError {
-        SolveError::BadInput(format!("{} = {} {cause}", self.name, quoted(self.word)))
+impl FieldWord<'_> {
+    fn refuse(self, cause: impl Display) -> CommandError {
+        CommandError::usage(format!("{} = {} {cause}", self.name, quoted(self.word)))
     }
 
-    fn number(self) -> Result<Rational, SolveError> {
+    fn number(self) -> Result<Rational, CommandError> {
         let number = parse_number(self.word).map_err(|cause| self.refuse(cause))?;
         if number < 0 {
             return Err(self.refuse("is negative"));
@@ -67,7 +59,7 @@ impl Value<'_> {
         Ok(number)
     }
 
-    pub fn probability(self) -> Result<Rational, SolveError> {
+    pub fn probability(self) -> Result<Rational, CommandError> {
         let number = self.number()?;
         if number > 1 {
             return Err(self.refuse("is above 1, so it is not a probability"));
@@ -76,7 +68,7 @@ impl Value<'_> {
     }
 
     /// A whole number from `least` up, however it is written: `50`, `50.0`, `5e1`.
-    pub fn whole(self, least: u64) -> Result<Integer, SolveError> {
+    pub fn whole(self, least: u64) -> Result<Integer, CommandError> {
         let number = self.number()?;
         if !number.is_integer() {
             return Err(self.refuse("is not a whole number"));
@@ -90,16 +82,16 @@ impl Value<'_> {
         Ok(number.into_numer_denom().0)
     }
 
-    pub fn whole_up_to(self, least: u64, most: u64) -> Result<u64, SolveError> {
+    pub fn whole_up_to(self, least: u64, most: u64) -> Result<u64, CommandError> {
         let whole = self.whole(least)?.to_u64().filter(|&whole| whole <= most);
         whole.ok_or_else(|| self.refuse(format_args!("is above the limit of {most}")))
     }
 }
 
-pub(super) fn ask<Input, Answer>(
+pub fn ask<Input, Answer>(
     subject: &dyn Subject<Input, Answer>,
     input: Input,
-) -> Result<Answer, SolveError> {
+) -> Result<Answer, CommandError> {
     let reply = catch(|| subject.answer(&input)).flatten();
-    reply.map_err(|Crash(cause)| SolveError::Crashed(cause))
+    reply.map_err(|Crash(cause)| CommandError { status: Status::Counterexample, message: format!("the candidate crashed: {cause}") })
 }

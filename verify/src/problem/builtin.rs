@@ -1,19 +1,23 @@
-//! What a built-in problem declares, and how a check of it is set up.
+//! What a built-in problem declares, and how a problem and a check are made of that.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bench::Workload;
-use super::line::{Method, SolveError};
+use super::case_dir::CaseFile;
+use super::line::Method;
+use super::{CommandError, Problem};
 use crate::domain::{Case, Decimal, Domain, Field, Grid};
 use crate::engine::generate::recorded;
-use crate::engine::{Check, Hints, MakeFilter, Runner};
+use crate::engine::{Check, Hints};
 use crate::judge::compare::{Tolerance, ToleranceError};
 use crate::judge::{Framing, InputFormat, Judge};
 use crate::lang::SourceError;
-use crate::problem::case_dir::CaseFile;
 use crate::text::quoted;
+
+/// Works on the cases with these numbers, which it has prepared beforehand.
+pub type Workload = Box<dyn Fn(Range<usize>)>;
 
 pub struct Builtin {
     pub name: &'static str,
@@ -28,41 +32,38 @@ pub struct Builtin {
     pub samples: &'static [(&'static str, &'static str)],
     /// The text of the project's own case file.
     pub recorded: &'static str,
-    pub(super) parts: &'static dyn Parts,
+    pub parts: &'static dyn Parts,
 }
 
 /// What a check needs of a problem. Candidates go by their positions in [`Self::candidates`].
-pub(super) trait Parts: Solver {
+pub trait Parts: Solver {
     fn cases(&self) -> CaseTraits;
 
     fn candidates(&self) -> Vec<Candidate>;
 
-    fn pair(
-        &self,
-        candidate: usize,
-        tolerance: &Tolerance,
-        format: InputFormat,
-    ) -> Result<Paired<'static>, ToleranceError>;
+    fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError>;
 
     /// The judge of what a program prints.
-    fn judge(&self, tolerance: &Tolerance) -> Result<Box<dyn Judge<[u8]>>, ToleranceError>;
+    fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError>;
 
     /// Runs the candidate alone, for a benchmark.
-    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload<'static>>;
+    fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload>;
 }
 
 /// What `solve` and `export` need of a problem.
 pub trait Solver: Sync {
     /// Answers one line of a judge's input.
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, SolveError>;
+    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError>;
 
     /// Appends the rounded answer to a line as judges write them, if that is quick to find.
     fn solve_plain(&self, _line: &[u8], _out: &mut Vec<u8>) -> Option<()> {
         None
     }
 
-    /// The right answer, unless a right program could print another.
-    fn only_answer(&self, case: &[Decimal]) -> Option<String>;
+    /// Whether every fair reading of a case has the answer that the oracle gives.
+    fn has_one_answer(&self, _case: &[Decimal]) -> bool {
+        true
+    }
 
     /// Whether it has anything to say for [`Method::Explained`].
     fn explains(&self) -> bool {
@@ -93,11 +94,6 @@ pub struct Silent {
     pub about: &'static str,
 }
 
-/// A function with a problem's judge.
-pub struct Paired<'a> {
-    pub runner: Box<dyn Runner + 'a>,
-    pub row_filter: Option<Arc<dyn MakeFilter>>,
-}
 
 /// A built-in solution.
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +106,7 @@ pub struct Candidate {
 
 /// A check cannot be set up as asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RequestError {
+pub enum BuiltinError {
     #[error("no problem is named {}; the problems are {known}", quoted(name))]
     NoProblem { name: String, known: String },
     #[error("{problem} has no candidate {}; it has {known}", quoted(name))]
@@ -121,9 +117,7 @@ pub enum RequestError {
     TooLarge { candidate: &'static str, largest: u64 },
     #[error(transparent)]
     Tolerance(#[from] ToleranceError),
-    #[error("no case of this domain has just one right answer")]
-    NoTests,
-}
+    }
 
 impl CaseTraits {
     pub const fn with_edges(edges: fn(&Domain) -> Vec<Case>) -> Self {
@@ -131,13 +125,6 @@ impl CaseTraits {
     }
 }
 
-/// How a check differs from the problem's default one.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// Fields that replace the problem's own.
-    pub input: Option<String>,
-    pub tolerance: Tolerance,
-}
 
 impl Builtin {
     pub fn limits(&self) -> Domain {
@@ -145,7 +132,7 @@ impl Builtin {
     }
 
     /// The default domain, with the fields that `input` names replaced.
-    pub fn domain(&self, input: Option<&str>) -> Result<Domain, RequestError> {
+    pub fn domain(&self, input: Option<&str>) -> Result<Domain, BuiltinError> {
         let default: Domain = self.domain.parse().expect("a test parses every problem's domain");
         let Some(input) = input else {
             return Ok(default);
@@ -175,43 +162,40 @@ impl Builtin {
     }
 
     /// The named candidate and its position.
-    pub fn candidate(&self, name: &str) -> Result<(usize, Candidate), RequestError> {
+    pub fn candidate(&self, name: &str) -> Result<(usize, Candidate), BuiltinError> {
         let candidates = self.candidates();
         let found = candidates.iter().copied().find_position(|candidate| candidate.name == name);
         found.ok_or_else(|| {
             let known = candidates.iter().map(|candidate| candidate.name).join(", ");
-            RequestError::NoCandidate { problem: self.name, name: name.into(), known }
+            BuiltinError::NoCandidate { problem: self.name, name: name.into(), known }
         })
     }
 
     /// A check of a candidate, over as much of the domain as the candidate can be given.
-    pub fn check(
-        &self,
-        candidate: &str,
-        request: &Request,
-    ) -> Result<Check<'static>, RequestError> {
+    pub fn check(&self, candidate: &str, input: Option<&str>, tolerance: &Tolerance) -> Result<Check<'static>, BuiltinError> {
         let (position, Candidate { name, largest, .. }) = self.candidate(candidate)?;
-        let domain = self.domain(request.input.as_deref())?.capped(&largest.into());
-        let domain = domain.ok_or(RequestError::TooLarge { candidate: name, largest })?;
-        let paired = self.parts.pair(position, &request.tolerance, self.format(self.framing()))?;
-        Ok(self.check_of(name, paired, domain))
+        let whole = self.domain(input)?;
+        let domain = whole.capped(&largest.into()).ok_or(BuiltinError::TooLarge { candidate: name, largest })?;
+        let narrowed = (domain.to_string() != whole.to_string()).then(|| format!("{name} takes numbers up to {largest}"));
+        let check = self.parts.check(self, domain, position, tolerance)?;
+        Ok(Check { subject: name.into(), narrowed, ..check })
     }
 
-    /// A check of any subject, with the problem's edges and recorded cases. Those make boundary
-    /// search needless.
-    pub fn check_of<'a>(&self, subject: &str, paired: Paired<'a>, domain: Domain) -> Check<'a> {
-        let row_filter = paired.row_filter.unwrap_or(Hints::default().row_filter);
-        let hints = Hints {
-            edges: Arc::new(self.cases().edges),
-            has_boundaries: false,
-            climbs: false,
-            row_filter,
-        };
-        Check {
-            hints,
+    /// Its own edges and recorded cases make boundary search needless.
+    pub fn problem<'a, Got: ?Sized + 'a>(&self, domain: Domain, judge: Arc<dyn Judge<Got> + 'a>) -> Problem<'a, Got> {
+        Problem {
+            name: self.name.into(),
+            format: self.format(self.framing()),
+            hints: Hints { edges: Arc::new(self.cases().edges), has_boundaries: false, ..Hints::default() },
             recorded: self.recorded(),
-            ..Check::new(self.name, subject, paired.runner, domain)
+            case_file: Some(self.case_file()),
+            ..Problem::new(domain, judge)
         }
+    }
+
+    /// The named candidate alone, on these cases.
+    pub fn workload(&self, candidate: &str, cases: &[Case]) -> Option<Workload> {
+        self.parts.workload(self.candidate(candidate).ok()?.0, cases)
     }
 
     pub fn cases(&self) -> CaseTraits {
@@ -225,13 +209,13 @@ impl Builtin {
         }
     }
 
-    pub fn judge(&self, tolerance: &Tolerance) -> Result<Box<dyn Judge<[u8]>>, RequestError> {
+    pub fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, BuiltinError> {
         Ok(self.parts.judge(tolerance)?)
     }
 
     /// Ways in which a request is valid, but checks less than its author probably thinks.
-    pub fn likely_slips(&self, request: &Request) -> Result<Vec<String>, RequestError> {
-        let (usual, asked) = (self.domain(None)?, self.domain(request.input.as_deref())?);
+    pub fn likely_slips(&self, input: Option<&str>, tolerance: &Tolerance) -> Result<Vec<String>, BuiltinError> {
+        let (usual, asked) = (self.domain(None)?, self.domain(input)?);
         let is_whole = |field: &Field| field.extent.grid == Grid::Places(0);
         let lost_decimals = usual.fields().iter().zip(asked.fields());
         let mut slips: Vec<String> = lost_decimals
@@ -244,13 +228,12 @@ impl Builtin {
             .collect();
 
         let rule = |tolerance| self.judge(&tolerance).map(|judge| judge.rule().text);
-        let ulps = request.tolerance.ulps.filter(|&ulps| ulps != Tolerance::USUAL_ULPS);
-        let ulps_alone = Tolerance { ulps, ..Tolerance::default() };
-        let window_alone =
-            Tolerance { tie_window: request.tolerance.tie_window.clone(), ..Tolerance::default() };
-        for (option, tolerance) in [("--ulps", ulps_alone), ("--tie-window", window_alone)] {
-            if tolerance != Tolerance::default() && rule(tolerance)? == rule(Tolerance::default())?
-            {
+        let probes = [
+            ("--ulps", Tolerance { ulps: tolerance.ulps.and(Some(0)), ..Tolerance::default() }),
+            ("--tie-window", Tolerance { tie_window: tolerance.tie_window.as_ref().map(|_| 0.into()), ..Tolerance::default() }),
+        ];
+        for (option, probe) in probes {
+            if probe != Tolerance::default() && rule(probe)? == rule(Tolerance::default())? {
                 slips.push(format!("{option} has no effect on {}", self.name));
             }
         }
