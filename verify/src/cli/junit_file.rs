@@ -4,22 +4,17 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::engine::{CheckRecord, Findings, Outcome, Run};
+use crate::engine::{CheckRecord, Findings, Run};
 use crate::report;
 use bstr::ByteSlice;
-use clap::Args;
 
-use super::Stop;
-use super::options::{SAVING, write_report};
 
-#[derive(Args)]
-pub struct JunitOption {
-    /// Also write the result to this file, as JUnit XML
-    #[arg(long, value_name = "FILE", help_heading = SAVING)]
-    junit: Option<PathBuf>,
-}
+use super::CommandError;
+use super::write_report;
 
-impl JunitOption {
+pub struct JunitFile(pub Option<PathBuf>);
+
+impl JunitFile {
     /// The option as far as it can be found in a command line, even one that is refused.
     pub fn find(words: &[OsString]) -> Self {
         let mut words = words.iter().take_while(|word| *word != "--").peekable();
@@ -34,25 +29,21 @@ impl JunitOption {
                 junit = Some(path.into());
             }
         }
-        Self { junit }
+        Self(junit)
     }
 
-    pub fn write(&self, run: &Run) -> Result<(), Stop> {
-        self.junit.iter().try_for_each(|path| write_report(path, report::junit(run)))
+    pub fn write(&self, run: &Run) -> Result<(), CommandError> {
+        self.0.iter().try_for_each(|path| write_report(path, report::junit(run)))
     }
 
     /// Replaces the report of an earlier run with one of no verdict. Any other file is left alone,
     /// as the option may have swallowed the name of one.
     pub fn withdraw(&self, reason: &str) {
-        let earlier = self.junit.iter().filter(|path| path.is_file()).flat_map(fs::read).next();
+        let earlier = self.0.iter().filter(|path| path.is_file()).flat_map(fs::read).next();
         if earlier.is_some_and(|text| text.contains_str("<testsuites name=\"counterplay\"")) {
-            let record = CheckRecord {
-                problem: "counterplay".into(),
-                subject: "the run".into(),
-                outcome: Outcome::Incomplete,
-                findings: Findings { stopped: Some(reason.into()), ..Findings::default() },
-            };
-            // If this fails, so will the report proper, with a message.
+            let findings = Findings { stopped: Some(reason.into()), ..Findings::default() };
+let record = CheckRecord::new("counterplay", "the run", findings);
+// If this fails, so will the report proper, with a message.
             let _ = self.write(&Run::of_checks(0, vec![record]));
         }
     }

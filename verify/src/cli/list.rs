@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use crate::engine::FORMAT;
-use crate::games::{self, Builtin};
+use crate::games;
+use crate::problem::Builtin;
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::{Status, Stop, print};
+use super::{Status, CommandError, print};
 
-pub fn run(json: bool) -> Result<Status, Stop> {
+pub fn run(json: bool) -> Result<Status, CommandError> {
     let problems: Vec<Value> = games::all().map(as_json).collect();
     let document = json!({"format": FORMAT, "problems": problems});
     print(json, &document, |out| games::all().try_for_each(|problem| as_text(out, problem)))?;

@@ -4,25 +4,27 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::options::{self, TypedOptions};
+use crate::problem::text_file;
 use crate::engine::merge::{MergeError, Part, merge};
 use crate::engine::{FORMAT, Run};
 use crate::games;
 
-use super::junit_file::JunitOption;
-use super::{Status, Stop, conclude, print_checks, text_file};
+use super::junit_file::JunitFile;
+use super::{Status, CommandError, conclude, print_checks};
 
 #[derive(Args)]
-#[command(after_help = "Example: counterplay merge shard-*.json")]
-pub struct Arguments {
+#[command(args = options::named(&["junit"]), after_help = "Example: counterplay merge shard-*.json")]
+pub struct MergeArguments {
     /// What `check --exhaustive --shard I/N --json` printed, for every I
     #[arg(required = true)]
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    junit: JunitOption,
+    options: TypedOptions,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+pub fn run(arguments: &MergeArguments, json: bool) -> Result<Status, CommandError> {
     let runs = arguments.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let seed = runs[0].seed;
     let parts = arguments.files.iter().zip(runs).flat_map(|(path, run)| {
@@ -39,17 +41,17 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         "these shards do not record the program's build, and gave it its cases in rising order only",
     );
     let mut record = merge(parts).map_err(|error| match error {
-        MergeError::Mismatched(_) => Stop::usage(error),
-        MergeError::Missing(_) => Stop { status: Status::NoVerdict, message: error.to_string() },
+        MergeError::Mismatched(_) => CommandError::usage(error),
+        MergeError::Missing(_) => CommandError { status: Status::NoVerdict, message: error.to_string() },
     })?;
     record.findings.notes.extend(note.map(Into::into));
     let run = Run::of_checks(seed, vec![record]);
-    conclude(&run, print_checks(json, &run).and(arguments.junit.write(&run)))
+    conclude(&run, print_checks(json, &run).and(JunitFile(arguments.options.request()?.junit).write(&run)))
 }
 
-fn read(path: &Path) -> Result<Run, Stop> {
+fn read(path: &Path) -> Result<Run, CommandError> {
     let refuse = |cause: &dyn std::fmt::Display| {
-        Stop::usage(format!("{path:?}: {}", cause.to_string().escape_debug()))
+        CommandError::usage(format!("{path:?}: {}", cause.to_string().escape_debug()))
     };
     let text = text_file::read(path)?;
     match serde_json::from_str::<Run>(&text) {
@@ -57,7 +59,7 @@ fn read(path: &Path) -> Result<Run, Stop> {
         Ok(run) => {
             Err(refuse(&format!("it has format {}, and this version reads {FORMAT}", run.format)))
         }
-        Err(cause) if cause.is_eof() => Err(Stop {
+        Err(cause) if cause.is_eof() => Err(CommandError {
             status: Status::NoVerdict,
             message: format!("{path:?} is empty or cut off, so its shard is missing; run it again"),
         }),

@@ -1,41 +1,34 @@
-//! The command line, one file for each command.
+//! The command line, one file for each command. It only parses and prints.
 
 mod accuracy;
-mod build_flags;
 mod check;
 mod export;
 mod junit_file;
-mod lines;
 mod list;
 mod merge;
 mod nash;
 mod options;
-mod own;
 mod play;
 mod power;
-mod problem_file;
 mod progress;
 mod replay;
-mod replay_command;
 mod sample;
 mod signals;
 mod solve;
-mod solve_own;
-mod text_file;
 mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::fs;
+use std::path::Path;
 
-use crate::engine::{Halt, Outcome, Run};
-use crate::games::BuiltinError;
-use crate::process::run::Program;
+use crate::engine::{Halt, Run};
+use crate::problem::{CommandError, Status};
 use crate::report;
 use clap::{CommandFactory, Parser, Subcommand};
 use serde::Serialize;
 
-use junit_file::JunitOption;
+use junit_file::JunitFile;
 
 /// Finds the smallest input on which a fast solution is wrong, or says exactly over which inputs
 /// it is right.
@@ -56,82 +49,43 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Search for the smallest input on which a program or a formula is wrong
-    Check(Box<check::Arguments>),
+    Check(check::CheckArguments),
     /// Find the largest floating-point error of a formula or a program
-    Accuracy(Box<accuracy::Arguments>),
+    Accuracy(accuracy::AccuracyArguments),
     /// Print a few cases of a declaration
-    Sample(sample::Arguments),
+    Sample(sample::SampleArguments),
     /// Read a judge's input and print the right answers
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Judge and shrink a fuzz artifact or a file of cases
-    Replay(replay::Arguments),
+    Replay(replay::ReplayArguments),
     /// Write a test set for a judge
-    Export(export::Arguments),
+    Export(export::ExportArguments),
     /// Put the shards of an exhaustive check together
-    Merge(merge::Arguments),
+    Merge(merge::MergeArguments),
     /// Show the built-in problems and their solutions
     #[command(after_help = "Example: counterplay list --json")]
     List,
     /// Test the recorded claims about the published solutions
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
     /// Play Euclid's game, against a person or perfect play
-    Play(play::Arguments),
+    Play(play::PlayArguments),
     /// Work out exact Shapley-Shubik and Banzhaf power in a weighted vote
-    Power(power::Arguments),
+    Power(power::PowerArguments),
     /// List the extreme Nash equilibria of a two-player game, exactly
-    Nash(nash::Arguments),
+    Nash(nash::NashArguments),
     /// Print the completions for a shell
     #[command(after_help = "Example: source <(counterplay completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Held = 0,
-    Counterexample = 1,
-    BadUsage = 2,
-    NoVerdict = 3,
-}
 
-impl From<Outcome> for Status {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Pass => Self::Held,
-            Outcome::Fail => Self::Counterexample,
-            Outcome::Incomplete => Self::NoVerdict,
-        }
-    }
-}
 
-/// A command ends early, with a message.
-struct Stop {
-    status: Status,
-    message: String,
-}
 
-impl Stop {
-    fn usage(message: impl ToString) -> Self {
-        Self { status: Status::BadUsage, message: message.to_string() }
-    }
 
-    /// It is bad usage if one of these programs cannot start.
-    fn of_halt(halt: Halt, programs: &[Arc<Program>]) -> Self {
-        let is_refused = programs.iter().any(|program| program.refusal().is_some());
-        let message =
-            if let Halt::Failed(error) = halt { error.to_string() } else { "interrupted".into() };
-        Self { status: if is_refused { Status::BadUsage } else { Status::NoVerdict }, message }
-    }
-}
-
-impl From<BuiltinError> for Stop {
-    fn from(error: BuiltinError) -> Self {
-        Self::usage(error)
-    }
-}
 
 /// The whole of the program `counterplay`.
 pub fn run() -> ExitCode {
-    let junit = JunitOption::find(&std::env::args_os().collect::<Vec<_>>());
+    let junit = JunitFile::find(&std::env::args_os().collect::<Vec<_>>());
     let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() {
             junit.withdraw("the command line was refused");
@@ -142,8 +96,8 @@ pub fn run() -> ExitCode {
     let ending = match command {
         Command::List => list::run(json),
         Command::Verify(arguments) => verify::run(&arguments, json),
-        Command::Check(arguments) => check::run(*arguments, json),
-        Command::Accuracy(arguments) => accuracy::run(*arguments, json),
+        Command::Check(arguments) => check::run(&arguments, json),
+        Command::Accuracy(arguments) => accuracy::run(&arguments, json),
         Command::Sample(arguments) => sample::run(&arguments, json),
         Command::Solve(arguments) => solve::run(&arguments, json),
         Command::Replay(arguments) => replay::run(&arguments, json),
@@ -154,12 +108,12 @@ pub fn run() -> ExitCode {
         Command::Nash(arguments) => nash::run(&arguments, json),
         Command::Completions { shell } => completions(shell),
     };
-    let status = ending.unwrap_or_else(|stop| {
+    let status = ending.unwrap_or_else(|error| {
         // A compiler that a signal has ended is no fault of the input.
-        let Stop { status, message } = if stop.status == Status::BadUsage && signals::has_come() {
-            Stop::of_halt(Halt::Interrupted, &[])
+        let CommandError { status, message } = if error.status == Status::BadUsage && signals::has_come() {
+            Halt::Interrupted.into()
         } else {
-            stop
+            error
         };
         // If standard error is closed too, the status is all that can be said.
         let _ = writeln!(io::stderr(), "counterplay: {message}");
@@ -168,25 +122,33 @@ pub fn run() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Status, Stop> {
+fn completions(shell: clap_complete::Shell) -> Result<Status, CommandError> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
     unless_pipe_closed(io::stdout().write_all(&script)).map(|()| Status::Held)
 }
 
-fn print_checks(json: bool, run: &Run) -> Result<(), Stop> {
+fn print_checks(json: bool, run: &Run) -> Result<(), CommandError> {
     print(json, run, |out| {
         run.checks.iter().try_for_each(|check| report::check(out, check, run.seed))
     })
 }
 
-/// The status of a run whose reports have been written. One that could not be hides no failure.
-fn conclude(run: &Run, written: Result<(), Stop>) -> Result<Status, Stop> {
-    match (run.outcome, written) {
-        (outcome, Ok(())) => Ok(outcome.into()),
-        (Outcome::Fail, Err(stop)) => Err(Stop { status: Status::Counterexample, ..stop }),
-        (_, Err(stop)) => Err(stop),
-    }
+fn conclude(run: &Run, written: Result<(), CommandError>) -> Result<Status, CommandError> {
+conclude_with(run.outcome.into(), written)
+}
+
+/// The status of a command whose reports have been written. One that could not be hides no failure.
+fn conclude_with(status: Status, written: Result<(), CommandError>) -> Result<Status, CommandError> {
+written.map(|()| status).map_err(|error| if status == Status::Counterexample { CommandError { status, ..error } } else { error })
+}
+
+fn write_report(path: &Path, text: io::Result<String>) -> Result<(), CommandError> {
+let written = text.and_then(|text| {
+fs::create_dir_all(path.parent().unwrap_or(path))?;
+fs::write(path, text)
+});
+written.map_err(|error| CommandError::usage(format!("cannot write {path:?}: {error}")))
 }
 
 /// Prints a report, as JSON or through `as_text`.
@@ -194,7 +156,7 @@ fn print(
     json: bool,
     document: &impl Serialize,
     as_text: impl FnOnce(&mut anstream::Stdout) -> io::Result<()>,
-) -> Result<(), Stop> {
+) -> Result<(), CommandError> {
     let mut out = anstream::stdout();
     unless_pipe_closed(if json {
         let text = serde_json::to_string_pretty(document).map_err(io::Error::from);
@@ -205,10 +167,10 @@ fn print(
 }
 
 /// A reader that stops reading is no error, and changes no verdict.
-fn unless_pipe_closed(written: io::Result<()>) -> Result<(), Stop> {
+fn unless_pipe_closed(written: io::Result<()>) -> Result<(), CommandError> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Stop::usage(format!("cannot write the output: {error}")))
+            Err(CommandError::usage(format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }

@@ -5,6 +5,7 @@ mod progress;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::problem::text_file;
 use crate::engine::FORMAT;
 use crate::games::nash::{Equilibrium, GameFile, Layout, Unsolved};
 use crate::text::printable;
@@ -13,7 +14,7 @@ use itertools::{Itertools, izip};
 use rug::Rational;
 use serde_json::json;
 
-use super::{Status, Stop, print, text_file};
+use super::{Status, CommandError, print};
 
 const LONE_MATRIX: &str =
     "the file has one matrix, which is taken for the row player's payoffs in a zero-sum game";
@@ -24,7 +25,7 @@ const LONE_MATRIX: &str =
   printf '(3,3) (0,5)\\n(5,0) (1,1)' | counterplay nash -
 
 Each row and column more takes about three times as long. A random game takes a second at 15 × 15, and minutes at 20 × 20.")]
-pub struct Arguments {
+pub struct NashArguments {
     /// A table of pairs, a zero-sum matrix, lrsnash's format (m n, then A, then B) or Gambit's .nfg;
     /// - is standard input
     file: PathBuf,
@@ -44,7 +45,7 @@ enum LayoutName {
     Pairs,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+pub fn run(arguments: &NashArguments, json: bool) -> Result<Status, CommandError> {
     let path = &arguments.file;
     let layout = arguments.layout.map(|name| match name {
         LayoutName::Sized => Layout::Sized,
@@ -52,11 +53,11 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         LayoutName::Pairs => Layout::Pairs,
     });
     let file = GameFile::read(&text_file::read_lossy(path, GameFile::MAX_BYTES)?, layout)
-        .map_err(|cause| Stop::usage(format!("{path:?}: {cause}")))?;
+        .map_err(|cause| CommandError::usage(format!("{path:?}: {cause}")))?;
     let solved = file.game.solve_with_progress(&mut progress::on_stderr());
     let equilibria = solved.map_err(|unsolved| match unsolved {
-        Unsolved::Refused(_) => Stop::usage(unsolved),
-        Unsolved::FailedCheck => Stop { status: Status::NoVerdict, message: unsolved.to_string() },
+        Unsolved::Refused(_) => CommandError::usage(unsolved),
+        Unsolved::FailedCheck => CommandError { status: Status::NoVerdict, message: unsolved.to_string() },
     })?;
     let texts = |numbers: &[Rational]| numbers.iter().map(ToString::to_string).collect_vec();
     let as_json = |Equilibrium { strategies: [row, column], payoffs }: &Equilibrium| json!({"row": texts(row), "column": texts(column), "payoffs": texts(payoffs)});

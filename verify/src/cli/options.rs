@@ -1,112 +1,112 @@
-//! Options that several commands share.
+//! The table of options as clap's arguments, and what was typed as a request.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
-use crate::judge::compare::Tolerance;
-use crate::lang::parse_number;
-use crate::problem::case_dir::{self, CaseDir, FileError};
-use clap::Args;
-use rug::{Integer, Rational};
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
+use itertools::Itertools;
 
-use super::Stop;
-use crate::lang;
+use crate::games;
+use crate::problem::request::options::{OPTIONS, OptionKey};
+use crate::problem::request::{Setting, is_problem_file};
+use crate::problem::{CommandError, Request};
 
-/// Headings of `--help`.
-pub const COMPARING: &str = "Comparing answers";
-pub const SEARCHING: &str = "Choosing the cases";
 pub const SAVING: &str = "Saved cases and reports";
 
-#[derive(Args, Clone)]
-pub struct SearchOptions {
-    /// The seed of the random cases
-    #[arg(long, default_value_t = 1, value_name = "N", help_heading = SEARCHING)]
-    pub seed: u64,
+/// The options that say what the inputs and their answers are, and how a reference is run.
+const FOR_ANSWERS: &str = "input oracle ref budget framing answer-lines timeout memory cflags cxxflags rustflags javacflags";
+pub const COMPARING: &str = "ignore-case digits tolerance relative absolute mod tie-window ulps";
 
-    /// How many cores to use [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = SEARCHING)]
-    jobs: Option<u16>,
+/// The arguments for the options with these names, which have spaces between them.
+pub fn named(names: &[&str]) -> Vec<Arg> {
+    OPTIONS.iter().filter(|key| names.iter().any(|some| key.is_among(some))).map(argument).collect()
 }
 
-impl SearchOptions {
-    pub fn start_threads(&self) -> Result<(), Stop> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        pool.build_global().map_err(Stop::usage)
+/// The same, with those that a command needs to get right answers.
+pub fn for_answers_and(names: &[&str]) -> Vec<Arg> {
+    named(&[&[FOR_ANSWERS], names].concat())
+}
+
+pub fn argument(key: &'static OptionKey) -> Arg {
+    let heading = Some(key.heading).filter(|heading| *heading != "Options");
+    let argument = Arg::new(key.name).long(key.name).help(key.help).help_heading(heading);
+    if key.value_name.is_empty() {
+        return argument.action(ArgAction::SetTrue);
     }
+    let is_valid = |value: OsString| (key.set)(&mut Request::default(), &value).map(|()| value);
+    argument
+        .action(if key.name == "candidate" { ArgAction::Append } else { ArgAction::Set })
+        .value_name(key.value_name)
+        .value_parser(OsStringValueParser::new().try_map(is_valid))
+        .value_hint(if ["FILE", "DIR"].contains(&key.value_name) { ValueHint::AnyPath } else { ValueHint::Unknown })
+        .allow_hyphen_values(["NAME|FORMULA", "TEXT", "CASE", "FLAGS"].contains(&key.value_name))
+        .allow_negative_numbers(true)
 }
 
-#[derive(Args)]
-pub struct ToleranceOptions {
-    /// Within this distance of a half-way point, both roundings pass [default: 1e-9]
-    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = parse_number, help_heading = COMPARING)]
-    pub tie_window: Option<Rational>,
+/// Those options of the table that were typed. Each command adds the arguments for those that it takes.
+pub struct TypedOptions(Vec<Setting>);
 
-    /// How many floats an answer may lie from the right one [default for `ruin`: 1, and 0 for fast]
-    #[arg(long, value_name = "N", value_parser = count, help_heading = COMPARING)]
-    pub ulps: Option<u64>,
-}
+impl TypedOptions {
+    /// A request that names no problem.
+    pub fn request(&self) -> Result<Request, CommandError> {
+        self.request_of(None, &[])
+    }
 
-impl ToleranceOptions {
-    pub fn tolerance(&self) -> Tolerance {
-        let usual = Tolerance::default();
-        Tolerance {
-            tie_window: self.tie_window.clone().unwrap_or(usual.tie_window),
-            ulps: self.ulps,
-            ..usual
+    /// `problem` is the name of a built-in one or of a file. This also starts the threads.
+    pub fn request_of(&self, problem: Option<&OsStr>, command: &[OsString]) -> Result<Request, CommandError> {
+        let request = Request::new(self.0.clone(), command.into())?;
+        let request = match problem {
+            Some(path) if is_problem_file(path.as_ref()) => request.of_file(path.as_ref())?,
+            Some(name) => request.of_builtin(games::find(&name.to_string_lossy())?)?,
+            None => request,
+        };
+        // A command that builds no program may leave signals as they are.
+        if request.statement.reference.is_some() {
+            super::signals::listen()?;
+        }
+        if request.jobs > 0 {
+            rayon::ThreadPoolBuilder::new().num_threads(request.jobs).build_global().map_err(CommandError::usage)?;
+        }
+        Ok(request)
+    }
+
+    /// Splits off the problem, unless `--input` states one and the first word is something else.
+    /// The command needs at least `least` words after it.
+    pub fn problem_among<'a>(&self, words: &'a [OsString], least: usize) -> (Option<&'a OsStr>, &'a [OsString]) {
+        let is_problem = |word: &OsStr| is_problem_file(Path::new(word)) || games::find(&word.to_string_lossy()).is_ok();
+        let has_input = self.0.iter().any(|setting| setting.key.name == "input");
+        match words {
+            [first, rest @ ..] if !has_input || (rest.len() >= least && is_problem(first)) => (Some(first), rest),
+            _ => (None, words),
         }
     }
 }
 
-#[derive(Args)]
-pub struct CaseDirOption {
-    /// The folder of saved cases [default: ./counterplay-cases]
-    #[arg(long, value_name = "DIR", help_heading = SAVING)]
-    pub case_dir: Option<PathBuf>,
-}
-
-impl CaseDirOption {
-    pub fn folder(&self) -> CaseDir {
-        CaseDir(self.case_dir.clone().unwrap_or(case_dir::DEFAULT.into()))
+impl FromArgMatches for TypedOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let present = OPTIONS.iter().filter(|key| matches.ids().contains(&key.name.into()));
+        let settings = present.flat_map(|key| {
+            let values = match key.value_name {
+                "" => Vec::from_iter(matches.get_flag(key.name).then(OsString::new)),
+                _ => matches.get_many(key.name).into_iter().flatten().cloned().collect(),
+            };
+            values.into_iter().map(move |value| Setting { key, value, is_from_file: false })
+        });
+        Ok(Self(settings.collect()))
     }
 
-    /// A mistyped folder would lose every saved case, so only a command that saves may name a new one.
-    pub fn existing_folder(&self) -> Result<CaseDir, Stop> {
-        match &self.case_dir {
-            Some(path) if !path.is_dir() => Err(Stop::usage(format!(
-                "--case-dir: there is no folder {path:?}; correct the name, or make the folder"
-            ))),
-            _ => Ok(self.folder()),
-        }
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
     }
 }
 
-pub fn not_saved(error: FileError) -> Stop {
-    Stop::usage(format!("the case was not saved: {error}"))
-}
+impl Args for TypedOptions {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
 
-pub fn write_report(path: &Path, text: io::Result<String>) -> Result<(), Stop> {
-    let written = text.and_then(|text| {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        fs::write(path, text)
-    });
-    written.map_err(|error| Stop::usage(format!("cannot write {path:?}: {error}")))
-}
-
-/// A whole number, which may be written as `1e6`.
-pub fn count(text: &str) -> Result<u64, String> {
-    let number = parse_number(text).map_err(|cause| format!("it {cause}"))?;
-    let whole = number.is_integer().then(|| number.numer().to_u64()).flatten();
-    whole.ok_or_else(|| "it must be a whole number from 0 to 2^64-1".into())
-}
-
-/// A whole number of any size, which may be written as `1e9+7` or `2^61-1`.
-pub fn whole_number(text: &str) -> Result<Integer, String> {
-    lang::constant(text, |_, value| value.integer()).ok_or("it must be a whole number".into())
-}
-
-pub fn memory(text: &str) -> Result<u64, String> {
-    let bytesize::ByteSize(bytes) = text.parse()?;
-    (bytes >= 1_000_000)
-        .then_some(bytes)
-        .ok_or_else(|| "it must be 1MB or more; write a unit, as in 256MiB".into())
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
 }

@@ -8,14 +8,14 @@ use clap::{Args, ValueEnum};
 use counterplay_core::euclid::fast::winning_moves;
 use counterplay_core::euclid::rules::Position;
 
-use super::lines::{Failure, Lines};
-use super::{Status, Stop, unless_pipe_closed};
+use crate::commands::lines::{LineError, Lines};
+use super::{Status, CommandError, unless_pipe_closed};
 
 const PLAYERS: [&str; 2] = ["l", "y"];
 
 #[derive(Args)]
 #[command(after_help = "Example: counterplay play 25 7 --computer second")]
-pub struct Arguments {
+pub struct PlayArguments {
     /// The two numbers to start from [default: ask for them]
     #[arg(num_args = 2, value_names = ["A", "B"], value_parser = clap::value_parser!(u64).range(1..))]
     numbers: Vec<u64>,
@@ -31,9 +31,9 @@ enum Side {
     Second,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+pub fn run(arguments: &PlayArguments, json: bool) -> Result<Status, CommandError> {
     if json {
-        return Err(Stop::usage("play is for people, and has no --json"));
+        return Err(CommandError::usage("play is for people, and has no --json"));
     }
     let mut table = Table { input: Lines::new(io::stdin()), out: io::stdout() };
     unless_pipe_closed(table.play(arguments))?;
@@ -50,7 +50,7 @@ fn show(position: Position) -> String {
 }
 
 impl Table {
-    fn play(&mut self, arguments: &Arguments) -> io::Result<()> {
+    fn play(&mut self, arguments: &PlayArguments) -> io::Result<()> {
         writeln!(
             self.out,
             "Take a multiple of the smaller number from the larger. Whoever makes a 0 wins."
@@ -124,7 +124,7 @@ impl Table {
             let line = self
                 .input
                 .read(|| Ok(()))
-                .map_err(|(Failure::Reading(error) | Failure::Waiting(error))| error)?;
+                .map_err(|(LineError::Reading(error) | LineError::Waiting(error))| error)?;
             let line =
                 line.map_or("quit".into(), |line| String::from_utf8_lossy(line).to_lowercase());
             match &words(&line).collect::<Vec<_>>()[..] {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::problem::text_file;
 use crate::engine::FORMAT;
 use crate::games::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
 use crate::lang::{NumberError, parse_number};
@@ -14,14 +15,14 @@ use counterplay_core::voting::fast::Wanted;
 use rug::Rational;
 use serde_json::json;
 
-use super::options::memory;
-use super::{Status, Stop, print, text_file};
+use crate::problem::request::options::memory;
+use super::{Status, CommandError, print};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   counterplay power --quota '>50' 50 40 10
   counterplay power --quota 2/3 council.csv")]
-pub struct Arguments {
+pub struct PowerArguments {
     /// What a coalition needs: 51 (at least), '>50', or of the total weight '>50%' or 2/3
     #[arg(long, allow_hyphen_values = true)]
     quota: Quota,
@@ -55,7 +56,7 @@ pub struct Arguments {
     skip: Vec<usize>,
 
     /// Refuse a game that would take more memory than this
-    #[arg(long, value_name = "SIZE", value_parser = memory, default_value = "4GiB")]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| memory(text.as_ref()), default_value = "4GiB")]
     memory: u64,
 }
 
@@ -65,12 +66,12 @@ enum Index {
     Banzhaf,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+pub fn run(arguments: &PowerArguments, json: bool) -> Result<Status, CommandError> {
     let sheet = read(arguments)?;
     let needs_pivots = arguments.index != Some(Index::Banzhaf);
     let wanted = if needs_pivots { Wanted::SwingsAndPivots } else { Wanted::Swings };
     let found =
-        indices(&sheet.voters, &arguments.quota, wanted, arguments.memory).map_err(Stop::usage)?;
+        indices(&sheet.voters, &arguments.quota, wanted, arguments.memory).map_err(CommandError::usage)?;
     let players = sheet.voters.iter().enumerate().map(|(at, voter)| {
         json!({
             "name": voter.name,
@@ -87,7 +88,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     Ok(Status::Held)
 }
 
-fn read(arguments: &Arguments) -> Result<Sheet, Stop> {
+fn read(arguments: &PowerArguments) -> Result<Sheet, CommandError> {
     if let [name] = &arguments.weights[..]
         && parse_number(name)
             .is_err_and(|cause| cause == NumberError::Malformed || Path::new(name).exists())
@@ -102,10 +103,10 @@ fn read(arguments: &Arguments) -> Result<Sheet, Stop> {
             skip: arguments.skip.clone(),
         };
         let sheet = Sheet::read(&text_file::read_lossy(name.as_ref(), Sheet::MAX_BYTES)?, &options);
-        return sheet.map_err(|cause| Stop::usage(format!("{name:?}: {cause}")));
+        return sheet.map_err(|cause| CommandError::usage(format!("{name:?}: {cause}")));
     }
     let voter = |(number, word): (usize, &String)| {
-        let refuse = |cause| Stop::usage(format!("weight {number}, {}, {cause}", quoted(word)));
+        let refuse = |cause| CommandError::usage(format!("weight {number}, {}, {cause}", quoted(word)));
         match parse_number(word).map_err(|cause| refuse(cause.to_string()))? {
             weight if weight < 0 => Err(refuse("is negative".into())),
             weight => Ok(Voter { name: number.to_string(), weight }),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::engine::{Observer, Phase};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::{Stop, signals};
+use super::{CommandError, signals};
 
 /// A run that ends sooner shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -20,18 +20,19 @@ pub struct Progress {
 
 impl Progress {
     /// Once a search has begun, the first Ctrl-C asks for the partial result.
-    pub fn start() -> Result<Self, Stop> {
+    pub fn start() -> Result<Self, CommandError> {
         signals::listen()?;
         let (started, shown) = (Instant::now(), AtomicBool::new(false));
         Ok(Self { bar: ProgressBar::hidden(), started, shown })
     }
 
-    pub fn label(&self, label: &str) {
-        self.bar.set_prefix(label.to_owned());
-    }
 }
 
 impl Observer for Progress {
+    fn label(&self, label: &str) {
+        self.bar.set_prefix(label.to_owned());
+    }
+
     fn begin(&self, phase: Phase) {
         let style =
             |template| ProgressStyle::with_template(template).expect("the template is valid");

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-use super::{Status, Stop};
+use super::{Status, CommandError};
 
 /// These ask for the result so far, once a search has begun. A second one ends the command at once.
 const POLITE: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
@@ -22,12 +22,12 @@ static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static EXPECTS_RESULT: AtomicBool = AtomicBool::new(false);
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
-pub fn listen() -> Result<(), Stop> {
+pub fn listen() -> Result<(), CommandError> {
     if IS_LISTENING.swap(true, Ordering::Relaxed) {
         return Ok(());
     }
     let all = POLITE.into_iter().chain([SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2]);
-    let (mut signals, mut first) = (Signals::new(all).map_err(Stop::usage)?, None);
+    let (mut signals, mut first) = (Signals::new(all).map_err(CommandError::usage)?, None);
     std::thread::spawn(move || {
         for signal in &mut signals {
             HAS_COME.store(true, Ordering::Relaxed);

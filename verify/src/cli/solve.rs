@@ -1,150 +1,96 @@
 //! `counterplay solve`
 
-use std::io::{self, BufWriter, Read, Write};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::io::{self, BufWriter, StdoutLock, Write};
 
-use crate::domain::words;
-use crate::engine::FORMAT;
-use crate::games::{self, Builtin, Method, CommandError};
-use crate::problem::case_dir::decoded;
 use clap::Args;
 use serde_json::json;
 
-use super::lines::{Failure, Lines};
-use super::{Status, Stop, problem_file, solve_own, text_file, unless_pipe_closed};
+use super::options::{self, COMPARING, TypedOptions};
+use super::{CommandError, Status, unless_pipe_closed};
+use crate::commands::solve::{self, AnswerSink};
+use crate::engine::FORMAT;
+use crate::problem::line::Method;
 
 #[derive(Args)]
-#[command(after_help = "Example: echo 10 10 0.51 0.5 | counterplay solve hdu1204")]
-pub struct Arguments {
-    /// A problem that `list` shows, or a problem file
-    problem: String,
-
-    /// The judge's input [default: standard input]
-    file: Option<PathBuf>,
-
+#[command(
+    args = options::for_answers_and(&[COMPARING, "candidate"]),
+    mut_arg("candidate", |option| option.value_name("NAME").help("Print what a built-in solution answers, right or wrong")),
+    override_usage = "counterplay solve [OPTIONS] [PROBLEM] [FILE]",
+    after_help = "Examples:
+  echo 10 10 0.51 0.5 | counterplay solve hdu1204
+  echo 6 | counterplay solve --input 'n:1..99' --oracle '1 - (5/6)^n' --exact"
+)]
+pub struct SolveArguments {
+    /// A built-in problem or a problem file, unless options state one. Then the judge's input [default: standard input]
+    #[arg(value_name = "FILE")]
+    words: Vec<OsString>,
     /// Print each answer as a fraction
-    #[arg(long, conflicts_with = "candidate")]
+    #[arg(long)]
     exact: bool,
-
     /// For Euclid's game, also print a game in which both sides play perfectly
-    #[arg(long, conflicts_with_all = ["exact", "candidate"])]
+    #[arg(long, conflicts_with = "exact")]
     explain: bool,
-
-    /// Print what a built-in solution answers, right or wrong
-    #[arg(long, value_name = "NAME")]
-    candidate: Option<String>,
+    #[command(flatten)]
+    options: TypedOptions,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
-    let path = arguments.file.as_deref().unwrap_or("-".as_ref());
-    if problem_file::is_named(&arguments.problem) {
-        if arguments.explain || arguments.candidate.is_some() {
-            return Err(Stop::usage("--explain and --candidate are for built-in problems"));
-        }
-        return solve_own::run(&arguments.problem, path, arguments.exact, json);
-    }
-    let problem = games::find(&arguments.problem)?;
-    let method = match &arguments.candidate {
-        Some(name) => Method::Candidate(problem.candidate(name)?.0),
-        None if arguments.exact => Method::Fraction,
-        None if arguments.explain && problem.solver().explains() => Method::Explained,
-        None if arguments.explain => return Err(Stop::usage("--explain is for Euclid's game")),
-        None => Method::Rounded,
+pub fn run(arguments: &SolveArguments, json: bool) -> Result<Status, CommandError> {
+    let (problem, files) = arguments.options.problem_among(&arguments.words, 0);
+    let request = arguments.options.request_of(problem, &[])?;
+    let path = match files {
+        [] => "-".as_ref(),
+        [path] => path.as_ref(),
+        _ => return Err(CommandError::usage("`solve` reads one input")),
     };
-    let input = text_file::open(path)
-        .map_err(|error| Stop::usage(format!("cannot open {path:?}: {error}")))?;
-
-    let mut solver = Solver {
-        problem,
-        method,
-        json,
-        out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-        answers: 0,
-        fault: None,
+    let method = match (arguments.exact, arguments.explain) {
+        (true, _) => Method::Fraction,
+        (_, true) => Method::Explained,
+        _ => Method::Rounded,
     };
-    unless_pipe_closed(solver.solve_all(Lines::new(decoded(input))))?;
-    solver.fault.map_or(Ok(Status::Held), Err)
+    let mut printer = Printer { out: BufWriter::with_capacity(1 << 16, io::stdout().lock()), json, separator: "" };
+    let (fault, written) = match solve::run(&request, path, method, &mut printer)? {
+        Ok(ending) => (ending.clone().err(), printer.end(ending.err())),
+        Err(error) => (None, Err(error)),
+    };
+    unless_pipe_closed(written)?;
+    fault.map_or(Ok(Status::Held), Err)
 }
 
-struct Solver<W> {
-    problem: &'static Builtin,
-    method: Method,
+/// Prints answers as they come, even as JSON.
+struct Printer {
+    out: BufWriter<StdoutLock<'static>>,
     json: bool,
-    out: W,
-    answers: u64,
-    /// What ended the input early. The answers before it stand.
-    fault: Option<Stop>,
+    separator: &'static str,
 }
 
-impl<W: Write> Solver<W> {
-    /// Fails only if the output does.
-    fn solve_all(&mut self, input: Lines<impl Read>) -> io::Result<()> {
+impl AnswerSink for Printer {
+    fn begin(&mut self, problem: &str) -> io::Result<()> {
         if self.json {
-            write!(
-                self.out,
-                r#"{{"format": {FORMAT}, "problem": "{}", "answers": ["#,
-                self.problem.name
-            )?;
+            write!(self.out, r#"{{"format": {FORMAT}, "problem": {}, "answers": ["#, json!(problem))?;
         }
-        if let Some((line, error)) = self.solve_lines(input)? {
-            let status = match error {
-                CommandError::usage(_) => Status::BadUsage,
-                CommandError::Crashed(_) => Status::Counterexample,
-                CommandError::no_verdict(_) => Status::NoVerdict,
-            };
-            self.fault = Some(Stop { status, message: format!("line {line}: {error}") });
+        Ok(())
+    }
+
+    #[inline]
+    fn answer(&mut self, line: u64, text: &[u8]) -> io::Result<()> {
+        if !self.json {
+            return self.out.write_all(text).and_then(|()| self.out.write_all(b"\n"));
         }
-        if self.json {
-            let error = json!(self.fault.as_ref().map(|fault| &fault.message));
-            writeln!(self.out, "\n], \"error\": {error}}}")?;
-        }
+        let separator = std::mem::replace(&mut self.separator, ",");
+        write!(self.out, "{separator}\n{}", json!({"line": line, "answer": String::from_utf8_lossy(text)}))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
 
-    /// Answers up to the terminator, the end of input or a bad line, and returns that line.
-    fn solve_lines(
-        &mut self,
-        mut input: Lines<impl Read>,
-    ) -> io::Result<Option<(u64, CommandError)>> {
-        let (is_plain, mut answer) = (self.method == Method::Rounded && !self.json, Vec::new());
-        let (framing, solver) = (self.problem.framing(), self.problem.solver());
-        for line in 1.. {
-            // Whoever sends the next line may be waiting for this answer first.
-            let bytes = match input.read(|| self.out.flush()) {
-                Ok(Some(bytes)) => bytes,
-                Ok(None) => break,
-                Err(Failure::Reading(error)) => {
-                    return Ok(Some((line, CommandError::usage(error.to_string()))));
-                }
-                Err(Failure::Waiting(error)) => return Err(error),
-            };
-            answer.clear();
-            if is_plain && solver.solve_plain(bytes, &mut answer).is_some() {
-                answer.push(b'\n');
-                self.out.write_all(&answer)?;
-                continue;
-            }
-            let text = String::from_utf8_lossy(bytes);
-            let words: Vec<&str> = words(&text).collect();
-            if framing.is_terminator(&words) {
-                break;
-            }
-            if !words.is_empty() {
-                match solver.solve(&words, self.method) {
-                    Ok(answer) => self.print(line, &answer)?,
-                    Err(error) => return Ok(Some((line, error))),
-                }
-            }
+impl Printer {
+    fn end(&mut self, fault: Option<CommandError>) -> io::Result<()> {
+        if self.json {
+            writeln!(self.out, "\n], \"error\": {}}}", json!(fault.map(|fault| fault.message)))?;
         }
-        Ok(None)
-    }
-
-    fn print(&mut self, line: u64, answer: &str) -> io::Result<()> {
-        self.answers += 1;
-        if !self.json {
-            return writeln!(self.out, "{answer}");
-        }
-        let comma = if self.answers > 1 { "," } else { "" };
-        write!(self.out, "{comma}\n{}", json!({"line": line, "answer": answer}))
+        self.flush()
     }
 }

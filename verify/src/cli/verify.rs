@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::commands::replay_line;
+use crate::engine::Observer;
+use crate::problem::Request;
 use crate::engine::{ClaimRecord, FORMAT, Outcome, Run};
 use crate::games::claims::{Claim, Evidence, Options, Tested};
 use crate::games::{self, REGISTRY, Topic};
@@ -10,14 +13,14 @@ use crate::text::quoted;
 use clap::Args;
 use itertools::{Itertools, iproduct};
 
-use super::junit_file::JunitOption;
-use super::options::{CaseDirOption, SAVING, SearchOptions, write_report};
+use super::junit_file::JunitFile;
+use super::options::{self, SAVING, TypedOptions};
 use super::progress::Progress;
-use super::{Status, Stop, conclude, print, replay_command};
+use super::{Status, CommandError, conclude, print, write_report};
 
 #[derive(Args)]
-#[command(after_help = "Example: counterplay verify euclid --report euclid.html")]
-pub struct Arguments {
+#[command(args = options::named(&["no-recorded case-dir seed jobs junit"]), after_help = "Example: counterplay verify euclid --report euclid.html")]
+pub struct VerifyArguments {
     /// Test only the claims about this problem's game
     problem: Option<String>,
 
@@ -37,32 +40,22 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", help_heading = SAVING)]
     pictures: Option<PathBuf>,
 
-    /// Make the searches do without the recorded and saved cases
-    #[arg(long, help_heading = SAVING)]
-    no_recorded: bool,
-
     #[command(flatten)]
-    saved: CaseDirOption,
-
-    #[command(flatten)]
-    search: SearchOptions,
-
-    #[command(flatten)]
-    junit: JunitOption,
+options: TypedOptions,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
+pub fn run(arguments: &VerifyArguments, json: bool) -> Result<Status, CommandError> {
     let claims = select(arguments)?;
-    arguments.search.start_threads()?;
-    let folder = arguments.saved.existing_folder()?;
+    let request = arguments.options.request()?;
+let folder = request.case_dir()?;
     let saved = games::all().map(|problem| {
-        let inputs = folder.load(&problem.case_file()).map_err(Stop::usage)?;
+        let inputs = folder.load(&problem.case_file()).map_err(CommandError::usage)?;
         Ok((problem.name, inputs.into_iter().flatten().flatten().collect()))
     });
     let options = Options {
-        seed: arguments.search.seed,
-        recorded: !arguments.no_recorded,
-        saved: saved.collect::<Result<_, Stop>>()?,
+        seed: request.seed(),
+        recorded: !request.no_recorded,
+        saved: saved.collect::<Result<_, CommandError>>()?,
     };
 
     let progress = Progress::start()?;
@@ -70,7 +63,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
     for &(topic, claim) in &claims {
         progress.label(claim.id);
         let mut tested = claim.test(topic, &options, &progress);
-        attach_replay(claim, &mut tested, arguments);
+        attach_replay(claim, &mut tested, &request);
         records.push(tested.claim);
         checks.extend(tested.check);
     }
@@ -84,10 +77,10 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
         .collect();
     let run = Run { format: FORMAT, outcome, seed: options.seed, checks, claims: records, answers };
     let printed = print(json, &run, |out| report::claims(out, &run));
-    conclude(&run, printed.and(arguments.junit.write(&run)).and(draw(arguments, &claims, &run)))
+    conclude(&run, printed.and(JunitFile(request.junit).write(&run)).and(draw(arguments, &claims, &run)))
 }
 
-fn draw(arguments: &Arguments, claims: &[(&Topic, &Claim)], run: &Run) -> Result<(), Stop> {
+fn draw(arguments: &VerifyArguments, claims: &[(&Topic, &Claim)], run: &Run) -> Result<(), CommandError> {
     if arguments.report.is_some() || arguments.pictures.is_some() {
         let topics = claims.iter().map(|(topic, _)| topic).unique_by(|topic| topic.source);
         let figures = topics.flat_map(|topic| topic.figures).map(|figure| figure()).collect_vec();
@@ -104,12 +97,10 @@ fn draw(arguments: &Arguments, claims: &[(&Topic, &Claim)], run: &Run) -> Result
     Ok(())
 }
 
-fn select(arguments: &Arguments) -> Result<Vec<(&'static Topic, &'static Claim)>, Stop> {
+fn select(arguments: &VerifyArguments) -> Result<Vec<(&'static Topic, &'static Claim)>, CommandError> {
     let problem = arguments.problem.as_deref().map(games::find).transpose()?;
-    let topics = REGISTRY.into_iter().filter(|topic| {
-        problem.is_none_or(|problem| topic.problems.iter().any(|own| own.name == problem.name))
-    });
-    let claims = topics.flat_map(|topic| {
+    let topics = problem.map_or(REGISTRY.to_vec(), |problem| vec![games::topic_of(problem)]).into_iter();
+let claims = topics.flat_map(|topic| {
         let long = topic.long_claims.iter().filter(|_| arguments.full || arguments.claim.is_some());
         topic.claims.iter().chain(long).map(move |claim| (topic, claim))
     });
@@ -118,20 +109,23 @@ fn select(arguments: &Arguments) -> Result<Vec<(&'static Topic, &'static Claim)>
     };
     let found = claims.clone().find(|(_, claim)| claim.id == id).ok_or_else(|| {
         let known = claims.map(|(_, claim)| claim.id).join(", ");
-        Stop::usage(format!("no claim is named {}; the claims are {known}", quoted(id)))
+        CommandError::usage(format!("no claim is named {}; the claims are {known}", quoted(id)))
     })?;
     Ok(vec![found])
 }
 
-fn attach_replay(claim: &Claim, tested: &mut Tested, arguments: &Arguments) {
-    if let (Evidence::Passes(asked), Some(check)) = (&claim.evidence, &mut tested.check) {
-        replay_command::attach(check, &(asked.tolerance)());
-        tested.claim.findings = check.findings.clone();
-    } else if let Some(found) = &mut tested.claim.findings.counterexample {
-        let folder = arguments.saved.case_dir.as_ref().map(|folder| folder.to_string_lossy());
-        let folder = folder.iter().flat_map(|folder| ["--case-dir", folder]);
-        found.replay = Some(replay_command::command(
-            ["verify", "--claim", claim.id].into_iter().chain(folder),
-        ));
-    }
+fn attach_replay(claim: &Claim, tested: &mut Tested, request: &Request) {
+let Some(found) = &mut tested.claim.findings.counterexample else { return };
+let mut words = ["verify", "--claim", claim.id].map(String::from).to_vec();
+if let Evidence::Passes(asked) = &claim.evidence {
+let tolerance = (asked.tolerance)();
+words = ["check", asked.problem.name].map(String::from).to_vec();
+words.extend(tolerance.tie_window.iter().flat_map(|window| ["--tie-window".into(), window.to_string()]));
+words.extend(tolerance.ulps.iter().flat_map(|ulps| ["--ulps".into(), ulps.to_string()]));
+words.extend(["--candidate", asked.candidate, "--case", &found.case].map(String::from));
+} else if let Some(folder) = &request.case_dir {
+words.extend(["--case-dir".into(), folder.to_string_lossy().into()]);
+}
+found.replay = Some(replay_line::command(words));
+tested.check.iter_mut().for_each(|check| check.findings = tested.claim.findings.clone());
 }

@@ -13,7 +13,7 @@ pub struct Lines<R> {
     after_carriage_return: bool,
 }
 
-pub enum Failure {
+pub enum LineError {
     Reading(io::Error),
     Waiting(io::Error),
 }
@@ -31,13 +31,13 @@ impl<R: Read> Lines<R> {
     pub fn read(
         &mut self,
         mut before_waiting: impl FnMut() -> io::Result<()>,
-    ) -> Result<Option<&[u8]>, Failure> {
+    ) -> Result<Option<&[u8]>, LineError> {
         self.line.clear();
         loop {
             if self.input.buffer().is_empty() {
-                before_waiting().map_err(Failure::Waiting)?;
+                before_waiting().map_err(LineError::Waiting)?;
             }
-            let ready = self.input.fill_buf().map_err(Failure::Reading)?;
+            let ready = self.input.fill_buf().map_err(LineError::Reading)?;
             if ready.is_empty() {
                 return Ok((!self.line.is_empty()).then_some(&self.line));
             }
@@ -50,7 +50,7 @@ impl<R: Read> Lines<R> {
             self.input.consume(used);
             if self.line.len() > LONGEST_LINE {
                 let cause = format!("the line is longer than {LONGEST_LINE} bytes");
-                return Err(Failure::Reading(io::Error::other(cause)));
+                return Err(LineError::Reading(io::Error::other(cause)));
             }
             if end.is_some() {
                 return Ok(Some(&self.line));

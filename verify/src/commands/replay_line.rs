@@ -1,91 +1,70 @@
-//! The command that shows the counterexample of a program or a formula again.
+//! The shell command that shows a counterexample again.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::Trial;
 use crate::engine::{CheckRecord, Findings};
+use crate::problem::request::Setting;
 use crate::process::run::shell;
-use crate::report::fits_a_screen;
-use rug::Rational;
-
-use super::{Arguments, Setup};
-use crate::cli::replay_command;
+use crate::text::fits_a_screen;
 
 /// A longer case goes into a file.
 const LONGEST_CASE: usize = 200;
 
-pub fn attach(record: &mut CheckRecord, arguments: &Arguments, setup: &Setup) {
-    let subject = match (&setup.formula, setup.programs.first()) {
-        (Some(_), _) => shell::join(["--candidate", &arguments.candidate[0]]),
-        (None, Some(program)) => format!("-- {program}"),
-        (None, None) => return replay_command::attach(record, &arguments.builtin.tolerance()),
-    };
+/// The options that only bring about inputs, which a given one does without.
+const FOR_FINDING: &str = "gen size validator tests batch";
+
+/// This program, named as it was started, with these arguments.
+pub fn command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> String {
+    let program = std::env::args_os().next().unwrap_or_else(|| "counterplay".into());
+    shell::join([program].into_iter().chain(arguments.into_iter().map(Into::into)))
+}
+
+/// A check of the trial's subject, with those of its typed options that are wanted, and then `more`.
+fn check_command(trial: &Trial, is_wanted: impl Fn(&Setting) -> bool, more: &[&str]) -> String {
+    let (request, statement) = (trial.request, &trial.request.statement);
+    let mut words = vec![OsString::from("check")];
+    words.extend(statement.builtin.map(|builtin| builtin.name.into()));
+    words.extend(statement.file.as_ref().map(|file| file.path.clone().into()));
+    let typed = request.settings.iter().filter(|setting| !setting.is_from_file && is_wanted(setting));
+    words.extend(typed.flat_map(Setting::words));
+    let candidate = trial.program.is_none().then_some(["--candidate", &trial.check.subject]);
+    words.extend(candidate.iter().flatten().chain(more).map(Into::into));
+    words.extend(trial.program.iter().flat_map(|_| ["--".into()].into_iter().chain(request.command.clone())));
+    command(words)
+}
+
+pub fn of_whole_check(trial: &Trial) -> String {
+    // A package gives its options again, and they mean more there.
+    let is_from_package = |setting: &Setting| trial.request.statement.tolerates_counts && setting.key.is_among("relative absolute");
+    check_command(trial, |setting| setting.key.states_problem && !is_from_package(setting), &[])
+}
+
+/// Gives the record's counterexample its command, unless it has one.
+pub fn attach(record: &mut CheckRecord, trial: &Trial) {
     let Findings { counterexample, shard, notes, .. } = &mut record.findings;
     let elsewhere = shard.as_mut().and_then(|shard| shard.elsewhere.as_mut());
-    let Some(found) = counterexample.as_mut().or(elsewhere) else { return };
-    let is_seeded = setup.case_file.is_none();
-    let input = found.verbatim.as_deref().unwrap_or(found.input.as_bytes());
-    let own_file = arguments.stdin.clone().filter(|path| {
-        path != "-" && path.is_file() && path.to_str().is_some() && found.verbatim.is_some()
-    });
-    let is_short = !is_seeded && found.verbatim.is_none() && found.case.len() <= LONGEST_CASE;
-    let is_cut = !fits_a_screen(&found.input);
-    let file = (is_cut || !(is_short || input.len() <= LONGEST_CASE))
-        .then(|| own_file.map_or_else(|| keep(input), Ok));
+    let Some(found) = counterexample.as_mut().or(elsewhere).filter(|found| found.replay.is_none()) else { return };
+    let is_builtin = trial.request.statement.builtin.is_some();
+    let is_short = trial.is_declared() && found.verbatim.is_none() && found.case.len() <= LONGEST_CASE;
+    // The input of a built-in solution is long only as its doubles are written out in full.
+    let is_cut = !fits_a_screen(&found.input) && !(is_builtin && is_short && trial.program.is_none());
+    let own_file = trial.request.stdin.clone().filter(|path| path != "-" && path.is_file() && path.to_str().is_some() && found.verbatim.is_some());
+    let file = (is_cut || !(is_short || found.bytes().len() <= LONGEST_CASE)).then(|| own_file.map_or_else(|| keep(found.bytes()), Ok));
     let file = match file.transpose() {
         Ok(path) => path.map(|path| path.to_string_lossy().into_owned()),
-        Err(error) => {
-            return notes.push(format!(
-                "the input could not be put in a file ({error}); --json has all of it"
-            ));
-        }
+        Err(error) => return notes.push(format!("the input could not be put in a file ({error}); --json has all of it")),
     };
-    let (feed, given) = match file.clone() {
-        _ if is_short => (String::new(), ("--case", found.case.clone())),
-        Some(path) => (String::new(), ("--stdin", path)),
-        None => (format!("{} | ", shell::printf(input)), ("--stdin", "-".into())),
+    let (feed, given) = match &file {
+        _ if is_short => (String::new(), ["--case", &found.case]),
+        Some(path) => (String::new(), ["--stdin", path]),
+        None => (format!("{} | ", shell::printf(found.bytes())), ["--stdin", "-"]),
     };
+    let is_wanted = |Setting { key, .. }: &Setting| key.states_problem && !key.is_among(FOR_FINDING) && !(is_builtin && key.name == "input");
+    found.replay = Some(feed + &check_command(trial, is_wanted, &given));
     found.input_file = file.filter(|_| is_cut);
-
-    let options = [
-        (
-            "--input",
-            arguments
-                .input
-                .clone()
-                .filter(|_| arguments.problem.is_none() || arguments.file.is_some()),
-        ),
-        ("--oracle", arguments.oracle.clone()),
-        ("--budget", arguments.budget.map(|steps| steps.to_string())),
-        ("--digits", arguments.digits.map(|places| places.to_string())),
-        ("--mod", arguments.modulus.as_ref().map(ToString::to_string)),
-        ("--relative", arguments.relative.as_ref().map(Rational::to_string)),
-        ("--absolute", arguments.absolute.as_ref().map(Rational::to_string)),
-        ("--ref", arguments.reference.clone()),
-        ("--checker", arguments.checker.clone()),
-        ("--output-validator", arguments.output_validator.clone()),
-        ("--cflags", arguments.build.cflags.clone()),
-        ("--cxxflags", arguments.build.cxxflags.clone()),
-        ("--rustflags", arguments.build.rustflags.clone()),
-        ("--javacflags", arguments.build.javacflags.clone()),
-        ("--tolerance", arguments.tolerance.as_ref().map(Rational::to_string)),
-        ("--framing", arguments.framing.as_ref().map(ToString::to_string)),
-        ("--answer-lines", arguments.answer_lines.map(|lines| lines.to_string())),
-        ("--timeout", arguments.timeout.map(|time| humantime::format_duration(time).to_string())),
-        ("--memory", arguments.memory.map(|bytes| bytes.to_string())),
-        (given.0, Some(given.1)),
-    ];
-    let is_in_file = |name: &str| {
-        arguments.file.iter().flat_map(|file| &file.options).any(|option| option == name)
-    };
-    let options = options.into_iter().filter(|(name, _)| *name == given.0 || !is_in_file(name));
-    let mut words = vec!["check".to_owned()];
-    words.extend(arguments.problem.clone());
-    words.extend(replay_command::tolerance_options(&arguments.builtin.tolerance()));
-    words.extend(arguments.ignore_case.then(|| "--ignore-case".into()));
-    words.extend(arguments.build.no_sanitize.then(|| "--no-sanitize".into()));
-    words.extend(options.filter_map(|(name, value)| Some([name.into(), value?])).flatten());
-    found.replay = Some(format!("{feed}{} {subject}", replay_command::command(words)));
 }
 
 fn keep(input: &[u8]) -> io::Result<PathBuf> {

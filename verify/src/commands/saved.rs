@@ -1,87 +1,91 @@
 //! The saved inputs of a check: loading them, and adding its counterexample.
 
+use itertools::Itertools;
+use super::{Trial, given};
+use crate::problem::CommandError;
 use crate::domain::{Case, words};
 use crate::engine::{CheckRecord, Input};
 use crate::problem::case_dir::{FileError, saved_note};
-use itertools::Itertools;
 
-use super::{Arguments, Setup, given};
-use crate::cli::Stop;
-use crate::cli::options::not_saved;
 
-/// The inputs that can be read as this problem's, and how many cannot.
-pub fn load(arguments: &Arguments, setup: &Setup) -> Result<(Vec<Input>, u64), Stop> {
-    let option = &arguments.saved;
-    let folder = if arguments.save { option.folder() } else { option.existing_folder()? };
-    let load = || -> Result<_, FileError> {
+
+/// The inputs that can be read as this problem's, and how many cannot. Under `--no-recorded` there
+/// are none, and the problem's own cases are dropped too.
+pub fn load(trial: &mut Trial) -> Result<(Vec<Input>, u64), CommandError> {
+if trial.request.no_recorded {
+trial.check.recorded.clear();
+return Ok((Vec::new(), 0));
+}
+let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
+let load = || -> Result<_, FileError> {
         let mut all: Vec<Option<Input>> = Vec::new();
-        if let Some(case_file) = &setup.case_file {
+        if let Some(case_file) = &trial.stated.problem.case_file {
             all.extend(folder.load(case_file)?.into_iter().map(|cases| cases.map(Input::from)));
         }
-        if arguments.problem.is_none() {
+        if statement.builtin.is_none() && statement.file.is_none() {
             all.extend(
                 folder
-                    .load_others(setup.case_file.as_ref())?
+                    .load_others(trial.stated.problem.case_file.as_ref())?
                     .into_iter()
                     .map(|cases| cases.map(Input::from)),
             );
         }
-        for (bytes, is_own) in folder.inputs(&setup.inputs_names)? {
+        for (bytes, is_own) in folder.inputs(&trial.stated.inputs_names)? {
             // Another problem's input counts only as far as the declaration vouches for it.
-            match given::whole_input(bytes, setup)
+            match given::whole_input(bytes, trial)
                 .ok()
-                .filter(|_| is_own || setup.case_file.is_some())
+                .filter(|_| is_own || trial.is_declared())
             {
-                Some(input) if is_own || has_declared_lines(&input, setup) => all.push(Some(input)),
+                Some(input) if is_own || has_declared_lines(&input, trial) => all.push(Some(input)),
                 Some(input) => all.extend([None, Some(input.cases.into())]),
                 None => all.push(None),
             }
         }
         Ok(all)
     };
-    let all = load().map_err(Stop::usage)?;
+    let all = load().map_err(CommandError::usage)?;
     let left_out = all.iter().filter(|input| input.is_none()).count() as u64;
     Ok((all.into_iter().flatten().unique().collect(), left_out))
 }
 
-/// An input is kept whole where no line of cases would make the same bytes.
-pub fn save(arguments: &Arguments, setup: &Setup, record: &mut CheckRecord) -> Result<(), Stop> {
-    if let Some(case_file) = &setup.case_file {
-        arguments
-            .saved
-            .folder()
-            .save_failure(case_file, record, "found by check")
-            .map_err(not_saved)?;
-    }
-    let Some(found) = &record.findings.counterexample else { return Ok(()) };
-    let input = found.verbatim.as_deref().unwrap_or(found.input.as_bytes());
+/// Saves the counterexample, if that is asked for. An input is kept whole where no line of cases
+/// would make the same bytes.
+pub fn save(trial: &Trial, record: &mut CheckRecord, origin: &str) -> Result<(), CommandError> {
+if !trial.request.save { return Ok(()); }
+let not_saved = |error| CommandError::usage(error).at("the case was not saved");
+let folder = trial.request.case_dir()?;
+if let Some(case_file) = &trial.stated.problem.case_file {
+folder.save_failure(case_file, record, origin).map_err(not_saved)?;
+}
+let Some(found) = &record.findings.counterexample else { return Ok(()) };
+    let input = found.bytes();
     let cases =
-        setup.case_file.as_ref().and_then(|file| file.limits.read_sequence(&found.case).ok());
+        trial.stated.problem.case_file.as_ref().and_then(|file| file.limits.read_sequence(&found.case).ok());
     if cases.is_some_and(|cases| {
-        found.verbatim.is_none() || written_out(&cases, setup).as_bytes() == input
+        found.verbatim.is_none() || written_out(&cases, trial).as_bytes() == input
     }) {
         return Ok(());
     }
     let (path, is_new) =
-        arguments.saved.folder().save_input(&setup.inputs_names[0], input).map_err(not_saved)?;
+        folder.save_input(&trial.stated.inputs_names[0], input).map_err(not_saved)?;
     record.findings.notes.push(saved_note(&path, is_new));
     Ok(())
 }
 
-fn written_out(cases: &[Case], setup: &Setup) -> String {
+fn written_out(cases: &[Case], trial: &Trial) -> String {
     let mut lines = String::new();
     for case in cases {
-        setup.check.domain.write_input(case, &mut lines);
+        trial.check.domain.write_input(case, &mut lines);
         lines.push('\n');
     }
-    setup.framing.frame(cases.len(), lines)
+    trial.framing().frame(cases.len(), lines)
 }
 
 /// Whether its bytes have as many words on each line as the declaration puts there.
-pub fn has_declared_lines(input: &Input, setup: &Setup) -> bool {
+pub fn has_declared_lines(input: &Input, trial: &Trial) -> bool {
     let shape = |text: &str| {
         text.lines().map(|line| words(line).count()).filter(|&count| count > 0).collect_vec()
     };
     let bytes = input.verbatim.as_deref().unwrap_or_default();
-    shape(&String::from_utf8_lossy(bytes)) == shape(&written_out(&input.cases, setup))
+    shape(&String::from_utf8_lossy(bytes)) == shape(&written_out(&input.cases, trial))
 }

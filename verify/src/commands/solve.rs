@@ -1,103 +1,128 @@
-//! `counterplay solve` for a problem file.
+//! `solve`: a judge's input in, the right answers out.
 
-use std::io::Write;
+use std::io::{self, Read};
 use std::path::Path;
 
-use serde_json::json;
-
-use super::own::OwnProblem;
-use super::{Status, Stop, print, text_file};
-use crate::domain::Decimal;
-use crate::engine::{FORMAT, RunOptions};
+use super::lines::{LineError, Lines};
+use crate::domain::{Decimal, words};
+use crate::engine::RunOptions;
 use crate::judge::compare::Exactly;
-use crate::judge::{BatchInput, Oracle, Solution};
-use crate::lang::{self, Limit};
-use crate::text::{printable, quoted};
+use crate::judge::{Equations, Solution};
+use crate::lang::{Limit, Outcome, Stop};
+use crate::problem::line::Method;
+use crate::problem::{Builtin, CommandError, Request, StatedProblem, text_file};
+use crate::text::printable;
 
 const NO_FRACTION: &str = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded";
 
-pub fn run(file: &str, input: &Path, is_exact: bool, json: bool) -> Result<Status, Stop> {
-    let (problem, domain, arguments) = OwnProblem::of_file(file, None)?;
-    if is_exact && problem.equations.is_none() {
-        return Err(Stop::usage("--exact needs a problem with an `oracle`"));
-    }
-    let text = text_file::read(input)?;
-    let (words, count) = problem.protocol.settings.framing.unframe(&text);
-    let (cases, _) = domain.read_all(&text, &words).map_err(Stop::usage)?;
-    if let Some(count) = count.filter(|count| count.parse() != Ok(cases.len())) {
-        return Err(Stop::usage(format!(
-            "it opens with the count {}, but has {} cases",
-            quoted(count),
-            cases.len()
-        )));
-    }
+/// Where answers go as soon as they are known.
+pub trait AnswerSink {
+    /// Comes first, once the problem and the input are known to be usable.
+    fn begin(&mut self, problem: &str) -> io::Result<()>;
 
-    let (mut answers, mut fault) = (Vec::new(), None);
-    for (nth, case) in cases.iter().enumerate() {
-        let answer = if is_exact {
-            ask(&problem, case, arguments.budget, Exactly::fractions, NO_FRACTION)
-        } else {
-            problem.answer(case, arguments.budget).and_then(|answer| match answer {
-                Ok((text, _)) => Ok(text),
-                // No precision answers this question, so asking it shows what ends the search for digits.
-                Err(_) => {
-                    let endless =
-                        |right: &Solution| right.settle(|_, _| Err(lang::Stop::Undecided));
-                    let unknown = format!("its digits are unknown, as {}", Limit::Precision);
-                    ask(&problem, case, arguments.budget, endless, &unknown)
-                }
-            })
+    /// `place` is the number of the line, or of the case if one may have several lines.
+    fn answer(&mut self, place: u64, text: &[u8]) -> io::Result<()>;
+
+    /// Comes before each wait for input, as whoever sends that may be waiting for an answer.
+    fn flush(&mut self) -> io::Result<()>;
+}
+
+/// The outer error is one of the sink. Answers before the inner one stand.
+type Solved = io::Result<Result<(), CommandError>>;
+
+/// `method` is not that of a candidate, as the request names those.
+pub fn run(request: &Request, path: &Path, method: Method, sink: &mut impl AnswerSink) -> Result<Solved, CommandError> {
+    let Some(builtin) = request.statement.builtin else {
+        if method == Method::Explained || !request.candidates.is_empty() {
+            return Err(CommandError::usage("--explain and --candidate are for built-in problems"));
+        }
+        return own_cases(request, path, method, sink);
+    };
+    if let Some(setting) = request.settings.iter().find(|setting| setting.key.states_problem) {
+        return Err(CommandError::usage(format!("`solve` takes no --{} for a built-in problem", setting.key.name)));
+    }
+    let method = match (&request.candidates[..], method) {
+        ([], Method::Explained) if !builtin.solver().explains() => return Err(CommandError::usage("--explain is for Euclid's game")),
+        ([], method) => method,
+        ([name], Method::Rounded) => Method::Candidate(builtin.candidate(name)?.0),
+        _ => return Err(CommandError::usage("--candidate cannot be used with another, or with --exact or --explain")),
+    };
+    let input = text_file::open(path).map_err(|error| CommandError::usage(format!("cannot open {path:?}: {error}")))?;
+    Ok(builtin_lines(builtin, Lines::new(text_file::decoded(input)), method, sink))
+}
+
+/// A built-in problem has one case on each line, and answers beyond any domain that can be declared.
+fn builtin_lines(builtin: &Builtin, mut input: Lines<impl Read>, method: Method, sink: &mut impl AnswerSink) -> Solved {
+    let (framing, solver, mut plain) = (builtin.framing(), builtin.solver(), Vec::new());
+    sink.begin(builtin.name)?;
+    for line in 1.. {
+        let refuse = |error: CommandError| Ok(Err(error.at(format!("line {line}"))));
+        let bytes = match input.read(|| sink.flush()) {
+            Ok(Some(bytes)) => bytes,
+            Ok(None) => break,
+            Err(LineError::Reading(error)) => return refuse(CommandError::usage(error)),
+            Err(LineError::Waiting(error)) => return Err(error),
         };
-        match answer {
-            Ok(answer) => {
-                answers.push(printable(&problem.protocol.swap_number(answer.as_bytes(), nth)))
-            }
-            Err(stop) => {
-                fault =
-                    Some(Stop { message: format!("case {}: {}", nth + 1, stop.message), ..stop });
-                break;
-            }
+        plain.clear();
+        if method == Method::Rounded && solver.solve_plain(bytes, &mut plain).is_some() {
+            sink.answer(line, &plain)?;
+            continue;
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let words: Vec<&str> = words(&text).collect();
+        if framing.is_terminator(&words) {
+            break;
+        }
+        match (!words.is_empty()).then(|| solver.solve(&words, method)) {
+            Some(Ok(answer)) => sink.answer(line, answer.as_bytes())?,
+            Some(Err(error)) => return refuse(error),
+            None => {}
         }
     }
-    let numbered: Vec<_> =
-        (1..).zip(&answers).map(|(line, answer)| json!({"line": line, "answer": answer})).collect();
-    let error = fault.as_ref().map(|fault| &fault.message);
-    let document =
-        json!({"format": FORMAT, "problem": problem.name, "answers": numbered, "error": error});
-    print(json, &document, |out| answers.iter().try_for_each(|answer| writeln!(out, "{answer}")))?;
-    fault.map_or(Ok(Status::Held), Err)
+    Ok(Ok(()))
+}
+
+fn own_cases(request: &Request, path: &Path, method: Method, sink: &mut impl AnswerSink) -> Result<Solved, CommandError> {
+    let stated = StatedProblem::with_answers(&request.statement)?;
+    if method == Method::Fraction && stated.equations.is_none() {
+        return Err(CommandError::usage("--exact needs a problem with an `oracle`"));
+    }
+    let (text, framing) = (text_file::read(path)?, &stated.protocol.settings.framing);
+    let (cases, _) = framing.read(&stated.problem.domain, &text).map_err(CommandError::usage)?;
+    let mut answer_all = || {
+        sink.begin(&stated.problem.name)?;
+        for (nth, case) in cases.iter().enumerate() {
+            match answer(&stated, case, method) {
+                Ok(text) => sink.answer(nth as u64 + 1, printable(&stated.protocol.swap_number(text.as_bytes(), nth)).as_bytes())?,
+                Err(error) => return Ok(Err(error.at(format!("case {}", nth + 1)))),
+            }
+        }
+        Ok(Ok(()))
+    };
+    Ok(answer_all())
+}
+
+fn answer(stated: &StatedProblem, case: &[Decimal], method: Method) -> Result<String, CommandError> {
+    if method == Method::Fraction {
+        return ask(stated, case, Exactly::fractions, NO_FRACTION);
+    }
+    match stated.problem.answer(case).map_err(|halt| stated.error(halt))? {
+        Ok(answer) => Ok(answer.text),
+        // No precision answers this question, so asking it shows what ends the search for digits.
+        Err(_) => ask(stated, case, |right| right.settle(|_, _| Err(Stop::Undecided)), &format!("its digits are unknown, as {}", Limit::Precision)),
+    }
 }
 
 /// What `question` makes of the equations' answer, or the reason that there is none. `undecided` is
 /// the reason if no precision is enough.
-fn ask(
-    problem: &OwnProblem,
-    case: &[Decimal],
-    budget: Option<u64>,
-    question: fn(&Solution) -> lang::Outcome<String>,
-    undecided: &str,
-) -> Result<String, Stop> {
-    let (cases, options) = (
-        [case].into_iter().collect(),
-        RunOptions { oracle_budget: budget, ..RunOptions::default() },
-    );
-    let (input, mut solutions) =
-        (BatchInput::new(&cases, &problem.protocol.format, &options), Vec::new());
-    problem
-        .equations
-        .iter()
-        .try_for_each(|equations| equations.answer(&input, &mut solutions))
-        .map_err(|halt| problem.stop(halt))?;
-    if let Some(Ok(solution)) = solutions.pop() {
-        match question(&solution) {
-            Ok(answer) => return Ok(answer),
-            Err(lang::Stop::Undecided) => {}
-            Err(stop) => drop(solution.gap(stop).map_err(|halt| problem.stop(halt))?),
-        }
+fn ask(stated: &StatedProblem, case: &[Decimal], question: fn(&Solution) -> Outcome<String>, undecided: &str) -> Result<String, CommandError> {
+    let options = RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
+    let ask = |equations: &Equations| equations.solution(case, &options).and_then(|right| question(&right));
+    match stated.equations.as_ref().map(|equations| (ask(equations), equations)) {
+        Some((Ok(answer), _)) => return Ok(answer),
+        None | Some((Err(Stop::Undecided), _)) => {}
+        Some((Err(stop), equations)) => drop(equations.account(stop, case).map_err(|halt| stated.error(halt))?),
     }
-    let notes = problem.judge.summary().notes.join("; ");
-    Err(Stop {
-        status: Status::NoVerdict,
-        message: if notes.is_empty() { undecided.into() } else { notes },
-    })
+    let notes = stated.problem.judge.summary().notes.join("; ");
+    Err(CommandError::no_verdict(if notes.is_empty() { undecided } else { &notes }))
 }

@@ -51,3 +51,8 @@ pub fn find(name: &str) -> Result<&'static Builtin, BuiltinError> {
         BuiltinError::NoProblem { name: name.into(), known }
     })
 }
+
+pub fn topic_of(problem: &Builtin) -> &'static Topic {
+    let has_it = |topic: &&Topic| topic.problems.iter().any(|own| own.name == problem.name);
+    REGISTRY.into_iter().find(has_it).expect("every built-in problem is in the registry")
+}

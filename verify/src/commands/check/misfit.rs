@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Arguments, Setup};
-use crate::cli::own::OwnProblem;
+use super::Trial;
+use crate::problem::Builtin;
 use crate::domain::{Case, words};
 use crate::engine::generate::random::Random;
 use crate::engine::{Findings, Kind, Observer, RunOptions, Verdict};
@@ -22,15 +22,14 @@ const TRIED: usize = 8;
 /// A wrong framing can leave a program waiting for its last line forever.
 const TIME: Duration = Duration::from_secs(1);
 
-struct Reading<'a> {
+struct Interpretation<'a> {
     judge: &'a dyn Judge<[u8]>,
     format: InputFormat,
     framing: &'a Framing,
 }
 
 pub fn hint(
-    arguments: &Arguments,
-    setup: &Setup,
+    trial: &Trial,
     findings: &Findings,
     observer: &dyn Observer,
 ) -> Option<String> {
@@ -39,9 +38,9 @@ pub fn hint(
             && found.verbatim.is_none()
             && ![Kind::Nondeterministic, Kind::UndefinedBehavior].contains(&found.kind)
     })?;
-    let ((subject, protocol), domain) =
-        (setup.subject.as_ref()?, &setup.case_file.as_ref().and(Some(&setup.check.domain))?);
-    let random = Random::new(&domain.with_short_arrays(4), 0);
+    let program = trial.program.as_ref().filter(|_| trial.is_declared())?;
+let (protocol, domain, statement) = (&trial.stated.protocol, &trial.check.domain, &trial.request.statement);
+let random = Random::new(&domain.with_short_arrays(4), 0);
     let others = (0..4 * TRIED as u64)
         .filter_map(|number| random.case(number))
         .filter(|case| protocol.admits(case))
@@ -55,40 +54,20 @@ pub fn hint(
         .collect_vec();
     let zeros = words(domain.write(&cases[0]).lines().next()?).map(|_| "0").join(" ");
     let ends = [zeros, "0".into(), "-1".into()].map(Framing::End);
-    let framings = [setup.framing.clone(), Framing::Count, Framing::Eof]
+    let framings = [trial.framing().clone(), Framing::Count, Framing::Eof]
         .into_iter()
         .chain(ends)
         .dedup()
         .collect_vec();
 
-    let builtin = arguments
-        .problem
-        .as_deref()
-        .filter(|_| arguments.file.is_none())
-        .and_then(|name| games::find(name).ok());
-    let mut judges = Vec::new();
-    if let Some(own) = builtin {
-        let topic = games::REGISTRY
-            .iter()
-            .find(|topic| topic.problems.iter().any(|problem| problem.name == own.name))?;
-        let siblings = topic
-            .problems
-            .iter()
-            .filter(|sibling| cases.iter().any(|case| sibling.limits().contains(case)));
-        for sibling in siblings.sorted_by_key(|sibling| sibling.name != own.name) {
-            let name = (sibling.name != own.name).then_some(sibling.name);
-            judges.push((
-                name,
-                sibling.judge(&arguments.builtin.tolerance()).ok()?,
-                sibling.format(sibling.framing()),
-                Some(sibling.limits()),
-            ));
-        }
-    } else {
-        judges.push((None, OwnProblem::new(arguments).ok()?.judge, protocol.format.clone(), None));
-    }
-
-    let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
+    let mut judges = vec![(None, trial.stated.problem.judge.clone(), protocol.format.clone(), None)];
+for sibling in statement.builtin.into_iter().flat_map(siblings) {
+let (judge, limits) = (sibling.judge(&statement.tolerance).ok()?, sibling.limits());
+if cases.iter().any(|case| limits.contains(case)) {
+judges.push((Some(sibling.name), judge, sibling.format(sibling.framing()), Some(limits)));
+}
+}
+let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
     let limits = Limits {
         time: TIME.min(protocol.settings.timeout),
         output: 1 << 20,
@@ -96,14 +75,14 @@ pub fn hint(
     };
     for framing in &framings {
         for (sibling, judge, format, own_limits) in
-            judges.iter().filter(|(sibling, ..)| sibling.is_some() || *framing != setup.framing)
+            judges.iter().filter(|(sibling, ..)| sibling.is_some() || framing != trial.framing())
         {
-            let reading = Reading { judge: &**judge, format: format.clone(), framing };
+            let reading = Interpretation { judge: &**judge, format: format.clone(), framing };
             let mut cases = cases
                 .iter()
                 .filter(|case| own_limits.as_ref().is_none_or(|limits| limits.contains(case)));
-            if cases.all(|case| reading.fits(&subject.plain, case, limits, &options)) {
-                let framing = (*framing != setup.framing)
+            if cases.all(|case| reading.fits(program, case, limits, &options)) {
+                let framing = (framing != trial.framing())
                     .then(|| shell::join(["--framing", &framing.to_string()]));
                 let change = sibling
                     .map(|name| format!("the problem {name}"))
@@ -119,19 +98,24 @@ pub fn hint(
     None
 }
 
+/// The other problems of the same game.
+fn siblings(own: &Builtin) -> impl Iterator<Item = &'static Builtin> {
+games::topic_of(own).problems.iter().filter(|other| other.name != own.name)
+}
+
 /// A note for a program that was written for a judge that names its files.
-pub fn files(setup: &Setup, findings: &Findings) -> Option<String> {
+pub fn files(trial: &Trial, findings: &Findings) -> Option<String> {
     let kind = findings.counterexample.as_ref()?.kind;
     let is_likely = findings.cases <= FIRST_CASES && kind != Kind::UndefinedBehavior
         || findings.failures == findings.cases;
-    (is_likely && setup.subject.as_ref()?.0.plain.opens_files()).then(|| {
+    (is_likely && trial.program.as_ref()?.opens_files()).then(|| {
         "it opens a file by name, as with `freopen`, but it must use standard input and output; \
          in C and C++, put such lines under `#ifndef ONLINE_JUDGE`"
             .into()
     })
 }
 
-impl Reading<'_> {
+impl Interpretation<'_> {
     fn fits(&self, program: &Program, case: &Case, limits: Limits, options: &RunOptions) -> bool {
         let batch = [case].into_iter().collect();
         let input = BatchInput::new(&batch, &self.format, options);

@@ -1,98 +1,62 @@
-//! `counterplay check`
+//! `check`: the given input, or else the stored tests and a search.
 
-mod arguments;
-mod given;
 mod misfit;
-mod package;
-pub mod replay_line;
-pub mod saved;
 mod second_look;
-mod setup;
 mod stored_tests;
-mod subject;
-mod test_folder;
 
-use crate::engine::{CheckRecord, Plan, Run, RunOptions};
+use super::{SavedRun, Trial, given, saved};
+use crate::engine::{CheckRecord, Observer, Plan, Run, RunOptions};
+use crate::problem::{CommandError, Request};
 
-pub use arguments::Arguments;
-
-use super::progress::Progress;
-use super::{Status, Stop, conclude, print_checks, problem_file};
-pub use setup::Setup;
-
-pub fn run(mut arguments: Arguments, json: bool) -> Result<Status, Stop> {
-    if let Some(complete) = problem_file::complete(&arguments, "check")? {
-        arguments = complete;
-        arguments.junit.withdraw("the run did not finish");
+pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, CommandError> {
+    if request.candidates.len() + usize::from(!request.command.is_empty()) != 1 {
+        return Err(CommandError::usage("name the program to check after --, or else one built-in solution or formula with --candidate"));
+    } else if request.shard.is_some() && !request.exhaustive {
+        return Err(CommandError::usage("--shard needs --exhaustive"));
     }
-    arguments.follow_package().map_err(|error| Stop::usage(format!("--tests: {error}")))?;
-    let arguments = &arguments;
-    super::signals::listen()?;
-    let mut setup = Setup::new(arguments)?;
-    setup.prepare(arguments)?;
-    let build = arguments.plan().shard.and_then(|_| setup.build());
-    let (given, progress) = (given::input(arguments, &setup)?, Progress::start()?);
-    let mut record = match given {
-        Some(input) => {
-            second_look::without_servers(&setup, || Ok(setup.check.run_input(&input, &progress)))?
-        }
-        None => match stored_tests::run(arguments, &mut setup, &progress)? {
+    // A given case may lie outside the default domain.
+    if let Some(builtin) = request.statement.builtin.filter(|_| request.first_among("case stdin").is_some())
+        && request.statement.input.replace(builtin.limits.into()).is_some()
+    {
+        return Err(CommandError::usage("a given case of a built-in problem needs no --input"));
+    }
+    request.follow_package()?;
+    let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str))?;
+    let build = request.shard.and_then(|_| trial.build());
+    let mut record = match given::input(&trial)? {
+        Some(input) => second_look::without_servers(&trial, || Ok(trial.check.run_input(&input, observer)))?,
+        None => match stored_tests::run(&mut trial, observer)? {
             Some(record) => record,
-            None => search(&mut setup, arguments, &progress)?,
+            None => search(&mut trial, observer)?,
         },
     };
-    second_look::name_silent_case(arguments, &setup, &mut record);
-    record.findings.notes.extend(misfit::hint(arguments, &setup, &record.findings, &progress));
-    record.findings.notes.extend(misfit::files(&setup, &record.findings));
-    drop(progress);
-    setup.finish(&mut record)?;
+    second_look::name_silent_case(&trial, &mut record);
+    record.findings.notes.extend(misfit::hint(&trial, &record.findings, observer));
+    record.findings.notes.extend(misfit::files(&trial, &record.findings));
+    trial.finish(&mut record)?;
     if let Some(shard) = &mut record.findings.shard {
-        shard.setup = arguments.setup();
-        shard.build = build;
+        (shard.setup, shard.build) = (request.statement.fingerprint(), build);
     }
-    if record.findings.counterexample.as_ref().is_none_or(|found| found.replay.is_none()) {
-        replay_line::attach(&mut record, arguments, &setup);
-    }
-
-    // A failure to save must not cost the user the report.
-    let saved = if arguments.save { saved::save(arguments, &setup, &mut record) } else { Ok(()) };
-    let run = Run::of_checks(arguments.search.seed, vec![record]);
-    conclude(&run, print_checks(json, &run).and(saved).and(arguments.junit.write(&run)))
+    let saved = saved::save(&trial, &mut record, "found by check");
+    Ok((Run::of_checks(request.seed(), vec![record]), saved))
 }
 
-fn search(
-    setup: &mut Setup,
-    arguments: &Arguments,
-    progress: &Progress,
-) -> Result<CheckRecord, Stop> {
-    let (mut saved, mut left_out) = (Vec::new(), 0);
-    if arguments.no_recorded {
-        setup.check.recorded.clear();
-    } else {
-        (saved, left_out) = saved::load(arguments, setup)?;
+fn search(trial: &mut Trial, observer: &dyn Observer) -> Result<CheckRecord, CommandError> {
+    let (saved, left_out) = saved::load(trial)?;
+    let (plan, check) = (trial.request.plan(), &trial.check);
+    trial.validate(|validator| validator.try_out(&RunOptions { observer, ..RunOptions::default() }))?;
+    if let (Some(limit), true) = (&check.narrowed, plan.exhaustive) {
+        return Err(CommandError::usage(format!("{limit}, so it cannot exhaust this domain; narrow it with --input")));
     }
-    setup.validate(|validator| {
-        validator.try_out(&RunOptions { observer: progress, ..RunOptions::default() })
-    })?;
-    let Setup { check, narrowed, .. } = &*setup;
-    if let (Some(limit), true) = (&narrowed, arguments.exhaustive) {
-        return Err(Stop::usage(format!(
-            "{limit}, so it cannot exhaust this domain; narrow it with --input"
-        )));
-    }
-
-    progress.label(&check.problem);
+    observer.label(&check.problem);
     let run = |time| {
-        let plan = arguments.plan();
-        check.run_after(&saved, &Plan { time: plan.time.or(time), ..plan }, progress).map_err(|too_large| {
-            Stop::usage(format!("{too_large}, which is too many for --exhaustive; narrow it with --input, or split it with --shard"))
+        check.run_after(&saved, &Plan { time: plan.time.or(time), ..plan }, observer).map_err(|too_large| {
+            CommandError::usage(format!("{too_large}, which is too many for --exhaustive; narrow it with --input, or split it with --shard"))
         })
     };
-    let mut record = second_look::without_servers(setup, || run(None))?;
+    let mut record = second_look::without_servers(trial, || run(None))?;
     second_look::one_at_a_time(&mut record, |time| run(time).ok());
-    second_look::without_silent_cases(arguments, setup, &mut record, || {
-        second_look::without_servers(setup, || run(None))
-    })?;
+    second_look::without_silent_cases(trial, &mut record, || second_look::without_servers(trial, || run(None)))?;
     if left_out > 0 {
         record.findings.saved.get_or_insert_default().left_out += left_out;
     }

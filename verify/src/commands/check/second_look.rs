@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Arguments, Setup};
-use crate::cli::Stop;
+use super::Trial;
+use crate::problem::{CommandError, Silent};
 use crate::engine::{CheckRecord, Kind, Outcome, Smallest};
-use crate::games::{self, Silent};
+
 use crate::text::quoted;
 
 /// How long to look for a failure that did not recur, where the check itself has no clock.
@@ -14,12 +14,12 @@ const SECOND_LOOK: Duration = Duration::from_secs(10);
 /// A failure is confirmed by plain launches. If those do not show it, the fork server may be to
 /// blame, so the check is made again without.
 pub fn without_servers(
-    setup: &Setup,
-    check: impl Fn() -> Result<CheckRecord, Stop>,
-) -> Result<CheckRecord, Stop> {
+    trial: &Trial,
+    check: impl Fn() -> Result<CheckRecord, CommandError>,
+) -> Result<CheckRecord, CommandError> {
     let first = check()?;
     if !first.findings.is_disputed
-        || setup.programs.iter().filter(|program| program.stop_forking()).count() == 0
+        || trial.stated.programs.iter().filter(|program| program.stop_forking()).count() == 0
     {
         return Ok(first);
     }
@@ -63,25 +63,24 @@ quoted(&found)));
 }
 
 /// Present if the statement says nothing of a case of the counterexample.
-fn silence(arguments: &Arguments, setup: &Setup, record: &CheckRecord) -> Option<Silent> {
-    let silent = games::find(arguments.problem.as_deref()?).ok()?.cases().silent?;
+fn silence(trial: &Trial, record: &CheckRecord) -> Option<Silent> {
+    let silent = trial.program.as_ref().and(trial.request.statement.builtin)?.cases().silent?;
     let cases =
-        setup.check.domain.read_sequence(&record.findings.counterexample.as_ref()?.case).ok()?;
+        trial.check.domain.read_sequence(&record.findings.counterexample.as_ref()?.case).ok()?;
     cases.iter().any(|case| (silent.is_such)(case)).then_some(silent)
 }
 
 /// A program's failure on such a case is reported only if it has no other.
 pub fn without_silent_cases(
-    arguments: &Arguments,
-    setup: &Setup,
+    trial: &Trial,
     record: &mut CheckRecord,
-    search: impl FnOnce() -> Result<CheckRecord, Stop>,
-) -> Result<(), Stop> {
-    let (Some(silent), Some((_, protocol))) = (silence(arguments, setup, record), &setup.subject)
+    search: impl FnOnce() -> Result<CheckRecord, CommandError>,
+) -> Result<(), CommandError> {
+    let Some(silent) = silence(trial, record)
     else {
         return Ok(());
     };
-    protocol.leave_out(silent.is_such);
+    trial.stated.protocol.leave_out(silent.is_such);
     let mut others = search()?;
     let findings = &mut record.findings;
     let Some(mut found) = others.findings.counterexample.take() else {
@@ -94,7 +93,7 @@ pub fn without_silent_cases(
     let first =
         findings.counterexample.as_ref().map(|first| quoted(&first.case)).unwrap_or_default();
     // A sweep's counts are those of the whole domain.
-    if !arguments.exhaustive {
+    if !trial.request.exhaustive {
         *findings = others.findings;
     }
     findings.notes.push(format!(
@@ -107,8 +106,8 @@ pub fn without_silent_cases(
     Ok(())
 }
 
-pub fn name_silent_case(arguments: &Arguments, setup: &Setup, record: &mut CheckRecord) {
-    if let Some(silent) = silence(arguments, setup, record).filter(|_| setup.subject.is_some()) {
+pub fn name_silent_case(trial: &Trial, record: &mut CheckRecord) {
+    if let Some(silent) = silence(trial, record) {
         record.findings.notes.insert(
             0,
             format!("the statement says nothing of {}, so a judge may not test this", silent.about),

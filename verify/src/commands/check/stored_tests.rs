@@ -1,242 +1,182 @@
 //! `--tests`: a setter's inputs with their answers. They are run before any search, and the
-//! declaration, the validator and the reference are held to them.
+//! declaration, the validator and the oracle are held to them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::subject::Subject;
-use super::{Arguments, Setup, given, saved, second_look, test_folder};
-use crate::cli::{Status, Stop, own, replay_command};
-use crate::engine::{
-    Check, CheckRecord, Counterexample, Input, Kind, Observer, Outcome, Plan, Share,
-};
-use crate::games;
-use crate::judge::compare::real_places::RealPlaces;
+use itertools::Itertools;
+
+use super::{Trial, second_look};
+use crate::commands::{given, replay_line, saved};
+use crate::engine::{Check, CheckRecord, Input, Kind, Observer, Outcome, Plan, RunOptions};
+use crate::judge::compare::real_places::{Numbers, RealPlaces};
 use crate::judge::compare::words::Words;
-use crate::judge::compare::{AnswerForm, Tolerance};
-use crate::judge::{Computed, Framing, Judge};
-use crate::problem::case_dir::read_text;
+use crate::judge::{Computed, Framing};
+use crate::problem::request::{package, test_folder};
+use crate::problem::text_file::read_text;
+use crate::problem::{CommandError, Problem};
 use crate::process::run::Program;
-use crate::process::{Checker, Protocol, Settings};
+use crate::process::{ProgramRunner, Protocol, Settings};
 use crate::text::counted;
 
-struct Test {
+struct StoredTest {
     path: PathBuf,
-    bytes: Vec<u8>,
+    /// The file as one case, whose value is the test's number.
+    whole: Input,
     answer: Vec<u8>,
     /// Its cases, if there is a declaration.
     declared: Option<Input>,
 }
 
 /// The record, if the check ends here: with a failure, or as there is nothing else to try.
-pub fn run(
-    arguments: &Arguments,
-    setup: &mut Setup,
-    observer: &dyn Observer,
-) -> Result<Option<CheckRecord>, Stop> {
-    let (Some(folder), Some((subject, _))) = (&arguments.tests, &setup.subject) else {
-        return Ok(None);
+pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Result<Option<CheckRecord>, CommandError> {
+    let statement = &trial.request.statement;
+    let (Some(folder), Some(program)) = (&statement.tests, &trial.program) else { return Ok(None) };
+    let tests = load(folder, trial)?;
+    // A judge's limit is for the file, however many cases that has.
+    let protocol = Protocol::generated(Arc::default(), Settings { framing: Framing::Single, ..statement.settings() });
+    let problem = as_problem(&tests, trial, &protocol)?;
+    let check_of = |program: &Arc<Program>, is_sanitized| {
+        let runner = ProgramRunner::new(program.clone(), protocol.clone(), problem.judge.clone(), is_sanitized);
+        problem.check(&trial.check.subject, Box::new(runner))
     };
-    let tests = load(folder, setup)?;
-    let (checker, mut reference) =
-        (own::checker(arguments)?, own::helper("--ref", &arguments.reference, arguments)?);
-    let is_exact =
-        setup.equations.is_some() || (arguments.problem.is_some() && arguments.file.is_none());
+    let judged = |check: &Check, test: &StoredTest| second_look::without_servers(trial, || Ok(check.run_input(&test.whole, observer)));
+    let (subject, mut reference) = (check_of(program, true), trial.stated.reference.as_ref().map(|own| check_of(own, false)));
     let (mut last, mut differing) = (None, Vec::new());
     for test in &tests {
-        let judged = |subject: &Subject| {
-            let check = test.check(subject, checker.clone(), arguments, setup)?;
-            let input =
-                Input { cases: vec![vec![0.into()]], verbatim: Some(test.bytes.clone().into()) };
-            second_look::without_servers(setup, || Ok(check.run_input(&input, observer)))
-        };
-        if let Some(plain) = reference.clone() {
+        test.hold_validator(trial, observer)?;
+        match reference.as_ref().map(|check| judged(check, test)).transpose()?.and_then(|record| record.findings.counterexample) {
             // A brute force gives out at some size, and the tests come in order of size.
-            match judged(&Subject { plain, is_sanitized: false })?.findings.counterexample {
-                Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => {
-                    reference = None
-                }
-                Some(found) => {
-                    let message = format!(
-                        "the reference fails {:?}: it gives {}, not {}",
-                        test.path, found.got, found.expected
-                    );
-                    return Err(Stop { status: Status::NoVerdict, message });
-                }
-                None => {}
+            Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => reference = None,
+            Some(found) => {
+                let (path, got, expected) = (&test.path, found.got, found.expected);
+                return Err(CommandError::no_verdict(format!("the reference fails {path:?}: it gives {got}, not {expected}")));
             }
+            None => test.hold_oracle(trial, observer)?,
         }
-        if is_exact && let Some(found) = test.against_oracle(arguments, setup, observer)? {
-            let oracle =
-                if setup.equations.is_some() { "the equations fail" } else { "the oracle fails" };
-            let message = format!(
-                "{oracle} {:?}: the stored answer is {}, not {}",
-                test.path, found.got, found.expected
-            );
-            return Err(Stop { status: Status::NoVerdict, message });
+        let record = judged(&subject, test)?;
+        // One test may be too few to try a checker out, so a doubt about it counts only after the last.
+        if record.outcome != Outcome::Fail && record.findings.stopped == problem.judge.summary().doubt {
+            last = Some(record);
+        } else if let Some(failure) = test.explain(record, trial, observer)? {
+            return Ok(Some(failure));
+        } else {
+            differing.push(&test.path);
         }
-        let record = last.insert(judged(subject)?);
-        if record.outcome == Outcome::Pass {
-            continue;
-        }
-        let note = format!("it fails the stored test {:?}", test.path);
-        if let Some(input @ Input { cases, .. }) =
-            test.declared.as_ref().filter(|_| record.outcome == Outcome::Fail)
-        {
-            let mut shrunk = setup.check.replay(
-                cases,
-                &Plan { seed: arguments.search.seed, ..Plan::EXHAUSTIVE },
-                observer,
-            );
-            if shrunk.outcome == Outcome::Fail {
-                shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
-                shrunk.findings.notes.push(note + ", from which this was shrunk");
-                return Ok(Some(shrunk));
-            } else if is_exact
-                && record
-                    .findings
-                    .counterexample
-                    .as_ref()
-                    .is_some_and(|found| found.kind == Kind::WrongAnswer)
-                && setup.check.run_input(input, observer).outcome == Outcome::Pass
-            {
-                differing.push(&test.path);
-                continue;
-            }
-        }
-        record.findings.scope = format!("the stored test {:?}", test.path);
-        if let Some(found) = &mut record.findings.counterexample {
-            found.input_file = Some(test.path.to_string_lossy().into());
-            let mut words: Vec<_> = std::env::args_os().skip(1).collect();
-            if let Some(at) =
-                words.iter().take_while(|word| *word != "--").position(|word| word == "--json")
-            {
-                words.remove(at);
-            }
-            found.replay = Some(replay_command::command(words));
-        }
-        return Ok(last);
     }
-
     let passed = counted(tests.len() as u64, "stored test");
-    let mut notes = Vec::from_iter(differing.first().map(|path| {
-        format!("on {}, such as {path:?}, its answers differ from the stored ones, but the oracle accepts them", counted(differing.len() as u64, "stored test"))
+    let goes_on = (trial.is_declared() || statement.generator.is_some()) && problem.judge.summary().doubt.is_none();
+    trial.stated.notes.extend(differing.first().map(|path| {
+        let tests = counted(differing.len() as u64, "stored test");
+        format!("on {tests}, such as {path:?}, its answers differ from the stored ones, but the oracle accepts them")
     }));
-    let goes_on = setup.case_file.is_some() || arguments.generator.is_some();
-    notes.extend(goes_on.then(|| format!("it passed {passed}")));
-    setup.notes.extend(notes);
+    trial.stated.notes.extend(goes_on.then(|| format!("it passed {passed}")));
     Ok(last.filter(|_| !goes_on).map(|mut record| {
         let (findings, cases) = (&mut record.findings, tests.len() as u64);
-        (findings.scope, findings.cases, findings.largest_error) =
-            (format!("the {passed}"), cases, None);
-        findings
-            .strategies
-            .iter_mut()
-            .chain(&mut findings.oracles)
-            .for_each(|Share { cases: own, .. }| *own = cases);
+        (findings.scope, findings.cases, findings.largest_error) = (format!("the {passed}"), cases, None);
+        findings.strategies.iter_mut().chain(&mut findings.oracles).for_each(|share| share.cases = cases);
         record
     }))
 }
 
 /// The shortest first.
-fn load(folder: &Path, setup: &Setup) -> Result<Vec<Test>, Stop> {
-    let mut tests = Vec::new();
-    let files =
-        test_folder::list(folder).map_err(|error| Stop::usage(format!("--tests: {error}")))?;
-    for [path, answer_path] in files {
-        let refuse = |cause: &dyn std::fmt::Display| Stop::usage(format!("{path:?}: {cause}"));
-        let [bytes, answer] = [&path, &answer_path]
-            .map(|file| File::open(file).and_then(read_text).map_err(|cause| refuse(&cause)));
-        let (bytes, answer) = (bytes?, answer?);
-        let declared =
-            setup.case_file.as_ref().map(|_| given::whole_input(bytes.clone(), setup)).transpose();
-        let declared = declared
-            .map_err(|cause| refuse(&format!("it does not fit the declaration: {cause}")))?;
-        if declared.as_ref().is_some_and(|input| input.cases.len() != 1)
-            && setup.framing == Framing::Single
-        {
-            return Err(refuse(
-                &"it does not fit the declaration: it is not one case; see --framing",
-            ));
-        }
-        tests.push(Test { path, bytes, answer, declared });
+fn load(folder: &Path, trial: &Trial) -> Result<Vec<StoredTest>, CommandError> {
+    let files = test_folder::list(folder).map_err(|error| CommandError::usage(error).at("--tests"))?;
+    let read = |path: &PathBuf| File::open(path).and_then(read_text).map_err(|cause| CommandError::in_file(path, cause));
+    let texts = files.into_iter().map(|[path, answer]| Ok::<_, CommandError>((read(&path)?, read(&answer)?, path)));
+    let mut texts: Vec<_> = texts.try_collect()?;
+    texts.sort_by_key(|(bytes, ..)| bytes.len());
+    let test = |(number, (bytes, answer, path)): (u64, (Vec<u8>, _, PathBuf))| {
+        let declared = trial.is_declared().then(|| match given::whole_input(bytes.clone(), trial)? {
+            input if input.cases.len() != 1 && *trial.framing() == Framing::Single => Err("it is not one case; see --framing".to_owned()),
+            input => Ok(input),
+        });
+        let declared = declared.transpose().map_err(|cause| CommandError::in_file(&path, format!("it does not fit the declaration: {cause}")));
+        let whole = Input { cases: vec![vec![number.into()]], verbatim: Some(bytes.into()) };
+        declared.map(|declared| StoredTest { path, whole, answer, declared })
+    };
+    let tests: Vec<_> = (0..).zip(texts).map(test).try_collect()?;
+    let is_misplaced = |test: &&StoredTest| test.declared.as_ref().is_some_and(|input| !saved::has_declared_lines(input, trial));
+    match tests.iter().filter(is_misplaced).collect_vec() {
+        misplaced if 2 * misplaced.len() > tests.len() => Err(CommandError::in_file(
+            &misplaced[0].path,
+            "its lines, like those of most tests, do not break where the declaration's do; check each `;`",
+        )),
+        _ => Ok(tests),
     }
-    let misplaced = tests.iter().filter(|test| {
-        test.declared.as_ref().is_some_and(|input| !saved::has_declared_lines(input, setup))
-    });
-    if let (Some(test), true) = (misplaced.clone().next(), 2 * misplaced.count() > tests.len()) {
-        return Err(Stop::usage(format!(
-            "{:?}: its lines, like those of most tests, do not break where the declaration's do; check each `;`",
-            test.path
-        )));
-    }
-    tests.sort_by_key(|test| test.bytes.len());
-    Ok(tests)
 }
 
-impl Test {
-    /// Judges the stored answer as if a program had printed it.
-    fn against_oracle(
-        &self,
-        arguments: &Arguments,
-        setup: &Setup,
-        observer: &dyn Observer,
-    ) -> Result<Option<Counterexample>, Stop> {
-        let (Some((_, protocol)), Some(input)) = (&setup.subject, &self.declared) else {
-            return Ok(None);
-        };
-        let judge = match arguments.problem.as_deref().filter(|_| arguments.file.is_none()) {
-            Some(name) => games::find(name)?.judge(&Tolerance {
-                ignore_case: arguments.ignore_case,
-                ..arguments.builtin.tolerance()
-            })?,
-            None => own::OwnProblem::new(arguments)?.judge,
-        };
-        let file = tempfile::NamedTempFile::new().map_err(Stop::usage)?;
-        std::fs::write(&file, &self.answer).map_err(Stop::usage)?;
-        let plain =
-            Program::new(vec!["cat".into(), file.path().into()]).map_err(Stop::usage)?.into();
-        let runner = Subject { plain, is_sanitized: false }.runner(protocol.clone(), judge);
-        let check = Check {
-            oracle_budget: arguments.budget,
-            ..Check::new("", "", runner, protocol.cases())
-        };
-        Ok(check.run_input(input, observer).findings.counterexample)
+/// The problem whose cases are the tests' numbers, and whose right answers are the stored ones.
+fn as_problem(tests: &[StoredTest], trial: &Trial, protocol: &Protocol) -> Result<Problem<'static>, CommandError> {
+    let (statement, reals) = (&trial.request.statement, RealPlaces::default());
+    let answers = tests.iter().map(|test| test.answer.clone()).inspect(|answer| reals.learn(answer)).collect_vec();
+    let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| Some(answers[case[0].whole::<usize>()].clone()));
+    // A stored answer is a whole file, so the place of a number in it tells nothing.
+    let numbers = if statement.tolerates_counts { Numbers::Reals } else { reals.anywhere() };
+    let tolerance = statement.tolerance.for_printed_answers();
+    let exactly = tolerance.comparison(trial.check.domain.width(), None).map_err(CommandError::usage)?;
+    let problem = Problem::new(protocol.cases(), match trial.stated.checker.clone() {
+        Some(program) => Arc::new((oracle, statement.checker(program, &protocol.settings, true))),
+        None => Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
+    });
+    Ok(Problem { name: trial.check.problem.clone(), format: protocol.format.clone(), ..problem })
+}
+
+fn has_exact_oracle(trial: &Trial) -> bool {
+    trial.stated.equations.is_some() || trial.request.statement.builtin.is_some()
+}
+
+impl StoredTest {
+    fn hold_validator(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
+        let (Some(validator), Some(bytes)) = (&trial.stated.validator, &self.whole.verbatim) else { return Ok(()) };
+        let said = validator.rejection(bytes, &RunOptions { observer, ..RunOptions::default() });
+        let said = said.map_err(|halt| trial.stated.error(halt))?;
+        said.map_or(Ok(()), |said| Err(CommandError::in_file(&self.path, format!("the validator rejects it: {said}"))))
     }
 
-    /// The whole file is one case, whose right answer is the stored one.
-    fn check(
-        &self,
-        subject: &Subject,
-        checker: Option<Arc<Program>>,
-        arguments: &Arguments,
-        setup: &Setup,
-    ) -> Result<Check<'static>, Stop> {
-        // A judge's limit is for the file, however many cases that has.
-        let settings = Settings { framing: Framing::Single, ..arguments.settings(Framing::Single) };
-        let (answer, reals) = (self.answer.clone(), RealPlaces::default());
-        reals.learn(&answer);
-        let oracle =
-            Computed::new("the stored answer", Duration::ZERO, move |_| Some(answer.clone()));
-        let mut words = Words::exact(arguments.ignore_case, AnswerForm::LikeExpected);
-        if let Some(closeness) = own::closeness(arguments, setup.check.domain.width())? {
-            words = words.within(closeness, move |_, _| reals.anywhere());
+    /// Has an exact oracle judge the stored answer, as if a program had printed it.
+    fn hold_oracle(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
+        let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else { return Ok(()) };
+        let file = tempfile::NamedTempFile::new().map_err(CommandError::usage)?;
+        std::fs::write(&file, &self.answer).map_err(CommandError::usage)?;
+        let cat = Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
+        let (problem, protocol) = (&trial.stated.problem, trial.stated.protocol.clone());
+        let check = problem.check("", Box::new(ProgramRunner::new(cat.into(), protocol, problem.judge.clone(), false)));
+        let Some(found) = check.run_input(input, observer).findings.counterexample else { return Ok(()) };
+        let oracle = if trial.stated.equations.is_some() { "the equations fail" } else { "the oracle fails" };
+        let (path, got, expected) = (&self.path, found.got, found.expected);
+        Err(CommandError::no_verdict(format!("{oracle} {path:?}: the stored answer is {got}, not {expected}")))
+    }
+
+    /// The report on a test that the subject did not pass, shrunk if its cases are declared. `None`
+    /// if an exact oracle accepts the subject's answers.
+    fn explain(&self, mut record: CheckRecord, trial: &Trial, observer: &dyn Observer) -> Result<Option<CheckRecord>, CommandError> {
+        let (Self { path, .. }, statement) = (self, &trial.request.statement);
+        let kind = record.findings.counterexample.as_ref().map(|found| found.kind);
+        let is_of_words = kind.is_some_and(|kind| [Kind::WrongAnswer, Kind::MissingOutput].contains(&kind));
+        let has_rule = statement.has_checker() || statement.tolerance.is_approximate() || has_exact_oracle(trial);
+        if let Some(checker) = statement.tests.as_deref().and_then(package::own_checker).filter(|_| is_of_words && !has_rule) {
+            return Err(CommandError::no_verdict(format!(
+                "its answer to {path:?} is not the stored one, but the package has a checker; add --checker {checker:?}"
+            )));
         }
-        let judge: Box<dyn Judge<[u8]>> = match checker {
-            Some(program) => Box::new((
-                oracle,
-                Checker::new(program, own::convention(arguments), settings.clone(), true),
-            )),
-            None => Box::new((oracle, words)),
-        };
-        let protocol = Protocol::generated(Arc::default(), settings);
-        Ok(Check::new(
-            &setup.check.problem,
-            &setup.check.subject,
-            subject.runner(protocol.clone(), judge),
-            protocol.cases(),
-        ))
+        if let Some(input) = self.declared.as_ref().filter(|_| kind.is_some()) {
+            let mut shrunk = trial.check.replay(&input.cases, &Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE }, observer);
+            if shrunk.outcome == Outcome::Fail {
+                shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
+                shrunk.findings.notes.push(format!("it fails the stored test {path:?}, from which this was shrunk"));
+                return Ok(Some(shrunk));
+            } else if has_exact_oracle(trial) && kind == Some(Kind::WrongAnswer) && trial.check.run_input(input, observer).outcome == Outcome::Pass {
+                return Ok(None);
+            }
+        }
+        record.findings.scope = format!("the stored test {path:?}");
+        if let Some(found) = &mut record.findings.counterexample {
+            found.input_file = Some(path.to_string_lossy().into());
+            found.replay = Some(replay_line::of_whole_check(trial));
+        }
+        Ok(Some(record))
     }
 }

@@ -1,154 +1,118 @@
-//! `counterplay export`
+//! `export`: a problem's tests in a folder, as Kattis lays them out.
 
 mod manifest;
-mod own;
 mod plan;
+mod test_set;
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::engine::FORMAT;
-use crate::games;
-use crate::games::test_set::{Test, test_set};
-use clap::Args;
+use counterplay_core::exact::rounding::nearest_double;
 use itertools::Itertools;
-use serde_json::json;
+use plan::FilePlan;
+use test_set::{Test, test_set};
 
-use super::{Status, Stop, print, problem_file};
-use plan::Plan;
+use crate::games::ruin::USUAL_ULPS;
+use crate::lang::USUAL_BUDGET;
+use crate::problem::{CommandError, Request, StatedProblem, Statement};
 
-const DATA: &str = "data";
+pub const DATA: &str = "data";
 const SAMPLE: &str = "data/sample";
 const SECRET: &str = "data/secret";
 const PROBLEM_YAML: &str = "problem.yaml";
-
 const MAX_NAMES_SHOWN: usize = 6;
+/// Hundreds of cases are needed, so unless a budget is set each gets this part of the usual.
+const BUDGET_PART: u64 = 16;
 
-#[derive(Args)]
-#[command(after_help = "Example: counterplay export poj2348 euclid")]
-pub struct Arguments {
-    /// A problem that `list` shows, or a problem file
-    problem: String,
-
-    /// The folder for problem.yaml, data/sample and data/secret
-    dir: PathBuf,
-
-    /// Fields that replace the problem's own, as in 'p:0.00..1.00 q:0.00..1.00'
-    #[arg(long, value_name = "SPEC")]
-    input: Option<String>,
-
-    /// For online-judge-tools: name the answers NAME.out, and write no problem.yaml
-    #[arg(long)]
-    oj: bool,
-
-    /// Replace an earlier export. Tests that you changed are moved to a backup folder
-    #[arg(long)]
-    force: bool,
-
-    /// The seed of the random cases
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    seed: u64,
+pub struct Destination<'a> {
+    pub dir: &'a Path,
+    /// Whether it is for online-judge-tools, which has answers in `.out` files and no `problem.yaml`.
+    pub is_for_oj: bool,
+    /// Whether an earlier export may be replaced.
+    pub force: bool,
 }
 
-/// What `problem.yaml` says.
-struct Heading {
-    name: String,
-    about: &'static str,
-    validator_flags: String,
+/// What an export did. Its paths begin with the folder.
+pub struct Exported {
+    pub problem: String,
+    pub tests: usize,
+    pub cases: usize,
+    pub files: Vec<PathBuf>,
+    pub kept: Vec<PathBuf>,
+    pub backup: Option<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments, json: bool) -> Result<Status, Stop> {
-    let Arguments { problem, dir, input, seed, .. } = arguments;
-    let (tests, problem) = if problem_file::is_named(problem) {
-        own::tests(problem, input.as_deref(), *seed)?
-    } else {
-        let problem = games::find(problem)?;
-        let source = problem.test_source(input.as_deref())?;
-        (
-            test_set(&source, *seed)?,
-            Heading {
-                name: problem.name.into(),
-                about: problem.about,
-                validator_flags: source.validator_flags,
-            },
-        )
-    };
-    let problem = &problem;
-    let plan = Plan::new(dir, files(problem, &tests, arguments.oj)).map_err(Stop::usage)?;
-    if let Some(path) = plan.back_up.iter().chain(&plan.delete).next().filter(|_| !arguments.force)
-    {
-        return Err(Stop::usage(format!(
-            "{:?} exists, so nothing was written; --force replaces it",
-            dir.join(path)
-        )));
+pub fn run(request: &Request, Destination { dir, is_for_oj, force }: Destination) -> Result<Exported, CommandError> {
+    let statement = &request.statement;
+    if statement.has_checker() {
+        return Err(CommandError::usage("export writes tests that have one right answer, so it takes no `checker`"));
     }
-    let backup = plan.apply(dir).map_err(Stop::usage)?;
-    for warning in warnings(arguments, problem, &plan, backup.as_deref()) {
-        // The tests are written, so a closed standard error is no reason to fail.
-        let _ = writeln!(io::stderr(), "counterplay: warning: {warning}");
+    let mut stated = StatedProblem::with_answers(statement)?;
+    let problem = &mut stated.problem;
+    problem.oracle_budget.get_or_insert(USUAL_BUDGET / BUDGET_PART);
+    if let Some(file) = &problem.case_file {
+        problem.recorded.extend(request.case_dir()?.load(file).map_err(CommandError::usage)?.into_iter().flatten().flatten());
     }
+    let (tests, problem) = (test_set(&stated, statement.builtin, request.seed())?, stated.problem.name);
 
-    let cases: usize = tests.iter().map(|test| test.cases).sum();
-    let name = |path: &PathBuf| dir.join(path).to_string_lossy().into_owned();
-    let document = json!({
-        "format": FORMAT,
-        "problem": problem.name,
-        "cases": cases,
-        "files": plan.write.iter().map(|(path, _)| name(path)).collect_vec(),
-        "kept": plan.keep.iter().map(name).collect_vec(),
-        "backup": backup.as_deref().map(Path::to_string_lossy),
-    });
-    print(json, &document, |out| {
-        writeln!(out, "Wrote {cases} cases in {} tests to {:?}.", tests.len(), dir.join(DATA))
-    })?;
-    Ok(Status::Held)
+    // It has no `name`, as Kattis's tools refuse a name that comes without a statement.
+    let about = statement.builtin.map_or("tests from counterplay", |builtin| builtin.about);
+    let flags = format!("validator_flags: {}", validator_flags(statement));
+    let yaml = (PROBLEM_YAML.into(), format!("# {}: {about}\n{flags}\n", problem.escape_debug()));
+    let files = tests.iter().flat_map(|test| files(test, is_for_oj)).chain((!is_for_oj).then_some(yaml));
+    let plan = FilePlan::new(dir, files.collect()).map_err(CommandError::usage)?;
+    if let Some(path) = plan.back_up.iter().chain(&plan.delete).next().filter(|_| !force) {
+        return Err(CommandError::usage(format!("{:?} exists, so nothing was written; --force replaces it", dir.join(path))));
+    }
+    let backup = plan.apply(dir).map_err(CommandError::usage)?;
+    Ok(Exported {
+        problem,
+        tests: tests.len(),
+        cases: tests.iter().map(|test| test.cases).sum(),
+        files: plan.write.iter().map(|(path, _)| dir.join(path)).collect(),
+        kept: plan.keep.iter().map(|path| dir.join(path)).collect(),
+        warnings: warnings(dir, &plan, backup.as_deref(), (!is_for_oj).then_some(&flags)),
+        backup,
+    })
 }
 
 /// Each file's path within the folder, and its text.
-fn files(problem: &Heading, tests: &[Test], oj: bool) -> Vec<(PathBuf, String)> {
-    let data = tests.iter().flat_map(|test| {
-        let stem = Path::new(if test.is_sample { SAMPLE } else { SECRET }).join(&test.name);
-        let answers = stem.with_extension(if oj { "out" } else { "ans" });
-        [(stem.with_extension("in"), test.input.clone()), (answers, test.answers.clone())]
-    });
-    data.chain((!oj).then(|| (PROBLEM_YAML.into(), problem_yaml(problem)))).collect()
+fn files(test: &Test, is_for_oj: bool) -> [(PathBuf, String); 2] {
+    let stem = Path::new(if test.is_sample { SAMPLE } else { SECRET }).join(&test.name);
+    let answers = stem.with_extension(if is_for_oj { "out" } else { "ans" });
+    [(stem.with_extension("in"), test.input.clone()), (answers, test.answers.clone())]
 }
 
-/// It has no `name`, as Kattis's tools refuse a name that comes without a statement.
-fn problem_yaml(problem: &Heading) -> String {
-    format!("# {}: {}\n{}\n", problem.name.escape_debug(), problem.about, flags_line(problem))
+/// The flags under which Kattis's default validator judges as a check does.
+fn validator_flags(Statement { tolerance, builtin, .. }: &Statement) -> String {
+    let has_doubles = builtin.map(|builtin| builtin.solver().answers_in_doubles());
+    let ulps = has_doubles.map_or(tolerance.ulps, |has| has.then(|| tolerance.ulps.unwrap_or(USUAL_ULPS)));
+    // Of ulps, the relative tolerance is for normal answers and the absolute for subnormal ones. Any
+    // wider absolute tolerance would pass 0 for a tiny number.
+    let sizes = match ulps {
+        Some(ulps) => [f64::EPSILON, 0f64.next_up()].map(|ulp| Some(ulp * ulps as f64)),
+        None => [&tolerance.relative, &tolerance.absolute].map(|size| size.as_ref().map(nearest_double)),
+    };
+    let numbers = match sizes {
+        [Some(one), Some(other)] if one == other => vec![format!("float_tolerance {one:e}")],
+        _ => ["relative", "absolute"].iter().zip(sizes).filter_map(|(kind, size)| Some(format!("float_{kind}_tolerance {:e}", size?))).collect(),
+    };
+    let has_case = !tolerance.ignore_case && has_doubles != Some(true);
+    has_case.then(|| "case_sensitive".into()).into_iter().chain(numbers).join(" ")
 }
 
-fn flags_line(problem: &Heading) -> String {
-    format!("validator_flags: {}", problem.validator_flags)
-}
-
-fn warnings(
-    Arguments { dir, oj, .. }: &Arguments,
-    problem: &Heading,
-    plan: &Plan,
-    backup: Option<&Path>,
-) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if let Some(backup) = backup {
-        let moved = names(&plan.back_up);
-        warnings.push(format!("files that may hold your work were moved to {backup:?}: {moved}"));
-    }
-    let (yaml, data): (Vec<_>, Vec<_>) =
-        plan.keep.iter().cloned().partition(|path| path == PROBLEM_YAML);
-    if !data.is_empty() {
-        let kept = names(&data);
-        warnings.push(format!("files that export did not write stay among the tests: {kept}"));
-    }
-    if !yaml.is_empty() && !oj {
-        let (path, needed) = (dir.join(PROBLEM_YAML), flags_line(problem));
-        let text = fs::read_to_string(&path).unwrap_or_default();
-        if !text.lines().any(|line| line.trim_end() == needed) {
-            warnings.push(format!("your {path:?} was kept, but these tests need `{needed}`"));
-        }
-    }
-    warnings
+/// `flags` is the line that `problem.yaml` needs, if there is to be one.
+fn warnings(dir: &Path, plan: &FilePlan, backup: Option<&Path>, flags: Option<&String>) -> Vec<String> {
+    let (yaml, data): (Vec<_>, Vec<_>) = plan.keep.iter().cloned().partition(|path| path == PROBLEM_YAML);
+    let path = dir.join(PROBLEM_YAML);
+    let is_missing = |flags: &&String| !fs::read_to_string(&path).unwrap_or_default().lines().any(|line| line.trim_end() == *flags);
+    let warnings = [
+        backup.map(|backup| format!("files that may hold your work were moved to {backup:?}: {}", names(&plan.back_up))),
+        (!data.is_empty()).then(|| format!("files that export did not write stay among the tests: {}", names(&data))),
+        flags.filter(|_| !yaml.is_empty()).filter(is_missing).map(|flags| format!("your {path:?} was kept, but these tests need `{flags}`")),
+    ];
+    warnings.into_iter().flatten().collect()
 }
 
 fn names(paths: &[PathBuf]) -> String {

@@ -8,25 +8,25 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::games::test_set::is_test_name;
+use super::test_set::is_test_name;
 
 use super::manifest::{MANIFEST, Manifest};
 use super::{DATA, PROBLEM_YAML, SAMPLE, SECRET};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {path:?}: {source}")]
-pub struct FileError {
+pub struct ExportError {
     action: &'static str,
     path: PathBuf,
     source: io::Error,
 }
 
-fn cannot(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FileError {
-    move |source| FileError { action, path: path.into(), source }
+fn cannot(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> ExportError {
+    move |source| ExportError { action, path: path.into(), source }
 }
 
 #[derive(Default)]
-pub struct Plan {
+pub struct FilePlan {
     /// The new files, with their texts.
     pub write: Vec<(PathBuf, String)>,
     /// An export's files, unchanged since.
@@ -37,8 +37,8 @@ pub struct Plan {
     pub keep: Vec<PathBuf>,
 }
 
-impl Plan {
-    pub fn new(dir: &Path, files: Vec<(PathBuf, String)>) -> Result<Self, FileError> {
+impl FilePlan {
+    pub fn new(dir: &Path, files: Vec<(PathBuf, String)>) -> Result<Self, ExportError> {
         let (old, new) = (Manifest::read(dir), Manifest::of(&files));
         let manifests = || old.iter().chain([&new]);
         let is_unchanged = |path: &Path| manifests().any(|manifest| manifest.matches(dir, path));
@@ -74,7 +74,7 @@ impl Plan {
 
     /// Returns the backup folder, if one was needed. The old manifest is deleted last and the new
     /// one written last, so the next export can clear up after one that stopped half-way.
-    pub fn apply(&self, dir: &Path) -> Result<Option<PathBuf>, FileError> {
+    pub fn apply(&self, dir: &Path) -> Result<Option<PathBuf>, ExportError> {
         let backup = (!self.back_up.is_empty()).then(|| self.move_to_backup(dir)).transpose()?;
         for path in self.delete.iter().map(|path| dir.join(path)) {
             fs::remove_file(&path).map_err(cannot("delete", &path))?;
@@ -89,7 +89,7 @@ impl Plan {
         Ok(backup)
     }
 
-    fn move_to_backup(&self, dir: &Path) -> Result<PathBuf, FileError> {
+    fn move_to_backup(&self, dir: &Path) -> Result<PathBuf, ExportError> {
         let mut names = (1u64..).map(|number| dir.join(format!("backup-{number}")));
         let backup = names.find(|path| path.symlink_metadata().is_err()).expect("a name is free");
         fs::create_dir(&backup).map_err(cannot("create", &backup))?;
@@ -107,7 +107,7 @@ fn create_parent(path: &Path) -> io::Result<()> {
 }
 
 /// What lies in the two folders of tests, or beside them.
-fn data_entries(dir: &Path) -> Result<BTreeSet<PathBuf>, FileError> {
+fn data_entries(dir: &Path) -> Result<BTreeSet<PathBuf>, ExportError> {
     let mut paths = BTreeSet::new();
     for folder in [DATA, SAMPLE, SECRET].map(Path::new) {
         let full = dir.join(folder);

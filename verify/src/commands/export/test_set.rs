@@ -1,14 +1,16 @@
 //! A small test set for a judge, in which every case has one right answer.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
 
-use super::{Builtin, BuiltinError};
-use crate::domain::{Case, Decimal, Domain};
+use crate::domain::{Case, Decimal};
 use crate::engine::RunOptions;
 use crate::engine::generate::edges;
 use crate::engine::generate::large::Large;
 use crate::engine::generate::random::{Random, uniform};
 use crate::judge::{BatchInput, InputFormat, NoAnswer};
+use crate::problem::{Builtin, CommandError, StatedProblem};
 
 /// Few enough for a slow but right program, and enough to show state that is left over.
 const CASES_IN_A_FILE: usize = 100;
@@ -33,59 +35,21 @@ pub struct Test {
     pub answers: String,
 }
 
-type Answer<'a> = dyn Fn(&[Decimal]) -> Result<String, NoAnswer> + 'a;
-type Edges<'a> = dyn Fn(&Domain) -> Vec<Case> + 'a;
-type Numbering<'a> = dyn Fn(&str, usize) -> String + 'a;
-
-/// What a test set is made from.
-pub struct TestSource<'a> {
-    pub domain: Domain,
-    pub format: InputFormat,
-    pub cases_per_input: usize,
-    pub has_large: bool,
-    pub samples: Vec<Case>,
-    pub recorded: Vec<Case>,
-    pub edges: Box<Edges<'a>>,
-    /// A case that may not be sent, or that has several right answers, is undefined here.
-    pub answer: Box<Answer<'a>>,
-    /// Gives an answer the number of its place in a file, if answers have those.
-    pub number: Box<Numbering<'a>>,
-    /// The flags under which Kattis's default validator judges as a check does.
-    pub validator_flags: String,
+/// The problem's recorded cases are among the tests.
+pub fn test_set(stated: &StatedProblem, builtin: Option<&Builtin>, seed: u64) -> Result<Vec<Test>, CommandError> {
+let StatedProblem { problem, protocol, .. } = stated;
+let (domain, per_file) = (&problem.domain, protocol.settings.max_cases().min(CASES_IN_A_FILE));
+let fault = RefCell::new(None);
+// A case that may not be sent, or that has several right answers, is undefined here.
+let only_answer = |case: &[Decimal]| {
+let is_ambiguous = builtin.is_some_and(|builtin| !builtin.solver().has_one_answer(case));
+if !protocol.admits(case) || is_ambiguous || fault.borrow().is_some() {
+return Err(NoAnswer::Undefined);
 }
-
-impl Builtin {
-    /// `input` replaces fields of the domain, as for a check.
-    pub fn test_source(&self, input: Option<&str>) -> Result<TestSource<'_>, BuiltinError> {
-        let (domain, traits) = (self.domain(input)?, self.cases());
-        let terminator = self.framing().terminator(&domain);
-        let answer = move |case: &[Decimal]| {
-            let is_sent = (traits.is_specified)(case)
-                && terminator.as_ref().is_none_or(|terminator| !terminator.opens(case));
-            is_sent.then(|| self.solver().only_answer(case)).flatten().ok_or(NoAnswer::Undefined)
-        };
-        Ok(TestSource {
-            format: self.format(self.framing()),
-            cases_per_input: usize::MAX,
-            has_large: false,
-            samples: self.samples.iter().filter_map(|(text, _)| domain.read(text).ok()).collect(),
-            recorded: self.recorded(),
-            edges: Box::new(traits.edges),
-            answer: Box::new(answer),
-            number: Box::new(|answer, _| answer.into()),
-            validator_flags: if self.solver().answers_in_doubles() {
-                flags_for_ulps(1)
-            } else {
-                CASE_SENSITIVE.into()
-            },
-            domain,
-        })
-    }
-}
-
-pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinError> {
-    let (domain, per_file) = (&source.domain, source.cases_per_input.min(CASES_IN_A_FILE));
-    // There are fewer than 100 files, however few cases each may have.
+let answer = problem.answer(case).map_err(|halt| fault.replace(Some(halt))).unwrap_or(Err(NoAnswer::Unknown))?;
+(!answer.is_tie).then_some(answer.text).ok_or(NoAnswer::Undefined)
+};
+// There are fewer than 100 files, however few cases each may have.
     let first = |most: usize, files: usize, cases: &mut dyn Iterator<Item = Case>| {
         let (most, mut values, mut unknown) = (most.min(files * per_file), 0, 0);
         let answered = cases
@@ -94,7 +58,7 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinErro
             .filter(|case| domain.contains(case))
             .map_while(|case| {
                 let answer = (values < MAX_GROUP_VALUES && unknown < MAX_UNKNOWN)
-                    .then(|| (source.answer)(&case))?;
+                    .then(|| only_answer(&case))?;
                 (values, unknown) =
                     (values + case.len(), unknown + usize::from(answer == Err(NoAnswer::Unknown)));
                 Some(answer.ok().map(|answer| (case, answer)))
@@ -103,12 +67,14 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinErro
     };
 
     let (random, large) = (Random::new(domain, seed), Large::new(domain, seed));
-    let large_files = if source.has_large { LARGE } else { 0 };
-    let short = if source.has_large { domain.with_short_arrays(100) } else { domain.clone() };
+    let has_large = builtin.is_none() && domain.has_arrays();
+let samples = builtin.iter().flat_map(|builtin| builtin.samples);
+let large_files = if has_large { LARGE } else { 0 };
+    let short = if has_large { domain.with_short_arrays(100) } else { domain.clone() };
     let mut groups: [_; GROUPS.len()] = [
-        first(usize::MAX, 3, &mut source.samples.iter().cloned()),
-        first(usize::MAX, 20, &mut source.recorded.iter().cloned()),
-        first(EDGES, 50 - large_files, &mut edges::of(domain, &source.edges).into_iter()),
+        first(usize::MAX, 3, &mut samples.filter_map(|(text, _)| domain.read(text).ok())),
+        first(usize::MAX, 20, &mut problem.recorded.iter().cloned()),
+        first(EDGES, 50 - large_files, &mut edges::of(domain, &*problem.hints.edges).into_iter()),
         first(RANDOM, 12, &mut (0..20_000).step_by(7).filter_map(|number| random.case(number))),
         first(RANDOM, 12, &mut uniform(&short, seed)),
         first(
@@ -119,10 +85,11 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinErro
                 .filter_map(|number| large.case(number)),
         ),
     ];
-    if groups[0].is_empty() {
+    fault.take().map_or(Ok(()), |halt| Err(stated.error(halt)))?;
+if groups[0].is_empty() {
         // Samples are published, so no saved counterexample may be one.
         let others =
-            groups[2..].iter().flatten().filter(|(case, _)| !source.recorded.contains(case));
+            groups[2..].iter().flatten().filter(|(case, _)| !problem.recorded.contains(case));
         groups[0] = others.take(3).cloned().collect();
     }
     let files = GROUPS.into_iter().zip(&groups).flat_map(|(kind, cases)| {
@@ -132,14 +99,14 @@ pub fn test_set(source: &TestSource, seed: u64) -> Result<Vec<Test>, BuiltinErro
         is_sample: kind == "sample",
         name: format!("{number:02}-{kind}"),
         cases: cases.len(),
-        input: stdin(&source.format, cases),
+        input: stdin(&problem.format, cases),
         answers: cases
             .iter()
             .enumerate()
-            .map(|(nth, (_, answer))| (source.number)(answer, nth) + "\n")
+            .map(|(nth, (_, answer))| String::from_utf8_lossy(&protocol.swap_number(answer.as_bytes(), nth)).into_owned() + "\n")
             .collect(),
     });
-    Some(tests.collect_vec()).filter(|tests| !tests.is_empty()).ok_or(BuiltinError::NoTests)
+    Some(tests.collect_vec()).filter(|tests| !tests.is_empty()).ok_or(CommandError::usage("no case of this domain has just one right answer"))
 }
 
 /// Whether [`test_set`] could give a test this name.
@@ -149,14 +116,7 @@ pub fn is_test_name(name: &str) -> bool {
     })
 }
 
-pub const CASE_SENSITIVE: &str = "case_sensitive";
 
-/// The relative tolerance is for normal answers, and the absolute for subnormal ones. Any wider
-/// absolute tolerance would pass 0 for a tiny number.
-pub fn flags_for_ulps(ulps: u64) -> String {
-    let (relative, absolute) = (f64::EPSILON * ulps as f64, 0f64.next_up() * ulps as f64);
-    format!("float_relative_tolerance {relative:e} float_absolute_tolerance {absolute:e}")
-}
 
 fn stdin(format: &InputFormat, cases: &[(Case, String)]) -> String {
     let batch = cases.iter().map(|(case, _)| case).collect();

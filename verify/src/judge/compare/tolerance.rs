@@ -52,6 +52,11 @@ impl Tolerance {
         self.relative.is_some() || self.absolute.is_some() || self.ulps.is_some() || self.only_measures
     }
 
+    /// The part that applies where the right answer is already rounded or reduced.
+    pub fn for_printed_answers(&self) -> Self {
+        Self { digits: None, tie_window: None, modulus: None, ..self.clone() }
+    }
+
     /// `inputs` is the width of the domain's floats, and `answers` that of the subject's answers if
     /// those are floats and not decimals.
     pub fn comparison(&self, inputs: Option<Width>, answers: Option<Width>) -> Result<Exactly, ToleranceError> {

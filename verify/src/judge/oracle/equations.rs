@@ -223,17 +223,22 @@ impl Equations {
         Ok(Solution::new(self.clone(), case, budget, precision, &value))
     }
 
-    /// Works out one case, at the least precision that decides `question`.
+    pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Outcome<Solution> {
+let mut machine = self.machine(self.first_precision(options));
+let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
+self.put_back(machine);
+solution
+}
+
+/// Works out one case, at the least precision that decides `question`.
     pub fn ask<T>(
         &self,
         case: &[Decimal],
         options: &RunOptions,
         mut question: impl FnMut(&mut Arithmetic, &[Item]) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut machine = self.machine(self.first_precision(options));
-        let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
-        self.put_back(machine);
-        heeding(&|| options.observer.is_interrupted(), || solution?.settle(&mut question))
+        let solution = self.solution(case, options)?;
+heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question))
     }
 
     /// The value again, at the least precision from this one on that gives one.

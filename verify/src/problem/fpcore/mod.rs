@@ -14,11 +14,11 @@ use translate::{Format, Translator};
 
 pub struct Core {
     pub name: String,
-    pub problem: Result<Problem, Unsupported>,
+    pub translation: Result<Translation, Unsupported>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct Translation {
     pub input: String,
     /// The real value, where the precondition holds.
     pub oracle: String,
@@ -59,9 +59,9 @@ pub fn read(source: &str) -> Result<Vec<Core>, SourceError> {
             own.as_ref().and_then(|own| property(own.properties, ":name").or(own.identifier));
         Core {
             name: name.map_or(format!("FPCore {number}"), ToString::to_string),
-            problem: own.map_or_else(
+            translation: own.map_or_else(
                 || Err(Unsupported::Malformed(item.to_string())),
-                |own| problem(&own, &benchmarks),
+                |own| translation(&own, &benchmarks),
             ),
         }
     };
@@ -123,7 +123,7 @@ fn precision(properties: &[Sexp], outer: Format) -> Result<Format, Unsupported> 
     }
 }
 
-fn problem<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Problem, Unsupported> {
+fn translation<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Translation, Unsupported> {
     let Benchmark { properties, body, .. } = *own;
     let format = precision(properties, Format::Float(Width::Double))?;
     // A benchmark in real numbers is given doubles, and its answer is rounded once.
@@ -161,7 +161,7 @@ fn problem<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Problem,
     // With no field in it, the formula may have no real number, and would then be exact.
     let is_constant = lang::compile(&rounded.with_definitions(&formula), &[]).is_ok();
     let formula = if is_constant { format!("{width}({formula})") } else { formula };
-    Ok(Problem {
+    Ok(Translation {
         input: fields.collect_vec().join(" "),
         oracle: real.with_definitions(&value),
         formula: rounded.with_definitions(&formula),

@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 pub use page::html;
 
+use crate::commands::accuracy::{Measured, Measurement};
 use super::check::{left_unjudged, rows};
 use super::colours::{BOLD, DIM};
-use crate::domain::Domain;
+
 use crate::engine::{Accuracy, Distance, Stretch, Unit, Worst};
 use crate::text::{counted, grouped, printable, shortened};
 
@@ -30,20 +31,7 @@ const CLASSES: [(usize, &str); 8] = [
 const MAX_STRETCHES: usize = 4;
 const COLUMNS: usize = 200;
 
-pub struct Subject {
-    pub name: String,
-    /// Or why it could not be.
-    pub measured: Result<Measured, String>,
-}
 
-pub struct Measured {
-    pub domain: Domain,
-    pub accuracy: Accuracy,
-    /// For the worst case and the worst finite one: the operation that loses the digits.
-    pub blames: [Option<String>; 2],
-    /// Errors above this are large.
-    pub large: Distance,
-}
 
 fn ulps(error: Distance) -> String {
     if error == Distance::INFINITE { "an infinite error".into() } else { counted(error.0, "ulp") }
@@ -138,7 +126,7 @@ impl Measured {
     }
 }
 
-impl Subject {
+impl Measurement {
     fn worst(&self) -> Result<(&Measured, &Worst), &str> {
         let measured = self.measured.as_ref().map_err(String::as_str)?;
         let reason = measured.accuracy.stopped.as_deref().unwrap_or_default();
@@ -189,7 +177,7 @@ impl Subject {
 }
 
 /// `bound` is the largest error that is allowed.
-pub fn text(out: &mut impl Write, subject: &Subject, bound: Option<Distance>) -> io::Result<()> {
+pub fn text(out: &mut impl Write, subject: &Measurement, bound: Option<Distance>) -> io::Result<()> {
     let passed = subject.worst().ok().zip(bound).filter(|((_, worst), most)| worst.error > *most);
     let verdict =
         passed.map_or(String::new(), |(_, most)| format!(", which is more than {}", ulps(most)));

@@ -5,7 +5,7 @@ use std::io;
 use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
-use super::{Measured, Subject};
+use super::{Measured, Measurement};
 use crate::engine::{Curve, Distance};
 use crate::games::plot::{Axis, Ink, Layer, Panel, Shape};
 use crate::report::svg;
@@ -18,8 +18,8 @@ const CEILING: f64 = 20.0;
 const INKS: [Ink; 4] = [Ink::Warm, Ink::Cool, Ink::Guide, Ink::Shade(2)];
 
 /// The subjects of one problem share their pictures.
-pub fn html(problems: &[Vec<Subject>]) -> io::Result<String> {
-    let subject = |subject: &Subject| {
+pub fn html(problems: &[Vec<Measurement>]) -> io::Result<String> {
+    let subject = |subject: &Measurement| {
         let rows = subject
             .measured
             .iter()
@@ -27,7 +27,7 @@ pub fn html(problems: &[Vec<Subject>]) -> io::Result<String> {
             .map(|(label, text)| vec![label.into(), printable(text.as_bytes())]);
         context! { title => subject.title(), headline => subject.headline(), rows => rows.collect_vec() }
     };
-    let problem = |subjects: &Vec<Subject>| {
+    let problem = |subjects: &Vec<Measurement>| {
         // The plotting crate has escaped the labels.
         let panels: Vec<_> =
             panels(subjects).map(|panel| svg(&panel).map(Value::from_safe_string)).try_collect()?;
@@ -41,7 +41,7 @@ pub fn html(problems: &[Vec<Subject>]) -> io::Result<String> {
         .map_err(io::Error::other)
 }
 
-fn panels(subjects: &[Subject]) -> impl Iterator<Item = Panel> {
+fn panels(subjects: &[Measurement]) -> impl Iterator<Item = Panel> {
     let measured = subjects
         .iter()
         .filter_map(|subject| Some((subject, &subject.measured.as_ref().ok()?.accuracy.curves)))
