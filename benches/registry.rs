@@ -1,12 +1,14 @@
 //! For each regime of each game: every candidate alone, every oracle alone, and the whole check.
 
 use std::hint::black_box;
+use std::ops::Range;
 use std::time::Duration;
 
 use counterplay::internals::domain::{Batch, Case};
 use counterplay::internals::engine::RunOptions;
-use counterplay::internals::games::bench::{Regime, Workload};
-use counterplay::internals::games::{REGISTRY, Request, Topic};
+use counterplay::internals::games::bench::Regime;
+use counterplay::internals::games::{REGISTRY, Topic};
+use counterplay::internals::judge::compare::Tolerance;
 use criterion::measurement::WallTime;
 use criterion::{
     BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
@@ -34,21 +36,20 @@ fn registry(criterion: &mut Criterion) {
 fn bench_regime(group: &mut BenchmarkGroup<WallTime>, topic: &Topic, regime: &Regime) {
     let cases = regime.cases(CASES);
     let batches: Vec<Batch> = cases.chunks(STRETCH).map(Batch::from_iter).collect();
-    let request = Request { input: Some(regime.input.into()), ..Request::default() };
     // A candidate for 32-bit integers sits out the regimes with larger numbers.
     let checks = regime.problem.candidates().into_iter();
-    let checks = checks.filter_map(|candidate| regime.problem.check(candidate.name, &request).ok());
+    let checks = checks.filter_map(|candidate| regime.problem.check(candidate.name, Some(regime.input), &Tolerance::default()).ok());
     for check in checks.filter(|check| cases.iter().all(|case: &Case| check.domain.contains(case)))
     {
         if let Some(alone) = regime.problem.workload(&check.subject, &cases) {
             bench(group, format!("candidate/{}", check.subject), alone);
         }
-        let whole: Workload = Box::new(|numbers| {
+        let whole = |numbers: Range<usize>| {
             black_box(
                 check.runner.judge(&batches[numbers.start / STRETCH], &RunOptions::default()),
             );
-        });
-        bench(group, format!("check/{}", check.subject), whole);
+};
+bench(group, format!("check/{}", check.subject), whole);
     }
     for oracle in topic.oracles {
         if let Some(workload) = (oracle.prepare)(&cases) {
@@ -57,7 +58,7 @@ fn bench_regime(group: &mut BenchmarkGroup<WallTime>, topic: &Topic, regime: &Re
     }
 }
 
-fn bench(group: &mut BenchmarkGroup<WallTime>, name: String, workload: Workload) {
+fn bench(group: &mut BenchmarkGroup<WallTime>, name: String, workload: impl Fn(Range<usize>)) {
     let mut first = 0;
     group.bench_function(name, |bencher| {
         bencher.iter(|| {

@@ -7,7 +7,7 @@ use counterplay::internals::engine::generate::Source;
 use counterplay::internals::engine::generate::random::uniform;
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::{RunOptions, Verdict};
-use counterplay::internals::judge::compare::Closeness;
+use counterplay::internals::judge::compare::Tolerance;
 use counterplay::internals::judge::compare::{Exactly, Match};
 use counterplay::internals::judge::{BatchInput, Equations, Framing, InputFormat, Judge};
 
@@ -114,7 +114,8 @@ fn compare(bench: &Bench, row: &Row) -> Result<()> {
         let rule = match row.against {
             STORM => Match::modulo(PRIME.into())?,
             MPMATH => {
-                Match::near(Closeness::within(Some((1, 1_000_000_000).into()), None, None)?, None)
+                let relative = Some((1, 1_000_000_000).into());
+Tolerance { relative, ..Tolerance::default() }.comparison(None, None)?.rule
             }
             _ => Match::Equal,
         };

@@ -8,11 +8,10 @@ use anyhow::{Result, ensure};
 use counterplay::Harness;
 use counterplay::internals::domain::{Batch, Domain, Width};
 use counterplay::internals::engine::{Check, Distance, Plan, RunOptions, Unobserved};
-use counterplay::internals::judge::compare::Closeness;
-use counterplay::internals::judge::compare::{Exactly, Match};
-use counterplay::internals::judge::compare::ulps::WithinUlps;
-use counterplay::internals::judge::{Equations, Formula, Framing, FunctionRunner, InputFormat};
-use counterplay::internals::problem::fpcore::{self, Problem};
+use counterplay::internals::judge::compare::Tolerance;
+use counterplay::internals::judge::{Equations, Formula};
+use counterplay::internals::problem::Problem;
+use counterplay::internals::problem::fpcore::{self, Translation};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
@@ -61,7 +60,7 @@ pub fn against_sampling(bench: &Bench, folder: &Path) -> Result<()> {
     let (mut all, mut tenfold, mut behind) = (0, 0, 0);
     for file in files {
         for core in fpcore::read(&std::fs::read_to_string(file)?)? {
-            let Ok(problem) = core.problem else { continue };
+            let Ok(problem) = core.translation else { continue };
             let check = check(&problem)?;
             let plan = Plan { exhaustive: false, time: Some(TIME_EACH), ..Plan::EXHAUSTIVE };
             let Some(worst) = check.accuracy(&plan, Distance::INFINITE, &Unobserved)?.worst else {
@@ -86,15 +85,11 @@ pub fn against_sampling(bench: &Bench, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn check(problem: &Problem) -> Result<Check<'static>> {
-    let domain: Domain = problem.input.parse()?;
-    let ulps = WithinUlps::measuring(domain.width().unwrap_or(Width::Double));
-    let (oracle, rule) = (Equations::new(&problem.oracle, &domain)?, Match::Ulps(ulps));
-    let formula = Formula::new(&problem.formula, &domain, None, Some(Closeness::Ulps(ulps)))?;
-    let (hints, format) = (oracle.hints(), InputFormat::declared(domain.clone(), Framing::Eof));
-    let judge = Box::new((oracle, Exactly { rule, ignore_case: false }));
-    let runner = FunctionRunner::<_, [u8]>::new(Arc::new(formula), judge, format);
-    Ok(Check { hints, ..Check::new("", "", Box::new(runner), domain) })
+fn check(core: &Translation) -> Result<Check<'static>> {
+let (domain, tolerance) = (core.input.parse::<Domain>()?, Tolerance { only_measures: true, ..Tolerance::default() });
+let (oracle, formula) = (Equations::new(&core.oracle, &domain)?, Formula::new(&core.formula, &domain, &tolerance)?);
+let (hints, judge) = (oracle.hints(), Arc::new((oracle, tolerance.comparison(domain.width(), None)?)));
+Ok(Problem { hints, ..Problem::<[u8]>::new(domain, judge) }.check_function("", Arc::new(formula)))
 }
 
 /// The largest error that all cores find with the same oracle. Half of the cases are uniform over

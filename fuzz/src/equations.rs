@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::lang::{
-    Arithmetic, Machine, Outcome, Precision, Relation, Stop, Value, Variable, compile, compile_in,
+    Arithmetic, Machine, Evaluated, Precision, Relation, Stop, Value, Variable, compile, compile_in,
 };
 
 const BUDGET: u64 = 100_000;
@@ -50,7 +50,7 @@ pub fn run(text: &str) {
     }
 }
 
-fn contradict(one: &Outcome<Value>, other: &Outcome<Value>) -> bool {
+fn contradict(one: &Evaluated<Value>, other: &Evaluated<Value>) -> bool {
     let mut arithmetic = Arithmetic { precision: Precision::HIGHEST, steps: u64::MAX };
     match (one, other) {
         (Ok(one), Ok(other)) => arithmetic.holds(Relation::Equal, one, other) == Ok(false),

@@ -11,7 +11,8 @@ use counterplay::domain::Decimal;
 use counterplay::internals::domain::{Case, Domain};
 use counterplay::internals::engine::generate::bytes;
 use counterplay::internals::engine::{Check, Unobserved, Verdict};
-use counterplay::internals::games::{self, Request};
+use counterplay::internals::games;
+
 use counterplay::internals::judge::compare::Tolerance;
 
 /// A built-in solution. Bytes mean what they do to `counterplay replay`, which shrinks and saves
@@ -25,7 +26,7 @@ struct Candidate {
 impl Candidate {
     fn with(problem: &str, name: &str, tolerance: Tolerance) -> Self {
         let problem = games::find(problem).unwrap();
-        let check = problem.check(name, &Request { input: None, tolerance }).unwrap();
+        let check = problem.check(name, None, &tolerance).unwrap();
         Self { check, decoded: problem.domain(None).unwrap() }
     }
 

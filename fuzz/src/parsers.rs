@@ -123,8 +123,8 @@ pub fn games(text: &str) {
 }
 
 pub fn fpcore(text: &str) {
-    let problems = fpcore::read(text).unwrap_or_default().into_iter().flat_map(|core| core.problem);
-    for fpcore::Problem { input, oracle, formula, .. } in problems {
+    let problems = fpcore::read(text).unwrap_or_default().into_iter().flat_map(|core| core.translation);
+    for fpcore::Translation { input, oracle, formula, .. } in problems {
         let is_excusable = |error: SourceError| {
             assert!(
                 ["no value lies", "nested too deeply", "too long", "is longer than"]

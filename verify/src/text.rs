@@ -1,5 +1,6 @@
 //! Users' text and counts, made fit for a message.
 
+use itertools::Itertools;
 /// The text with an escape for each byte that is not text and each character that would steer a
 /// terminal or not be seen. Line breaks stay.
 pub fn printable(text: &[u8]) -> String {
@@ -45,3 +46,23 @@ pub fn quoted(text: &str) -> String {
     let more = if shown.len() < text.len() { "…" } else { "" };
     format!("`{}{more}`", shown.escape_debug())
 }
+
+pub const INPUT_LINES: usize = 8;
+
+pub const INPUT_COLUMNS: usize = 120;
+
+/// Whether a report shows all of an input.
+pub fn fits_a_screen(input: &str) -> bool {
+    input.lines().count() <= INPUT_LINES && input.lines().all(|line| line.len() <= INPUT_COLUMNS)
+}
+
+pub fn within_a_screen(input: &str) -> String {
+    let mut lines = input.lines().map(|line| shortened(line, INPUT_COLUMNS)).collect_vec();
+    if lines.len() > INPUT_LINES {
+        let left_out = INPUT_LINES - 3..lines.len() - 2;
+        let words = format!("… {} more …", counted(left_out.len() as u64, "line"));
+        lines.splice(left_out, [words]);
+    }
+    lines.join("\n")
+}
+

@@ -2,7 +2,6 @@
 #![cfg(feature = "rug")]
 
 mod chain;
-mod chain_work;
 mod euclid;
 mod filter;
 mod formats;

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::{self, TypedOptions};
 use crate::problem::text_file;
-use crate::engine::merge::{MergeError, Part, merge};
+use crate::engine::merge::{MergeError, ShardRecord, merge};
 use crate::engine::{FORMAT, Run};
 use crate::games;
 
@@ -28,10 +28,10 @@ pub fn run(arguments: &MergeArguments, json: bool) -> Result<Status, CommandErro
     let runs = arguments.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let seed = runs[0].seed;
     let parts = arguments.files.iter().zip(runs).flat_map(|(path, run)| {
-        run.checks.into_iter().map(move |record| Part { name: format!("{path:?}"), record })
+        run.checks.into_iter().map(move |record| ShardRecord { name: format!("{path:?}"), record })
     });
     let parts: Vec<_> = parts.collect();
-    let is_unhashed = |Part { record, .. }: &Part| {
+    let is_unhashed = |ShardRecord { record, .. }: &ShardRecord| {
         let candidate =
             games::find(&record.problem).and_then(|known| known.candidate(&record.subject));
         candidate.is_err()

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::problem::text_file;
 use crate::engine::FORMAT;
-use crate::games::nash::{Equilibrium, GameFile, Layout, Unsolved};
+use crate::games::nash::{Equilibrium, GameFile, GameLayout, Unsolved};
 use crate::text::printable;
 use clap::{Args, ValueEnum};
 use itertools::{Itertools, izip};
@@ -48,9 +48,9 @@ enum LayoutName {
 pub fn run(arguments: &NashArguments, json: bool) -> Result<Status, CommandError> {
     let path = &arguments.file;
     let layout = arguments.layout.map(|name| match name {
-        LayoutName::Sized => Layout::Sized,
-        LayoutName::Table => Layout::Table,
-        LayoutName::Pairs => Layout::Pairs,
+        LayoutName::Sized => GameLayout::Sized,
+        LayoutName::Table => GameLayout::Table,
+        LayoutName::Pairs => GameLayout::Pairs,
     });
     let file = GameFile::read(&text_file::read_lossy(path, GameFile::MAX_BYTES)?, layout)
         .map_err(|cause| CommandError::usage(format!("{path:?}: {cause}")))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
-use itertools::Itertools;
+
 
 use crate::games;
 use crate::problem::request::options::{OPTIONS, OptionKey};
@@ -85,7 +85,7 @@ impl TypedOptions {
 
 impl FromArgMatches for TypedOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let present = OPTIONS.iter().filter(|key| matches.ids().contains(&key.name.into()));
+        let present = OPTIONS.iter().filter(|key| matches.ids().any(|id| id == key.name));
         let settings = present.flat_map(|key| {
             let values = match key.value_name {
                 "" => Vec::from_iter(matches.get_flag(key.name).then(OsString::new)),

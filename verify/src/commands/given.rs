@@ -3,20 +3,20 @@
 use super::Trial;
 use crate::problem::{CommandError, text_file};
 use crate::domain::words;
-use crate::engine::Input;
+use crate::engine::GivenInput;
 use crate::judge::Framing;
 use crate::problem::text_file::read_text;
 use crate::text::quoted;
 
 
 /// `None` if the check is a search.
-pub fn input(trial: &Trial) -> Result<Option<Input>, CommandError> {
+pub fn input(trial: &Trial) -> Result<Option<GivenInput>, CommandError> {
     let (Trial { check, request, .. }, framing) = (trial, trial.framing());
     let (place, input) = match (&request.case, &request.stdin) {
         (None, None) => return Ok(None),
         (Some(text), _) => {
             let cases = check.domain.read_sequence(text);
-            ("--case".into(), cases.map(Input::from).map_err(|cause| cause.to_string()))
+            ("--case".into(), cases.map(GivenInput::from).map_err(|cause| cause.to_string()))
         }
         (None, Some(path)) => {
             // A byte-order mark is an editor's, and no judge would send it. All else stays as it is.
@@ -40,10 +40,10 @@ pub fn input(trial: &Trial) -> Result<Option<Input>, CommandError> {
 }
 
 /// The cases in these bytes, with the bytes themselves if they are for a program.
-pub fn whole_input(mut bytes: Vec<u8>, trial: &Trial) -> Result<Input, String> {
+pub fn whole_input(mut bytes: Vec<u8>, trial: &Trial) -> Result<GivenInput, String> {
     let (check, framing) = (&trial.check, trial.framing());
     if !trial.is_declared() {
-        return Ok(Input {
+        return Ok(GivenInput {
             cases: vec![vec![0.into(); check.domain.fields().len()]],
             verbatim: Some(bytes.into()),
         });
@@ -66,5 +66,5 @@ if trial.stated.programs.is_empty() {
         let gap = if text.ends_with('\n') { "" } else { "\n" };
         bytes.extend(format!("{gap}{terminator}\n").bytes());
     }
-    Ok(Input { cases, verbatim: Some(bytes.into()) })
+    Ok(GivenInput { cases, verbatim: Some(bytes.into()) })
 }

@@ -19,11 +19,6 @@ use crate::text::counted;
 const ARTIFACT_PREFIXES: [&str; 6] =
     ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
 
-#[derive(Args)]
-#[command(
-    after_help = "Example: counterplay replay hdu1204 fuzz/artifacts/post_nan/crash-* --save"
-)]
-
 /// With no subject named, it judges each solution of a built-in problem.
 pub fn run(mut request: Request, files: &[PathBuf], are_bytes: bool, observer: &dyn Observer) -> Result<SavedRun, CommandError> {
     let statement = &mut request.statement;

@@ -4,30 +4,30 @@ use itertools::Itertools;
 use super::{Trial, given};
 use crate::problem::CommandError;
 use crate::domain::{Case, words};
-use crate::engine::{CheckRecord, Input};
+use crate::engine::{CheckRecord, GivenInput};
 use crate::problem::case_dir::{FileError, saved_note};
 
 
 
 /// The inputs that can be read as this problem's, and how many cannot. Under `--no-recorded` there
 /// are none, and the problem's own cases are dropped too.
-pub fn load(trial: &mut Trial) -> Result<(Vec<Input>, u64), CommandError> {
+pub fn load(trial: &mut Trial) -> Result<(Vec<GivenInput>, u64), CommandError> {
 if trial.request.no_recorded {
 trial.check.recorded.clear();
 return Ok((Vec::new(), 0));
 }
 let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
 let load = || -> Result<_, FileError> {
-        let mut all: Vec<Option<Input>> = Vec::new();
+        let mut all: Vec<Option<GivenInput>> = Vec::new();
         if let Some(case_file) = &trial.stated.problem.case_file {
-            all.extend(folder.load(case_file)?.into_iter().map(|cases| cases.map(Input::from)));
+            all.extend(folder.load(case_file)?.into_iter().map(|cases| cases.map(GivenInput::from)));
         }
         if statement.builtin.is_none() && statement.file.is_none() {
             all.extend(
                 folder
                     .load_others(trial.stated.problem.case_file.as_ref())?
                     .into_iter()
-                    .map(|cases| cases.map(Input::from)),
+                    .map(|cases| cases.map(GivenInput::from)),
             );
         }
         for (bytes, is_own) in folder.inputs(&trial.stated.inputs_names)? {
@@ -82,7 +82,7 @@ fn written_out(cases: &[Case], trial: &Trial) -> String {
 }
 
 /// Whether its bytes have as many words on each line as the declaration puts there.
-pub fn has_declared_lines(input: &Input, trial: &Trial) -> bool {
+pub fn has_declared_lines(input: &GivenInput, trial: &Trial) -> bool {
     let shape = |text: &str| {
         text.lines().map(|line| words(line).count()).filter(|&count| count > 0).collect_vec()
     };

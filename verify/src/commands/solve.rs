@@ -8,7 +8,7 @@ use crate::domain::{Decimal, words};
 use crate::engine::RunOptions;
 use crate::judge::compare::Exactly;
 use crate::judge::{Equations, Solution};
-use crate::lang::{Limit, Outcome, Stop};
+use crate::lang::{Limit, Evaluated, Stop};
 use crate::problem::line::Method;
 use crate::problem::{Builtin, CommandError, Request, StatedProblem, text_file};
 use crate::text::printable;
@@ -115,7 +115,7 @@ fn answer(stated: &StatedProblem, case: &[Decimal], method: Method) -> Result<St
 
 /// What `question` makes of the equations' answer, or the reason that there is none. `undecided` is
 /// the reason if no precision is enough.
-fn ask(stated: &StatedProblem, case: &[Decimal], question: fn(&Solution) -> Outcome<String>, undecided: &str) -> Result<String, CommandError> {
+fn ask(stated: &StatedProblem, case: &[Decimal], question: fn(&Solution) -> Evaluated<String>, undecided: &str) -> Result<String, CommandError> {
     let options = RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
     let ask = |equations: &Equations| equations.solution(case, &options).and_then(|right| question(&right));
     match stated.equations.as_ref().map(|equations| (ask(equations), equations)) {

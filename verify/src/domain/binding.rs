@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use crate::domain::{self, Decimal, Domain, Grid, Item, Level};
-use crate::lang::{Arithmetic, Outcome, Value, Variable};
+use crate::lang::{Arithmetic, Evaluated, Value, InputVariable};
 
-type Number<'a> = dyn FnMut(Grid, Decimal) -> Outcome<Value> + 'a;
+type Number<'a> = dyn FnMut(Grid, Decimal) -> Evaluated<Value> + 'a;
 
-pub fn variable(own: &domain::Variable) -> Variable<'_> {
+pub fn variable(own: &domain::InputVariable) -> InputVariable<'_> {
     let grid = own.extent.grid;
-    Variable {
+    InputVariable {
         name: &own.name,
         is_whole: grid == Grid::Places(0) || grid.is_letters(),
         is_sequence: own.dimensions() > 0
@@ -18,13 +18,13 @@ pub fn variable(own: &domain::Variable) -> Variable<'_> {
     }
 }
 
-pub fn variables(domain: &Domain) -> Vec<Variable<'_>> {
+pub fn variables(domain: &Domain) -> Vec<InputVariable<'_>> {
     domain.variables().iter().map(variable).collect()
 }
 
 /// The exact value of a number of a case. That of a float is the float's, not its short decimal's.
 #[inline]
-pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Outcome<Value> {
+pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Evaluated<Value> {
     match grid {
         Grid::Floats(_) => Ok(arithmetic.double(grid.to_f64(value))),
         _ => arithmetic.decimal(value.units(), value.places()),
@@ -35,11 +35,11 @@ pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Outco
 /// with. A field of an alternative that was not chosen is 0, or empty.
 #[inline]
 pub fn value(
-    variable: &domain::Variable,
+    variable: &domain::InputVariable,
     item: &Item,
     case: &[Decimal],
     number: &mut Number,
-) -> Outcome<Value> {
+) -> Evaluated<Value> {
     let grid = variable.extent.grid;
     let text = |letters: &[Decimal]| {
         Value::Text(letters.iter().map(|letter| char::from(letter.whole::<u8>())).collect())
@@ -72,8 +72,8 @@ pub fn load(
     domain: &Domain,
     case: &[Decimal],
     values: &mut [Value],
-    mut number: impl FnMut(Grid, Decimal) -> Outcome<Value>,
-) -> Outcome<()> {
+    mut number: impl FnMut(Grid, Decimal) -> Evaluated<Value>,
+) -> Evaluated<()> {
     let items = if domain.has_arrays() { domain.items(case) } else { Vec::new() };
     for (at, (variable, own)) in domain.variables().iter().zip(values).enumerate() {
         *own = match items.get(at) {

@@ -63,7 +63,7 @@ pub struct Usage {
     /// Whether no space follows it.
     pub(super) is_joined: bool,
     /// Present if it is a number of rows that is not written.
-    pub(super) ending: Option<Ending>,
+    pub(super) ending: Option<EndOfRows>,
     /// The letters whose number a condition limits.
     pub counted: Vec<u8>,
     pub(super) guards: Vec<Guard>,
@@ -85,7 +85,7 @@ pub enum Role {
 
 /// What follows rows that nothing counts, unless the input ends.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
+pub enum EndOfRows {
     Blank,
     /// A line that opens with this.
     Word(String),

@@ -6,7 +6,7 @@ use counterplay_core::exact::rounding::nearest_float;
 use itertools::Itertools;
 use winnow::stream::Offset;
 
-use super::field::{Ending, Opening};
+use super::field::{EndOfRows, Opening};
 use super::shape::{Mark, Mode, Visitor, Walk, Word};
 use super::text::ESCAPED;
 use super::{Case, Decimal, Domain, Field, Grid, MAX_VALUES, Range, Role, Span, words};
@@ -168,7 +168,7 @@ impl<'a, 't> Reader<'a, 't> {
         &self.words[..last.map_or(self.words.len(), |last| last + 1)]
     }
 
-    fn rows_until(&self, ending: &Ending) -> usize {
+    fn rows_until(&self, ending: &EndOfRows) -> usize {
         let later = self.words.windows(2).map(|pair| (self.breaks(pair), pair[1]));
         let lines = self
             .words
@@ -179,8 +179,8 @@ impl<'a, 't> Reader<'a, 't> {
             .filter(|(breaks, _)| *breaks > 0);
         lines
             .take_while(|(breaks, word)| match ending {
-                Ending::Blank => *breaks == 1,
-                Ending::Word(end) => word != end,
+                EndOfRows::Blank => *breaks == 1,
+                EndOfRows::Word(end) => word != end,
             })
             .count()
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::error_map::{Axis, Bin};
+use super::error_map::{FieldBins, Bin};
 use super::exhaust::sweep_of;
 use super::generate::arrays::ArrayEdges;
 use super::generate::sweep::{Sweep, TooLarge};
@@ -141,7 +141,7 @@ fn largest(bin: &Bin) -> Option<Distance> {
 }
 
 /// A bin that no case fell into does not end a stretch.
-fn stretches(name: &str, axis: &Axis) -> Vec<Stretch> {
+fn stretches(name: &str, axis: &FieldBins) -> Vec<Stretch> {
     let bins = axis.bins.iter().filter(|bin| largest(bin).is_some()).collect_vec();
     let stretch = |run: &[&Bin]| {
         let ends =
@@ -155,7 +155,7 @@ fn stretches(name: &str, axis: &Axis) -> Vec<Stretch> {
     bins.chunk_by(|a, b| a.large.is_some() == b.large.is_some()).filter_map(stretch).collect()
 }
 
-fn curve(name: &str, axis: &Axis) -> Curve {
+fn curve(name: &str, axis: &FieldBins) -> Curve {
     let middle = |nth: usize| (nth as f64 + 0.5) / axis.bins.len() as f64;
     Curve {
         field: name.into(),

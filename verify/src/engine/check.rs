@@ -9,7 +9,7 @@ use super::ledger::Goal;
 use super::rerun::{self, Reruns};
 use super::search::Declared;
 use super::{
-    CaseRange, CheckRecord, Extent, Failure, Hints, Input, Kind, Ledger, Observer, Phase, Plan,
+    CaseRange, CheckRecord, Extent, Failure, Hints, GivenInput, Kind, Ledger, Observer, Phase, Plan,
     RunOptions, Runner, Scan, Search, Shard, Share, Shrunk, Smallest, Tally, Unobserved, Until,
     Verdict, given, origin,
 };
@@ -56,7 +56,7 @@ impl<'a> Check<'a> {
     /// The same after the user's saved inputs, which are tried whatever the budget.
     pub fn run_after(
         &self,
-        inputs: &[Input],
+        inputs: &[GivenInput],
         plan: &Plan,
         observer: &dyn Observer,
     ) -> Result<CheckRecord, TooLarge> {
@@ -171,7 +171,7 @@ fn hold_to_plain_launches(&self, ledger: &mut Ledger, scan: Scan, plan: &Plan, t
     }
 
     /// Judges cases of the domain as one input, and does not shrink them.
-    pub fn run_input(&self, input: &Input, observer: &dyn Observer) -> CheckRecord {
+    pub fn run_input(&self, input: &GivenInput, observer: &dyn Observer) -> CheckRecord {
         let tally = given::judge(self.scan(observer), input, origin::GIVEN);
         self.record_given(tally, &input.cases, observer, |failure, _| {
             Shrunk::found(failure.into_witness())

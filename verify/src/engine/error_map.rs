@@ -16,13 +16,13 @@ pub struct ErrorMap<'a> {
     domain: &'a Domain,
     /// Errors above this are large.
     large: Distance,
-    pub axes: Vec<Axis>,
+    pub axes: Vec<FieldBins>,
     /// The simplest case with the largest error.
     pub worst: Option<(Distance, Case)>,
 }
 
 /// The values of one field, or the first of an array, in bins.
-pub struct Axis {
+pub struct FieldBins {
     pub field: usize,
     range: Range,
     ends: [f64; 2],
@@ -44,7 +44,7 @@ fn magnitude(size: f64) -> f64 {
     (size.log2() / ROOMY_EXPONENT).asinh()
 }
 
-impl Axis {
+impl FieldBins {
     fn new(field: usize, range: Range) -> Self {
         let value = |index| range.grid.value(index).to_f64();
         let (ends, floor) = ([range.low, range.high].map(value), magnitude(value(1)) - 0.1);
@@ -87,7 +87,7 @@ impl<'a> ErrorMap<'a> {
             domain.fields().iter().enumerate().filter(|(_, field)| field.usage.role != Role::Index);
         let fields = fields.map(|(at, field)| (at, field.extent));
         let varying = fields.filter(|(_, range)| !range.grid.is_letters() && range.size() > 1);
-        let axes = varying.take(MAX_FIELDS).map(|(field, range)| Axis::new(field, range)).collect();
+        let axes = varying.take(MAX_FIELDS).map(|(field, range)| FieldBins::new(field, range)).collect();
         Self { domain, large, axes, worst: None }
     }
 

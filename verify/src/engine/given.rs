@@ -9,20 +9,20 @@ use crate::domain::Case;
 
 /// Cases that a program gets in one run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Input {
+pub struct GivenInput {
     pub cases: Vec<Case>,
     /// The bytes that the cases were read from, if those are to be sent.
     pub verbatim: Option<Arc<[u8]>>,
 }
 
-impl From<Vec<Case>> for Input {
+impl From<Vec<Case>> for GivenInput {
     fn from(cases: Vec<Case>) -> Self {
         Self { cases, verbatim: None }
     }
 }
 
-pub fn judge(scan: Scan, input: &Input, strategy: &'static str) -> Tally {
-    let Input { cases, verbatim } = input;
+pub fn judge(scan: Scan, input: &GivenInput, strategy: &'static str) -> Tally {
+    let GivenInput { cases, verbatim } = input;
     if !cases.iter().all(|case| scan.runner.admits(case)) {
         return Tally::default();
     }
@@ -43,8 +43,8 @@ pub fn judge(scan: Scan, input: &Input, strategy: &'static str) -> Tally {
     as_one_run(scan, input, work * 4, strategy)
 }
 
-fn as_one_run(scan: Scan, input: &Input, extra_time: Duration, strategy: &'static str) -> Tally {
-    let Input { cases, verbatim } = input;
+fn as_one_run(scan: Scan, input: &GivenInput, extra_time: Duration, strategy: &'static str) -> Tally {
+    let GivenInput { cases, verbatim } = input;
     let options = RunOptions { verbatim: verbatim.as_deref(), extra_time, ..scan.options };
     let run = scan.runner.explain(cases, 0, &options);
     let mut tally = Tally::default();
@@ -72,7 +72,7 @@ fn as_one_run(scan: Scan, input: &Input, extra_time: Duration, strategy: &'stati
 }
 
 /// Judges every saved input that lies in the domain, whatever the budget.
-pub fn replay_saved(scan: Scan, saved: &[Input]) -> (Tally, Saved) {
+pub fn replay_saved(scan: Scan, saved: &[GivenInput]) -> (Tally, Saved) {
     let fits = |case: &Case| scan.domain.contains(case) && scan.runner.admits(case);
     let (mut singles, mut longer, mut counts) = (Vec::new(), Vec::new(), Saved::default());
     for input in saved {

@@ -14,12 +14,12 @@ pub enum MergeError {
 }
 
 /// A shard's record, and what to call it in a message.
-pub struct Part {
+pub struct ShardRecord {
     pub name: String,
     pub record: CheckRecord,
 }
 
-pub fn merge(mut parts: Vec<Part>) -> Result<CheckRecord, MergeError> {
+pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
     parts.sort_by_key(|part| part.record.findings.shard.as_ref().map(|shard| shard.index));
     let shards = validate(&parts)?;
     let first = &parts[0].record;
@@ -60,9 +60,9 @@ pub fn merge(mut parts: Vec<Part>) -> Result<CheckRecord, MergeError> {
 }
 
 /// The shards of parts that are in order, if they are all those of one check.
-fn validate(parts: &[Part]) -> Result<Vec<&Shard>, MergeError> {
+fn validate(parts: &[ShardRecord]) -> Result<Vec<&Shard>, MergeError> {
     let mismatch = |cause: String| MergeError::Mismatched(cause);
-    let shard = |Part { name, record }: &'_ Part| {
+    let shard = |ShardRecord { name, record }: &'_ ShardRecord| {
         let shard =
             record.findings.shard.as_ref().filter(|shard| (1..=shard.of).contains(&shard.index));
         let is_sound = record.outcome == record.findings.outcome()
@@ -74,7 +74,7 @@ fn validate(parts: &[Part]) -> Result<Vec<&Shard>, MergeError> {
     };
     parts.iter().try_for_each(shard)?;
     let shards = parts.iter().flat_map(|part| &part.record.findings.shard).collect_vec();
-    let identity = |Part { record, .. }: &Part, shard: &Shard| {
+    let identity = |ShardRecord { record, .. }: &ShardRecord, shard: &Shard| {
         let CheckRecord { problem, subject, findings: Findings { domain, rule, .. }, .. } =
             record.clone();
         [
@@ -133,9 +133,9 @@ fn add_up<'a>(shares: impl Iterator<Item = &'a Share> + Clone) -> Vec<Share> {
         .collect()
 }
 
-fn simplest(parts: &[Part], is_exhaustive: bool) -> Result<Option<Counterexample>, MergeError> {
+fn simplest(parts: &[ShardRecord], is_exhaustive: bool) -> Result<Option<Counterexample>, MergeError> {
     let mut found = Vec::new();
-    for Part { name, record: CheckRecord { findings, .. } } in parts {
+    for ShardRecord { name, record: CheckRecord { findings, .. } } in parts {
         let Some(shard) = &findings.shard else { continue };
         if let Some(counterexample) = findings.counterexample.as_ref().or(shard.elsewhere.as_ref())
         {

@@ -26,7 +26,7 @@ mod verdict;
 
 pub use accuracy::{Accuracy, Curve, Stretch, Worst};
 pub use check::Check;
-pub use given::Input;
+pub use given::GivenInput;
 pub use ledger::{Extent, Ledger};
 pub use options::*;
 pub use plan::Plan;

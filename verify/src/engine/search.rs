@@ -34,13 +34,13 @@ impl Search for Declared {
     }
 }
 
-type Edges<'a> = dyn Fn(&Domain) -> Vec<Case> + Send + Sync + 'a;
+type MakeEdges<'a> = dyn Fn(&Domain) -> Vec<Case> + Send + Sync + 'a;
 
 /// What is known of a problem that makes its search sharper or quicker.
 #[derive(Clone)]
 pub struct Hints<'a> {
     /// Cases where solutions tend to go wrong. Those outside the given domain are dropped.
-    pub edges: Arc<Edges<'a>>,
+    pub edges: Arc<MakeEdges<'a>>,
     /// Whether to search the places where the right answer changes.
     pub has_boundaries: bool,
     /// Whether to climb toward larger errors, if the comparison measures them.

@@ -29,7 +29,7 @@ pub struct Claim {
 }
 
 /// What a reader came to learn. It is given only if these claims came out as expected.
-pub struct Answer {
+pub struct Conclusion {
     pub text: &'static str,
     pub rests_on: &'static [&'static str],
 }
@@ -132,7 +132,7 @@ impl Options {
     }
 }
 
-impl Answer {
+impl Conclusion {
     pub fn is_borne_out(&self, claims: &[ClaimRecord]) -> bool {
         self.rests_on.iter().all(|id| {
             claims.iter().any(|claim| claim.id == *id && claim.outcome() == Outcome::Pass)

@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 use crate::problem::{Builtin, BuiltinError};
 use crate::games::plot::Figure;
-use claims::{Answer, Claim};
+use claims::{Conclusion, Claim};
 
 /// One game: its problems, and what has been claimed about it.
 pub struct Topic {
@@ -24,7 +24,7 @@ pub struct Topic {
     pub source: &'static str,
     /// The game, for a reader who has not seen that text.
     pub about: [&'static str; 2],
-    pub answer: Option<Answer>,
+    pub answer: Option<Conclusion>,
     pub problems: &'static [Builtin],
     pub claims: &'static [Claim],
     /// Those that take minutes, for `verify --full`.

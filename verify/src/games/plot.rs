@@ -43,12 +43,12 @@ impl Axis {
 pub struct Layer {
     pub label: String,
     pub ink: Ink,
-    pub shape: Shape,
+    pub shape: Mark,
     pub points: Vec<(f64, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Mark {
     /// Squares with this side, centred on the points.
     Cells(f64),
     Dots,

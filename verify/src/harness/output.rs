@@ -11,7 +11,7 @@ use crate::judge::compare::{Exactly, Match};
 use crate::judge::compare::output::words;
 use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::{CaseAt, Compare, Rule, ToleranceError};
-use crate::lang::{Outcome, show_float};
+use crate::lang::{Evaluated, show_float};
 
 /// What can be held to equations: integers, `bool` as 0 or 1, `f64`, `f32`, `char`, `String`, `&str`, and
 /// `Vec`s, arrays and tuples of those.
@@ -19,14 +19,14 @@ pub trait Output: ToWords {}
 
 impl<T: ToWords> Output for T {}
 
-type Word = (String, Option<Width>);
+type TypedWord = (String, Option<Width>);
 
 pub trait ToWords {
     /// That of its first float, if it has any.
     const WIDTH: Option<Width> = None;
 
     /// Appends each word, with its width if it is a float.
-    fn write(&self, all: &mut Vec<Word>);
+    fn write(&self, all: &mut Vec<TypedWord>);
 
     /// Its value, if it is one float.
     fn as_float(&self) -> Option<f64> {
@@ -37,7 +37,7 @@ pub trait ToWords {
 macro_rules! words {
     ($($name:ty),*) => {$(
         impl ToWords for $name {
-            fn write(&self, all: &mut Vec<Word>) {
+            fn write(&self, all: &mut Vec<TypedWord>) {
                 all.extend(words(self.to_string().as_bytes()).map(|word| (String::from_utf8_lossy(word).into(), None)));
             }
         }
@@ -47,7 +47,7 @@ macro_rules! words {
 words!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, char, String, &str);
 
 impl ToWords for bool {
-    fn write(&self, all: &mut Vec<Word>) {
+    fn write(&self, all: &mut Vec<TypedWord>) {
         u8::from(*self).write(all);
     }
 }
@@ -57,7 +57,7 @@ macro_rules! floats {
         impl ToWords for $name {
             const WIDTH: Option<Width> = Some($width);
 
-            fn write(&self, all: &mut Vec<Word>) {
+            fn write(&self, all: &mut Vec<TypedWord>) {
                 all.push((show_float($width, f64::from(*self)), Self::WIDTH));
             }
 
@@ -74,7 +74,7 @@ floats!(f32: Width::Single, f64: Width::Double);
 impl<T: ToWords> ToWords for Vec<T> {
     const WIDTH: Option<Width> = T::WIDTH;
 
-    fn write(&self, all: &mut Vec<Word>) {
+    fn write(&self, all: &mut Vec<TypedWord>) {
         self.iter().for_each(|item| item.write(all));
     }
 }
@@ -82,7 +82,7 @@ impl<T: ToWords> ToWords for Vec<T> {
 impl<T: ToWords, const N: usize> ToWords for [T; N] {
     const WIDTH: Option<Width> = T::WIDTH;
 
-    fn write(&self, all: &mut Vec<Word>) {
+    fn write(&self, all: &mut Vec<TypedWord>) {
         self.iter().for_each(|item| item.write(all));
     }
 }
@@ -100,7 +100,7 @@ macro_rules! tuples {
         impl<$($name: ToWords),*> ToWords for ($($name,)*) {
             const WIDTH: Option<Width> = first_of(&[$($name::WIDTH),*]);
 
-            fn write(&self, all: &mut Vec<Word>) {
+            fn write(&self, all: &mut Vec<TypedWord>) {
                 $(self.$at.write(all);)*
             }
         }
@@ -128,7 +128,7 @@ impl Typed {
         })
     }
 
-    fn judge_words(&self, right: &Solution, got: &[Word]) -> Outcome<(Judgement, usize)> {
+    fn judge_words(&self, right: &Solution, got: &[TypedWord]) -> Evaluated<(Judgement, usize)> {
         let got = got.iter().map(|(word, width)| {
             (word.as_bytes(), width.map_or(&Match::Equal, |width| &self.floats[width as usize]))
         });
@@ -136,7 +136,7 @@ impl Typed {
     }
 }
 
-fn written(output: &impl Output) -> Vec<Word> {
+fn written(output: &impl Output) -> Vec<TypedWord> {
     let mut all = Vec::new();
     output.write(&mut all);
     all

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::SetupError;
 use super::error::cause;
-use crate::engine::{CheckRecord, Input};
+use crate::engine::{CheckRecord, GivenInput};
 use crate::problem::case_dir::{self, CaseDir, CaseFile};
 
 pub struct SavedCases {
@@ -23,7 +23,7 @@ impl SavedCases {
     }
 
     /// The cases of this declaration's file, and those of other files that fit it.
-    pub fn load(&self) -> Result<Vec<Input>, SetupError> {
+    pub fn load(&self) -> Result<Vec<GivenInput>, SetupError> {
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
         let load = || {
             let others = folder.load_others(Some(&self.file))?;
@@ -32,7 +32,7 @@ impl SavedCases {
                 .into_iter()
                 .chain(others)
                 .flatten()
-                .map(Input::from)
+                .map(GivenInput::from)
                 .collect())
         };
         load().map_err(|error: case_dir::FileError| SetupError::SavedCases(cause(error)))

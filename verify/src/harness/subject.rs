@@ -17,7 +17,7 @@ use super::values::short_name;
 use super::{Harness, Input, Ready, SetupError};
 use crate::domain::{Decimal, Domain, Width};
 
-use crate::games::ruin::{self, Layout, RUIN, RuinGame};
+use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
 use crate::judge::compare::{Equal, Property};
 use crate::judge::{ByMinimax, Computed, Equations,  Judge};
 use crate::problem::Problem;
@@ -226,7 +226,7 @@ impl<'a> Harness<'a> {
         chance: impl Fn(u64, u64, f64, f64) -> f64 + Send + Sync + 'a,
     ) -> Result<Self, SetupError> {
         let function = Arc::new(move |RuinGame { n, m, p, q }| chance(n, m, p, q));
-        let (timed, read) = (function.clone(), |case: &[Decimal]| Layout::Skills.doubles(case));
+        let (timed, read) = (function.clone(), |case: &[Decimal]| CaseLayout::Skills.doubles(case));
         let timers = vec![
             ("function", timer(read, move |game| timed(game))),
             ("reference", timer(read, |game| nearest_double(&game.chance()))),

@@ -14,7 +14,7 @@ use rug::float::Round;
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
-use super::{Limit, Outcome, Stop, Value, linear, sequences};
+use super::{Limit, Evaluated, Stop, Value, linear, sequences};
 
 /// No exact number has more bits.
 pub const MAX_BITS: u64 = 1 << 22;
@@ -104,14 +104,14 @@ pub(super) fn bits(number: &Rational) -> u64 {
 
 impl Arithmetic {
     #[inline]
-    pub fn spend(&mut self, steps: u64) -> Outcome<()> {
+    pub fn spend(&mut self, steps: u64) -> Evaluated<()> {
         let before = self.steps;
         self.steps = before.checked_sub(steps).ok_or(Limit::Steps)?;
         if stop::is_due_between(before, self.steps) { Err(Stop::Interrupted) } else { Ok(()) }
     }
 
     /// Pays for an exact number of so many bits. A fraction's gcd takes most of the time.
-    pub(super) fn spend_on_bits(&mut self, bits: u64, is_fraction: bool) -> Outcome<()> {
+    pub(super) fn spend_on_bits(&mut self, bits: u64, is_fraction: bool) -> Evaluated<()> {
         let (words, log) = (bits / 64, u64::from((bits / 64 + 1).ilog2()));
         self.spend(24 + words * (3 + if is_fraction { log.pow(3) / 8 } else { log / 2 }))
     }
@@ -127,7 +127,7 @@ impl Arithmetic {
 
     /// The float nearest to a number, ties to even. Past the largest it is an infinity.
     #[inline]
-    pub fn nearest(&mut self, width: Width, value: &Value) -> Outcome<f64> {
+    pub fn nearest(&mut self, width: Width, value: &Value) -> Evaluated<f64> {
         let (low, high) = match value {
             Value::Float(x) => return Ok(width.round(x.value())),
             Value::Int(whole) if width == Width::Single => return Ok((*whole as f32).into()),
@@ -146,7 +146,7 @@ impl Arithmetic {
 
     /// `units` / 10^`places`.
     #[inline]
-    pub fn decimal(&mut self, units: i128, places: u32) -> Outcome<Value> {
+    pub fn decimal(&mut self, units: i128, places: u32) -> Evaluated<Value> {
         if places == 0 {
             return Ok(units.into());
         }
@@ -157,7 +157,7 @@ impl Arithmetic {
     }
 
     #[inline]
-    pub fn apply(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
+    pub fn apply(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
         if let (Value::Int(a), Value::Int(b)) = (a, b)
             && let Some(result) = operator.on_ints(*a, *b)
         {
@@ -171,7 +171,7 @@ impl Arithmetic {
         self.apply_generally(operator, a, b)
     }
 
-    fn apply_generally(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
+    fn apply_generally(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
         use Operator::*;
         if !(a.is_number() && b.is_number()) {
             let is_linear = a.is_linear() || b.is_linear();
@@ -238,7 +238,7 @@ impl Arithmetic {
     }
 
     /// `//` and `%`, which round down as Python's do.
-    fn divide_whole(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
+    fn divide_whole(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
         let quotient = if let (Some(a), Some(b)) = (a.as_exact(), b.as_exact()) {
             self.spend_on_bits(bits(&a) + bits(&b), false)?;
             Integer::from(a.numer() * b.denom())
@@ -255,7 +255,7 @@ impl Arithmetic {
         self.apply(Operator::Subtract, a, &taken)
     }
 
-    pub fn negate(&mut self, value: &Value) -> Outcome<Value> {
+    pub fn negate(&mut self, value: &Value) -> Evaluated<Value> {
         match value {
             Value::Float(x) => Ok(x.map(|x| -x)),
             Value::Near(near) => {
@@ -265,7 +265,7 @@ impl Arithmetic {
         }
     }
 
-    pub fn floor(&mut self, value: &Value) -> Outcome<Value> {
+    pub fn floor(&mut self, value: &Value) -> Evaluated<Value> {
         match value {
             Value::Int(_) | Value::Infinite(_) => Ok(value.clone()),
             Value::Float(x) => Ok(x.map(f64::floor)),
@@ -289,12 +289,12 @@ impl Arithmetic {
         }
     }
 
-    pub fn ceil(&mut self, value: &Value) -> Outcome<Value> {
+    pub fn ceil(&mut self, value: &Value) -> Evaluated<Value> {
         let negated = self.negate(value)?;
         self.floor(&negated).and_then(|floor| self.negate(&floor))
     }
 
-    pub fn abs(&mut self, value: &Value) -> Outcome<Value> {
+    pub fn abs(&mut self, value: &Value) -> Evaluated<Value> {
         match value {
             Value::Near(near) => Ok(Value::Near(near.abs())),
             Value::Float(x) => Ok(x.map(f64::abs)),
@@ -304,7 +304,7 @@ impl Arithmetic {
         }
     }
 
-    pub fn interval<'v>(&mut self, value: &'v Value) -> Outcome<Cow<'v, Interval>> {
+    pub fn interval<'v>(&mut self, value: &'v Value) -> Evaluated<Cow<'v, Interval>> {
         let precision = self.precision.interval_bits();
         Ok(Cow::Owned(match value {
             Value::Real(real) => return Ok(Cow::Borrowed(real)),
@@ -319,7 +319,7 @@ impl Arithmetic {
     }
 
     /// The value for an interval of this precision. One that is a single point is exact.
-    pub(super) fn real(&mut self, interval: Interval) -> Outcome<Value> {
+    pub(super) fn real(&mut self, interval: Interval) -> Evaluated<Value> {
         self.spend(48 + u64::from(self.precision.interval_bits()) / 8)?;
         // With no bound on one side, it may still settle a question.
         let is_unbounded = !interval.is_finite() && self.precision >= Precision::HIGHEST;
@@ -343,7 +343,7 @@ impl Arithmetic {
 
 /// Bounds in doubles for a number.
 #[inline]
-pub fn near(value: &Value) -> Outcome<DoubleInterval> {
+pub fn near(value: &Value) -> Evaluated<DoubleInterval> {
     match value {
         Value::Near(near) => Ok(*near),
         Value::Int(whole) if whole.unsigned_abs() <= 1 << 53 => {

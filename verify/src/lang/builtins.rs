@@ -8,12 +8,12 @@ use rug::Integer;
 
 use super::Relation::{AtLeast, AtMost, Equal, Greater, Less};
 use super::arithmetic::bits;
-use super::{Arithmetic, Mistake, Operator, Outcome, Stop, Value, sequences};
+use super::{Arithmetic, Mistake, Operator, Evaluated, Stop, Value, sequences};
 
 /// One call of GMP cannot be stopped, so it gets no more work than this, about 0.1 s.
 const MAX_UNBROKEN_STEPS: u64 = 5_000_000;
 
-pub type Function = fn(&mut Arithmetic, &[Value]) -> Outcome<Value>;
+pub type Primitive = fn(&mut Arithmetic, &[Value]) -> Evaluated<Value>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Takes {
@@ -31,30 +31,30 @@ pub enum Gives {
     Same,
 }
 
-pub struct Builtin {
+pub struct BuiltinFunction {
     pub name: &'static str,
     pub takes: Takes,
     pub gives: Gives,
-    pub function: Function,
+    pub function: Primitive,
 }
 
-const fn one(name: &'static str, gives: Gives, function: Function) -> Builtin {
-    Builtin { name, takes: Takes::Exactly(1), gives, function }
+const fn one(name: &'static str, gives: Gives, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Exactly(1), gives, function }
 }
 
-const fn real(name: &'static str, arguments: usize, function: Function) -> Builtin {
-    Builtin { name, takes: Takes::Exactly(arguments), gives: Gives::Real, function }
+const fn real(name: &'static str, arguments: usize, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Exactly(arguments), gives: Gives::Real, function }
 }
 
-const fn whole(name: &'static str, function: Function) -> Builtin {
-    Builtin { name, takes: Takes::Exactly(0), gives: Gives::Whole, function }
+const fn whole(name: &'static str, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Exactly(0), gives: Gives::Whole, function }
 }
 
-const fn many(name: &'static str, gives: Gives, function: Function) -> Builtin {
-    Builtin { name, takes: Takes::Many, gives, function }
+const fn many(name: &'static str, gives: Gives, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Many, gives, function }
 }
 
-pub static BUILTINS: [Builtin; 52] = [
+pub static BUILTINS: [BuiltinFunction; 52] = [
     many("sum", Gives::Same, |a, x| {
         fold(a, x, Value::Int(0), |a, sum, next| a.apply(Operator::Add, sum, next))
     }),
@@ -74,7 +74,7 @@ pub static BUILTINS: [Builtin; 52] = [
     many("gcd", Gives::Whole, |a, x| fold_whole(a, x, gcd, |x, y| x.gcd(&y))),
     one("len", Gives::Whole, |_, x| Ok(Value::Int(x[0].len()? as i64))),
     one("sorted", Gives::Same, |a, x| Value::list(sequences::sorted(a, &x[0].elements()?)?)),
-    Builtin {
+    BuiltinFunction {
         name: "count",
         takes: Takes::Exactly(2),
         gives: Gives::Whole,
@@ -88,7 +88,7 @@ pub static BUILTINS: [Builtin; 52] = [
     one("floor", Gives::Whole, |a, x| a.floor(&x[0])),
     one("ceil", Gives::Whole, |a, x| a.ceil(&x[0])),
     one("factorial", Gives::Whole, |a, x| a.factorial(&x[0])),
-    Builtin {
+    BuiltinFunction {
         name: "binom",
         takes: Takes::Exactly(2),
         gives: Gives::Whole,
@@ -138,7 +138,7 @@ pub static BUILTINS: [Builtin; 52] = [
     whole("False", |_, _| Ok(false.into())),
 ];
 
-pub fn find(name: &str) -> Option<&'static Builtin> {
+pub fn find(name: &str) -> Option<&'static BuiltinFunction> {
     BUILTINS.iter().find(|builtin| builtin.name == name)
 }
 
@@ -158,7 +158,7 @@ pub fn advice(name: &str) -> Option<&'static str> {
 }
 
 /// `a^b % m`, which for whole numbers needs no large power.
-pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
+pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
     if x.iter().all(Value::is_integer)
         && arithmetic.sign(&x[1])?.is_ge()
         && arithmetic.sign(&x[2])?.is_gt()
@@ -183,7 +183,7 @@ pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Outcome<Value> 
 }
 
 /// Element number `x[1]` of `x[0]`, which must have `x[2]`.
-pub fn unpack(_: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
+pub fn unpack(_: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
     match x[2] {
         Value::Int(count) if x[0].len()? as i64 != count => {
             Err(Mistake::Unpacking(count as u32).into())
@@ -195,7 +195,7 @@ pub fn unpack(_: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
 fn spread<'v>(
     arithmetic: &mut Arithmetic,
     x: &'v [Value],
-) -> Outcome<std::borrow::Cow<'v, [Value]>> {
+) -> Evaluated<std::borrow::Cow<'v, [Value]>> {
     let values = if let [sequence] = x { sequence.elements()? } else { x.into() };
     arithmetic.spend(values.len() as u64).map(|()| values)
 }
@@ -204,8 +204,8 @@ fn fold(
     a: &mut Arithmetic,
     x: &[Value],
     first: Value,
-    step: impl Fn(&mut Arithmetic, &Value, &Value) -> Outcome<Value>,
-) -> Outcome<Value> {
+    step: impl Fn(&mut Arithmetic, &Value, &Value) -> Evaluated<Value>,
+) -> Evaluated<Value> {
     spread(a, x)?.iter().try_fold(first, |so_far, next| step(a, &so_far, next))
 }
 
@@ -214,7 +214,7 @@ fn fold_whole(
     x: &[Value],
     small: fn(i64, i64) -> i64,
     large: fn(Integer, Integer) -> Integer,
-) -> Outcome<Value> {
+) -> Evaluated<Value> {
     fold(a, x, Value::Int(0), |a, so_far, next| match (so_far, next) {
         (&Value::Int(x @ 0..), &Value::Int(y @ 0..)) => Ok(Value::Int(small(x, y))),
         _ => {
@@ -225,7 +225,7 @@ fn fold_whole(
 }
 
 /// The elements that equal `wanted`, at any depth. A single letter is also looked for inside words.
-fn count(a: &mut Arithmetic, sequence: &Value, wanted: &Value) -> Outcome<i64> {
+fn count(a: &mut Arithmetic, sequence: &Value, wanted: &Value) -> Evaluated<i64> {
     let is_letter = matches!(wanted, Value::Text(text) if text.len() == 1);
     if let (Value::Text(text), Value::Text(part)) = (sequence, wanted) {
         return Ok(
@@ -244,7 +244,7 @@ fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Outcome<Value> {
+fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Evaluated<Value> {
     let values = spread(a, x)?;
     let Some((first, rest)) = values.split_first() else {
         return Ok(Value::Infinite(side.reverse()));
@@ -252,16 +252,16 @@ fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Outcome<Value> {
     rest.iter().try_fold(first.clone(), |best, next| a.extreme(side, &best, next))
 }
 
-fn sin(a: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
+fn sin(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
     a.wave(&x[0], functions::SIN)
 }
 
-fn cos(a: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
+fn cos(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
     a.wave(&x[0], functions::COS)
 }
 
 /// No interval holds 0.001 exactly, but one holds its inverse.
-fn log10(a: &mut Arithmetic, x: &[Value]) -> Outcome<Value> {
+fn log10(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
     match x[0].as_exact().filter(|exact| matches!(x[0], Value::Exact(_)) && *exact.numer() == 1) {
         Some(fraction) => {
             log10(a, &[fraction.denom().clone().into()]).and_then(|log| a.negate(&log))

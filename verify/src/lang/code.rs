@@ -2,7 +2,7 @@
 
 use counterplay_core::exact::ulps::Width;
 
-use super::builtins::Function;
+use super::builtins::Primitive;
 use super::{Form, Operator, Relation, Value};
 
 /// A register of the current call or, if it is negative, the variable or constant `!operand`.
@@ -32,7 +32,7 @@ pub enum Instruction {
         b: Operand,
     },
     Builtin {
-        function: Function,
+        function: Primitive,
         to: Register,
         arguments: Arguments,
         /// If it is set, a result that is an exact number becomes the nearest float.

@@ -54,7 +54,7 @@ pub enum Stop {
     Interrupted,
 }
 
-pub type Outcome<T> = Result<T, Stop>;
+pub type Evaluated<T> = Result<T, Stop>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Limit {

@@ -10,7 +10,7 @@ use counterplay_core::exact::ulps::Width;
 use itertools::Itertools;
 
 use super::sequences::ELEMENT_STEPS;
-use super::{Arithmetic, Operator, Outcome, Stop, Value};
+use super::{Arithmetic, Operator, Evaluated, Stop, Value};
 
 const NAN: Stop = Stop::Undefined("a nan is no real number");
 
@@ -65,7 +65,7 @@ impl Arithmetic {
     pub(super) fn as_floats<const N: usize>(
         &mut self,
         numbers: [&Value; N],
-    ) -> Outcome<Option<(Width, [f64; N])>> {
+    ) -> Evaluated<Option<(Width, [f64; N])>> {
         let widths = numbers
             .iter()
             .filter_map(|number| if let Value::Float(x) = number { Some(x.width) } else { None });
@@ -78,7 +78,7 @@ impl Arithmetic {
     }
 
     /// `a*b + c`, which on floats rounds once.
-    pub(super) fn multiply_add(&mut self, a: &Value, b: &Value, c: &Value) -> Outcome<Value> {
+    pub(super) fn multiply_add(&mut self, a: &Value, b: &Value, c: &Value) -> Evaluated<Value> {
         match self.as_floats([a, b, c])? {
             Some((Width::Single, [a, b, c])) => {
                 Ok(Value::float(Width::Single, (a as f32).mul_add(b as f32, c as f32).into()))
@@ -91,12 +91,12 @@ impl Arithmetic {
     }
 
     /// The value with each number as the nearest float.
-    pub fn rounded(&mut self, width: Width, value: &Value) -> Outcome<Value> {
+    pub fn rounded(&mut self, width: Width, value: &Value) -> Evaluated<Value> {
         self.each_number(value, &|this, x| this.nearest(width, x).map(|x| Value::float(width, x)))
     }
 
     /// The value with each float in another width. A real number stays as it is.
-    pub(super) fn cast(&mut self, width: Width, value: &Value) -> Outcome<Value> {
+    pub(super) fn cast(&mut self, width: Width, value: &Value) -> Evaluated<Value> {
         self.each_number(value, &|_, number| match number {
             Value::Float(x) => Ok(Value::float(width, x.value())),
             _ => Ok(number.clone()),
@@ -104,7 +104,7 @@ impl Arithmetic {
     }
 
     /// The value with each float as the real number that it stands for.
-    pub(super) fn unrounded(&mut self, value: &Value) -> Outcome<Value> {
+    pub(super) fn unrounded(&mut self, value: &Value) -> Evaluated<Value> {
         self.each_number(value, &|this, number| match number {
             Value::Float(x) if x.value().is_finite() => Ok(this.double(x.value())),
             Value::Float(x) => x.value().partial_cmp(&0.0).map(Value::Infinite).ok_or(NAN),
@@ -115,8 +115,8 @@ impl Arithmetic {
     fn each_number(
         &mut self,
         value: &Value,
-        map: &impl Fn(&mut Self, &Value) -> Outcome<Value>,
-    ) -> Outcome<Value> {
+        map: &impl Fn(&mut Self, &Value) -> Evaluated<Value>,
+    ) -> Evaluated<Value> {
         match value {
             Value::List(list) => {
                 self.spend(list.items.len() as u64 * ELEMENT_STEPS)?;

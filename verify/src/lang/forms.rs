@@ -6,8 +6,8 @@ use winnow::stream::Offset;
 
 use super::Operator;
 use super::builtins::Gives;
-use super::names::{Meaning, Names, Variable};
-use super::syntax::{Definition, Kind, Node};
+use super::names::{Meaning, Names, InputVariable};
+use super::syntax::{Definition, NodeKind, Node};
 
 /// Further elements of a list, and deeper levels, are not told apart.
 const MAX_FIRST: usize = 8;
@@ -90,7 +90,7 @@ pub struct Forms {
 struct Inference<'a> {
     source: &'a str,
     names: &'a Names<'a>,
-    variables: &'a [Variable<'a>],
+    variables: &'a [InputVariable<'a>],
     /// For each definition, those of its parameters and last of its value.
     known: Vec<Vec<Form>>,
     has_changed: bool,
@@ -106,7 +106,7 @@ impl Forms {
         source: &'a str,
         all: &[Definition<'a>],
         names: &'a Names<'a>,
-        variables: &'a [Variable<'a>],
+        variables: &'a [InputVariable<'a>],
     ) -> Self {
         let known = all
             .iter()
@@ -155,38 +155,38 @@ impl<'a> Inference<'a> {
     }
 
     fn of(&mut self, node: &Node<'a>, locals: &Locals<'a>) -> Form {
-        if matches!(node.kind, Kind::Comprehension) {
+        if matches!(node.kind, NodeKind::Comprehension) {
             return self.comprehension(node, locals.clone());
         }
         let parts: Vec<Form> = node.parts.iter().map(|part| self.of(part, locals)).collect();
         match (&node.kind, &parts[..]) {
-            (Kind::Number(_, places), _) => self.number(*places > 0),
-            (Kind::Text(_) | Kind::Range, _) => Form { is_sequence: true, ..Form::default() },
-            (Kind::Name(name), _) if let Some(form) = locals.get(name) => form.clone(),
-            (Kind::Name(name), _) => self.named(self.names.meaning(name), name, &parts),
-            (Kind::Call(name), _) => self.named(self.names.function(name), name, &parts),
-            (Kind::Binary(Operator::Divide), _) => self.number(true),
-            (Kind::Binary(Operator::FloorDivide), _) => Form::default(),
-            (Kind::Binary(Operator::Add), [a, b]) if matches!(node.parts[0].kind, Kind::List) => {
+            (NodeKind::Number(_, places), _) => self.number(*places > 0),
+            (NodeKind::Text(_) | NodeKind::Range, _) => Form { is_sequence: true, ..Form::default() },
+            (NodeKind::Name(name), _) if let Some(form) = locals.get(name) => form.clone(),
+            (NodeKind::Name(name), _) => self.named(self.names.meaning(name), name, &parts),
+            (NodeKind::Call(name), _) => self.named(self.names.function(name), name, &parts),
+            (NodeKind::Binary(Operator::Divide), _) => self.number(true),
+            (NodeKind::Binary(Operator::FloorDivide), _) => Form::default(),
+            (NodeKind::Binary(Operator::Add), [a, b]) if matches!(node.parts[0].kind, NodeKind::List) => {
                 Form::list(a.first.clone(), a.element(usize::MAX).or(&b.any_element()))
             }
-            (Kind::Binary(operator), [a, b]) => {
+            (NodeKind::Binary(operator), [a, b]) => {
                 let repeats = *operator == Operator::Multiply && (a.is_sequence || b.is_sequence);
                 self.repeats.extend(repeats.then(|| node.place.offset_from(&self.source)));
                 let is_inverse =
-                    *operator == Operator::Power && matches!(node.parts[1].kind, Kind::Negate);
+                    *operator == Operator::Power && matches!(node.parts[1].kind, NodeKind::Negate);
                 a.or(b).or(&self.number(is_inverse)).shuffled()
             }
-            (Kind::If, [_, a, b]) | (Kind::And | Kind::Or, [a, b]) => a.or(b),
-            (Kind::Negate, [a]) => a.clone(),
-            (Kind::List, _) => Form::list(parts, Form::default()),
-            (Kind::Index, [list, _]) => match &node.parts[1].kind {
-                Kind::Number(index, _) => {
+            (NodeKind::If, [_, a, b]) | (NodeKind::And | NodeKind::Or, [a, b]) => a.or(b),
+            (NodeKind::Negate, [a]) => a.clone(),
+            (NodeKind::List, _) => Form::list(parts, Form::default()),
+            (NodeKind::Index, [list, _]) => match &node.parts[1].kind {
+                NodeKind::Number(index, _) => {
                     list.element(index.numer().to_usize().unwrap_or(usize::MAX)).clone()
                 }
                 _ => list.any_element(),
             },
-            (Kind::Slice, [list, ..]) => list.shuffled(),
+            (NodeKind::Slice, [list, ..]) => list.shuffled(),
             _ => Form::default(),
         }
     }
@@ -194,7 +194,7 @@ impl<'a> Inference<'a> {
     fn comprehension(&mut self, node: &Node<'a>, mut locals: Locals<'a>) -> Form {
         for clause in &node.parts[1..] {
             let element = self.of(&clause.parts[0], &locals).any_element();
-            if let Kind::For(names) = &clause.kind {
+            if let NodeKind::For(names) = &clause.kind {
                 let form = |nth| {
                     if names.len() == 1 { element.clone() } else { element.element(nth).clone() }
                 };
@@ -207,7 +207,7 @@ impl<'a> Inference<'a> {
     fn named(&mut self, meaning: Option<Meaning>, name: &str, arguments: &[Form]) -> Form {
         match meaning {
             Some(Meaning::Variable(at)) => {
-                let Variable { is_whole, is_sequence, .. } = self.variables[at];
+                let InputVariable { is_whole, is_sequence, .. } = self.variables[at];
                 Form { is_sequence, ..self.number(!is_whole) }
             }
             Some(Meaning::Definition(at)) => {

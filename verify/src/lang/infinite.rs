@@ -4,12 +4,12 @@ use std::cmp::Ordering::{self, Equal, Greater};
 
 use super::Operator::{self, Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract};
 use super::Value::{Infinite, Int};
-use super::{Arithmetic, Outcome, Stop, Value};
+use super::{Arithmetic, Evaluated, Stop, Value};
 
 const INDETERMINATE: Stop = Stop::Undefined("it meets a form such as inf - inf or 0 * inf");
 
 /// The infinity with the product of two signs.
-fn signed(a: Ordering, b: Ordering) -> Outcome<Value> {
+fn signed(a: Ordering, b: Ordering) -> Evaluated<Value> {
     Some(Infinite((a as i8 * b as i8).cmp(&0)))
         .filter(|x| *x != Infinite(Equal))
         .ok_or(INDETERMINATE)
@@ -22,7 +22,7 @@ impl Arithmetic {
         operator: Operator,
         a: &Value,
         b: &Value,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         match (operator, a, b) {
             (Add, Infinite(a), Infinite(b)) if a != b => Err(INDETERMINATE),
             (Add, infinity @ Infinite(_), _) | (Add, _, infinity) => Ok(infinity.clone()),

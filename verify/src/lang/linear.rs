@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Operator::{self, Add, Divide, Multiply, Subtract};
-use super::{Arithmetic, Mistake, Outcome, Value};
+use super::{Arithmetic, Mistake, Evaluated, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Linear {
@@ -19,7 +19,7 @@ pub fn unknown(state: usize) -> Value {
     )
 }
 
-pub fn of(value: &Value) -> Outcome<Linear> {
+pub fn of(value: &Value) -> Evaluated<Linear> {
     match value {
         Value::Linear(linear) => Ok((**linear).clone()),
         _ if value.is_number() => Ok(Linear { constant: value.clone(), terms: SmallVec::new() }),
@@ -33,7 +33,7 @@ pub fn apply(
     operator: Operator,
     a: &Value,
     b: &Value,
-) -> Outcome<Value> {
+) -> Evaluated<Value> {
     let linear = match operator {
         Add | Subtract => {
             let (mut sum, other) = (of(a)?, of(b)?);

@@ -27,11 +27,11 @@ mod value;
 pub use arithmetic::{Arithmetic, Operator, Precision, near};
 pub use code::Code;
 pub use compile::{compile, compile_in};
-pub use error::{Limit, Mistake, Outcome, SourceError, Stop};
+pub use error::{Limit, Mistake, Evaluated, SourceError, Stop};
 pub use float::show_float;
 pub use forms::Form;
 pub use machine::Machine;
-pub use names::Variable;
+pub use names::InputVariable;
 pub use number::{MAX_DIGITS, NumberError, Numeral, parse_decimal, parse_number, power_of_ten};
 pub use order::Relation;
 pub use trace::{Step, Trace};
@@ -43,7 +43,7 @@ pub const USUAL_BUDGET: u64 = 100_000_000;
 /// What `question` says of a small expression without variables, if it has a value.
 pub fn constant<T>(
     text: &str,
-    question: impl Fn(&mut Arithmetic, &Value) -> Outcome<T>,
+    question: impl Fn(&mut Arithmetic, &Value) -> Evaluated<T>,
 ) -> Option<T> {
     let mut machine =
         Machine::new(compile(&format!("({text}\n)"), &[]).ok()?.into(), Precision::HIGHEST);

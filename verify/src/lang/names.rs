@@ -2,15 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builtins::{self, Builtin};
-use super::syntax::{Definition, Kind, Node};
+use super::builtins::{self, BuiltinFunction};
+use super::syntax::{Definition, NodeKind, Node};
 use super::{Operator, SourceError};
 
 /// More would make finding the recursive ones slow.
 const MAX_DEFINITIONS: usize = 1000;
 
 /// An input of the equations.
-pub struct Variable<'a> {
+pub struct InputVariable<'a> {
     pub name: &'a str,
     pub is_whole: bool,
     pub is_sequence: bool,
@@ -19,11 +19,11 @@ pub struct Variable<'a> {
 pub enum Meaning {
     Variable(usize),
     Definition(usize),
-    Builtin(&'static Builtin),
+    Builtin(&'static BuiltinFunction),
 }
 
 pub struct Names<'a> {
-    variables: &'a [Variable<'a>],
+    variables: &'a [InputVariable<'a>],
     definitions: FxHashMap<&'a str, usize>,
     /// For each definition: whether it can reach itself, and whether it can reach one that does.
     pub is_recursive: Vec<bool>,
@@ -35,14 +35,14 @@ pub struct Names<'a> {
 fn free_names<'s>(node: &Node<'s>, bound: &mut Vec<&'s str>, found: &mut Vec<&'s str>) {
     let outer = bound.len();
     match &node.kind {
-        Kind::Name(name) if !bound.contains(name) => found.push(name),
-        Kind::Call(name) => found.push(name),
+        NodeKind::Name(name) if !bound.contains(name) => found.push(name),
+        NodeKind::Call(name) => found.push(name),
         _ => {}
     }
-    let first = usize::from(matches!(node.kind, Kind::Comprehension));
+    let first = usize::from(matches!(node.kind, NodeKind::Comprehension));
     for part in node.parts[first..].iter().chain(&node.parts[..first]) {
         free_names(part, bound, found);
-        if let Kind::For(names) = &part.kind {
+        if let NodeKind::For(names) = &part.kind {
             bound.extend(names);
         }
     }
@@ -52,13 +52,13 @@ fn free_names<'s>(node: &Node<'s>, bound: &mut Vec<&'s str>, found: &mut Vec<&'s
 /// An element of these values or lists that is a `^` with no written number as an operand.
 fn power_among<'n, 's>(node: &'n Node<'s>) -> Option<&'n Node<'s>> {
     match node.kind {
-        Kind::Call("mex") | Kind::List | Kind::Binary(Operator::Add) => {
+        NodeKind::Call("mex") | NodeKind::List | NodeKind::Binary(Operator::Add) => {
             node.parts.iter().find_map(power_among)
         }
-        Kind::Comprehension => power_among(&node.parts[0]),
+        NodeKind::Comprehension => power_among(&node.parts[0]),
         _ => Some(node).filter(|node| {
             node.place == "^"
-                && !node.parts.iter().any(|part| matches!(part.kind, Kind::Number(..)))
+                && !node.parts.iter().any(|part| matches!(part.kind, NodeKind::Number(..)))
         }),
     }
 }
@@ -67,7 +67,7 @@ impl<'a> Names<'a> {
     pub fn new(
         source: &str,
         all: &[Definition<'a>],
-        variables: &'a [Variable<'a>],
+        variables: &'a [InputVariable<'a>],
     ) -> Result<Self, SourceError> {
         let mut definitions = FxHashMap::default();
         for (number, Definition { name, parameters, .. }) in all.iter().enumerate() {
@@ -99,11 +99,11 @@ impl<'a> Names<'a> {
     /// A `^` that joins Grundy values: its operand is a `mex` or calls a definition with one, or it
     /// gives `mex` an element and has no written number as an operand.
     fn power_for_xor(&self, all: &[Definition<'a>]) -> Option<&'a str> {
-        let is_mex = |node: &Node| matches!(node.kind, Kind::Call("mex"));
+        let is_mex = |node: &Node| matches!(node.kind, NodeKind::Call("mex"));
         let has_mex: Vec<_> = all.iter().map(|own| own.body.contains(&is_mex)).collect();
         let is_grundy = |node: &Node| {
             is_mex(node)
-                || matches!(node.kind, Kind::Call(name) if self.definitions.get(name).is_some_and(|&at| has_mex[at]))
+                || matches!(node.kind, NodeKind::Call(name) if self.definitions.get(name).is_some_and(|&at| has_mex[at]))
         };
         let find = |is_such: &dyn Fn(&Node<'a>) -> bool| {
             all.iter().find_map(|own| own.body.find(&is_such))
@@ -158,7 +158,7 @@ impl<'a> Names<'a> {
 
     pub fn calls_recursion(&self, node: &Node<'a>) -> bool {
         node.contains(&|node| {
-            matches!(node.kind, Kind::Call(name) | Kind::Name(name) if self.definitions.get(name).is_some_and(|&at| self.reaches_recursion[at]))
+            matches!(node.kind, NodeKind::Call(name) | NodeKind::Name(name) if self.definitions.get(name).is_some_and(|&at| self.reaches_recursion[at]))
         })
     }
 }

@@ -7,7 +7,7 @@ use counterplay_core::exact::interval::Interval;
 use rug::Float;
 
 use super::arithmetic::{bits, near};
-use super::{Arithmetic, Outcome, Precision, Stop, Value};
+use super::{Arithmetic, Evaluated, Precision, Stop, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -42,7 +42,7 @@ fn is_nan(value: &Value) -> bool {
 }
 
 impl Arithmetic {
-    pub fn holds(&mut self, relation: Relation, a: &Value, b: &Value) -> Outcome<bool> {
+    pub fn holds(&mut self, relation: Relation, a: &Value, b: &Value) -> Evaluated<bool> {
         match relation {
             Relation::In | Relation::NotIn => Ok(self.is_in(a, b)? == (relation == Relation::In)),
             Relation::Equal | Relation::Unequal if !(a.is_number() && b.is_number()) => {
@@ -71,16 +71,16 @@ impl Arithmetic {
         }
     }
 
-    pub fn compare(&mut self, a: &Value, b: &Value) -> Outcome<Ordering> {
+    pub fn compare(&mut self, a: &Value, b: &Value) -> Evaluated<Ordering> {
         let (least, most) = self.orders(a, b)?;
         (least == most).then_some(least).ok_or(Stop::Undecided)
     }
 
-    pub fn sign(&mut self, value: &Value) -> Outcome<Ordering> {
+    pub fn sign(&mut self, value: &Value) -> Evaluated<Ordering> {
         self.compare(value, &Value::Int(0))
     }
 
-    pub fn is_true(&mut self, value: &Value) -> Outcome<bool> {
+    pub fn is_true(&mut self, value: &Value) -> Evaluated<bool> {
         if value.is_number() {
             self.holds(Relation::Unequal, value, &Value::Int(0))
         } else {
@@ -89,7 +89,7 @@ impl Arithmetic {
     }
 
     /// The larger if `side` is `Greater`, and else the smaller. Numbers need not be told apart for that.
-    pub fn extreme(&mut self, side: Ordering, a: &Value, b: &Value) -> Outcome<Value> {
+    pub fn extreme(&mut self, side: Ordering, a: &Value, b: &Value) -> Evaluated<Value> {
         match self.orders(a, b)? {
             _ if is_nan(b) => Ok(a.clone()),
             (least, most) if least != side && most != side => Ok(b.clone()),
@@ -111,7 +111,7 @@ impl Arithmetic {
     }
 
     /// The least and the greatest order that the two may stand in.
-    fn orders(&mut self, a: &Value, b: &Value) -> Outcome<(Ordering, Ordering)> {
+    fn orders(&mut self, a: &Value, b: &Value) -> Evaluated<(Ordering, Ordering)> {
         let known = |order| Ok((order, order));
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => known(a.cmp(b)),
@@ -154,7 +154,7 @@ impl Arithmetic {
     }
 
     /// Values of different kinds are unequal.
-    fn are_equal(&mut self, a: &Value, b: &Value) -> Outcome<bool> {
+    fn are_equal(&mut self, a: &Value, b: &Value) -> Evaluated<bool> {
         self.spend(1)?;
         match (a, b) {
             (Value::List(x), Value::List(y)) if x.items.len() == y.items.len() => {
@@ -173,7 +173,7 @@ impl Arithmetic {
         }
     }
 
-    fn is_in(&mut self, part: &Value, whole: &Value) -> Outcome<bool> {
+    fn is_in(&mut self, part: &Value, whole: &Value) -> Evaluated<bool> {
         if let (Value::Text(part), Value::Text(whole)) = (part, whole) {
             self.spend((whole.len() + part.len()) as u64)?;
             return Ok(String::from_iter(whole.iter()).contains(&String::from_iter(part.iter())));

@@ -12,7 +12,7 @@ use rug::{Integer, Rational};
 
 use super::Operator::{Add, Divide, Multiply, Power, Subtract};
 use super::arithmetic::{MAX_BITS, bits, near};
-use super::{Arithmetic, Limit, Outcome, Precision, Relation, Stop, Value};
+use super::{Arithmetic, Limit, Evaluated, Precision, Relation, Stop, Value};
 
 /// A whole power or a factorial of up to this many bits is exact at every precision.
 const SMALL_BITS: u64 = 1 << 12;
@@ -33,7 +33,7 @@ impl Arithmetic {
         x: &Value,
         function: Elementary,
         bounds: Bounds,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
@@ -58,7 +58,7 @@ impl Arithmetic {
     /// Makes sure that `x` has this relation to the end of a domain. Where no precision can tell `x`
     /// from a closed end, it counts as inside, and its interval is cut off there. The result then
     /// still encloses the function's value, wherever in the domain `x` lies.
-    fn confine(&mut self, x: &mut Cow<Value>, relation: Relation, end: i64) -> Outcome<()> {
+    fn confine(&mut self, x: &mut Cow<Value>, relation: Relation, end: i64) -> Evaluated<()> {
         let (end, is_closed) = (Value::Int(end), relation.allows(Ordering::Equal) == Some(true));
         if is_closed && self.precision >= Precision::HIGHEST && x.is_inexact() && x.is_sharp() {
             let side =
@@ -72,7 +72,7 @@ impl Arithmetic {
         self.holds(relation, x, &end)?.then_some(()).ok_or(OUTSIDE)
     }
 
-    pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Outcome<Value> {
+    pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Evaluated<Value> {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
@@ -92,7 +92,7 @@ impl Arithmetic {
         &mut self,
         x: &Value,
         function: impl FnOnce(DoubleInterval) -> Option<DoubleInterval>,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         self.spend(2)?;
         function(near(x)?).map(Value::Near).ok_or(Stop::Undecided)
     }
@@ -101,34 +101,34 @@ impl Arithmetic {
         &mut self,
         x: &Value,
         function: impl FnOnce(&Interval) -> Option<Interval>,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         self.spend(200 + u64::from(self.precision.interval_bits()).pow(2) / 512)?;
         let image = function(&*self.interval(x)?).ok_or(Stop::Undecided)?;
         self.real(image)
     }
 
     /// Pays for what `erf` and `gamma` cost beyond an elementary function.
-    pub(super) fn spend_on_series(&mut self) -> Outcome<()> {
+    pub(super) fn spend_on_series(&mut self) -> Evaluated<()> {
         self.spend(u64::from(self.precision.interval_bits()).pow(2) / 16)
     }
 
-    pub(super) fn pi(&mut self) -> Outcome<Value> {
+    pub(super) fn pi(&mut self) -> Evaluated<Value> {
         if self.precision == Precision::DOUBLES {
             return DoubleInterval::widened(PI, PI).map(Value::Near).ok_or(Stop::Undecided);
         }
         self.real(Interval::pi(self.precision.interval_bits()))
     }
 
-    pub(super) fn exp(&mut self, x: &Value) -> Outcome<Value> {
+    pub(super) fn exp(&mut self, x: &Value) -> Evaluated<Value> {
         self.monotonic(x, functions::EXP, &[])
     }
 
-    pub(super) fn log(&mut self, x: &Value) -> Outcome<Value> {
+    pub(super) fn log(&mut self, x: &Value) -> Evaluated<Value> {
         self.monotonic(x, functions::LOG, &[(Relation::Greater, 0)])
     }
 
     /// The square or cube root, which is exact where it is rational.
-    pub(super) fn root(&mut self, x: &Value, degree: u32) -> Outcome<Value> {
+    pub(super) fn root(&mut self, x: &Value, degree: u32) -> Evaluated<Value> {
         if let (Value::Near(near), 2) = (x, degree)
             && near.low > 0.0
         {
@@ -141,7 +141,7 @@ impl Arithmetic {
         }
     }
 
-    fn rational_root(&mut self, x: &Value, degree: u32) -> Outcome<Option<Value>> {
+    fn rational_root(&mut self, x: &Value, degree: u32) -> Evaluated<Option<Value>> {
         let exact = x.as_exact().filter(|_| !matches!(x, Value::Float(_)));
         let Some(x) = exact.filter(|x| **x >= 0 || degree % 2 == 1) else { return Ok(None) };
         self.spend_on_bits(bits(&x), false)?;
@@ -152,7 +152,7 @@ impl Arithmetic {
         Ok(root(x.numer()).zip(root(x.denom())).map(|terms| Rational::from(terms).into()))
     }
 
-    pub(super) fn power(&mut self, base: &Value, exponent: &Value) -> Outcome<Value> {
+    pub(super) fn power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
         match (base, exponent) {
             (Value::Near(_), &Value::Int(times @ 1..)) => {
                 self.in_doubles(base, |base| base.power(times as u64))
@@ -165,7 +165,7 @@ impl Arithmetic {
     }
 
     /// A power whose base may not be negative.
-    pub(super) fn real_power(&mut self, base: &Value, exponent: &Value) -> Outcome<Value> {
+    pub(super) fn real_power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
         match self.sign(base) {
             Ok(Ordering::Greater) => {}
             Ok(Ordering::Equal) if self.sign(exponent)?.is_gt() => return Ok(Value::Int(0)),
@@ -197,7 +197,7 @@ impl Arithmetic {
         self.apply(Multiply, &log, exponent).and_then(|product| self.exp(&product))
     }
 
-    fn whole_power(&mut self, base: &Value, exponent: &Value) -> Outcome<Value> {
+    fn whole_power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
         if self.sign(exponent)?.is_lt() {
             let (inverse, times) =
                 (self.apply(Divide, &Value::Int(1), base)?, self.negate(exponent)?);
@@ -229,7 +229,7 @@ impl Arithmetic {
         base: &Value,
         bits: u32,
         has_bit: impl Fn(u32) -> bool,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         if *base == Value::Int(-1) {
             return Ok(Value::Int(if has_bit(0) { -1 } else { 1 }));
         }
@@ -257,7 +257,7 @@ impl Arithmetic {
         Ok(power)
     }
 
-    pub(super) fn gamma(&mut self, x: &Value) -> Outcome<Value> {
+    pub(super) fn gamma(&mut self, x: &Value) -> Evaluated<Value> {
         if let Value::Float(x) = x {
             return Ok(x.map(functions::GAMMA.double));
         }
@@ -268,7 +268,7 @@ impl Arithmetic {
         self.apply(Subtract, x, &Value::Int(1)).and_then(|n| self.factorial(&n))
     }
 
-    pub(super) fn factorial(&mut self, n: &Value) -> Outcome<Value> {
+    pub(super) fn factorial(&mut self, n: &Value) -> Evaluated<Value> {
         let whole = n.integer()?;
         if whole < 0 {
             return Err(Stop::Undefined("a factorial or gamma has a pole there"));
@@ -282,7 +282,7 @@ impl Arithmetic {
     }
 
     /// It is 0 if k is negative, or above an n that is not.
-    pub(super) fn binomial(&mut self, n: &Value, k: &Value) -> Outcome<Value> {
+    pub(super) fn binomial(&mut self, n: &Value, k: &Value) -> Evaluated<Value> {
         let (top, k) = (n.integer()?, k.integer()?);
         let k = if top >= 0 { k.clone().min(&top - k) } else { k };
         if k < 0 {
@@ -305,7 +305,7 @@ impl Arithmetic {
         Ok(quotient)
     }
 
-    pub(super) fn hypot(&mut self, a: &Value, b: &Value) -> Outcome<Value> {
+    pub(super) fn hypot(&mut self, a: &Value, b: &Value) -> Evaluated<Value> {
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
             return Ok(Value::float(width, functions::hypot(a, b)));
         }
@@ -313,7 +313,7 @@ impl Arithmetic {
         self.apply(Add, &a, &b).and_then(|sum| self.root(&sum, 2))
     }
 
-    pub(super) fn atan2(&mut self, y: &Value, x: &Value) -> Outcome<Value> {
+    pub(super) fn atan2(&mut self, y: &Value, x: &Value) -> Evaluated<Value> {
         if let Some((width, [y, x])) = self.as_floats([y, x])? {
             return Ok(Value::float(width, functions::atan2(y, x)));
         }

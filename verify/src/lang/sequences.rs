@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::value::MAX_ELEMENTS;
-use super::{Arithmetic, Limit, Mistake, Operator, Outcome, Value};
+use super::{Arithmetic, Limit, Mistake, Operator, Evaluated, Value};
 
 /// The steps that an element costs, which are mostly for its memory.
 pub const ELEMENT_STEPS: u64 = 8;
 
-fn make_room(arithmetic: &mut Arithmetic, elements: usize) -> Outcome<()> {
+fn make_room(arithmetic: &mut Arithmetic, elements: usize) -> Evaluated<()> {
     if elements > MAX_ELEMENTS {
         return Err(Limit::Length.into());
     }
@@ -22,7 +22,7 @@ fn picked(
     arithmetic: &mut Arithmetic,
     from: &Value,
     places: impl ExactSizeIterator<Item = usize>,
-) -> Outcome<Value> {
+) -> Evaluated<Value> {
     make_room(arithmetic, places.len())?;
     match from {
         Value::Text(text) => Ok(Value::Text(places.map(|at| text[at]).collect())),
@@ -38,7 +38,7 @@ pub fn apply(
     operator: Operator,
     a: &Value,
     b: &Value,
-) -> Outcome<Value> {
+) -> Evaluated<Value> {
     match (operator, a, b) {
         (Operator::Add, Value::Text(a), Value::Text(b)) => make_room(arithmetic, a.len() + b.len())
             .map(|()| Value::Text(a.iter().chain(b.iter()).copied().collect())),
@@ -59,7 +59,7 @@ pub fn apply(
 }
 
 /// The whole numbers from `first` to `last`.
-pub fn range(arithmetic: &mut Arithmetic, first: &Value, last: &Value) -> Outcome<Value> {
+pub fn range(arithmetic: &mut Arithmetic, first: &Value, last: &Value) -> Evaluated<Value> {
     let (first, last) = (arithmetic.ceil(first)?, arithmetic.floor(last)?);
     let count =
         (last.integer()? - first.integer()? + 1u8).max(0.into()).to_usize().unwrap_or(usize::MAX);
@@ -72,7 +72,7 @@ pub fn range(arithmetic: &mut Arithmetic, first: &Value, last: &Value) -> Outcom
 }
 
 /// An index as a number that is far from overflowing.
-fn place(index: &Value) -> Outcome<i64> {
+fn place(index: &Value) -> Evaluated<i64> {
     let far = 1i64 << 40;
     if let Value::Int(index) = index {
         Ok(*index.clamp(&-far, &far))
@@ -82,7 +82,7 @@ fn place(index: &Value) -> Outcome<i64> {
 }
 
 /// A negative index counts from the end.
-pub fn index(sequence: &Value, index: &Value) -> Outcome<Value> {
+pub fn index(sequence: &Value, index: &Value) -> Evaluated<Value> {
     let (length, index) = (sequence.len()?, place(index)?);
     let at = usize::try_from(if index < 0 { index + length as i64 } else { index })
         .unwrap_or(usize::MAX);
@@ -90,7 +90,7 @@ pub fn index(sequence: &Value, index: &Value) -> Outcome<Value> {
 }
 
 /// As in Python. `parts` are the start, the end and the step, each an empty list if it is left out.
-pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> Outcome<Value> {
+pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> Evaluated<Value> {
     let given = |at: usize| (parts[at].len() != Ok(0)).then(|| place(&parts[at])).transpose();
     let (length, step) = (sequence.len()? as i64, given(2)?.unwrap_or(1));
     let (least, most) = match step.cmp(&0) {
@@ -107,7 +107,7 @@ pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> 
 }
 
 /// A merge sort, as a comparison may fail.
-pub fn sorted(arithmetic: &mut Arithmetic, items: &[Value]) -> Outcome<Vec<Value>> {
+pub fn sorted(arithmetic: &mut Arithmetic, items: &[Value]) -> Evaluated<Vec<Value>> {
     if items.len() <= 1 {
         return make_room(arithmetic, 0).map(|()| items.to_vec());
     }
@@ -122,7 +122,7 @@ pub fn sorted(arithmetic: &mut Arithmetic, items: &[Value]) -> Outcome<Vec<Value
 }
 
 /// The least whole number from 0 up that is not among them.
-pub fn mex(items: &[Value]) -> Outcome<Value> {
+pub fn mex(items: &[Value]) -> Evaluated<Value> {
     let mut is_taken = vec![false; items.len() + 1];
     for item in items {
         if let Some(taken) = usize::try_from(place(item)?).ok().and_then(|at| is_taken.get_mut(at))

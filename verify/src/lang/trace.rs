@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::arithmetic::near;
 use super::code::{Code, Instruction, Operand};
-use super::{Arithmetic, Operator, Outcome, SourceError, Value};
+use super::{Arithmetic, Operator, Evaluated, SourceError, Value};
 
 pub struct Trace {
     pub steps: Vec<Step>,
@@ -78,7 +78,7 @@ impl Step {
         code: &Code,
         arithmetic: &mut Arithmetic,
         operands: &[Value],
-    ) -> Option<Outcome<Value>> {
+    ) -> Option<Evaluated<Value>> {
         match code.instructions[self.at] {
             Instruction::Apply { operator, .. } => {
                 Some(arithmetic.apply(operator, &operands[0], &operands[1]))

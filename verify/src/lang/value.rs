@@ -13,7 +13,7 @@ use rug::{Integer, Rational};
 
 use super::float::Float;
 use super::linear::Linear;
-use super::{Limit, Mistake, Outcome, Stop};
+use super::{Limit, Mistake, Evaluated, Stop};
 
 pub const MAX_ELEMENTS: usize = 4_000_000;
 const MAX_LEVELS: u8 = 32;
@@ -47,7 +47,7 @@ pub struct List {
 }
 
 impl Value {
-    pub fn list(items: Vec<Self>) -> Outcome<Self> {
+    pub fn list(items: Vec<Self>) -> Evaluated<Self> {
         let inner = items
             .iter()
             .filter_map(|item| if let Self::List(list) = item { Some(list.levels) } else { None });
@@ -126,12 +126,12 @@ impl Value {
     }
 
     /// An interval may yet turn out to be a rational, at a higher precision.
-    pub fn exact(&self) -> Outcome<Cow<'_, Rational>> {
+    pub fn exact(&self) -> Evaluated<Cow<'_, Rational>> {
         self.as_exact()
             .ok_or_else(|| if self.is_inexact() { Stop::Undecided } else { self.is_no("a number") })
     }
 
-    pub fn integer(&self) -> Outcome<Integer> {
+    pub fn integer(&self) -> Evaluated<Integer> {
         let number = self.exact()?.into_owned();
         if number.is_integer() {
             Ok(number.into_numer_denom().0)
@@ -154,7 +154,7 @@ impl Value {
         Mistake::Type { needs, gets }.into()
     }
 
-    pub(super) fn len(&self) -> Outcome<usize> {
+    pub(super) fn len(&self) -> Evaluated<usize> {
         match self {
             Self::List(list) => Ok(list.items.len()),
             Self::Text(text) => Ok(text.len()),
@@ -163,7 +163,7 @@ impl Value {
     }
 
     /// An element of a sequence. That of a text is a text of one letter.
-    pub fn get(&self, index: usize) -> Outcome<Option<Self>> {
+    pub fn get(&self, index: usize) -> Evaluated<Option<Self>> {
         match self {
             Self::List(list) => Ok(list.items.get(index).cloned()),
             Self::Text(text) => Ok(text.get(index).map(|&letter| Self::Text([letter].into()))),
@@ -171,7 +171,7 @@ impl Value {
         }
     }
 
-    pub fn elements(&self) -> Outcome<Cow<'_, [Self]>> {
+    pub fn elements(&self) -> Evaluated<Cow<'_, [Self]>> {
         match self {
             Self::List(list) => Ok(Cow::Borrowed(&list.items)),
             _ => (0..self.len()?).filter_map(|index| self.get(index).transpose()).collect(),

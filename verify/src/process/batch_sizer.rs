@@ -17,10 +17,10 @@ const SLOW_GROWTH: usize = 64;
 /// Bytes of output that a batch aims to stay below.
 const AIMED_OUTPUT: f64 = (1 << 22) as f64;
 
-pub struct BatchSizer(Mutex<Record>);
+pub struct BatchSizer(Mutex<PaceHistory>);
 
 #[derive(Default)]
-struct Record {
+struct PaceHistory {
     /// The quickest run, which stands for the cost of starting.
     launch: Option<Duration>,
     /// The slowest run of one case.
@@ -37,10 +37,10 @@ struct Record {
 impl BatchSizer {
     pub fn new(settings: &Settings) -> Self {
         let (ceiling, timeout) = (settings.max_cases().min(LARGEST_BATCH), settings.timeout);
-        Self(Mutex::new(Record { ceiling, timeout, ..Record::default() }))
+        Self(Mutex::new(PaceHistory { ceiling, timeout, ..PaceHistory::default() }))
     }
 
-    fn record(&self) -> MutexGuard<'_, Record> {
+    fn record(&self) -> MutexGuard<'_, PaceHistory> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -98,7 +98,7 @@ impl BatchSizer {
     }
 }
 
-impl Record {
+impl PaceHistory {
     /// Seconds for the cases of a batch: enough to hide the launch, few enough to stop in time,
     /// and well within the limit for one case.
     fn aim(&self) -> f64 {

@@ -36,7 +36,7 @@ struct Bisection<'a> {
 
 /// What the runs that ended by themselves took.
 #[derive(Clone, Copy, Default)]
-struct Spent {
+struct RunUsage {
     /// Without the launches, of which a whole batch has only one.
     work: Duration,
     output: usize,
@@ -74,7 +74,7 @@ pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged
 
 impl Bisection<'_> {
     /// `is_suspect` says that a run with these cases in it broke, and nothing explains that yet.
-    fn judge(&mut self, places: &[usize], is_suspect: bool) -> ControlFlow<(), Spent> {
+    fn judge(&mut self, places: &[usize], is_suspect: bool) -> ControlFlow<(), RunUsage> {
         let sizer = &self.runner.sizer;
         if places.len() > 2 * sizer.batch_size() {
             return self.judge_parts(&halves(places), is_suspect.then_some(Duration::MAX));
@@ -136,8 +136,8 @@ impl Bisection<'_> {
         &mut self,
         parts: &[&[usize]],
         unexplained: Option<Duration>,
-    ) -> ControlFlow<(), Spent> {
-        let mut total = Spent::default();
+    ) -> ControlFlow<(), RunUsage> {
+        let mut total = RunUsage::default();
         let failures = self.failed_runs.len();
         for part in parts.iter().filter(|part| !part.is_empty()) {
             let is_suspect = unexplained.is_some_and(|time| total.work < time)
@@ -154,7 +154,7 @@ impl Bisection<'_> {
                 return Break(());
             }
             let spent = self.judge(part, is_suspect)?;
-            total = Spent { work: total.work + spent.work, output: total.output + spent.output };
+            total = RunUsage { work: total.work + spent.work, output: total.output + spent.output };
         }
         Continue(total)
     }
@@ -188,7 +188,7 @@ impl Bisection<'_> {
     }
 
     /// Takes a launch as the last word on its cases.
-    fn accept(&mut self, places: &[usize], launch: &Launch) -> ControlFlow<(), Spent> {
+    fn accept(&mut self, places: &[usize], launch: &Launch) -> ControlFlow<(), RunUsage> {
         let Launch { run, outcome } = launch;
         let settings = self.settings;
         let is_in_margin = self.options.is_shrinking
@@ -215,7 +215,7 @@ impl Bisection<'_> {
             }
         }
         let work = run.time.saturating_sub(self.runner.sizer.launch().unwrap_or_default());
-        let spent = Spent { work, output: run.output.len() };
+        let spent = RunUsage { work, output: run.output.len() };
         if failed.is_empty() {
             return Continue(spent);
         }

@@ -14,12 +14,12 @@ const MAX_LOWERED: usize = 200;
 
 /// The words of each line.
 #[derive(Clone)]
-pub struct Words(Vec<Vec<String>>);
+pub struct InputWords(Vec<Vec<String>>);
 
 /// A line and a word in it.
-type Place = (usize, usize);
+type WordPlace = (usize, usize);
 
-impl Words {
+impl InputWords {
     pub fn of(text: &str) -> Self {
         Self(text.lines().map(|line| line.split_whitespace().map(Into::into).collect()).collect())
     }
@@ -34,7 +34,7 @@ impl Words {
         words.fold(self.0.len(), usize::max)
     }
 
-    fn integers(&self) -> impl Iterator<Item = (Place, i128)> {
+    fn integers(&self) -> impl Iterator<Item = (WordPlace, i128)> {
         self.0.iter().enumerate().flat_map(|(line, words)| {
             words
                 .iter()
@@ -44,7 +44,7 @@ impl Words {
     }
 
     /// Integers that may count something from this line on: the first ones, and the nearest.
-    fn counts_before(&self, line: usize, least: usize) -> Vec<(Place, usize)> {
+    fn counts_before(&self, line: usize, least: usize) -> Vec<(WordPlace, usize)> {
         let before = self
             .integers()
             .take_while(|((own, _), _)| *own < line)
@@ -53,7 +53,7 @@ impl Words {
             Some((place, usize::try_from(value).ok().filter(|&value| value >= least)?))
         });
         let all = all.collect_vec();
-        let is_alone = |((own, _), _): &&(Place, usize)| {
+        let is_alone = |((own, _), _): &&(WordPlace, usize)| {
             self.0.get(own + 1).is_none_or(|next| next.len() != self.0[*own].len())
         };
         all.iter()
@@ -64,13 +64,13 @@ impl Words {
             .collect()
     }
 
-    fn with(mut self, (line, word): Place, value: impl ToString) -> Self {
+    fn with(mut self, (line, word): WordPlace, value: impl ToString) -> Self {
         self.0[line][word] = value.to_string();
         self
     }
 
     /// Cuts this stretch from each later line of `count` words, and each word of `count` letters.
-    fn without_elements(mut self, (place, count): (Place, usize), cut: Range<usize>) -> Self {
+    fn without_elements(mut self, (place, count): (WordPlace, usize), cut: Range<usize>) -> Self {
         for (nth, line) in self.0.iter_mut().enumerate().skip(place.0) {
             if nth == place.0 && line.len() == place.1 + 1 + count {
                 line.drain(place.1 + 1 + cut.start..place.1 + 1 + cut.end);
@@ -88,7 +88,7 @@ impl Words {
 
     /// Changes the integers from 1 to `most` that stand in short lines after this one.
     fn renumbered(self, after: usize, most: usize, new: impl Fn(i128) -> i128) -> Self {
-        let is_place = |&((line, word), value): &(Place, i128)| {
+        let is_place = |&((line, word), value): &(WordPlace, i128)| {
             line > after
                 && self.0[line].len() <= 4
                 && word < 3
@@ -137,8 +137,8 @@ impl Words {
         &self,
         shorter: &Self,
         line: usize,
-        count @ (place, all): (Place, usize),
-        others: &[(Place, usize)],
+        count @ (place, all): (WordPlace, usize),
+        others: &[(WordPlace, usize)],
     ) -> Vec<Self> {
         let ends = self.0[line]
             .iter()

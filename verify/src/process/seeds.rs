@@ -9,7 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::edits::Words;
+use super::edits::InputWords;
 use super::{Generator, Protocol, Validator};
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::generate::Source;
@@ -84,7 +84,7 @@ impl SeedSearch {
         scan: Scan,
         best: &mut Failure,
         tried: &mut HashSet<u64>,
-        forms: impl Iterator<Item = Words>,
+        forms: impl Iterator<Item = InputWords>,
     ) -> Option<()> {
         let (validator, old) = (self.validator.as_ref()?, self.input(&best.case, &scan.options)?);
         let texts = forms.map(|form| form.text()).take_while(|_| !scan.must_stop());
@@ -128,7 +128,7 @@ impl SeedSearch {
     fn edit(&self, scan: Scan, best: &mut Failure) -> Option<()> {
         let (mut tried, mut size) = (HashSet::new(), usize::MAX);
         while !scan.must_stop() {
-            let words = Words::of(&self.input(&best.case, &scan.options)?);
+            let words = InputWords::of(&self.input(&best.case, &scan.options)?);
             size = size.min(words.longest().next_power_of_two());
             if size > 0 {
                 size >>=

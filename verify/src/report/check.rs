@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use crate::text::{INPUT_LINES, INPUT_COLUMNS};
+use crate::text::within_a_screen;
 use crate::engine::origin;
 
 use crate::engine::{
@@ -11,8 +13,6 @@ use crate::engine::{
 };
 use crate::text::{counted, grouped, printable, shortened};
 
-const INPUT_LINES: usize = 8;
-const INPUT_COLUMNS: usize = 120;
 
 /// The styles are of the verdict and of the labels. The alternate form of each ends it.
 pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Display; 2]) -> String {
@@ -148,21 +148,7 @@ fn largest_error(findings: &Findings) -> Option<String> {
     Some(format!("the largest seen{when} is {size}, on {case}"))
 }
 
-/// Whether a report shows all of an input.
-#[cfg(feature = "cli")]
-pub fn fits_a_screen(input: &str) -> bool {
-    input.lines().count() <= INPUT_LINES && input.lines().all(|line| line.len() <= INPUT_COLUMNS)
-}
 
-fn within_a_screen(input: &str) -> String {
-    let mut lines = input.lines().map(|line| shortened(line, INPUT_COLUMNS)).collect_vec();
-    if lines.len() > INPUT_LINES {
-        let left_out = INPUT_LINES - 3..lines.len() - 2;
-        let words = format!("… {} more …", counted(left_out.len() as u64, "line"));
-        lines.splice(left_out, [words]);
-    }
-    lines.join("\n")
-}
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     let shares = |shares: &[Share]| {

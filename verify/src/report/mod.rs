@@ -14,8 +14,6 @@ mod junit;
 #[cfg(feature = "cli")]
 mod svg;
 
-#[cfg(feature = "cli")]
-pub use check::fits_a_screen;
 pub use check::plain_check;
 #[cfg(feature = "cli")]
 pub use claims::claims;

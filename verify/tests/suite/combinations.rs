@@ -38,8 +38,8 @@ fn failures<J: Judge<[u8]> + Judge<String> + 'static>(judge: impl Fn() -> J) -> 
     };
     let program = shell("read n; echo $((n < 7 ? n * n : 0))");
     let runners: [Box<dyn Runner>; 2] = [
-        FunctionRunner::boxed(function, judge(), format()),
-        Box::new(ProgramRunner::new(program, protocol(), Box::new(judge()), false)),
+        Box::new(FunctionRunner::<_, String>::new(function, Arc::new(judge()), format())),
+        Box::new(ProgramRunner::new(program, protocol(), Arc::new(judge()), false)),
     ];
     runners.map(|runner| {
         let record = Check::new("squares", "subject", runner, domain(DOMAIN))
@@ -56,7 +56,7 @@ fn assert_every_comparison_finds_it<O: Oracle<Right: AsRef<[u8]>> + 'static>(
     let checker = || {
         Checker::new(
             shell(r#"[ "$(cat $2)" = "$(cat $3)" ]"#),
-            Convention::Testlib,
+            (Convention::Testlib, Vec::new()),
             Settings::new(Framing::Single),
             true,
         )
@@ -66,8 +66,7 @@ fn assert_every_comparison_finds_it<O: Oracle<Right: AsRef<[u8]>> + 'static>(
         failures(|| {
             (
                 oracle(),
-                exact().within(
-                    crate::common::closeness((1, 2).into(), true, None).unwrap(),
+                Words::new(crate::common::near((1, 2)),
                     |_, _| Numbers::Reals,
                 ),
             )

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
-use counterplay::internals::domain::{Batch, Case, Decimal, Domain, Width};
+use counterplay::internals::domain::{Batch, Case, Decimal, Domain};
 use counterplay::internals::engine::Check;
 use counterplay::internals::engine::generate::Source;
 use counterplay::internals::games::claims::equality;
 use counterplay::internals::judge::Computed;
-use counterplay::internals::judge::compare::{Closeness, ToleranceError};
+use counterplay::internals::judge::compare::{Exactly, Tolerance};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const COST: Duration = Duration::from_micros(10);
@@ -41,10 +41,11 @@ pub fn judged_by<'a>(
 }
 
 /// A relative tolerance, which may also be an absolute one.
-pub fn closeness(
-    tolerance: rug::Rational,
-    is_absolute: bool,
-    width: Option<Width>,
-) -> Result<Closeness, ToleranceError> {
-    Closeness::within(Some(tolerance.clone()), is_absolute.then_some(tolerance), width)
+pub fn within(size: rug::Rational, is_absolute: bool) -> Tolerance {
+Tolerance { absolute: is_absolute.then(|| size.clone()), relative: Some(size), ..Tolerance::default() }
+}
+
+/// The same as a comparison of decimals.
+pub fn near(size: (i32, i32)) -> Exactly {
+within(size.into(), true).comparison(None, None).unwrap()
 }

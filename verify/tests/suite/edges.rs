@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use counterplay::internals::domain::Case;
 use counterplay::internals::engine::generate::edges;
-use counterplay::internals::games::{self, Request};
+use counterplay::internals::games;
+use counterplay::internals::judge::compare::Tolerance;
 use itertools::iproduct;
 
 use crate::common::domain;
 
 fn edges_of(problem: &str) -> Vec<Case> {
-    let check = games::find(problem).unwrap().check("fast", &Request::default()).unwrap();
+    let check = games::find(problem).unwrap().check("fast", None, &Tolerance::default()).unwrap();
     let edges = edges::of(&check.domain, |level| (check.hints.edges)(level));
     assert!(edges.iter().all(|case| check.domain.contains(case)));
     edges

@@ -1,11 +1,11 @@
 //! Judging what a program printed.
 
 use counterplay::internals::domain::Decimal;
-use counterplay::internals::engine::Kind;
-use counterplay::internals::judge::compare::digits::{Digits, Format};
+use counterplay::internals::engine::{Kind, Verdict};
+use counterplay::internals::games::ruin::digits::{Digits, Format};
 use counterplay::internals::judge::compare::output::{self, divide_by_lines, divide_by_words, excerpt};
 use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
-use counterplay::internals::judge::compare::words::{Difference, Words};
+use counterplay::internals::judge::compare::words::Words;
 use counterplay::internals::judge::compare::{AnswerForm, Compare, ulps};
 use counterplay::internals::text::printable;
 use counterplay_core::ruin::filter::Enclosure;
@@ -18,8 +18,7 @@ fn exact(ignore_case: bool) -> Words {
 }
 
 fn within(tolerance: (i32, i32)) -> Result<Words, impl std::fmt::Debug> {
-    crate::common::closeness(tolerance.into(), true, None)
-        .map(|near| exact(false).within(near, |_, _| Numbers::Integers))
+    crate::common::within(tolerance.into(), true).comparison(None, None).map(|near| Words::new(near, |_, _| Numbers::Integers))
 }
 
 #[test]
@@ -49,7 +48,7 @@ fn digits_must_be_written_as_printf_writes_them() {
 
 #[test]
 fn an_answer_is_sure_only_if_no_tie_lies_between_it_and_the_enclosure() {
-    let digits = Digits::new(Format { certain: 1, places: 2 }, &0.into()).unwrap();
+    let digits = Digits::new(Format { certain: 1, places: 2 }, Some(0.into())).unwrap();
     let is_sure = |got| digits.is_surely_right(Enclosure { low: 0.121, high: 0.122 }, got);
     assert_eq!([0.116, 0.1215, 0.124, 0.114, 0.125].map(is_sure), [true, true, true, false, false]);
 }
@@ -82,7 +81,7 @@ fn words_are_compared_whatever_the_spaces() {
 fn the_tolerance_is_absolute_or_relative_to_the_right_answer() {
     let words = within((1, 100)).unwrap();
     let agree =
-        |right: &str, got: &str| words.difference(right.as_bytes(), got.as_bytes()).is_none();
+        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
     for (right, edge, beyond) in [
         ("0", "-0.01", "-0.0100001"),
         ("0.5", "0.51", "0.5101"),
@@ -180,7 +179,7 @@ proptest! {
 fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
     let words = within((1, 1_000_000)).unwrap();
     let agree =
-        |right: &str, got: &str| words.difference(right.as_bytes(), got.as_bytes()).is_none();
+        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
     let spelt_out = format!("0.{}9", "0".repeat(100_000));
     for (right, got) in [
         ("9e-100001", "0"),
@@ -207,12 +206,11 @@ fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
 fn a_count_is_exact_and_a_real_is_not_however_it_is_spelt() {
     let reals = RealPlaces::default();
     reals.learn(b"3 0.5");
-    let words = exact(false).within(
-        crate::common::closeness((1, 1_000_000).into(), true, None).unwrap(),
+    let words = Words::new(crate::common::near((1, 1_000_000)),
         move |word, count| reals.at(word, count),
     );
     let agree =
-        |right: &str, got: &str| words.difference(right.as_bytes(), got.as_bytes()).is_none();
+        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
     for got in ["16785408 1", "16785408.0 1", "16785408.5 1", "1.67854e+07 1"] {
         assert!(!agree("16785409 1", got), "{got}");
     }
@@ -224,10 +222,9 @@ fn a_count_is_exact_and_a_real_is_not_however_it_is_spelt() {
 fn a_reference_that_gives_whole_reals_a_point_means_a_count_by_an_integer() {
     let reals = RealPlaces::default();
     reals.learn(b"1.000000");
-    let words = exact(false).within(
-        crate::common::closeness((1, 1_000_000).into(), true, None).unwrap(),
+    let words = Words::new(crate::common::near((1, 1_000_000)),
         move |word, count| reals.at(word, count),
     );
-    let agree = |got: &str| words.difference(b"16785409", got.as_bytes()).is_none();
+    let agree = |got: &str| words.judge_words(b"16785409", got.as_bytes()).0.verdict == Verdict::Pass;
     assert_eq!(["16785408", "16785408.000", "16785409.25"].map(agree), [false, true, true]);
 }

@@ -3,17 +3,15 @@
 
 use std::sync::Arc;
 
-use counterplay::internals::engine::{Plan, Unobserved};
+use counterplay::internals::engine::{Check, Plan, Unobserved};
 use counterplay::internals::games::euclid::{POJ2348, Winner};
 use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::games::{Builtin, Paired};
 use counterplay::internals::judge::compare::Tolerance;
 use counterplay::{Counterexample, Kind};
 use counterplay_core::{euclid, ruin};
 
-fn caught(problem: &Builtin, input: Option<&str>, paired: Paired) -> Counterexample {
-    let mut check = problem.check_of("planted", paired, problem.domain(input).unwrap());
-    check.recorded.clear();
+fn caught(mut check: Check) -> Counterexample {
+check.recorded.clear();
     check.run(&Plan::cases(300_000), &Unobserved).unwrap().findings.counterexample.unwrap()
 }
 
@@ -25,15 +23,14 @@ fn in_ruin(input: Option<&str>, fault: fn(RuinGame, f64) -> Option<f64>) -> (Kin
             (n > 0 && m > 0).then(|| fault(game, q * (1.0 - p) / (p * (1.0 - q)))).flatten();
         Ok(struck.unwrap_or(ruin::fast::chance(n, m, p, q)?))
     });
-    let paired =
-        Variant::HDU1204.with(subject, &Tolerance::default(), HDU1204.format(HDU1204.framing()));
-    let found = caught(&HDU1204, input, paired.unwrap());
-    (found.kind, found.case)
+    let check = Variant::HDU1204.check_of(&HDU1204, HDU1204.domain(input).unwrap(), subject, &Tolerance::default());
+let found = caught(check.unwrap());
+(found.kind, found.case)
 }
 
 fn in_euclid(mover_wins: fn(u64, u64) -> bool) -> String {
     let subject = Arc::new(move |&(a, b): &(u64, u64)| Ok(mover_wins(a, b)));
-    caught(&POJ2348, None, Winner::JUDGES.with(subject, POJ2348.format(POJ2348.framing()))).case
+    caught(Winner::JUDGES.check_of(&POJ2348, POJ2348.domain(None).unwrap(), subject)).case
 }
 
 fn formula(game: RuinGame, k: f64) -> f64 {

@@ -1,5 +1,6 @@
 use counterplay::internals::engine::{Outcome, Unobserved};
-use counterplay::internals::games::{self, Request};
+use counterplay::internals::games;
+use counterplay::internals::judge::compare::Tolerance;
 
 #[test]
 fn every_default_domain_is_within_its_limits() {
@@ -11,8 +12,7 @@ fn every_default_domain_is_within_its_limits() {
 #[test]
 fn fast_is_right_on_every_recorded_case() {
     for problem in games::all() {
-        let request = Request { input: Some(problem.limits.into()), ..Request::default() };
-        let check = problem.check("fast", &request).unwrap();
+        let check = problem.check("fast", Some(problem.limits), &Tolerance::default()).unwrap();
         assert!(!check.recorded.is_empty(), "{}", problem.name);
         for case in &check.recorded {
             let record = check.run_input(&vec![case.clone()].into(), &Unobserved);

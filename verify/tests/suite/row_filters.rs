@@ -5,10 +5,11 @@ use std::sync::Arc;
 use counterplay::internals::domain::Batch;
 use counterplay::internals::engine::generate::Source;
 use counterplay::internals::engine::generate::sweep::Sweep;
-use counterplay::internals::engine::{Plan, RunOptions, Unobserved, Verdict};
+use counterplay::internals::engine::{Check, Plan, RunOptions, Unobserved, Verdict};
 use counterplay::internals::games::euclid::{EUCLID, Winner};
 use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::games::{self, Builtin, Method, Paired};
+use counterplay::internals::games;
+use counterplay::internals::problem::line::Method;
 use counterplay::internals::judge::compare::Tolerance;
 use counterplay::internals::judge::{Crash, SharedSubject};
 use counterplay_core::{euclid, ruin};
@@ -17,9 +18,8 @@ use proptest::prelude::*;
 use crate::common::seeded;
 
 /// Compares the counts with those of judging each case, and returns the failures.
-fn failures(problem: &Builtin, input: &str, paired: Paired) -> u64 {
-    let check = problem.check_of("test", paired, problem.domain(Some(input)).unwrap());
-    let (sweep, mut all) = (Sweep::new(&check.domain, u64::MAX).unwrap(), Batch::default());
+fn failures(check: Check) -> u64 {
+let (sweep, mut all) = (Sweep::new(&check.domain, u64::MAX).unwrap(), Batch::default());
     assert!(check.hints.row_filter.filter(&check.domain, sweep.size()).is_some());
     sweep.fill(0..sweep.size(), &mut all);
     let judgements = check.runner.judge(&all, &RunOptions::default()).judgements;
@@ -35,8 +35,7 @@ fn failures(problem: &Builtin, input: &str, paired: Paired) -> u64 {
 }
 
 fn ruin_failures(input: &str, subject: SharedSubject<RuinGame, f64>, tolerance: &Tolerance) -> u64 {
-    let paired = Variant::HDU1204.with(subject, tolerance, HDU1204.format(HDU1204.framing()));
-    failures(&HDU1204, input, paired.unwrap())
+    failures(Variant::HDU1204.check_of(&HDU1204, HDU1204.domain(Some(input)).unwrap(), subject, tolerance).unwrap())
 }
 
 #[test]
@@ -57,7 +56,7 @@ fn the_filter_passes_nothing_that_the_judge_would_not() {
         let subject = Arc::new(move |&RuinGame { n, m, p, q }: &RuinGame| {
             Ok(spoil(ruin::fast::chance(n, m, p, q)?))
         });
-        let tolerance = Tolerance { tie_window: window.into(), ..Tolerance::default() };
+        let tolerance = Tolerance { tie_window: Some(window.into()), ..Tolerance::default() };
         assert!(ruin_failures("n:0..4 m:0..7 p:0.0..1.0 q:0.03..1.00", subject, &tolerance) > 0);
     }
 }
@@ -82,11 +81,7 @@ fn the_table_finds_one_wrong_answer_wherever_it_is() {
                 _ => Ok(euclid::fast::mover_wins(pair.0, pair.1) != (pair == wrong)),
             });
             assert_eq!(
-                failures(
-                    &EUCLID,
-                    spec,
-                    Winner::THREAD.with(subject, EUCLID.format(EUCLID.framing()))
-                ),
+                failures(Winner::THREAD.check_of(&EUCLID, EUCLID.domain(Some(spec)).unwrap(), subject)),
                 2
             );
         }

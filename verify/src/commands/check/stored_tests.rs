@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{Trial, second_look};
 use crate::commands::{given, replay_line, saved};
-use crate::engine::{Check, CheckRecord, Input, Kind, Observer, Outcome, Plan, RunOptions};
+use crate::engine::{Check, CheckRecord, GivenInput, Kind, Observer, Outcome, Plan, RunOptions};
 use crate::judge::compare::real_places::{Numbers, RealPlaces};
 use crate::judge::compare::words::Words;
 use crate::judge::{Computed, Framing};
@@ -24,10 +24,10 @@ use crate::text::counted;
 struct StoredTest {
     path: PathBuf,
     /// The file as one case, whose value is the test's number.
-    whole: Input,
+    whole: GivenInput,
     answer: Vec<u8>,
     /// Its cases, if there is a declaration.
-    declared: Option<Input>,
+    declared: Option<GivenInput>,
 }
 
 /// The record, if the check ends here: with a failure, or as there is nothing else to try.
@@ -94,7 +94,7 @@ fn load(folder: &Path, trial: &Trial) -> Result<Vec<StoredTest>, CommandError> {
             input => Ok(input),
         });
         let declared = declared.transpose().map_err(|cause| CommandError::in_file(&path, format!("it does not fit the declaration: {cause}")));
-        let whole = Input { cases: vec![vec![number.into()]], verbatim: Some(bytes.into()) };
+        let whole = GivenInput { cases: vec![vec![number.into()]], verbatim: Some(bytes.into()) };
         declared.map(|declared| StoredTest { path, whole, answer, declared })
     };
     let tests: Vec<_> = (0..).zip(texts).map(test).try_collect()?;

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{Declaration, Values, Written};
+use super::syntax::{Declaration, ValuesSyntax, Written};
 use crate::domain::bound::{Expr, Hull, Operation};
 use crate::domain::field::Bound;
 use crate::domain::{Alphabet, Decimal, Field, Grid, MAX_PLACES, MAX_VALUES, Range, Width};
-use crate::lang::syntax::{Kind, Node, unquoted};
+use crate::lang::syntax::{NodeKind, Node, unquoted};
 use crate::lang::{self, Operator, Value};
 
 /// Digits of a value, decimals included. It leaves room in an `i128` for sums and differences.
@@ -30,13 +30,13 @@ impl Resolver<'_> {
     pub fn field(&self, declaration: &Declaration) -> Resolved<Field> {
         let is_array = !declaration.dimensions.is_empty();
         let (low, high, extent) = match &declaration.values {
-            Values::Floats(width, None) => every_float(*width),
-            Values::Floats(width, Some(bounds @ [first, last])) => self.between(
+            ValuesSyntax::Floats(width, None) => every_float(*width),
+            ValuesSyntax::Floats(width, Some(bounds @ [first, last])) => self.between(
                 bounds,
                 [self.float(first, *width)?, self.float(last, *width)?],
                 Grid::Floats(*width),
             )?,
-            Values::Characters(text) => {
+            ValuesSyntax::Characters(text) => {
                 let letters = self.characters(text)?;
                 let ends =
                     [0, letters.size() - 1].map(|index| Expr::whole(letters.code(index).into()));
@@ -45,7 +45,7 @@ impl Resolver<'_> {
                     Range { grid: Grid::Letters(letters), low: 0, high: letters.size() - 1 };
                 (Bound { text: (*text).into(), ..low }, high, extent)
             }
-            Values::Between(bounds) => match self.letters(bounds, is_array) {
+            ValuesSyntax::Between(bounds) => match self.letters(bounds, is_array) {
                 Some([low, high]) if low <= high => {
                     let ends = [low, high].map(|end| constant(end.into()));
                     self.between(bounds, ends, Grid::Letters(Alphabet::of(low..=high)))?
@@ -162,7 +162,7 @@ impl Resolver<'_> {
 
     fn float(&self, written: &Written, width: Width) -> Resolved<Bounded> {
         let names_field =
-            |node: &Node| matches!(node.kind, Kind::Name(name) if self.is_declared(name));
+            |node: &Node| matches!(node.kind, NodeKind::Name(name) if self.is_declared(name));
         let nearest =
             lang::constant(written.text, |arithmetic, value| arithmetic.nearest(width, value));
         let cause = match nearest.filter(|_| !written.node.contains(&names_field)) {
@@ -185,8 +185,8 @@ impl Resolver<'_> {
     /// `a[i]`, where `i` numbers the rows, is the element of `a` at the same place.
     fn element(&self, node: &Node) -> Option<Expr> {
         let (
-            Kind::Index,
-            [Node { kind: Kind::Name(array), .. }, Node { kind: Kind::Name(index), .. }],
+            NodeKind::Index,
+            [Node { kind: NodeKind::Name(array), .. }, Node { kind: NodeKind::Name(index), .. }],
         ) = (&node.kind, &node.parts[..])
         else {
             return None;
@@ -203,7 +203,7 @@ impl Resolver<'_> {
     /// With the most decimals of any number or field in it.
     pub fn expression(&self, node: &Node, whole: &str, special: &Special) -> Resolved<(Expr, u32)> {
         let error = |part, cause: String| Err(self.error(part, cause));
-        let named = if let Kind::Name(name) = node.kind {
+        let named = if let NodeKind::Name(name) = node.kind {
             self.single(name).map(Expr::Field)
         } else {
             None
@@ -219,7 +219,7 @@ impl Resolver<'_> {
                 });
             return places.fold_ok(0, u32::max).map(|places| (expr, places));
         }
-        if let Kind::Index = node.kind {
+        if let NodeKind::Index = node.kind {
             return error(
                 node.place,
                 "a bound can name only the element at its own place, as in `b[i in 1..n]:1..a[i]`"
@@ -230,27 +230,27 @@ impl Resolver<'_> {
         let (mut parts, places): (Vec<_>, Vec<_>) = parts.collect::<Result<_, _>>()?;
         let operation =
             match (&node.kind, parts.len()) {
-                (Kind::Number(number, places), _) => {
+                (NodeKind::Number(number, places), _) => {
                     return Ok((Expr::Number(number.clone().into()), *places));
                 }
-                (Kind::Name(name), _) if self.is_declared(name) => {
+                (NodeKind::Name(name), _) if self.is_declared(name) => {
                     return error(name, format!("{name} is not a single decimal number"));
                 }
-                (Kind::Name(name), _) => {
+                (NodeKind::Name(name), _) => {
                     return error(name, format!("no earlier field is named {name}"));
                 }
-                (Kind::Binary(Operator::Power), _) if places[1] > 0 || parts[1].divides() => {
+                (NodeKind::Binary(Operator::Power), _) if places[1] > 0 || parts[1].divides() => {
                     return error(whole, "an exponent must be a whole number".into());
                 }
-                (Kind::Negate, _) => {
+                (NodeKind::Negate, _) => {
                     parts.insert(0, Expr::Number(Value::Int(0)));
                     Operation::Arithmetic(Operator::Subtract)
                 }
-                (Kind::Binary(operator), _) if *operator != Operator::Modulo => {
+                (NodeKind::Binary(operator), _) if *operator != Operator::Modulo => {
                     Operation::Arithmetic(*operator)
                 }
-                (Kind::Call("min"), 2..) => Operation::Extreme(Ordering::Less),
-                (Kind::Call("max"), 2..) => Operation::Extreme(Ordering::Greater),
+                (NodeKind::Call("min"), 2..) => Operation::Extreme(Ordering::Less),
+                (NodeKind::Call("max"), 2..) => Operation::Extreme(Ordering::Greater),
                 _ => return error(
                     node.place,
                     "a bound takes only numbers, fields, + - * / // ^, and min or max of several"

@@ -7,11 +7,11 @@ use winnow::stream::Offset;
 use super::resolve::{Resolved, Resolver};
 use super::syntax::{self, Written};
 use crate::domain::bound::Expr;
-use crate::domain::shape::{Condition, Guard, Operand, Quota, Shape, Spent, Total};
+use crate::domain::shape::{Condition, Guard, ConditionOperand, CountQuota, Shape, Spent, Total};
 use crate::domain::{Role, binding};
 use crate::lang::Operator::{Add, Multiply, Subtract};
-use crate::lang::syntax::{Kind, Node};
-use crate::lang::{self, Relation, SourceError, Variable};
+use crate::lang::syntax::{NodeKind, Node};
+use crate::lang::{self, Relation, SourceError, InputVariable};
 
 /// Terms of a sum stay below this, so that millions of them fit an `i128`.
 const LARGEST_TERM: i128 = 1 << 100;
@@ -35,7 +35,7 @@ impl<'s> Resolver<'s> {
     }
 
     fn conjunction(&mut self, written @ Written { text, node }: &Written<'s>) -> Resolved<Shapes> {
-        if let Kind::And = node.kind {
+        if let NodeKind::And = node.kind {
             let (before, after) = text.split_at(node.place.offset_from(text));
             let parts =
                 [before, &after[node.place.len()..]].map(|part| syntax::condition(self.spec, part));
@@ -51,7 +51,7 @@ impl<'s> Resolver<'s> {
             _ if let Some(values) = self.occurrence(node) => {
                 Some(vec![(values, [Some(Expr::whole(1)), None])])
             }
-            Kind::Compare(relations) => {
+            NodeKind::Compare(relations) => {
                 let pairs = node.parts.iter().tuple_windows().zip(relations);
                 pairs.map(|((a, b), &relation)| self.limit(a, relation, b)).collect()
             }
@@ -100,17 +100,17 @@ impl<'s> Resolver<'s> {
 
     /// The field of a name, if it has only one.
     fn only_field(&self, node: &Node) -> Option<usize> {
-        let Kind::Name(name) = node.kind else { return None };
+        let NodeKind::Name(name) = node.kind else { return None };
         self.variables[self.variable(name)?].fields.iter().copied().exactly_one().ok()
     }
 
     fn quantity(&self, node: &Node) -> Option<Quantity> {
         match (&node.kind, &node.parts[..]) {
-            (Kind::Call("count"), [word, letter]) => self.letter_in(word, letter, None),
-            (Kind::Call("sum"), [each @ Node { kind: Kind::Comprehension, .. }]) => {
+            (NodeKind::Call("count"), [word, letter]) => self.letter_in(word, letter, None),
+            (NodeKind::Call("sum"), [each @ Node { kind: NodeKind::Comprehension, .. }]) => {
                 self.letters_counted(each)
             }
-            (Kind::Call("sum"), [array])
+            (NodeKind::Call("sum"), [array])
                 if let Some(at) =
                     self.only_field(array).filter(|&at| !self.fields[at].lengths.is_empty()) =>
             {
@@ -119,9 +119,9 @@ impl<'s> Resolver<'s> {
                     .all(|end| end.abs() < LARGEST_TERM)
                     .then_some(Quantity::Values(at, None))
             }
-            (Kind::Call("sum"), [term]) => {
+            (NodeKind::Call("sum"), [term]) => {
                 let in_row = |node: &Node| match (&node.kind, &node.parts[..]) {
-                    (Kind::Call("len"), [array]) => self.fields[self.only_field(array)?]
+                    (NodeKind::Call("len"), [array]) => self.fields[self.only_field(array)?]
                         .lengths
                         .iter()
                         .exactly_one()
@@ -150,7 +150,7 @@ impl<'s> Resolver<'s> {
 
     /// The count of a letter in a variable that has so many dimensions, if that matters.
     fn letter_in(&self, word: &Node, letter: &Node, dimensions: Option<usize>) -> Option<Quantity> {
-        let (at, Kind::Text(letter)) = (self.only_field(word)?, &letter.kind) else { return None };
+        let (at, NodeKind::Text(letter)) = (self.only_field(word)?, &letter.kind) else { return None };
         let (field, letter) = (&self.fields[at], letter.bytes().exactly_one().ok()?);
         let own = self.variables[field.usage.variable?].dimensions();
         (field.extent.grid.has_letter(letter) && own > 0 && dimensions.is_none_or(|due| due == own))
@@ -161,20 +161,20 @@ impl<'s> Resolver<'s> {
     fn letters_counted(&self, each: &Node) -> Option<Quantity> {
         let (test, loops) = match &each.parts[..] {
             [
-                Node { kind: Kind::Number(one, _), .. },
+                Node { kind: NodeKind::Number(one, _), .. },
                 loops @ ..,
-                last @ Node { kind: Kind::Filter, .. },
+                last @ Node { kind: NodeKind::Filter, .. },
             ] if *one == 1 => (&last.parts[0], loops),
             all => all.split_first()?,
         };
-        let (Kind::Compare(relations), [Node { kind: Kind::Name(tested), .. }, letter]) =
+        let (NodeKind::Compare(relations), [Node { kind: NodeKind::Name(tested), .. }, letter]) =
             (&test.kind, &test.parts[..])
         else {
             return None;
         };
         let mut name = *tested;
         for clause in loops.iter().rev() {
-            let (Kind::For(names), Kind::Name(over)) = (&clause.kind, &clause.parts[0].kind) else {
+            let (NodeKind::For(names), NodeKind::Name(over)) = (&clause.kind, &clause.parts[0].kind) else {
                 return None;
             };
             name = (names[..] == [name]).then_some(over)?;
@@ -186,10 +186,10 @@ impl<'s> Resolver<'s> {
     /// `"#" in s`, or `any` of a letter.
     fn occurrence(&self, node: &Node) -> Option<Quantity> {
         match (&node.kind, &node.parts[..]) {
-            (Kind::Compare(relations), [letter, word]) if relations[..] == [Relation::In] => {
+            (NodeKind::Compare(relations), [letter, word]) if relations[..] == [Relation::In] => {
                 self.letter_in(word, letter, Some(1))
             }
-            (Kind::Call("any"), [each @ Node { kind: Kind::Comprehension, .. }]) => {
+            (NodeKind::Call("any"), [each @ Node { kind: NodeKind::Comprehension, .. }]) => {
                 self.letters_counted(each)
             }
             _ => None,
@@ -252,7 +252,7 @@ impl<'s> Resolver<'s> {
         at: usize,
         letter: Option<u8>,
         bounds: [Option<Expr>; 2],
-    ) -> Quota {
+    ) -> CountQuota {
         let field = self.fields[at].clone();
         let is_in_scope = self.is_known(&field.low.expr) && self.is_known(&field.high.expr);
         let size = field.lengths.iter().cloned().reduce(|a, b| a.with(Multiply, b));
@@ -270,7 +270,7 @@ impl<'s> Resolver<'s> {
         }
         self.fields[at].usage.counted.extend(letter);
         field.usage.variable.into_iter().for_each(|variable| self.watch(variable));
-        Quota { text: text.into(), field: at, is_in_scope, letter, bounds }
+        CountQuota { text: text.into(), field: at, is_in_scope, letter, bounds }
     }
 
     fn watch(&mut self, variable: usize) {
@@ -281,7 +281,7 @@ impl<'s> Resolver<'s> {
     fn searched(&mut self, written @ Written { text, node }: &Written) -> Resolved<Condition> {
         self.has_searched_condition = true;
         let uses = |name: &str, node: &Node| {
-            node.contains(&|node| matches!(node.kind, Kind::Name(own) if own == name))
+            node.contains(&|node| matches!(node.kind, NodeKind::Name(own) if own == name))
         };
         let named = self
             .visible
@@ -291,7 +291,7 @@ impl<'s> Resolver<'s> {
             .collect_vec();
         let is_index = |&at: &usize| self.fields[at].usage.role == Role::Index;
         let indices = self.singles.iter().copied().filter(is_index).collect_vec();
-        let index = |&at: &usize| Variable {
+        let index = |&at: &usize| InputVariable {
             name: &self.fields[at].name,
             is_whole: true,
             is_sequence: false,
@@ -311,11 +311,11 @@ impl<'s> Resolver<'s> {
 
         // `all(… for v in x)`, which names x nowhere else.
         let mut each = None;
-        if let (Kind::Call("all"), [Node { kind: Kind::Comprehension, parts, .. }]) =
+        if let (NodeKind::Call("all"), [Node { kind: NodeKind::Comprehension, parts, .. }]) =
             (&node.kind, &node.parts[..])
             && let Some(at) = self
                 .only_field(&parts[1].parts[0])
-                .filter(|_| matches!(parts[1].kind, Kind::For(_)))
+                .filter(|_| matches!(parts[1].kind, NodeKind::For(_)))
             && let field = &self.fields[at]
             && field.lengths.len() == 1
             && field.usage.scopes.len() == self.scopes.len()
@@ -328,7 +328,7 @@ impl<'s> Resolver<'s> {
         }
         named.iter().for_each(|&variable| self.watch(variable));
         let operands =
-            named.into_iter().map(Operand::Variable).chain(indices.into_iter().map(Operand::Index));
+            named.into_iter().map(ConditionOperand::Variable).chain(indices.into_iter().map(ConditionOperand::Index));
         Ok(Condition::new(written.line(), code, operands.collect(), each))
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::bounds::{all_of, new_field};
 use super::layout::literal;
 use super::resolve::{Resolved, Resolver, brackets};
-use super::syntax::{self, Dimension, Item, Rule, Written};
+use super::syntax::{self, Dimension, ItemSyntax, RuleSyntax, Written};
 use crate::domain::bound::Expr;
 use crate::domain::cases::Piece;
 use crate::domain::field::{Opening, Scope};
@@ -19,8 +19,8 @@ impl<'s> Resolver<'s> {
     /// It stands at this place among these items.
     pub fn group(
         &mut self,
-        group: &syntax::Group<'s>,
-        items: &[Item<'s>],
+        group: &syntax::GroupSyntax<'s>,
+        items: &[ItemSyntax<'s>],
         nth: usize,
     ) -> Resolved<Box<dyn Shape>> {
         let row = |this: &mut Self| match &group.alternatives[..] {
@@ -90,7 +90,7 @@ impl<'s> Resolver<'s> {
         &mut self,
         place: &str,
         ((rows, most), index): Count,
-        rules: &[Rule<'s>],
+        rules: &[RuleSyntax<'s>],
         is_inline: bool,
         row: impl FnOnce(&mut Self) -> Resolved<Record>,
     ) -> Resolved<Box<dyn Shape>> {
@@ -151,7 +151,7 @@ impl<'s> Resolver<'s> {
         Ok(((Expr::count(field.low.expr.clone(), field.high.expr.clone()), most), field))
     }
 
-    fn choice(&mut self, group: &syntax::Group<'s>) -> Resolved<Choice> {
+    fn choice(&mut self, group: &syntax::GroupSyntax<'s>) -> Resolved<Choice> {
         let choices = self.variables.iter().filter(|variable| !variable.words.is_empty()).count();
         let name = if choices == 0 { "choice".into() } else { format!("choice{}", choices + 1) };
         let extent =
@@ -164,10 +164,10 @@ impl<'s> Resolver<'s> {
             .alternatives
             .iter()
             .map(|items| match items[0] {
-                Item::Word(word) if word.starts_with(['"', '\'']) => {
+                ItemSyntax::Word(word) if word.starts_with(['"', '\'']) => {
                     format!("\"{}\"", literal(word))
                 }
-                Item::Word(number) => number.into(),
+                ItemSyntax::Word(number) => number.into(),
                 _ => "\"\"".into(),
             })
             .collect();
@@ -180,7 +180,7 @@ impl<'s> Resolver<'s> {
             let first = self.fields.len();
             let (record, own) = self.scoped(None, all.clone(), |this| this.record(items))?;
             ends_line = ends_line.or(self.ends_line.take());
-            let (place, opening) = self.opening(items, first).filter(|_| !matches!(items.get(1), Some(Item::Join(_)))).ok_or_else(|| {
+            let (place, opening) = self.opening(items, first).filter(|_| !matches!(items.get(1), Some(ItemSyntax::Join(_)))).ok_or_else(|| {
                 self.error(
                     group.place,
                     "each alternative must open with a word of its own, or a field that is never empty",
@@ -213,12 +213,12 @@ impl<'s> Resolver<'s> {
     }
 
     /// What the first word of these items can be. `first` is the position of their first field.
-    pub fn opening(&self, items: &[Item<'s>], first: usize) -> Option<(&'s str, Opening)> {
+    pub fn opening(&self, items: &[ItemSyntax<'s>], first: usize) -> Option<(&'s str, Opening)> {
         match &items[0] {
-            Item::Word(word) => {
+            ItemSyntax::Word(word) => {
                 Some((word, Opening::Word(literal(word).split_whitespace().next()?.into())))
             }
-            Item::Field(declaration) => {
+            ItemSyntax::Field(declaration) => {
                 let field =
                     self.fields[first..].iter().find(|field| field.usage.role == Role::Written)?;
                 let counts = field.usage.scopes[self.scopes.len() + 1..]

@@ -2,9 +2,9 @@
 //! Whatever a reader could take in two ways is refused.
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{self, Dimension, Item, Rule, Written};
+use super::syntax::{self, Dimension, ItemSyntax, RuleSyntax, Written};
 use crate::domain::bound::Expr;
-use crate::domain::field::Ending;
+use crate::domain::field::EndOfRows;
 use crate::domain::shape::{Record, Scalar, Shape, Word};
 use crate::domain::{Field, Grid, Role};
 use crate::lang::syntax::unquoted;
@@ -21,11 +21,11 @@ fn can_open(field: &Field, code: u8) -> bool {
     }
 }
 
-fn is_one_line(items: &[Item]) -> bool {
+fn is_one_line(items: &[ItemSyntax]) -> bool {
     items.iter().all(|item| match item {
-        Item::Line | Item::Blank => false,
-        Item::Field(declaration) => declaration.dimensions.len() < 2,
-        Item::Group(group) => {
+        ItemSyntax::Line | ItemSyntax::Blank => false,
+        ItemSyntax::Field(declaration) => declaration.dimensions.len() < 2,
+        ItemSyntax::Group(group) => {
             (group.rows.is_none() || group.rules.iter().any(|rule| rule.name == "inline"))
                 && group.alternatives.iter().all(|items| is_one_line(items))
         }
@@ -56,7 +56,7 @@ impl<'s> Resolver<'s> {
         Ok(text.split_whitespace().enumerate().map(word).collect())
     }
 
-    pub fn pad(&mut self, at: usize, rules: &[Rule]) -> Resolved {
+    pub fn pad(&mut self, at: usize, rules: &[RuleSyntax]) -> Resolved {
         let Some(rule) = rules.iter().find(|rule| rule.name == "padded") else { return Ok(()) };
         let extent = self.fields[at].extent;
         let width = match extent.grid {
@@ -69,10 +69,10 @@ impl<'s> Resolver<'s> {
     }
 
     /// Both items have just been resolved.
-    pub fn join(&mut self, before: &Item, place: &str, after: &Item) -> Resolved {
-        let one_word = |item: &Item| match item {
-            Item::Word(_) => Ok(None),
-            Item::Field(declaration)
+    pub fn join(&mut self, before: &ItemSyntax, place: &str, after: &ItemSyntax) -> Resolved {
+        let one_word = |item: &ItemSyntax| match item {
+            ItemSyntax::Word(_) => Ok(None),
+            ItemSyntax::Field(declaration)
                 if let Some(at) =
                     self.fields.iter().rposition(|field| field.name == declaration.name)
                     && let grid = self.fields[at].extent.grid
@@ -91,7 +91,7 @@ impl<'s> Resolver<'s> {
         let (first, second) = (one_word(before)?, one_word(after)?);
         let Some((at, is_unwritten)) = first else { return Ok(()) };
         let follows = |code: u8| match (after, second) {
-            (Item::Word(word), _) => literal(word).trim_start().as_bytes()[0] == code,
+            (ItemSyntax::Word(word), _) => literal(word).trim_start().as_bytes()[0] == code,
             (_, next) => next.is_some_and(|(next, _)| can_open(&self.fields[next], code)),
         };
         let field = &self.fields[at];
@@ -140,23 +140,23 @@ impl<'s> Resolver<'s> {
     /// Rows that end with a literal line, an empty line or the input. The group stands at this place among these items.
     pub fn uncounted_rows(
         &mut self,
-        group: &syntax::Group<'s>,
+        group: &syntax::GroupSyntax<'s>,
         bounds: &[Written; 2],
-        items: &[Item<'s>],
+        items: &[ItemSyntax<'s>],
         nth: usize,
         row: impl FnOnce(&mut Self) -> Resolved<Record>,
     ) -> Resolved<Box<dyn Shape>> {
         let next =
-            items[nth + 1..].iter().find(|item| !matches!(item, Item::Line | Item::Where(_)));
+            items[nth + 1..].iter().find(|item| !matches!(item, ItemSyntax::Line | ItemSyntax::Where(_)));
         let ending = match next {
-            Some(Item::Word(word)) => {
-                Ending::Word(literal(word).split_whitespace().take(1).collect())
+            Some(ItemSyntax::Word(word)) => {
+                EndOfRows::Word(literal(word).split_whitespace().take(1).collect())
             }
-            Some(Item::Blank) => Ending::Blank,
+            Some(ItemSyntax::Blank) => EndOfRows::Blank,
             None if self.scopes.is_empty()
-                || (self.scopes.len() == 1 && matches!(items[0], Item::Blank)) =>
+                || (self.scopes.len() == 1 && matches!(items[0], ItemSyntax::Blank)) =>
             {
-                Ending::Blank
+                EndOfRows::Blank
             }
             _ => return Err(self.error(
                 bounds[0].text,
@@ -171,14 +171,14 @@ impl<'s> Resolver<'s> {
             );
         }
         let (at, count) =
-            (self.fields.len(), self.unwritten("rows", bounds, (ending == Ending::Blank).into())?);
+            (self.fields.len(), self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?);
         let rows = self.rows(group.place, (count, None), &group.rules, false, row)?;
         let openings = match self.fields.get(at + 1).map(|field| &field.usage.role) {
             Some(Role::Choice(all)) if group.alternatives.len() > 1 => Some(all.clone()),
             _ => self.opening(&group.alternatives[0], at + 1).map(|(_, opening)| vec![opening]),
         };
         if openings.is_none_or(|all| {
-            all.iter().any(|opening| matches!(&ending, Ending::Word(word) if opening.allows(word)))
+            all.iter().any(|opening| matches!(&ending, EndOfRows::Word(word) if opening.allows(word)))
         }) {
             return Err(self.error(
                 group.place,

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::{Case, Domain, Grid};
 use crate::lang::SourceError;
-use syntax::{Declaration, Item};
+use syntax::{Declaration, ItemSyntax};
 
 impl FromStr for Domain {
     type Err = SourceError;
@@ -25,10 +25,10 @@ impl FromStr for Domain {
 }
 
 /// Those in groups and alternatives too.
-fn declarations<'a, 's>(items: &'a mut [Item<'s>]) -> Vec<&'a mut Declaration<'s>> {
-    let own = |item: &'a mut Item<'s>| match item {
-        Item::Field(declaration) => vec![declaration],
-        Item::Group(group) => {
+fn declarations<'a, 's>(items: &'a mut [ItemSyntax<'s>]) -> Vec<&'a mut Declaration<'s>> {
+    let own = |item: &'a mut ItemSyntax<'s>| match item {
+        ItemSyntax::Field(declaration) => vec![declaration],
+        ItemSyntax::Group(group) => {
             group.alternatives.iter_mut().flat_map(|items| declarations(items)).collect()
         }
         _ => Vec::new(),
@@ -38,7 +38,7 @@ fn declarations<'a, 's>(items: &'a mut [Item<'s>]) -> Vec<&'a mut Declaration<'s
 
 impl Domain {
     /// A condition that has no meaning mostly shows that on the first few small cases.
-    fn declare(spec: &str, items: &[Item]) -> Result<Self, SourceError> {
+    fn declare(spec: &str, items: &[ItemSyntax]) -> Result<Self, SourceError> {
         let domain = resolve::domain(spec, items)?;
         let short = domain.shortened(1000);
         for step in (0..3).filter(|_| domain.has_conditions()) {
@@ -58,8 +58,8 @@ impl Domain {
         let (mut items, mut replaced) = (syntax::parse(&own_spec)?, Vec::new());
         for item in syntax::parse(spec)? {
             let mut new = match item {
-                Item::Field(new) => new,
-                Item::Line => continue,
+                ItemSyntax::Field(new) => new,
+                ItemSyntax::Line => continue,
                 _ => {
                     return Err(SourceError::new(
                         spec,

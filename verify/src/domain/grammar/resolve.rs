@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::syntax::{Declaration, Dimension, Item};
+use super::syntax::{Declaration, Dimension, ItemSyntax};
 use crate::domain::bound::Expr;
 use crate::domain::cases::{Outline, Piece};
 use crate::domain::field::Scope;
@@ -42,7 +42,7 @@ pub struct Resolver<'s> {
     too_long: Option<SourceError>,
 }
 
-pub fn domain(spec: &str, items: &[Item]) -> Resolved<Domain> {
+pub fn domain(spec: &str, items: &[ItemSyntax]) -> Resolved<Domain> {
     let mut resolver = Resolver { spec, ..Resolver::default() };
     let shape = Box::new(resolver.record(items)?);
     let Resolver {
@@ -113,39 +113,39 @@ impl<'s> Resolver<'s> {
         self.next_id
     }
 
-    pub fn record(&mut self, items: &[Item<'s>]) -> Resolved<Record> {
+    pub fn record(&mut self, items: &[ItemSyntax<'s>]) -> Resolved<Record> {
         let mut shapes: Vec<Box<dyn Shape>> = Vec::new();
         for (nth, item) in items.iter().enumerate() {
-            if nth > 0 && !matches!(item, Item::Line) {
+            if nth > 0 && !matches!(item, ItemSyntax::Line) {
                 self.text(" ");
             }
-            let is_joined = matches!(items.get(nth + 1), Some(Item::Join(_)));
+            let is_joined = matches!(items.get(nth + 1), Some(ItemSyntax::Join(_)));
             match item {
-                Item::Join(_) => self.text("~"),
-                Item::Blank => {
+                ItemSyntax::Join(_) => self.text("~"),
+                ItemSyntax::Blank => {
                     self.text("blank");
                     self.ends_line = None;
                     shapes.push(Box::new(Blank));
                 }
-                Item::Line => {
+                ItemSyntax::Line => {
                     self.text(";");
                     self.ends_line = None;
                     shapes.push(Box::new(Line));
                 }
-                Item::Field(declaration) => {
+                ItemSyntax::Field(declaration) => {
                     let (outer, first) =
                         (std::mem::replace(&mut self.spec, declaration.spec), self.fields.len());
                     shapes.push(self.declare(declaration)?);
                     self.fields[first].usage.starts_line =
-                        nth > 0 && matches!(items[nth - 1], Item::Line);
+                        nth > 0 && matches!(items[nth - 1], ItemSyntax::Line);
                     self.spec = outer;
                 }
-                Item::Word(written) => shapes.extend(self.words(written, is_joined)?),
-                Item::Group(group) => shapes.push(self.group(group, items, nth)?),
-                Item::Where(condition) => shapes.extend(self.condition(condition)?),
+                ItemSyntax::Word(written) => shapes.extend(self.words(written, is_joined)?),
+                ItemSyntax::Group(group) => shapes.push(self.group(group, items, nth)?),
+                ItemSyntax::Where(condition) => shapes.extend(self.condition(condition)?),
             }
-            self.has_rules |= !matches!(item, Item::Line | Item::Field(_));
-            if let [.., before, Item::Join(place), after] = &items[..=nth] {
+            self.has_rules |= !matches!(item, ItemSyntax::Line | ItemSyntax::Field(_));
+            if let [.., before, ItemSyntax::Join(place), after] = &items[..=nth] {
                 self.join(before, place, after)?;
             }
         }

@@ -6,15 +6,15 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::Rule;
+use super::syntax::RuleSyntax;
 use crate::domain::bound::Expr;
 use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, PAIRS, RowRule, Sorted, zero};
 use crate::domain::{Field, MAX_VALUES, Role};
 use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
 
 impl Resolver<'_> {
-    pub fn rules_text(&mut self, rules: &[Rule]) {
-        for Rule { name, keys } in rules {
+    pub fn rules_text(&mut self, rules: &[RuleSyntax]) {
+        for RuleSyntax { name, keys } in rules {
             self.text(if keys.is_empty() {
                 format!(" {name}")
             } else {
@@ -39,7 +39,7 @@ impl Resolver<'_> {
         Expr::count(end(&field.low.expr, 0), end(&field.high.expr, 1))
     }
 
-    pub fn array_rules(&mut self, at: usize, size: Expr, rules: &[Rule]) -> Resolved {
+    pub fn array_rules(&mut self, at: usize, size: Expr, rules: &[RuleSyntax]) -> Resolved {
         for rule in rules {
             match (rule.name, &rule.keys[..]) {
                 ("sorted", []) => self.fields[at].usage.is_sorted = true,
@@ -101,7 +101,7 @@ impl Resolver<'_> {
     /// cannot take back a row that another rule turns away.
     pub fn row_rules(
         &mut self,
-        rules: &[Rule],
+        rules: &[RuleSyntax],
         id: usize,
         own: Range<usize>,
         rows: &Expr,
@@ -122,7 +122,7 @@ impl Resolver<'_> {
         };
         let columns = own.clone().filter(|&at| is_column(&self.fields[at])).collect_vec();
         let mut all: Vec<Box<dyn RowRule>> = Vec::new();
-        for Rule { name, keys } in orders {
+        for RuleSyntax { name, keys } in orders {
             let column = |key: &&str| {
                 let found = columns.iter().copied().find(|&at| self.fields[at].name == *key);
                 found.ok_or_else(|| self.error(key, "this must be a single value of each row"))
@@ -188,7 +188,7 @@ impl Resolver<'_> {
 
     fn graph(
         &mut self,
-        rules: &[&Rule],
+        rules: &[&RuleSyntax],
         group: usize,
         first_end: usize,
         rows: &Expr,

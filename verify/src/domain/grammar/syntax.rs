@@ -29,9 +29,9 @@ const RULES: [&str; 12] = [
     "zero_diagonal",
 ];
 
-type Parsed<T> = Result<T, SourceError>;
+type ParsedSyntax<T> = Result<T, SourceError>;
 
-pub enum Item<'s> {
+pub enum ItemSyntax<'s> {
     /// `;`
     Line,
     /// `~`, which leaves out the space between two items.
@@ -41,7 +41,7 @@ pub enum Item<'s> {
     Field(Declaration<'s>),
     /// With its quotes, unless it is a number.
     Word(&'s str),
-    Group(Group<'s>),
+    Group(GroupSyntax<'s>),
     Where(Written<'s>),
 }
 
@@ -49,11 +49,11 @@ pub struct Declaration<'s> {
     pub spec: &'s str,
     pub name: &'s str,
     pub dimensions: Vec<Dimension<'s>>,
-    pub values: Values<'s>,
-    pub rules: Vec<Rule<'s>>,
+    pub values: ValuesSyntax<'s>,
+    pub rules: Vec<RuleSyntax<'s>>,
 }
 
-pub enum Values<'s> {
+pub enum ValuesSyntax<'s> {
     Between([Written<'s>; 2]),
     Floats(Width, Option<[Written<'s>; 2]>),
     /// With its quotes.
@@ -70,14 +70,14 @@ pub enum Dimension<'s> {
 }
 
 /// Items in round brackets, with `|` between alternatives.
-pub struct Group<'s> {
+pub struct GroupSyntax<'s> {
     pub place: &'s str,
-    pub alternatives: Vec<Vec<Item<'s>>>,
+    pub alternatives: Vec<Vec<ItemSyntax<'s>>>,
     pub rows: Option<Dimension<'s>>,
-    pub rules: Vec<Rule<'s>>,
+    pub rules: Vec<RuleSyntax<'s>>,
 }
 
-pub struct Rule<'s> {
+pub struct RuleSyntax<'s> {
     pub name: &'s str,
     /// The fields in its brackets.
     pub keys: Vec<&'s str>,
@@ -120,7 +120,7 @@ impl Declaration<'_> {
     }
 }
 
-pub fn parse(spec: &str) -> Parsed<Vec<Item<'_>>> {
+pub fn parse(spec: &str) -> ParsedSyntax<Vec<ItemSyntax<'_>>> {
     if spec.len() > LONGEST_SPEC {
         let cause = format!("the declaration is longer than {LONGEST_SPEC} bytes");
         return Err(SourceError::new(spec, 0, cause));
@@ -132,7 +132,7 @@ pub fn parse(spec: &str) -> Parsed<Vec<Item<'_>>> {
         );
         return Err(SourceError::at(spec, sign, cause));
     }
-    let mut reader = Reader { spec, rest: spec.trim_start_matches(is_space), depth: 0 };
+    let mut reader = SyntaxReader { spec, rest: spec.trim_start_matches(is_space), depth: 0 };
     let items = reader.items()?;
     reader.expect(eof, "this belongs inside round brackets")?;
     Ok(items)
@@ -145,18 +145,18 @@ pub fn condition<'s>(spec: &'s str, part: &'s str) -> Option<Written<'s>> {
     parser.rest.chars().all(is_space).then(|| Written { text: part.trim_matches(is_space), node })
 }
 
-struct Reader<'s> {
+struct SyntaxReader<'s> {
     spec: &'s str,
     rest: &'s str,
     depth: u32,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> SyntaxReader<'s> {
     fn expect<T>(
         &mut self,
         mut parser: impl Parser<&'s str, T, ContextError>,
         missing: &str,
-    ) -> Parsed<T> {
+    ) -> ParsedSyntax<T> {
         parser
             .parse_next(&mut self.rest)
             .map_err(|_| SourceError::at(self.spec, self.rest, missing))
@@ -167,12 +167,12 @@ impl<'s> Reader<'s> {
     }
 
     /// Up to the end of the text, of a group or of an alternative.
-    fn items(&mut self) -> Parsed<Vec<Item<'s>>> {
+    fn items(&mut self) -> ParsedSyntax<Vec<ItemSyntax<'s>>> {
         let (mut all, end) = (Vec::new(), || peek(alt((eof, ")", "|"))));
         loop {
             all.push(self.item(all.is_empty())?);
             if let Some(place) = self.take(delimited(space0, "~", space0)) {
-                all.push(Item::Join(place));
+                all.push(ItemSyntax::Join(place));
                 continue;
             }
             let gap = alt((symbol(";").value(true), space1.value(false), end().value(false)));
@@ -180,33 +180,33 @@ impl<'s> Reader<'s> {
             if self.take(end()).is_some() {
                 return Ok(all);
             }
-            all.extend(starts_line.then_some(Item::Line));
+            all.extend(starts_line.then_some(ItemSyntax::Line));
         }
     }
 
-    fn item(&mut self, is_first: bool) -> Parsed<Item<'s>> {
+    fn item(&mut self, is_first: bool) -> ParsedSyntax<ItemSyntax<'s>> {
         if let Some(word) = self.take(quoted) {
-            return Ok(Item::Word(word));
+            return Ok(ItemSyntax::Word(word));
         }
         if is_first
             && self.depth > 0
             && let Some(number) = self.take((opt('-'), digit1).take())
         {
-            return Ok(Item::Word(number));
+            return Ok(ItemSyntax::Word(number));
         }
         if let Some(place) = self.take(terminated("(", space0)) {
-            return self.group(place).map(Item::Group);
+            return self.group(place).map(ItemSyntax::Group);
         }
         if self.take(keyword(&["blank"])).is_some() {
-            return Ok(Item::Blank);
+            return Ok(ItemSyntax::Blank);
         }
         if self.take(keyword(&["where"])).is_some() {
-            return self.read(syntax::Parser::expression).map(Item::Where);
+            return self.read(syntax::Parser::expression).map(ItemSyntax::Where);
         }
-        self.declaration().map(Item::Field)
+        self.declaration().map(ItemSyntax::Field)
     }
 
-    fn group(&mut self, place: &'s str) -> Parsed<Group<'s>> {
+    fn group(&mut self, place: &'s str) -> ParsedSyntax<GroupSyntax<'s>> {
         self.depth += 1;
         if self.depth > DEEPEST_NESTING {
             return Err(SourceError::at(self.spec, place, "this is nested too deeply"));
@@ -218,11 +218,11 @@ impl<'s> Reader<'s> {
         self.expect(")", "expected `)`")?;
         self.depth -= 1;
         let rows = self.take(symbol("[")).map(|()| self.dimension()).transpose()?;
-        Ok(Group { place, alternatives, rows, rules: self.rules() })
+        Ok(GroupSyntax { place, alternatives, rows, rules: self.rules() })
     }
 
     /// What follows a `[`.
-    fn dimension(&mut self) -> Parsed<Dimension<'s>> {
+    fn dimension(&mut self) -> ParsedSyntax<Dimension<'s>> {
         let dimension = if let Some(index) = self.take(terminated(name, (space1, "in", space1))) {
             Dimension::Indexed(index, self.bounds()?)
         } else {
@@ -235,16 +235,16 @@ impl<'s> Reader<'s> {
         self.expect((space0, "]"), "expected `]`").map(|_| dimension)
     }
 
-    fn rules(&mut self) -> Vec<Rule<'s>> {
+    fn rules(&mut self) -> Vec<RuleSyntax<'s>> {
         let keys = || delimited(('(', space0), separated(1.., name, symbol(",")), (space0, ')'));
         let mut rule = || self.take(preceded(space1, (keyword(&RULES), opt(keys()))));
         std::iter::from_fn(|| {
-            rule().map(|(name, keys)| Rule { name, keys: keys.unwrap_or_default() })
+            rule().map(|(name, keys)| RuleSyntax { name, keys: keys.unwrap_or_default() })
         })
         .collect()
     }
 
-    fn declaration(&mut self) -> Parsed<Declaration<'s>> {
+    fn declaration(&mut self) -> ParsedSyntax<Declaration<'s>> {
         let (name, mut dimensions) =
             (self.expect(name, "expected a field, such as n:1..100")?, Vec::new());
         while dimensions.len() < 2 && self.take(symbol("[")).is_some() {
@@ -255,18 +255,18 @@ impl<'s> Reader<'s> {
         self.expect(symbol(":"), &format!("expected `:` and the bounds{advice}"))?;
         let format = || alt(("f64".value(Width::Double), "f32".value(Width::Single)));
         let values = if let Some(characters) = self.take(quoted) {
-            Values::Characters(characters)
+            ValuesSyntax::Characters(characters)
         } else if let Some(width) = self.take(terminated(format(), symbol("("))) {
             let bounds = self.bounds()?;
             // The space after the bracket may be what separates two fields.
             self.expect((space0, ")"), "expected `)`")?;
-            Values::Floats(width, Some(bounds))
+            ValuesSyntax::Floats(width, Some(bounds))
         } else if let Some(width) =
             self.take(terminated(format(), peek(alt((space1, ";", ")", "|", eof)))))
         {
-            Values::Floats(width, None)
+            ValuesSyntax::Floats(width, None)
         } else {
-            Values::Between(self.bounds()?)
+            ValuesSyntax::Between(self.bounds()?)
         };
         if self.rest.starts_with("..") {
             let cause = "several ranges of letters go in quotes, as in \"a..zA..Z0..9\"";
@@ -275,20 +275,20 @@ impl<'s> Reader<'s> {
         Ok(Declaration { spec: self.spec, name, dimensions, values, rules: self.rules() })
     }
 
-    fn bounds(&mut self) -> Parsed<[Written<'s>; 2]> {
+    fn bounds(&mut self) -> ParsedSyntax<[Written<'s>; 2]> {
         let low = self.written()?;
         self.expect(symbol(".."), "expected `..` between the bounds")?;
         Ok([low, self.written()?])
     }
 
-    fn written(&mut self) -> Parsed<Written<'s>> {
+    fn written(&mut self) -> ParsedSyntax<Written<'s>> {
         self.read(syntax::Parser::sum)
     }
 
     fn read(
         &mut self,
-        part: fn(&mut syntax::Parser<'s>) -> Parsed<Node<'s>>,
-    ) -> Parsed<Written<'s>> {
+        part: fn(&mut syntax::Parser<'s>) -> ParsedSyntax<Node<'s>>,
+    ) -> ParsedSyntax<Written<'s>> {
         let mut parser =
             syntax::Parser::new(self.spec, self.rest, DEEPEST_NESTING).in_declaration();
         let node = part(&mut parser)?;

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Mode, Shape, Walk};
 use crate::domain::{Item, binding};
-use crate::lang::{Arithmetic, Code, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value};
+use crate::lang::{Arithmetic, Code, Machine, Evaluated, Precision, Stop, USUAL_BUDGET, Value};
 
 /// The steps that a condition may take while cases are sought: so many, and more for each value.
 /// A case that needs more is passed over.
@@ -24,7 +24,7 @@ const ELEMENT_TRIES: u32 = 200;
 pub struct Condition {
     text: String,
     code: Arc<Code>,
-    operands: Vec<Operand>,
+    operands: Vec<ConditionOperand>,
     /// The operand and the field of an array, if the condition holds just when it does for each element alone.
     each: Option<(usize, usize)>,
     /// Those that no thread is using.
@@ -33,7 +33,7 @@ pub struct Condition {
 
 /// Where a variable of the code gets its value.
 #[derive(Clone, Copy)]
-pub enum Operand {
+pub enum ConditionOperand {
     Variable(usize),
     /// The field of a row's number.
     Index(usize),
@@ -43,19 +43,19 @@ impl Condition {
     pub fn new(
         text: String,
         code: Code,
-        operands: Vec<Operand>,
+        operands: Vec<ConditionOperand>,
         each: Option<(usize, usize)>,
     ) -> Self {
         Self { text, code: code.into(), operands, each, machines: Mutex::default() }
     }
 
     /// `only` is a position, which stands for the whole array of `each`.
-    fn evaluate(&self, walk: &Walk, only: Option<usize>, machine: &mut Machine) -> Outcome<bool> {
+    fn evaluate(&self, walk: &Walk, only: Option<usize>, machine: &mut Machine) -> Evaluated<bool> {
         let load = |arithmetic: &mut Arithmetic, values: &mut [Value]| {
             for (nth, (operand, value)) in self.operands.iter().zip(values).enumerate() {
                 *value = match *operand {
-                    Operand::Index(field) => walk.known[field].units().into(),
-                    Operand::Variable(variable) => {
+                    ConditionOperand::Index(field) => walk.known[field].units().into(),
+                    ConditionOperand::Variable(variable) => {
                         let one = only.filter(|_| self.each.is_some_and(|(each, _)| each == nth));
                         let one = one.map(|at| Item::Row(at..at + 1));
                         let item =

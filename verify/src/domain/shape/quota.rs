@@ -8,7 +8,7 @@ use crate::domain::bound::Expr;
 use crate::domain::{Decimal, Field, Range};
 
 #[derive(Debug)]
-pub struct Quota {
+pub struct CountQuota {
     pub text: String,
     pub field: usize,
     /// Whether the field's bounds can still be worked out where the condition stands.
@@ -19,7 +19,7 @@ pub struct Quota {
     pub bounds: [Option<Expr>; 2],
 }
 
-impl Shape for Quota {
+impl Shape for CountQuota {
     fn walk<'a>(&'a self, walk: &mut Walk<'a, '_>) -> Option<()> {
         if walk.mode == Mode::Trust {
             return Some(());

@@ -18,7 +18,7 @@ pub fn decode(domain: &Domain, bytes: &[u8]) -> Option<Case> {
         let (tag, scale) = (next(), next());
         let payload =
             (0..width(domain, span)).fold(0, |sum, i| sum | u128::from(next()) << (8 * i));
-        let record = Record { tag, scale: scale.into(), payload };
+        let record = ValueBytes { tag, scale: scale.into(), payload };
         Some(span.range.clamp(record.index(span.range, so_far.last().copied())))
     })
 }
@@ -40,13 +40,13 @@ fn width(domain: &Domain, span: &Span) -> usize {
     largest.max(1).ilog2() as usize / 8 + 1
 }
 
-struct Record {
+struct ValueBytes {
     tag: u8,
     scale: u32,
     payload: u128,
 }
 
-impl Record {
+impl ValueBytes {
     /// The result may lie outside the range, which makes its ends likelier still.
     fn index(&self, range: Range, previous: Option<Decimal>) -> i128 {
         let bits = range.size().ilog2() + 1;

@@ -20,7 +20,7 @@ const MIDDLING: [i128; 6] = [50, 1000, 300, 3000, 100, 20_000];
 
 /// How the many values of a field are chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Fill {
+enum FieldFill {
     Uniform,
     /// Within a tenth of the top.
     Large,
@@ -42,24 +42,24 @@ enum Pick {
     AnySize,
 }
 
-const OPENING: [(Fill, Pick); 7] = [
-    (Fill::Uniform, Pick::Uniform),
-    (Fill::Large, Pick::Small),
-    (Fill::Few, Pick::High),
-    (Fill::High, Pick::Low),
-    (Fill::Uniform, Pick::Small),
-    (Fill::Low, Pick::High),
-    (Fill::Large, Pick::AnySize),
+const OPENING: [(FieldFill, Pick); 7] = [
+    (FieldFill::Uniform, Pick::Uniform),
+    (FieldFill::Large, Pick::Small),
+    (FieldFill::Few, Pick::High),
+    (FieldFill::High, Pick::Low),
+    (FieldFill::Uniform, Pick::Small),
+    (FieldFill::Low, Pick::High),
+    (FieldFill::Large, Pick::AnySize),
 ];
 
 const PICKS: [Pick; 5] = [Pick::Uniform, Pick::Small, Pick::Low, Pick::High, Pick::AnySize];
 
 /// The fills of a group's columns, which take turns: whole ranges, single points, and the like.
-const COLUMNS: [[Fill; 2]; 4] = [
-    [Fill::Low, Fill::High],
-    [Fill::Uniform, Fill::Low],
-    [Fill::High, Fill::Low],
-    [Fill::Low, Fill::Uniform],
+const COLUMNS: [[FieldFill; 2]; 4] = [
+    [FieldFill::Low, FieldFill::High],
+    [FieldFill::Uniform, FieldFill::Low],
+    [FieldFill::High, FieldFill::Low],
+    [FieldFill::Low, FieldFill::Uniform],
 ];
 
 pub struct Large {
@@ -70,8 +70,8 @@ pub struct Large {
 
 /// What is decided for each field before a case is made.
 #[derive(Clone, Copy)]
-struct Recipe {
-    fill: Fill,
+struct FieldPlan {
+    fill: FieldFill,
     pick: Pick,
     /// For a length, or for a choice that is the same in every row.
     wanted: Option<i128>,
@@ -107,7 +107,7 @@ impl Large {
             // A rule is easier to keep with more values to choose from, and then with fewer to choose.
             for (recipe, field) in recipes.iter_mut().zip(self.domain.fields()) {
                 (recipe.fill, recipe.pick) =
-                    (Fill::Uniform, if attempt % 2 == 0 { Pick::High } else { Pick::Uniform });
+                    (FieldFill::Uniform, if attempt % 2 == 0 { Pick::High } else { Pick::Uniform });
                 recipe.wanted = recipe.wanted.map(|size| {
                     if field.usage.gives_length && attempt > 0 { size / 3 } else { size }
                 });
@@ -116,7 +116,7 @@ impl Large {
         None
     }
 
-    fn recipes(&self, number: u64, rng: &mut Pcg64Mcg) -> Vec<Recipe> {
+    fn recipes(&self, number: u64, rng: &mut Pcg64Mcg) -> Vec<FieldPlan> {
         let (turn, fields) = ((number / 2) as usize, self.domain.fields());
         let sizes =
             || fields.iter().filter(|field| field.usage.gives_length && !field.usage.counts_tests);
@@ -144,9 +144,9 @@ impl Large {
                 });
                 fill = COLUMNS[turn / 3 % COLUMNS.len()][nth.count() % 2];
             } else if is_patterned {
-                fill = Fill::Pattern(later / 2 + at * offset / 2);
-            } else if extent.grid.is_letters() && fill == Fill::Large {
-                fill = Fill::Pattern(turn / 3);
+                fill = FieldFill::Pattern(later / 2 + at * offset / 2);
+            } else if extent.grid.is_letters() && fill == FieldFill::Large {
+                fill = FieldFill::Pattern(turn / 3);
             }
             let wanted = match usage.role {
                 Role::Choice(_) => {
@@ -171,13 +171,13 @@ impl Large {
                 }
                 _ => None,
             };
-            Recipe { fill, pick, wanted }
+            FieldPlan { fill, pick, wanted }
         };
         fields.iter().enumerate().map(recipe).collect()
     }
 
     #[inline]
-    fn choose(&self, recipe: Recipe, span: &Span, so_far: &[Decimal], rng: &mut Pcg64Mcg) -> i128 {
+    fn choose(&self, recipe: FieldPlan, span: &Span, so_far: &[Decimal], rng: &mut Pcg64Mcg) -> i128 {
         let (range @ domain::Range { low, high, .. }, field) =
             (span.range, &self.domain.fields()[span.field]);
         if let Some(wanted) = recipe.wanted {
@@ -194,15 +194,15 @@ impl Large {
         }
         match recipe.fill {
             _ if field.usage.role != Role::Written => rng.random_range(low..=high),
-            Fill::Uniform => super::random::between(rng, low, high),
-            Fill::Large => super::random::between(rng, high - (high - low) / 10, high),
-            Fill::Few => {
+            FieldFill::Uniform => super::random::between(rng, low, high),
+            FieldFill::Large => super::random::between(rng, high - (high - low) / 10, high),
+            FieldFill::Few => {
                 low + (high - low) / 2 * rng.random_range(0..=2)
                     + i128::from(high - low == 1 && rng.random())
             }
-            Fill::Low => low,
-            Fill::High => high,
-            Fill::Pattern(nth) => {
+            FieldFill::Low => low,
+            FieldFill::High => high,
+            FieldFill::Pattern(nth) => {
                 let own = &self.patterns[span.field];
                 Element::of(field, span, so_far)
                     .map_or(high, |element| own[nth % own.len()](range, element))

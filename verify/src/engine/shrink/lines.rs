@@ -15,7 +15,7 @@ const MAX_STEPS: u128 = 1 << 123;
 const MAX_ALONE: usize = 64;
 
 /// The way from a simpler case, at step 0, to the failing one, at step `steps`.
-pub struct Line {
+pub struct ShrinkLine {
     pub steps: u128,
     tracks: Vec<Track>,
     /// The most decimals of a point.
@@ -29,7 +29,7 @@ struct Track {
     to: Rational,
 }
 
-impl Line {
+impl ShrinkLine {
     pub fn at(&self, step: u128) -> Edit {
         let share = Rational::from((step, self.steps));
         let point = |track: &Track| {
@@ -47,12 +47,12 @@ impl Line {
 }
 
 /// A way to move the values at some positions together.
-type JointMove = fn(&Start, &[usize]) -> Option<Line>;
+type JointMove = fn(&Start, &[usize]) -> Option<ShrinkLine>;
 
 const JOINT_MOVES: [JointMove; 4] = [exact_scale, common_offset, rough_scale, transfer];
 
 /// Line number `turn` from `start`: `None` past the last, and `Some(None)` where it leads nowhere.
-pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {
+pub fn nth(start: &Start, turn: usize) -> Option<Option<ShrinkLine>> {
     let values = start.case.len().min(MAX_ALONE);
     if turn < values {
         let range = start.span(turn).range;
@@ -69,17 +69,17 @@ pub fn nth(start: &Start, turn: usize) -> Option<Option<Line>> {
 }
 
 /// Keeps the ratios exactly.
-fn exact_scale(start: &Start, group: &[usize]) -> Option<Line> {
+fn exact_scale(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
     line(start, to_zero(group), |a, b| a.gcd(&b))
 }
 
 /// Keeps the ratios as nearly as rounding allows.
-fn rough_scale(start: &Start, group: &[usize]) -> Option<Line> {
+fn rough_scale(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
     line(start, to_zero(group), Integer::max)
 }
 
 /// Keeps the differences.
-fn common_offset(start: &Start, group: &[usize]) -> Option<Line> {
+fn common_offset(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
     let offset =
         group.iter().map(|&at| start.case[at]).min_by_key(|value| value.abs())?.to_rational();
     let targets = group.iter().map(|&at| (at, start.case[at].to_rational() - &offset));
@@ -87,7 +87,7 @@ fn common_offset(start: &Start, group: &[usize]) -> Option<Line> {
 }
 
 /// Keeps the sum of two values, and makes the first smaller.
-fn transfer(start: &Start, group: &[usize]) -> Option<Line> {
+fn transfer(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
     let &[first, second] = group else { return None };
     let sum = start.case[first].to_rational() + start.case[second].to_rational();
     line(start, vec![(first, Rational::new()), (second, sum)], Integer::max)
@@ -103,7 +103,7 @@ fn line(
     start: &Start,
     targets: Vec<(usize, Rational)>,
     combine: fn(Integer, Integer) -> Integer,
-) -> Option<Line> {
+) -> Option<ShrinkLine> {
     let track = |(position, from): (usize, Rational)| Track {
         position,
         grid: start.span(position).range.coarsened_grid(start.places),
@@ -121,11 +121,11 @@ fn line(
         distance.ceil().into_numer_denom().0
     });
     let steps = points.reduce(combine)?.to_u128().unwrap_or(MAX_STEPS).min(MAX_STEPS);
-    (steps > 0).then_some(Line { steps, tracks, places: start.places })
+    (steps > 0).then_some(ShrinkLine { steps, tracks, places: start.places })
 }
 
 /// Steps at every scale from both ends of a line or, if `is_sparse`, at a few.
-pub fn ladder(line: &Line, is_sparse: bool) -> Vec<u128> {
+pub fn ladder(line: &ShrinkLine, is_sparse: bool) -> Vec<u128> {
     let bits =
         (0..line.steps.ilog2() + 1).filter(|&bit| !is_sparse || bit == 0 || bit.is_power_of_two());
     let steps = bits.flat_map(|bit| [(1 << bit) - 1, line.steps - (1 << bit)]);

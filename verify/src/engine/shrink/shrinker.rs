@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::lines::{self, Line, between, ladder};
+use super::lines::{self, ShrinkLine, between, ladder};
 use super::{arrays, jumps};
 use crate::domain::{Case, Decimal, LaidOut, Range, Span, fingerprint};
 use crate::engine::{CaseRange, Costs, Failure, Kind, Scan, Until, origin};
@@ -142,7 +142,7 @@ impl<'a> Shrinker<'a> {
             || self.best.kind == Kind::Timeout
     }
 
-    fn try_steps(&mut self, start: &Start, line: &Line, steps: &[u128]) -> bool {
+    fn try_steps(&mut self, start: &Start, line: &ShrinkLine, steps: &[u128]) -> bool {
         self.attempt(
             steps.iter().filter_map(|&step| start.edited(line.at(step))),
             Some(self.best.kind),
@@ -151,7 +151,7 @@ impl<'a> Shrinker<'a> {
 
     /// If the best case is at one of these steps of the line, goes as far down from it as the
     /// failure lasts. Tells whether it was.
-    fn refine(&mut self, start: &Start, line: &Line, mut steps: Vec<u128>) -> bool {
+    fn refine(&mut self, start: &Start, line: &ShrinkLine, mut steps: Vec<u128>) -> bool {
         let width = if self.is_expensive() { Costs::NARROW } else { self.scan.costs().width };
         let (mut passing, mut failing, mut found) = (0, None, true);
         while !steps.is_empty() {

@@ -7,7 +7,7 @@ use counterplay_core::euclid::{fast, thread};
 use crate::problem::Candidate;
 use crate::judge::{Crash, MakeSubject};
 
-type Pair = (u64, u64);
+pub type Pair = (u64, u64);
 
 pub static CANDIDATES: [(Candidate, MakeSubject<Pair, bool>); 4] = [
     (

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::candidates::Pair;
 use counterplay_core::euclid::oracle::{Oracle, continued_fraction_rule};
 use counterplay_core::euclid::rules::{Euclid, Position};
 use counterplay_core::euclid::thread::family_member;
@@ -17,7 +18,7 @@ use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    Answer, CandidateCheck, Claim, Fact, equality, equations_against, samples,
+    Conclusion, CandidateCheck, Claim, Fact, equality, equations_against, samples,
 };
 use crate::judge::compare::Match;
 use crate::judge::{Computed, Crash};
@@ -30,12 +31,11 @@ const EQUATIONS: &str = "
     win(a, b) = win(b, a) if a < b else b > 0 and any(not win(a%b + k*b, b) for k in 0..a//b - 1)
     'l wins' if win(a, b) else 'y wins'";
 
-type Pair = (u64, u64);
 
 const UNLISTED: &str =
     "The reply's lost positions leave out {case}, so it implies that {got}, but in fact {expected}";
 
-pub const ANSWER: Answer = Answer {
+pub const ANSWER: Conclusion = Conclusion {
     text: "Is gamble() right? Yes, if it gets the larger number first: this run judged every pair up to \
         4,096, and `make proofs` proves it for all. \
         With the smaller one first it can name the wrong winner, and a 0 makes it divide by zero. \

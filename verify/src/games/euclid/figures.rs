@@ -4,7 +4,7 @@ use counterplay_core::euclid::table::Table;
 use counterplay_core::euclid::thread::family_member;
 use itertools::{Itertools, iproduct};
 
-use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Shape};
+use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Mark};
 
 const MAX_NUMBER: u64 = 48;
 
@@ -41,11 +41,11 @@ title: "Who wins Euclid's game",
             x: axis("a"),
             y: axis("b"),
             layers: vec![
-                layer("won", Ink::Shade(0), Shape::Cells(1.0), won),
-                layer("lost", Ink::Shade(2), Shape::Cells(1.0), lost),
-                Layer { label: "golden ratio".into(), ink: Ink::Guide, shape: Shape::Line, points: rays },
-                layer("family, won", Ink::Cool, Shape::Dots, members(0)),
-                layer("family, lost", Ink::Warm, Shape::Dots, members(1)),
+                layer("won", Ink::Shade(0), Mark::Cells(1.0), won),
+                layer("lost", Ink::Shade(2), Mark::Cells(1.0), lost),
+                Layer { label: "golden ratio".into(), ink: Ink::Guide, shape: Mark::Line, points: rays },
+                layer("family, won", Ink::Cool, Mark::Dots, members(0)),
+                layer("family, lost", Ink::Warm, Mark::Dots, members(1)),
             ],
             legend: (276, 262),
         }],

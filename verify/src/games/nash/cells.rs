@@ -1,10 +1,10 @@
 //! From the lines of a table of payoffs to its cells.
 
-use super::file::Line;
+use super::file::NumberedLine;
 use crate::lang::{NumberError, parse_decimal};
 
 /// The first of `|`, tab, `;` and `,` that divides the last row, or else a space.
-pub fn separator((_, last): Line) -> char {
+pub fn separator((_, last): NumberedLine) -> char {
     let divides = |&separator: &char| {
         let cells = split(last, separator);
         // In `3,3 0,5` the spaces divide, and the commas are inside the cells.

@@ -6,7 +6,7 @@ use crate::lang::NumberError;
 
 /// The user's text in these is already quoted and escaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FileError {
+pub enum GameFileError {
     #[error("there are no payoffs in it")]
     Empty,
     #[error("this is a game in extensive form; export it from Gambit as .nfg")]

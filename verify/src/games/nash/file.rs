@@ -3,7 +3,7 @@
 use counterplay_core::nash::fast::{MAX_PAYOFF_BITS, Refusal, admits};
 use rug::Rational;
 
-use super::{FileError, Game, nfg, sized, table};
+use super::{GameFileError, Game, nfg, sized, table};
 use crate::domain::words;
 use crate::lang::parse_number;
 use crate::text::quoted;
@@ -19,7 +19,7 @@ pub struct GameFile {
 
 /// How to read a file that could be read in two ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum GameLayout {
     /// The first two numbers are those of the rows and columns.
     Sized,
     /// Every number is a payoff.
@@ -29,26 +29,26 @@ pub enum Layout {
 }
 
 /// A line's number, and its text without the comment.
-pub(super) type Line<'a> = (usize, &'a str);
+pub(super) type NumberedLine<'a> = (usize, &'a str);
 
 impl GameFile {
     /// Eight times what the largest game takes with the longest payoffs.
     pub const MAX_BYTES: u64 = 1 << 20;
 
-    pub fn read(text: &str, layout: Option<Layout>) -> Result<Self, FileError> {
+    pub fn read(text: &str, layout: Option<GameLayout>) -> Result<Self, GameFileError> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
         match words(&text).next() {
             Some("NFG") => return nfg::read(&text),
-            Some("EFG") => return Err(FileError::ExtensiveForm),
+            Some("EFG") => return Err(GameFileError::ExtensiveForm),
             _ => {}
         }
         let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
-        let lines: Vec<Line> = (1..).zip(uncommented).collect();
+        let lines: Vec<NumberedLine> = (1..).zip(uncommented).collect();
         match layout
-            .map_or_else(|| sized::has_size(&lines), |layout| Ok(layout == Layout::Sized))?
+            .map_or_else(|| sized::has_size(&lines), |layout| Ok(layout == GameLayout::Sized))?
         {
             true => sized::read(&lines),
-            false => table::read(&lines, layout == Some(Layout::Pairs)),
+            false => table::read(&lines, layout == Some(GameLayout::Pairs)),
         }
     }
 
@@ -62,16 +62,16 @@ impl GameFile {
     }
 }
 
-pub(super) fn check_size(rows: usize, columns: usize) -> Result<(usize, usize), FileError> {
+pub(super) fn check_size(rows: usize, columns: usize) -> Result<(usize, usize), GameFileError> {
     match (rows.min(columns), admits(rows, columns)) {
-        (0, _) => Err(FileError::NoStrategy),
-        (_, false) => Err(FileError::TooLarge { rows, columns }),
+        (0, _) => Err(GameFileError::NoStrategy),
+        (_, false) => Err(GameFileError::TooLarge { rows, columns }),
         _ => Ok((rows, columns)),
     }
 }
 
-pub(super) fn payoff(line: usize, word: &str) -> Result<Rational, FileError> {
-    let payoff = parse_number(&word.replace('−', "-")).map_err(|cause| FileError::Payoff {
+pub(super) fn payoff(line: usize, word: &str) -> Result<Rational, GameFileError> {
+    let payoff = parse_number(&word.replace('−', "-")).map_err(|cause| GameFileError::Payoff {
         line,
         word: quoted(word),
         cause,

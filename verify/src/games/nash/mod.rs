@@ -15,8 +15,8 @@ use counterplay_core::nash::oracle::{self, Strategy};
 use itertools::{Itertools, iproduct};
 use rug::Rational;
 
-pub use error::FileError;
-pub use file::{GameFile, Layout};
+pub use error::GameFileError;
+pub use file::{GameFile, GameLayout};
 pub use game::{Equilibrium, Game, Unsolved};
 
 use super::bench::{OracleBench, Regime, workload};

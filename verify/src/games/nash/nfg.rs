@@ -11,11 +11,11 @@ use winnow::stream::Offset;
 use winnow::token::{any, none_of, take_till, take_while};
 
 use super::file::{check_size, payoff};
-use super::{FileError, GameFile};
+use super::{GameFileError, GameFile};
 use crate::text::quoted;
 
 /// The innermost context of an error is what was expected.
-type Failure = ErrMode<ContextError<&'static str>>;
+type NfgError = ErrMode<ContextError<&'static str>>;
 
 /// Words stay slices of the text, which gives their lines.
 struct Syntax<'a> {
@@ -28,30 +28,30 @@ struct Syntax<'a> {
 /// How many a player has, and their names if the file lists them.
 type Strategies = (usize, Option<Vec<String>>);
 
-pub fn read(text: &str) -> Result<GameFile, FileError> {
+pub fn read(text: &str) -> Result<GameFile, GameFileError> {
     let line_at = |offset: usize| text[..offset].matches('\n').count() + 1;
     let line = |word: &str| line_at(word.offset_from(&text));
     let syntax = preceded(gap, file).parse(text).map_err(|error| {
         let wanted = error.inner().context().next().copied().unwrap_or("the end of the file");
         match error.offset() {
-            offset if offset == text.len() => FileError::EndsBefore(wanted),
-            offset => FileError::Expected { line: line_at(offset), wanted },
+            offset if offset == text.len() => GameFileError::EndsBefore(wanted),
+            offset => GameFileError::Expected { line: line_at(offset), wanted },
         }
     })?;
     let Syntax { players, strategies, outcomes, body } = syntax;
     if players.len() != 2 {
-        return Err(FileError::Players(players.len()));
+        return Err(GameFileError::Players(players.len()));
     }
     let [(rows, row_names), (columns, column_names)] =
-        strategies.try_into().map_err(|all: Vec<_>| FileError::Players(all.len()))?;
+        strategies.try_into().map_err(|all: Vec<_>| GameFileError::Players(all.len()))?;
     let size = check_size(rows, columns)?;
     let (words_per_cell, wanted) =
         if outcomes.is_some() { (1, "the number of an outcome") } else { (2, "a payoff") };
     let due = words_per_cell * rows * columns;
     if let Some(extra) = body.get(due) {
-        return Err(FileError::Expected { line: line(extra), wanted: "the end of the file" });
+        return Err(GameFileError::Expected { line: line(extra), wanted: "the end of the file" });
     } else if body.len() < due {
-        return Err(FileError::EndsBefore(wanted));
+        return Err(GameFileError::EndsBefore(wanted));
     }
 
     let cell = |(player, row, column): (usize, usize, usize)| {
@@ -64,7 +64,7 @@ pub fn read(text: &str) -> Result<GameFile, FileError> {
                 outcomes[number - 1][player]
             }
             Some(_) => {
-                return Err(FileError::NoOutcome { line: line(body[at]), word: quoted(body[at]) });
+                return Err(GameFileError::NoOutcome { line: line(body[at]), word: quoted(body[at]) });
             }
         };
         payoff(line(word), word)
@@ -73,7 +73,7 @@ pub fn read(text: &str) -> Result<GameFile, FileError> {
     Ok(GameFile { names: [row_names, column_names], ..GameFile::of(size, payoffs) })
 }
 
-fn file<'a>(input: &mut &'a str) -> Result<Syntax<'a>, Failure> {
+fn file<'a>(input: &mut &'a str) -> Result<Syntax<'a>, NfgError> {
     (word, word, word).context("the header NFG 1 R").parse_next(input)?;
     let names = || braced(repeat(0.., label), "a name in quotes, or }");
     let players: Vec<_> =
@@ -95,22 +95,22 @@ fn file<'a>(input: &mut &'a str) -> Result<Syntax<'a>, Failure> {
 
 /// `wanted` is what an error asks for where the closing brace is missing.
 fn braced<'a, T>(
-    inner: impl Parser<&'a str, T, Failure>,
+    inner: impl Parser<&'a str, T, NfgError>,
     wanted: &'static str,
-) -> impl Parser<&'a str, T, Failure> {
+) -> impl Parser<&'a str, T, NfgError> {
     delimited(('{', gap), inner, (cut_err('}'.context(wanted)), gap))
 }
 
-fn label(input: &mut &str) -> Result<String, Failure> {
+fn label(input: &mut &str) -> Result<String, NfgError> {
     let characters = repeat(0.., alt((preceded('\\', any), none_of('"'))));
     delimited('"', characters, (cut_err('"'.context("the closing quote")), gap)).parse_next(input)
 }
 
-fn word<'a>(input: &mut &'a str) -> Result<&'a str, Failure> {
+fn word<'a>(input: &mut &'a str) -> Result<&'a str, NfgError> {
     terminated(take_till(1.., |c| is_gap(c) || "{}\"".contains(c)), gap).parse_next(input)
 }
 
-fn gap(input: &mut &str) -> Result<(), Failure> {
+fn gap(input: &mut &str) -> Result<(), NfgError> {
     take_while(0.., is_gap).void().parse_next(input)
 }
 

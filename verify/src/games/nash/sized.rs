@@ -2,30 +2,30 @@
 
 use itertools::Itertools;
 
-use super::file::{Line, check_size, payoff};
-use super::{FileError, GameFile};
+use super::file::{NumberedLine, check_size, payoff};
+use super::{GameFileError, GameFile};
 use crate::domain::words;
 
-pub fn read(lines: &[Line]) -> Result<GameFile, FileError> {
-    let first = numbered_words(lines).next().ok_or(FileError::Empty)?;
+pub fn read(lines: &[NumberedLine]) -> Result<GameFile, GameFileError> {
+    let first = numbered_words(lines).next().ok_or(GameFileError::Empty)?;
     let wanted = "the numbers of rows and columns";
-    let (rows, columns) = size(lines).ok_or(FileError::Expected { line: first.0, wanted })?;
+    let (rows, columns) = size(lines).ok_or(GameFileError::Expected { line: first.0, wanted })?;
     let cells = check_size(rows, columns).map(|_| rows * columns)?;
     let payoffs = numbered_words(lines).skip(2).take(2 * cells);
     let payoffs = payoffs.map(|(line, word)| payoff(line, word)).try_collect()?;
     match numbered_words(lines).count() - 2 {
         found if found == cells || found == 2 * cells => Ok(GameFile::of((rows, columns), payoffs)),
-        found => Err(FileError::PayoffCount { rows, columns, found }),
+        found => Err(GameFileError::PayoffCount { rows, columns, found }),
     }
 }
 
 /// Whether the first two numbers are the size, and not the start of a table.
-pub fn has_size(lines: &[Line]) -> Result<bool, FileError> {
+pub fn has_size(lines: &[NumberedLine]) -> Result<bool, GameFileError> {
     let Some((rows, columns)) = size(lines) else { return Ok(false) };
     let widths = lines.iter().map(|&(line, text)| (line, words(text).count()));
     let filled = widths.filter(|&(_, width)| width > 0).collect_vec();
     let (line, width) = filled[0];
-    let starts_with_name = |(_, text): &Line| {
+    let starts_with_name = |(_, text): &NumberedLine| {
         words(text)
             .next()
             .is_some_and(|word| word.starts_with(|c: char| c.is_alphabetic() || "\"([".contains(c)))
@@ -51,7 +51,7 @@ pub fn has_size(lines: &[Line]) -> Result<bool, FileError> {
         && rows > 0
         && (rows..=rows.saturating_mul(2).saturating_add(1)).contains(&(filled.len() - 1));
     if nearly_fits || is_full {
-        return Err(FileError::SizeOrPayoffs { line });
+        return Err(GameFileError::SizeOrPayoffs { line });
     }
     Ok(false)
 }
@@ -62,11 +62,11 @@ fn fits(filled: &[(usize, usize)], rows: usize, columns: usize, matrices: usize)
     rows.saturating_mul(columns).saturating_mul(matrices) == found
 }
 
-fn size(lines: &[Line]) -> Option<(usize, usize)> {
+fn size(lines: &[NumberedLine]) -> Option<(usize, usize)> {
     let (rows, columns) = numbered_words(lines).map(|(_, word)| word.parse().ok()).next_tuple()?;
     rows.zip(columns)
 }
 
-fn numbered_words<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line<'a>> {
+fn numbered_words<'a>(lines: &[NumberedLine<'a>]) -> impl Iterator<Item = NumberedLine<'a>> {
     lines.iter().flat_map(|&(line, text)| words(text).map(move |word| (line, word)))
 }

@@ -4,7 +4,7 @@ use counterplay_core::exact::rounding::nearest_double;
 use counterplay_core::ruin::filter::enclose;
 use counterplay_core::ruin::oracle::Ruin;
 
-use super::{HDU1204, Layout, RUIN};
+use super::{HDU1204, CaseLayout, RUIN};
 use crate::domain::Case;
 use crate::games::bench::{OracleBench, Regime, workload};
 
@@ -32,7 +32,7 @@ pub static ORACLES: [OracleBench; 4] = [
     OracleBench {
         name: "f64-enclosure",
         prepare: |cases| {
-            let games = cases.iter().map(|case| Layout::Skills.odds(case));
+            let games = cases.iter().map(|case| CaseLayout::Skills.odds(case));
             let in_reach = games.map(|w| enclose(w.n, w.m, w.p, w.q).map(|_| w));
             workload(in_reach, |w| enclose(w.n, w.m, w.p, w.q))
         },
@@ -52,6 +52,6 @@ pub static ORACLES: [OracleBench; 4] = [
 ];
 
 fn games(cases: &[Case], largest_stake: u64) -> impl Iterator<Item = Option<Ruin>> {
-    let games = cases.iter().map(|case| Layout::Skills.odds(case));
+    let games = cases.iter().map(|case| CaseLayout::Skills.odds(case));
     games.map(move |game| (game.n.max(game.m) <= largest_stake).then(|| game.exactly().ruin()))
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use counterplay_core::ruin::oracle::Ruin;
 
-use super::{HDU1204, Layout, RUIN, UVA11500};
+use super::{HDU1204, CaseLayout, RUIN, UVA11500};
 use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    Answer, CandidateCheck, Claim, Fact, equality, equations_against, samples,
+    Conclusion, CandidateCheck, Claim, Fact, equality, equations_against, samples,
 };
 use crate::judge::Computed;
 use crate::judge::compare::Tolerance;
@@ -20,7 +20,7 @@ const SEARCH: Plan = Plan::cases(200_000);
 
 const PRINTS: &str = "For {case}, it prints {got}, but the right answer is {expected}";
 
-pub const ANSWER: Answer = Answer {
+pub const ANSWER: Conclusion = Conclusion {
     text: "Is the post right? Its formula is. Its program is right on every input with stakes up to 50 \
         and 2 decimals, though a chance within 1e-9 of a rounding tie may go either way. It is not right on all \
         that the statement allows, which sets no limit on decimals. For n = 39, m = 1, p = 0.0001, q = 0.9999 a power \
@@ -152,7 +152,7 @@ fn as_equations() -> Check<'static> {
 
 fn closed_form_against_chain() -> Check<'static> {
     fn game(case: &[Decimal]) -> Ruin {
-        Layout::Skills.odds(case).exactly().ruin()
+        CaseLayout::Skills.odds(case).exactly().ruin()
     }
     let chain = |case: &[Decimal]| game(case).solve_chain(100);
     let oracle = Computed::new("the chain's equations", Duration::from_micros(50), chain);

@@ -9,7 +9,7 @@ use crate::domain::{Case, Decimal, Domain, Grid, Range};
 const FAIR_TIES: [(i128, i128); 6] = [(1, 7), (3, 5), (7, 1), (1, 39), (99, 101), (101, 99)];
 
 /// Two stakes, or the indices of two skills.
-type Pair = (i128, i128);
+type IndexPair = (i128, i128);
 
 /// Edges for the fields `n m p q`.
 pub fn of(domain: &Domain) -> Vec<Case> {
@@ -34,7 +34,7 @@ struct Ranges {
 
 impl Ranges {
     /// Skills from equal outward, with stakes that are small, large, or about 1 / |K - 1|.
-    fn near_one(&self) -> Vec<(Pair, Pair)> {
+    fn near_one(&self) -> Vec<(IndexPair, IndexPair)> {
         let (most_n, most_m) = (self.n.high, self.m.high);
         let with_stakes = |skills| {
             let critical = (1.0 / self.log_k(skills).abs()) as i128;
@@ -47,7 +47,7 @@ impl Ranges {
 
     /// Each anchor of one skill with the nearest values of the other, and with those on both
     /// sides of the post's guard. Coarser grids supply the wider gaps between decimals.
-    fn close_skills(&self, anchors: &dyn Fn(Range) -> Vec<i128>) -> Vec<Pair> {
+    fn close_skills(&self, anchors: &dyn Fn(Range) -> Vec<i128>) -> Vec<IndexPair> {
         let around = |own: Range, other: Range| {
             let widest = if other.grid.width().is_some() { 48 } else { 1 };
             let gaps = (0..=widest).filter(|bit| bit % 4 == 0 || *bit < 4).map(|bit| 1i128 << bit);
@@ -69,7 +69,7 @@ impl Ranges {
 
     /// Stakes at which K^n crosses a threshold of the floats, and K that crosses it at the
     /// largest stake.
-    fn overflows(&self) -> Vec<(Pair, Pair)> {
+    fn overflows(&self) -> Vec<(IndexPair, IndexPair)> {
         let least = f64::from_bits(1);
         let thresholds = [f64::MAX, f64::MIN_POSITIVE, least, f32::MAX.into(), f64::EPSILON];
         let thresholds = thresholds.map(|threshold| threshold.ln().abs());
@@ -101,7 +101,7 @@ impl Ranges {
 
     /// Stakes whose fair share is half-way between two hundredths or two doubles, at every
     /// magnitude, with skills that are equal or nearly so.
-    fn fair_ties(&self) -> Vec<(Pair, Pair)> {
+    fn fair_ties(&self) -> Vec<(IndexPair, IndexPair)> {
         let mut stakes =
             vec![((1 << 53) + 1, (1 << 53) - 1), ((1 << 53) + 3, (1 << 60) - (1 << 53) - 3)];
         for (n, m) in FAIR_TIES {
@@ -115,7 +115,7 @@ impl Ranges {
 
     /// Games whose chance tends to a half-way point between hundredths as one stake grows:
     /// k^j is such a point for the other stake j.
-    fn limit_ties(&self) -> Vec<(Pair, Pair)> {
+    fn limit_ties(&self) -> Vec<(IndexPair, IndexPair)> {
         let mut cases = Vec::new();
         // Finer grids would only repeat these cases.
         if ![self.p, self.q].iter().all(|range| matches!(range.grid, Grid::Places(..=2))) {
@@ -135,7 +135,7 @@ impl Ranges {
         cases
     }
 
-    fn log_k(&self, (p, q): Pair) -> f64 {
+    fn log_k(&self, (p, q): IndexPair) -> f64 {
         let (p, q) = (value(self.p, p), value(self.q, q));
         if (p - q).abs() < p.min(1.0 - q) / 2.0 {
             ((q - p) / (p * (1.0 - q))).ln_1p()

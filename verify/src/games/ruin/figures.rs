@@ -5,12 +5,12 @@ use counterplay_core::ruin::oracle::Ruin;
 use counterplay_core::ruin::{fast, post};
 use itertools::{Itertools, iproduct};
 
-use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Shape};
+use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Mark};
 
-type Solver = fn(u8, f64, f64) -> f64;
+type ChanceFunction = fn(u8, f64, f64) -> f64;
 
-const POST: Solver = |stake, p, q| post::chance(stake.into(), stake.into(), p, q);
-const FAST: Solver =
+const POST: ChanceFunction = |stake, p, q| post::chance(stake.into(), stake.into(), p, q);
+const FAST: ChanceFunction =
     |stake, p, q| fast::chance(stake.into(), stake.into(), p, q).unwrap_or(f64::NAN);
 
 const STAKE: u8 = 50;
@@ -25,7 +25,7 @@ const SHADES: [(f64, &str); 5] = [
 ];
 
 /// The distance from the exact chance, in units of the gap between the doubles on its two sides.
-fn ulps(solver: Solver, p: f64, q: f64) -> f64 {
+fn ulps(solver: ChanceFunction, p: f64, q: f64) -> f64 {
     let chance = Ruin::from_doubles(STAKE.into(), STAKE.into(), p, q)
         .expect("these are probabilities")
         .chance();
@@ -38,7 +38,7 @@ pub fn error_map() -> Figure {
     const SIDE: f64 = 0.1;
     let places = || (-50..=50).map(|step| f64::from(step) * SIDE);
     let skill = |place: f64| 1.0 / (1.0 + 10f64.powf(-place));
-    let panel = |(id, title, solver): (_, &str, Solver)| {
+    let panel = |(id, title, solver): (_, &str, ChanceFunction)| {
         let shade = |&(x, y): &(f64, f64)| {
             let ulps = ulps(solver, skill(x), skill(y));
             SHADES.iter().position(|(most, _)| ulps <= *most)
@@ -50,7 +50,7 @@ pub fn error_map() -> Figure {
         let layers = kinds.chain([(None, "nan", Ink::Warm)]).map(|(key, label, ink)| Layer {
             label: String::from(label),
             ink,
-            shape: Shape::Cells(SIDE),
+            shape: Mark::Cells(SIDE),
             points: cells.remove(&key).unwrap_or_default(),
         });
         let axis = |label| Axis::new(label, -5.05..5.05, true);
@@ -89,7 +89,7 @@ pub fn error_near_one() -> Figure {
         Layer {
             label: String::from(label),
             ink,
-            shape: Shape::Dots,
+            shape: Mark::Dots,
             points: (40..=600).map(point).collect(),
         }
     };
@@ -97,7 +97,7 @@ pub fn error_near_one() -> Figure {
     let guard = Layer {
         label: "the post's guard".into(),
         ink: Ink::Guide,
-        shape: Shape::Line,
+        shape: Mark::Line,
         points: vec![(guard, FLOOR), (guard, 9.0)],
     };
     Figure {

@@ -18,14 +18,14 @@ pub struct RuinGame<Skill = f64> {
 
 /// What the four numbers of a case are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum CaseLayout {
     /// `n m p q`
     Skills,
     /// `ev1 ev2 at d`
     Vampires,
 }
 
-impl Layout {
+impl CaseLayout {
     /// The game as a program sees it, with each skill read into a double.
     #[inline]
     pub fn doubles(self, case: &[Decimal]) -> RuinGame {

@@ -3,18 +3,18 @@
 mod bench;
 mod candidates;
 mod claims;
-mod digits;
+pub mod digits;
 mod edges;
 mod figures;
 mod game;
-mod nearest;
+pub mod nearest;
 mod oracle;
 mod row_filter;
 mod solve;
 
 use std::sync::Arc;
 
-pub use game::{Layout, RuinGame};
+pub use game::{CaseLayout, RuinGame};
 
 use super::bench::workload;
 use crate::problem::Workload;
@@ -58,7 +58,7 @@ pub const RUIN: Builtin = Builtin {
     terminator: None,
     samples: &[],
     recorded: include_str!("../../../cases/ruin.txt"),
-    parts: &Variant { layout: Layout::Skills, format: None },
+    parts: &Variant { layout: CaseLayout::Skills, format: None },
 };
 
 pub const HDU1204: Builtin = Builtin {
@@ -82,12 +82,12 @@ pub const UVA11500: Builtin = Builtin {
     terminator: Some("0 0 0 0"),
     samples: &[("1 1 3 1", "50.0"), ("1 2 1 1", "3.2"), ("8 5 3 1", "61.5"), ("7 5 2 4", "20.0")],
     recorded: include_str!("../../../cases/uva11500.txt"),
-    parts: &Variant { layout: Layout::Vampires, format: Some(Format { certain: 100, places: 1 }) },
+    parts: &Variant { layout: CaseLayout::Vampires, format: Some(Format { certain: 100, places: 1 }) },
 };
 
 /// How a problem asks the question, and how it wants the answer.
 pub struct Variant {
-    layout: Layout,
+    layout: CaseLayout,
     /// `None` for the nearest double.
     format: Option<Format>,
 }
@@ -107,11 +107,11 @@ WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))
 
 impl Variant {
     pub const HDU1204: Self =
-        Self { layout: Layout::Skills, format: Some(Format { certain: 1, places: 2 }) };
+        Self { layout: CaseLayout::Skills, format: Some(Format { certain: 1, places: 2 }) };
 
 fn digits(&self, format: Format, tolerance: &Tolerance) -> Result<Digits, ToleranceError> {
 let mut digits = Digits::new(format, tolerance.tie_window.clone())?;
-if self.layout == Layout::Skills { digits.text += "; past 6 decimals, p and q may be read as doubles"; }
+if self.layout == CaseLayout::Skills { digits.text += "; past 6 decimals, p and q may be read as doubles"; }
 Ok(digits)
 }
 
@@ -123,7 +123,7 @@ let mut problem = problem.problem::<f64>(domain, match digits.clone() {
 Some(digits) => Arc::new((AsWritten(layout), digits)),
 None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
 });
-if let Some(digits) = digits.filter(|_| layout == Layout::Skills) {
+if let Some(digits) = digits.filter(|_| layout == CaseLayout::Skills) {
 problem.hints.row_filter = Arc::new(move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject));
 }
 Ok(problem.check_function("the function", move |case: &[Decimal]| own.answer(&layout.doubles(case))))
@@ -133,13 +133,13 @@ Ok(problem.check_function("the function", move |case: &[Decimal]| own.answer(&la
 impl Parts for Variant {
     fn cases(&self) -> CaseTraits {
         let in_full: fn(&[Decimal], &mut String) = |case, text| {
-            let RuinGame { n, m, p, q } = Layout::Skills.doubles(case).map(show_in_full);
+            let RuinGame { n, m, p, q } = CaseLayout::Skills.doubles(case).map(show_in_full);
             text.push_str(&format!("{n} {m} {p} {q}"));
         };
         CaseTraits {
-            edges: if self.layout == Layout::Skills { edges::of } else { |_| Vec::new() },
+            edges: if self.layout == CaseLayout::Skills { edges::of } else { |_| Vec::new() },
             is_specified: game::has_a_sweet,
-            silent: (self.layout == Layout::Skills).then_some(Silent {
+            silent: (self.layout == CaseLayout::Skills).then_some(Silent {
                 is_such: game::never_ends,
                 about: "p = q = 0 and p = q = 1, where the game never ends and the chance of winning is 0",
             }),

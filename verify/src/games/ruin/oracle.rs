@@ -8,7 +8,7 @@ use counterplay_core::ruin::filter::{Enclosure, MAX_SWEETS, Odds, enclose};
 
 
 use super::game::describe;
-use super::{Layout, RuinGame};
+use super::{CaseLayout, RuinGame};
 use crate::domain::Domain;
 use crate::engine::{Halt, Summary};
 
@@ -24,7 +24,7 @@ pub(super) const BY_ENCLOSURE: u8 = 0;
 const BY_EXACT_ARITHMETIC: u8 = 1;
 
 /// A skill means exactly the decimal that is written.
-pub struct AsWritten(pub Layout);
+pub struct AsWritten(pub CaseLayout);
 
 pub struct WrittenChance {
     game: RuinGame<Odds>,
@@ -85,6 +85,6 @@ pub fn describe(&self, scale: u32) -> String {
 
 /// A skill means the exact value of the double nearest to it.
 pub fn as_doubles() -> impl Oracle<Right = RuinGame> {
-    Computed::new("exact arithmetic", EXACT_COST, |case| Some(Layout::Skills.doubles(case)))
+    Computed::new("exact arithmetic", EXACT_COST, |case| Some(CaseLayout::Skills.doubles(case)))
 }
 

@@ -6,7 +6,7 @@ use counterplay_core::ruin::filter::{Enclosure, enclose, enclose_several};
 use counterplay_core::vector::with_best_instructions;
 
 use super::oracle::BY_ENCLOSURE;
-use super::{Layout, RuinGame};
+use super::{CaseLayout, RuinGame};
 use crate::domain::{Domain, Grid};
 use crate::engine::RowFilter;
 use crate::engine::generate::sweep::Row;
@@ -47,12 +47,12 @@ impl RowFilter for ByEnclosure {
     }
 
     fn doubts(&self, row: &Row, doubts: &mut Vec<usize>) -> Option<()> {
-        let (game, first) = (Layout::Skills.doubles(row.case), row.first as i64);
+        let (game, first) = (CaseLayout::Skills.doubles(row.case), row.first as i64);
         let games =
             (first..first + row.length as i64).map(|q| RuinGame { q: q as f64 / self.one, ..game });
         let answers = self.subject.answer_all(&games.collect::<Vec<_>>())?;
 
-        let RuinGame { n, m, p, q } = Layout::Skills.odds(row.case);
+        let RuinGame { n, m, p, q } = CaseLayout::Skills.odds(row.case);
         let (hits, misses, first) = (p.hits as f64, p.misses as f64, q.hits as f64);
         // Without a sweet on one side, the chance is the same for every q.
         let constant = enclose(n, m, p, q).filter(|_| n.min(m) == 0);

@@ -6,7 +6,7 @@ use rug::Rational;
 
 use super::candidates::CANDIDATES;
 use super::game::vampires;
-use super::{Layout, RuinGame, Variant};
+use super::{CaseLayout, RuinGame, Variant};
 use crate::domain::Decimal;
 use crate::problem::Solver;
 use crate::problem::line::{Method, ask, values};
@@ -82,7 +82,7 @@ fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, C
 /// Answers through the filter, if the line is plain and the answer is not a half or near one.
 #[inline]
 fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
-    let format = variant.format.filter(|_| variant.layout == Layout::Skills)?;
+    let format = variant.format.filter(|_| variant.layout == CaseLayout::Skills)?;
     let [n, m, p, q] = plain_values(line)?;
     let odds = |skill: Plain| {
         Some(Odds { hits: skill.units, misses: skill.one.checked_sub(skill.units)? })
@@ -92,9 +92,9 @@ fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()>
     Some(())
 }
 
-fn read(layout: Layout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, CommandError> {
+fn read(layout: CaseLayout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, CommandError> {
     Ok(match layout {
-        Layout::Skills => {
+        CaseLayout::Skills => {
             let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;
             RuinGame {
                 n: n.whole_up_to(0, largest)?,
@@ -103,7 +103,7 @@ fn read(layout: Layout, words: &[&str], largest: u64) -> Result<RuinGame<Rationa
                 q: q.probability()?,
             }
         }
-        Layout::Vampires => {
+        CaseLayout::Vampires => {
             let [ev1, ev2, at, d] = values(["ev1", "ev2", "at", "d"], words)?;
             let (ev1, ev2) = (ev1.whole_up_to(0, largest)?, ev2.whole_up_to(0, largest)?);
             vampires(ev1, ev2, at.whole_up_to(0, 6)?, d.whole_up_to(1, largest)?).exactly()

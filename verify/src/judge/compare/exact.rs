@@ -6,8 +6,8 @@ use super::output::{self, excerpt, kind_of_wrong, words};
 use super::real_places::Numbers;
 use super::{AnswerForm, CaseAt, Compare, Match, Rule, print};
 use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
-use crate::judge::{Item, Solution};
-use crate::lang::{Arithmetic, Outcome, Stop, Value, parse_number};
+use crate::judge::{AnswerItem, Solution};
+use crate::lang::{Arithmetic, Evaluated, Stop, Value, parse_number};
 
 /// The digits of the exact value in a report.
 const SHOWN_DIGITS: u32 = 20;
@@ -19,15 +19,15 @@ pub struct Exactly {
 }
 
 /// A word of an answer, with the rule for it if it is a number.
-pub type Word<'a> = (&'a [u8], &'a Match);
+pub type RuledWord<'a> = (&'a [u8], &'a Match);
 
 impl Exactly {
     /// The verdict, and how many words agree before the first that does not.
     pub fn judge_words<'w>(
         &self,
         right: &Solution,
-        got: impl Iterator<Item = Word<'w>> + Clone,
-    ) -> Outcome<(Judgement, usize)> {
+        got: impl Iterator<Item = RuledWord<'w>> + Clone,
+    ) -> Evaluated<(Judgement, usize)> {
         right.settle(|arithmetic, items| {
             let (mut got, mut verdict, mut agreed) = (got.clone(), Verdict::Pass, 0);
             let mut error = Distance(0);
@@ -64,7 +64,7 @@ verdict => verdict },
         })
     }
 
-    fn words<'w>(&'w self, got: &'w [u8]) -> impl Iterator<Item = Word<'w>> + Clone {
+    fn words<'w>(&'w self, got: &'w [u8]) -> impl Iterator<Item = RuledWord<'w>> + Clone {
         words(got).map(|word| (word, &self.rule))
     }
 
@@ -74,7 +74,7 @@ verdict => verdict },
         right.text.get_or_init(|| self.digits(right).unwrap_or_else(|_| Self::roughly(right)))
     }
 
-    pub(super) fn digits(&self, right: &Solution) -> Outcome<String> {
+    pub(super) fn digits(&self, right: &Solution) -> Evaluated<String> {
         right.settle(|arithmetic, items| {
             print::all(items, |item| self.rule.print(arithmetic, item, items))
         })
@@ -89,15 +89,15 @@ verdict => verdict },
     }
 
     /// The answer with each number as a fraction.
-    pub fn fractions(right: &Solution) -> Outcome<String> {
+    pub fn fractions(right: &Solution) -> Evaluated<String> {
         right.settle(|_, items| print::all(items, |item| Ok(item.value.exact()?.to_string())))
     }
 
     /// `word` is the first that is wrong.
     pub fn remark_on(&self, right: &Solution, got: Option<&[u8]>, word: usize) -> Remark {
         let expected = self.print(right);
-        let exact = |arithmetic: &mut Arithmetic, items: &[Item]| match items {
-            [Item { value, .. }] if value.is_number() && !value.is_integer() => {
+        let exact = |arithmetic: &mut Arithmetic, items: &[AnswerItem]| match items {
+            [AnswerItem { value, .. }] if value.is_number() && !value.is_integer() => {
                 let shown = print::significant(arithmetic, value, SHOWN_DIGITS, false)?;
                 let is_exact = value
                     .as_exact()
@@ -113,9 +113,9 @@ remark
 }
 
 /// With no rule for fractions, an answer that has one cannot be compared.
-    fn ensure_comparable(&self, right: &Solution) -> Result<Outcome<()>, Halt> {
+    fn ensure_comparable(&self, right: &Solution) -> Result<Evaluated<()>, Halt> {
         let fraction = right.settle(|arithmetic, items| {
-            for Item { value, .. } in
+            for AnswerItem { value, .. } in
                 items.iter().filter(|item| item.value.is_number() && !item.value.is_integer())
             {
                 if arithmetic

@@ -10,10 +10,10 @@ use super::ulps::{self, WithinUlps};
 use super::within::Within;
 use super::{TieWindow, ToleranceError, print};
 use crate::engine::{Distance, Judgement, Kind, Unit, Verdict};
-use crate::judge::Item;
+use crate::judge::AnswerItem;
 use crate::lang::Operator::{Divide, Multiply, Subtract};
 use crate::lang::Relation::{AtLeast, AtMost};
-use crate::lang::{Arithmetic, Numeral, Outcome, Precision, Stop, Value, near, power_of_ten};
+use crate::lang::{Arithmetic, Numeral, Evaluated, Precision, Stop, Value, near, power_of_ten};
 
 /// The rule for one number of an answer.
 pub enum Match {
@@ -74,10 +74,10 @@ pub fn unit(&self) -> Option<Unit> {
     pub(super) fn judge(
         &self,
         arithmetic: &mut Arithmetic,
-        item: &Item,
-        all: &[Item],
+        item: &AnswerItem,
+        all: &[AnswerItem],
         word: &[u8],
-    ) -> Outcome<Judgement> {
+    ) -> Evaluated<Judgement> {
         let value = &item.value;
         let wrong = || {
             Verdict::Fail(if is_nan_or_infinite(word) {
@@ -147,9 +147,9 @@ pub fn unit(&self) -> Option<Unit> {
     pub(super) fn print(
         &self,
         arithmetic: &mut Arithmetic,
-        item: &Item,
-        all: &[Item],
-    ) -> Outcome<String> {
+        item: &AnswerItem,
+        all: &[AnswerItem],
+    ) -> Evaluated<String> {
         let value = &item.value;
         match self {
             Self::Digits { ties: TieWindow { places, .. }, scale, .. } if !is_beside_reals(item, all) => {
@@ -186,19 +186,19 @@ pub fn unit(&self) -> Option<Unit> {
 }
 
 /// A count among real numbers is printed as an integer, whatever their digits.
-fn is_beside_reals(item: &Item, all: &[Item]) -> bool {
+fn is_beside_reals(item: &AnswerItem, all: &[AnswerItem]) -> bool {
     item.is_count && all.iter().any(|other| !other.is_count && other.value.is_number())
 }
 
 /// Whether the word is this number, written as an integer.
-fn is_written(value: &Value, word: &[u8]) -> Outcome<bool> {
+fn is_written(value: &Value, word: &[u8]) -> Evaluated<bool> {
     match value {
         Value::Int(whole) => Ok(itoa::Buffer::new().format(*whole).as_bytes() == word),
         _ => Ok(value.exact()?.is_integer() && value.to_string().as_bytes() == word),
     }
 }
 
-fn residue(value: &Value, modulus: &Integer) -> Outcome<Integer> {
+fn residue(value: &Value, modulus: &Integer) -> Evaluated<Integer> {
     let fraction = value.exact()?;
     let inverse = fraction.denom().clone().invert(modulus);
     let inverse =

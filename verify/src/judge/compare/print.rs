@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rug::{Float, Integer, Rational};
 
 use crate::domain::with_point;
-use crate::judge::Item;
+use crate::judge::AnswerItem;
 use crate::lang::Operator::{Add, FloorDivide};
-use crate::lang::{Arithmetic, Outcome, Precision, Stop, Value, power_of_ten};
+use crate::lang::{Arithmetic, Evaluated, Precision, Stop, Value, power_of_ten};
 
 /// The items with spaces between them.
-pub fn all(items: &[Item], mut number: impl FnMut(&Item) -> Outcome<String>) -> Outcome<String> {
-    let mut one = |item: &Item| {
+pub fn all(items: &[AnswerItem], mut number: impl FnMut(&AnswerItem) -> Evaluated<String>) -> Evaluated<String> {
+    let mut one = |item: &AnswerItem| {
         if let Value::Text(text) = &item.value { Ok(text.iter().collect()) } else { number(item) }
     };
     if let [item] = items {
@@ -27,7 +27,7 @@ pub fn fixed(units: &Integer, places: u32) -> String {
 }
 
 /// An exact half goes to the even neighbour.
-pub fn nearest_integer(arithmetic: &mut Arithmetic, value: &Value) -> Outcome<Integer> {
+pub fn nearest_integer(arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<Integer> {
     // So close to a half-way point, either neighbour is within any tie window but 0.
     if let (Value::Real(real), Precision::HIGHEST) = (value, arithmetic.precision)
         && Float::with_val(32, &real.high - &real.low) < 1e-100
@@ -49,7 +49,7 @@ pub fn significant(
     value: &Value,
     digits: u32,
     is_absolute: bool,
-) -> Outcome<String> {
+) -> Evaluated<String> {
     let interval = arithmetic.interval(value)?;
     let bits = (f64::from(digits) * std::f64::consts::LOG2_10) as i32 + 2;
     let width = Float::with_val(32, &interval.high - &interval.low);
@@ -65,7 +65,7 @@ pub fn significant(
 }
 
 /// A short fraction as it is, and anything else to the digits of a double, with no promise.
-pub fn roughly(arithmetic: &mut Arithmetic, value: &Value) -> Outcome<String> {
+pub fn roughly(arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<String> {
     let is_short = |exact: &Rational| {
         exact.numer().significant_bits().max(exact.denom().significant_bits()) <= 64
     };

@@ -8,7 +8,7 @@ use super::Exactly;
 use crate::domain::Domain;
 use crate::engine::{Halt, Summary};
 use crate::judge::{Answers, BatchInput, Equations, Oracle, Solution};
-use crate::lang::{Outcome, Stop};
+use crate::lang::{Evaluated, Stop};
 
 /// Its answers are texts, which is what a checker takes. One whose digits are unknown is none.
 pub struct Printed(pub Equations, pub Exactly);
@@ -21,7 +21,7 @@ impl Printed {
         &self,
         input: &BatchInput,
         answers: &mut Answers<Right>,
-        print: impl Fn(&Solution) -> Outcome<String>,
+        print: impl Fn(&Solution) -> Evaluated<String>,
         keep: impl Fn(Solution, String) -> Right,
     ) -> Result<(), Halt> {
         let mut solutions = Vec::with_capacity(input.cases.len());

@@ -12,10 +12,10 @@ use super::output::is_nan_or_infinite;
 use super::ulps::read_word;
 use crate::domain::Width;
 use crate::engine::{Distance, Unit};
-use crate::judge::Item;
+use crate::judge::AnswerItem;
 use crate::lang::Operator::{Add, Divide, Multiply, Power, Subtract};
 use crate::lang::Relation::{AtMost, Less};
-use crate::lang::{Arithmetic, Limit, Numeral, Outcome, Precision, Stop, Value, near};
+use crate::lang::{Arithmetic, Limit, Numeral, Evaluated, Precision, Stop, Value, near};
 
 /// The bound given for an error exceeds it by at most this part of itself, or of the tolerance.
 const SLACK: f64 = 0.01;
@@ -63,9 +63,9 @@ pub fn measure(&self) -> String {
     pub fn judge(
         &self,
         arithmetic: &mut Arithmetic,
-        item: &Item,
+        item: &AnswerItem,
         word: &[u8],
-    ) -> Outcome<(bool, Distance)> {
+    ) -> Evaluated<(bool, Distance)> {
         let value = &item.value;
         let got = match self.floats.and_then(|width| read_word(width, word)) {
             Some(x) => x.is_finite().then(|| arithmetic.double(x)),
@@ -115,7 +115,7 @@ pub fn measure(&self) -> String {
 }
 
 /// `None` if the word is no number, or one that no right answer can be as large as.
-pub fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Outcome<Option<Value>> {
+pub fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Evaluated<Option<Value>> {
     let Some(numeral) = Numeral::scan(word) else { return Ok(None) };
     let in_doubles = || read_word(Width::Double, word).filter(|x| x.is_finite()).and_then(|x| DoubleInterval::widened(x, x)).map(Value::Near);
     if arithmetic.precision == Precision::DOUBLES && let Some(near) = in_doubles() {

@@ -16,7 +16,7 @@ use super::within::read_real;
 use super::{AnswerForm, CaseAt, Compare, Exactly, Match, Rule};
 use crate::domain::Width;
 use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
-use crate::judge::Item;
+use crate::judge::AnswerItem;
 use crate::lang::{Arithmetic, Numeral, Precision, Stop, USUAL_BUDGET};
 
 /// What the right answers have where word number i of n stands.
@@ -74,7 +74,7 @@ impl Exactly {
         let attempt = |precision| {
             let arithmetic = &mut Arithmetic { precision, steps: USUAL_BUDGET };
             let value = read_real(arithmetic, right)?.ok_or(Stop::Undecided)?;
-            self.rule.judge(arithmetic, &Item { value, is_count }, &[], own)
+            self.rule.judge(arithmetic, &AnswerItem { value, is_count }, &[], own)
         };
         let mut precisions = std::iter::successors(Some(Precision::DOUBLES), |precision| precision.next());
         precisions.find_map(|precision| attempt(precision).ok()).unwrap_or(Verdict::Unjudged.into())

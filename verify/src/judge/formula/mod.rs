@@ -11,7 +11,7 @@ use crate::engine::RunOptions;
 use crate::judge::compare::Tolerance;
 use crate::judge::compare::print;
 use crate::judge::{Crash, Equations, Function, Oracle, Reply};
-use crate::lang::{self, Arithmetic, Code, Operator, Outcome, Precision, SourceError, Stop, Value, power_of_ten,
+use crate::lang::{self, Arithmetic, Code, Operator, Evaluated, Precision, SourceError, Stop, Value, power_of_ten,
     show_float};
 
 /// The steps for one input of a sweep's quick pass. A longer formula goes the usual way.
@@ -77,7 +77,7 @@ match *digits { Some(places) if x.is_finite() => format!("{x:.*}", places as usi
         }
     }
 
-    fn print(&self, arithmetic: &mut Arithmetic, value: &Value) -> Outcome<String> {
+    fn print(&self, arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<String> {
         if self.floats().is_some() || value.is_infinite() {
             return arithmetic.nearest(self.width, value).map(|x| self.print_float(x));
         }

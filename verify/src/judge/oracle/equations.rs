@@ -9,12 +9,12 @@ use std::time::Duration;
 use counterplay_core::exact::stop::heeding;
 
 use super::patience::{Budget, Patience, QUICK_PART, STEP_COST};
-use super::{Answers, Item, NoAnswer, Oracle, Solution};
+use super::{Answers, AnswerItem, NoAnswer, Oracle, Solution};
 use crate::domain::{Decimal, Domain, Grid, binding};
 use crate::engine::generate::random::uniform;
 use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::BatchInput;
-use crate::lang::{self, Arithmetic, Code, Limit, Machine, Outcome, Precision, SourceError, Stop, Trace, USUAL_BUDGET,
+use crate::lang::{self, Arithmetic, Code, Limit, Machine, Evaluated, Precision, SourceError, Stop, Trace, USUAL_BUDGET,
     Value};
 use crate::text::shortened;
 
@@ -148,7 +148,7 @@ impl Equations {
         case: &[Decimal],
         budget: u64,
         must_stop: &dyn Fn() -> bool,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         let Shared { code, domain, .. } = &*self.0;
         if code.has_branch_cut && !code.is_formula && case.iter().any(|value| value.is_minus_zero())
         {
@@ -175,7 +175,7 @@ impl Equations {
         case: &[Decimal],
         budget: u64,
         must_stop: &dyn Fn() -> bool,
-    ) -> Outcome<(Precision, Value)> {
+    ) -> Evaluated<(Precision, Value)> {
         let mut machine = self.machine(precision);
         let outcome = self.run(&mut machine, case, budget, must_stop);
         self.put_back(machine);
@@ -186,11 +186,11 @@ impl Equations {
     fn or_higher(
         &self,
         precision: Precision,
-        outcome: Outcome<Value>,
+        outcome: Evaluated<Value>,
         case: &[Decimal],
         budget: u64,
         must_stop: &dyn Fn() -> bool,
-    ) -> Outcome<(Precision, Value)> {
+    ) -> Evaluated<(Precision, Value)> {
         match (outcome, precision.next()) {
             (Err(Stop::Undecided | Stop::Limit(Limit::Size)), Some(next)) => {
                 self.value_from(next, case, budget, must_stop)
@@ -213,7 +213,7 @@ impl Equations {
         machine: &mut Machine,
         case: &[Decimal],
         options: &RunOptions,
-    ) -> Outcome<Solution> {
+    ) -> Evaluated<Solution> {
         let (precision, budget) = (machine.arithmetic.precision, Budget::of(options));
         let must_stop = || options.observer.is_interrupted() || budget.is_overdue();
         let (precision, value) = self.0.patience.within(budget, |steps| {
@@ -223,7 +223,7 @@ impl Equations {
         Ok(Solution::new(self.clone(), case, budget, precision, &value))
     }
 
-    pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Outcome<Solution> {
+    pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Evaluated<Solution> {
 let mut machine = self.machine(self.first_precision(options));
 let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
 self.put_back(machine);
@@ -235,8 +235,8 @@ solution
         &self,
         case: &[Decimal],
         options: &RunOptions,
-        mut question: impl FnMut(&mut Arithmetic, &[Item]) -> Outcome<T>,
-    ) -> Outcome<T> {
+        mut question: impl FnMut(&mut Arithmetic, &[AnswerItem]) -> Evaluated<T>,
+    ) -> Evaluated<T> {
         let solution = self.solution(case, options)?;
 heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question))
     }
@@ -247,7 +247,7 @@ heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question)
         precision: Precision,
         case: &[Decimal],
         budget: Budget,
-    ) -> Outcome<(Precision, Value)> {
+    ) -> Evaluated<(Precision, Value)> {
         self.0.patience.within(budget, |steps| {
             self.value_from(precision, case, steps, &|| budget.is_overdue())
         })

@@ -14,7 +14,7 @@ use std::time::Duration;
 pub use computed::Computed;
 pub use equations::{Equations, Refusal};
 pub use minimax::{ByMinimax, USUAL_MOVES};
-pub use solution::{Item, Solution};
+pub use solution::{AnswerItem, Solution};
 
 use crate::domain::{Decimal, Domain};
 use crate::engine::{Halt, Summary};

@@ -11,7 +11,7 @@ use super::patience::Budget;
 use super::{Equations, NoAnswer};
 use crate::domain::Decimal;
 use crate::engine::{Halt, Judgement, RunOptions, Verdict};
-use crate::lang::{Arithmetic, Form, Outcome, Precision, Stop, Value};
+use crate::lang::{Arithmetic, Form, Evaluated, Precision, Stop, Value};
 
 pub struct Solution {
     /// One handle serves a whole batch, so that threads share no counter.
@@ -24,13 +24,13 @@ pub struct Solution {
 }
 
 /// A number or a text of the answer.
-pub struct Item {
+pub struct AnswerItem {
     pub value: Value,
     /// Whether the equations are written so that it can only be a whole number.
     pub is_count: bool,
 }
 
-type Items = SmallVec<[Item; 1]>;
+type Items = SmallVec<[AnswerItem; 1]>;
 
 fn flatten(value: &Value, form: &Form, items: &mut Items) {
     match value {
@@ -39,7 +39,7 @@ fn flatten(value: &Value, form: &Form, items: &mut Items) {
             .iter()
             .enumerate()
             .for_each(|(nth, item)| flatten(item, form.element(nth), items)),
-        _ => items.push(Item {
+        _ => items.push(AnswerItem {
             value: value.clone(),
             is_count: !form.is_real && (value.is_integer() || value.is_inexact()),
         }),
@@ -69,8 +69,8 @@ impl Solution {
     /// only within its interval, and is done only if that is narrower than the least double.
     pub fn settle<T>(
         &self,
-        mut question: impl FnMut(&mut Arithmetic, &[Item]) -> Outcome<T>,
-    ) -> Outcome<T> {
+        mut question: impl FnMut(&mut Arithmetic, &[AnswerItem]) -> Evaluated<T>,
+    ) -> Evaluated<T> {
         let (precision, known) = &mut *self.known.borrow_mut();
         loop {
             let (steps, is_highest) = (self.budget.steps, *precision == Precision::HIGHEST);
@@ -97,7 +97,7 @@ impl Solution {
     pub fn verdict(
         &self,
         options: &RunOptions,
-        judge: impl FnOnce() -> Result<Outcome<Judgement>, Halt>,
+        judge: impl FnOnce() -> Result<Evaluated<Judgement>, Halt>,
     ) -> Result<Judgement, Halt> {
         heeding(&|| options.observer.is_interrupted(), judge)?.or_else(|stop| {
             let is_undefined = self.gap(stop)? == NoAnswer::Undefined;

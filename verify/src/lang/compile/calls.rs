@@ -6,7 +6,7 @@ use super::{Compiled, Compiler};
 use crate::lang::builtins::{self, Takes};
 use crate::lang::code::{Instruction, Register};
 use crate::lang::names::Meaning;
-use crate::lang::syntax::{Kind, Node};
+use crate::lang::syntax::{NodeKind, Node};
 use crate::lang::{Operator, SourceError};
 
 impl<'s> Compiler<'s> {
@@ -43,12 +43,12 @@ impl<'s> Compiler<'s> {
             _ => {}
         }
         match (meaning, &node.parts[..]) {
-            (Some(Meaning::Builtin(_)), [each @ Node { kind: Kind::Comprehension, .. }])
+            (Some(Meaning::Builtin(_)), [each @ Node { kind: NodeKind::Comprehension, .. }])
                 if ["any", "all"].contains(&name) =>
             {
                 self.search(each, name == "any", to)
             }
-            (Some(Meaning::Builtin(_)), [each @ Node { kind: Kind::Comprehension, .. }])
+            (Some(Meaning::Builtin(_)), [each @ Node { kind: NodeKind::Comprehension, .. }])
                 if ["sum", "prod"].contains(&name) =>
             {
                 self.accumulate(

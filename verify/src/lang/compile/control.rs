@@ -3,7 +3,7 @@
 use super::{Compiled, Compiler};
 use crate::lang::builtins::unpack;
 use crate::lang::code::{Instruction, Label, Register};
-use crate::lang::syntax::{Kind, Node};
+use crate::lang::syntax::{NodeKind, Node};
 use crate::lang::{Operator, Relation, Value};
 
 /// Compiles the work on one element. It gets the label that leads to the next.
@@ -14,16 +14,16 @@ impl<'s> Compiler<'s> {
     pub(super) fn choose(&mut self, node: &Node<'s>, to: Register) -> Compiled {
         let (parts, otherwise, end) = (&node.parts, self.label(), self.label());
         match node.kind {
-            Kind::And | Kind::Or => {
+            NodeKind::And | NodeKind::Or => {
                 self.evaluate(&parts[0], to)?;
                 self.emit(Instruction::JumpIf {
                     value: to,
-                    when: matches!(node.kind, Kind::Or),
+                    when: matches!(node.kind, NodeKind::Or),
                     target: end,
                 });
                 self.evaluate(&parts[1], to)?;
             }
-            Kind::If => {
+            NodeKind::If => {
                 self.branch(&parts[0], false, otherwise)?;
                 self.evaluate(&parts[1], to)?;
                 self.emit(Instruction::Jump(end));
@@ -37,7 +37,7 @@ impl<'s> Compiler<'s> {
             }
         }
         self.bind(end);
-        if matches!(node.kind, Kind::Not | Kind::Compare(_)) {
+        if matches!(node.kind, NodeKind::Not | NodeKind::Compare(_)) {
             self.round(to);
         }
         Ok(())
@@ -48,13 +48,13 @@ impl<'s> Compiler<'s> {
         self.scoped(node, |this| {
             let (parts, end) = (&node.parts, this.label());
             match &node.kind {
-                Kind::Not => this.branch(&parts[0], !when, target)?,
-                Kind::And | Kind::Or => {
-                    let settling = matches!(node.kind, Kind::Or);
+                NodeKind::Not => this.branch(&parts[0], !when, target)?,
+                NodeKind::And | NodeKind::Or => {
+                    let settling = matches!(node.kind, NodeKind::Or);
                     this.branch(&parts[0], settling, if settling == when { target } else { end })?;
                     this.branch(&parts[1], when, target)?;
                 }
-                Kind::Compare(relations) => {
+                NodeKind::Compare(relations) => {
                     this.compare(relations, parts, [if when { end } else { target }, target], when)?
                 }
                 _ => this
@@ -95,14 +95,14 @@ impl<'s> Compiler<'s> {
         let Some((clause, inner)) = clauses.split_first() else {
             return body(self, next.unwrap_or_default());
         };
-        let Kind::For(names) = &clause.kind else {
+        let NodeKind::For(names) = &clause.kind else {
             self.branch(&clause.parts[0], false, next.unwrap_or_default())?;
             return self.each(inner, next, body);
         };
         self.scoped(&clause.parts[0], |this| {
             let (source, element, top, exit) =
                 (&clause.parts[0], this.register(), this.label(), this.label());
-            let step = if let Kind::Range = source.kind {
+            let step = if let NodeKind::Range = source.kind {
                 let (ends, last) = (this.operands(&source.parts)?, this.register());
                 let before = |a: &mut crate::lang::Arithmetic, x: &[Value]| {
                     a.ceil(&x[0])

@@ -9,11 +9,11 @@ use counterplay_core::exact::rounding::nearest_float;
 use counterplay_core::exact::ulps::Width;
 use winnow::stream::Offset;
 
-use super::builtins::{Function, power_modulo};
+use super::builtins::{Primitive, power_modulo};
 use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
 use super::forms::Forms;
-use super::names::{Meaning, Names, Variable};
-use super::syntax::{self, Kind, Node};
+use super::names::{Meaning, Names, InputVariable};
+use super::syntax::{self, NodeKind, Node};
 use super::{Operator, SourceError, Value, sequences};
 
 /// The most instructions in a row that may cost no step.
@@ -37,7 +37,7 @@ struct Compiler<'s> {
     place: &'s str,
 }
 
-pub fn compile(source: &str, variables: &[Variable]) -> Result<Code, SourceError> {
+pub fn compile(source: &str, variables: &[InputVariable]) -> Result<Code, SourceError> {
     compile_in(None, source, variables)
 }
 
@@ -45,7 +45,7 @@ pub fn compile(source: &str, variables: &[Variable]) -> Result<Code, SourceError
 pub fn compile_in(
     width: Option<Width>,
     source: &str,
-    variables: &[Variable],
+    variables: &[InputVariable],
 ) -> Result<Code, SourceError> {
     let definitions = syntax::equations(source)?;
     let names = Names::new(source, &definitions, variables)?;
@@ -144,7 +144,7 @@ impl<'s> Compiler<'s> {
         Arguments { first, count: operands.len() as u32 }
     }
 
-    fn builtin(&mut self, function: Function, to: Register, operands: &[Operand]) {
+    fn builtin(&mut self, function: Primitive, to: Register, operands: &[Operand]) {
         let arguments = self.arguments(operands);
         self.emit(Instruction::Builtin { function, to, arguments, width: self.width });
     }
@@ -159,24 +159,24 @@ impl<'s> Compiler<'s> {
     /// Where a value is without any instruction.
     fn at_hand(&mut self, node: &Node<'s>) -> Option<Operand> {
         Some(match &node.kind {
-            Kind::Number(number, _) => self.constant(match self.width {
+            NodeKind::Number(number, _) => self.constant(match self.width {
                 Some(width) => Value::float(width, nearest_float(width, number)),
                 None => number.clone().into(),
             }),
             // A number that is given a width is rounded only to that.
-            Kind::Call(name @ ("f32" | "f64"))
+            NodeKind::Call(name @ ("f32" | "f64"))
                 if let (
                     Some(_),
-                    [Node { kind: Kind::Number(number, _), .. }],
+                    [Node { kind: NodeKind::Number(number, _), .. }],
                     Some(Meaning::Builtin(_)),
                 ) = (self.width, &node.parts[..], self.names.function(name)) =>
             {
                 let width = if *name == "f32" { Width::Single } else { Width::Double };
                 self.constant(Value::float(width, nearest_float(width, number)))
             }
-            Kind::Text(text) => self.constant(Value::Text(text.chars().collect())),
-            Kind::Missing => self.constant(Value::Text([].into())),
-            Kind::Name(name) => match (
+            NodeKind::Text(text) => self.constant(Value::Text(text.chars().collect())),
+            NodeKind::Missing => self.constant(Value::Text([].into())),
+            NodeKind::Name(name) => match (
                 self.locals.iter().rfind(|(local, _)| local == name),
                 self.names.meaning(name),
             ) {
@@ -230,17 +230,17 @@ impl<'s> Compiler<'s> {
                 this.emit(Instruction::Move { to, from });
                 return Ok(());
             }
-            let function: Function = match node.kind {
-                Kind::Name(name) | Kind::Call(name) => return this.call(node, name, to),
-                Kind::Binary(operator) => return this.binary(operator, &parts[0], &parts[1], to),
-                Kind::If | Kind::And | Kind::Or | Kind::Not | Kind::Compare(_) => {
+            let function: Primitive = match node.kind {
+                NodeKind::Name(name) | NodeKind::Call(name) => return this.call(node, name, to),
+                NodeKind::Binary(operator) => return this.binary(operator, &parts[0], &parts[1], to),
+                NodeKind::If | NodeKind::And | NodeKind::Or | NodeKind::Not | NodeKind::Compare(_) => {
                     return this.choose(node, to);
                 }
-                Kind::Comprehension => return this.collect(node, to),
-                Kind::Negate => |a, x| a.negate(&x[0]),
-                Kind::Range => |a, x| sequences::range(a, &x[0], &x[1]),
-                Kind::Index => |_, x| sequences::index(&x[0], &x[1]),
-                Kind::Slice => |a, x| sequences::slice(a, &x[0], &x[1..]),
+                NodeKind::Comprehension => return this.collect(node, to),
+                NodeKind::Negate => |a, x| a.negate(&x[0]),
+                NodeKind::Range => |a, x| sequences::range(a, &x[0], &x[1]),
+                NodeKind::Index => |_, x| sequences::index(&x[0], &x[1]),
+                NodeKind::Slice => |a, x| sequences::slice(a, &x[0], &x[1..]),
                 _ => |a, x| {
                     a.spend((x.len() as u64 + 3) * sequences::ELEMENT_STEPS)
                         .and_then(|()| Value::list(x.to_vec()))
@@ -256,7 +256,7 @@ impl<'s> Compiler<'s> {
         let is_product =
             is_exact && !self.forms.repeats.contains(&self.place.offset_from(&self.source));
         match (operator, &a.kind) {
-            (Operator::Modulo, Kind::Binary(Operator::Power)) if is_exact => self
+            (Operator::Modulo, NodeKind::Binary(Operator::Power)) if is_exact => self
                 .operands(a.parts.iter().chain([b]))
                 .map(|operands| self.builtin(power_modulo, to, &operands)),
             (Operator::Multiply, _) if is_product && self.names.calls_recursion(b) => {

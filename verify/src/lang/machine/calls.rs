@@ -1,9 +1,9 @@
 //! Memoized calls. Tarjan's algorithm runs along with them, and finds the sets that form cycles.
 
-use super::memo::{self, Entry, Key};
+use super::memo::{self, Entry, MemoKey};
 use super::{Machine, place};
 use crate::lang::code::{Code, Operand, Register};
-use crate::lang::{Limit, Mistake, Outcome, Precision, Stop, Value, linear};
+use crate::lang::{Limit, Mistake, Evaluated, Precision, Stop, Value, linear};
 
 /// The steps for a call, beyond those for its registers.
 const CALL_STEPS: u64 = 4;
@@ -26,7 +26,7 @@ pub struct Frame {
 
 pub struct State {
     pub definition: usize,
-    pub key: Key,
+    pub key: MemoKey,
     /// What the call came to, if it has ended and waits on an earlier one.
     pub equation: Option<Box<linear::Linear>>,
 }
@@ -48,7 +48,7 @@ impl Machine {
         operands: &[Operand],
         to: Register,
         next: usize,
-    ) -> Outcome<usize> {
+    ) -> Evaluated<usize> {
         let routine = &code.routines[definition];
         let key = self.key(operands, routine.is_recursive)?;
         if let Some(key) = &key
@@ -84,17 +84,17 @@ impl Machine {
     }
 
     /// `None` if the call is not to be memoized.
-    fn key(&mut self, operands: &[Operand], is_recursive: bool) -> Outcome<Option<Key>> {
+    fn key(&mut self, operands: &[Operand], is_recursive: bool) -> Evaluated<Option<MemoKey>> {
         let arguments = || operands.iter().map(|&operand| self.get(operand));
         if let Some(packed) = memo::pack(arguments()) {
-            return Ok(Some(Key::Packed(packed)));
+            return Ok(Some(MemoKey::Packed(packed)));
         }
         let is_rough = self.arithmetic.precision == Precision::DOUBLES
             && arguments().any(|value| value.contains(Value::is_inexact));
         let is_linear = arguments().any(|value| value.contains(Value::is_linear));
         let (size, key) = (
             arguments().map(Value::bytes).sum::<usize>(),
-            (!is_rough && !is_linear).then(|| Key::Any(arguments().cloned().collect())),
+            (!is_rough && !is_linear).then(|| MemoKey::Any(arguments().cloned().collect())),
         );
         self.arithmetic.spend(8 * operands.len() as u64 + size as u64 / BYTES_READ_A_STEP)?;
         match (is_recursive, is_linear, is_rough) {
@@ -106,10 +106,10 @@ impl Machine {
     }
 
     /// The value of an open state, for the current call.
-    fn depend_on(&mut self, state: usize, key: &Key) -> Outcome<Value> {
+    fn depend_on(&mut self, state: usize, key: &MemoKey) -> Evaluated<Value> {
         self.has_met_cycle = true;
         // Equal intervals need not hold the same number, so they show no cycle.
-        if matches!(key, Key::Any(arguments) if arguments.iter().any(|value| value.contains(Value::is_inexact)))
+        if matches!(key, MemoKey::Any(arguments) if arguments.iter().any(|value| value.contains(Value::is_inexact)))
         {
             return Err(Stop::Undecided);
         }
@@ -121,13 +121,13 @@ impl Machine {
     }
 
     /// Gives the caller its value, and tells where it goes on.
-    pub(super) fn finish_call(&mut self, code: &Code, value: Value) -> Outcome<usize> {
+    pub(super) fn finish_call(&mut self, code: &Code, value: Value) -> Evaluated<usize> {
         let &Frame { caller: (base, next, to), state, earliest } =
             &self.frames[self.frames.len() - 1];
         if let Some(open) =
             state.map(|state| &self.open[state]).filter(|open| code.routines[open.definition].lasts)
         {
-            let arguments = if let Key::Any(arguments) = &open.key { &arguments[..] } else { &[] };
+            let arguments = if let MemoKey::Any(arguments) = &open.key { &arguments[..] } else { &[] };
             let bytes: usize = arguments.iter().chain([&value]).map(Value::bytes).sum();
             (self.kept_steps, self.has_kept) =
                 (self.kept_steps + (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP, true);

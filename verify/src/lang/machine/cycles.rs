@@ -11,17 +11,17 @@ use rustc_hash::FxHashMap;
 
 use super::Machine;
 use super::calls::State;
-use super::memo::{Entry, Key};
+use super::memo::{Entry, MemoKey};
 
 use crate::lang::code::Code;
-use crate::lang::{Limit, Mistake, Outcome, Precision, Stop, Value};
+use crate::lang::{Limit, Mistake, Evaluated, Precision, Stop, Value};
 
 /// A longer cycle is shown by its ends.
 const MAX_SHOWN: usize = 8;
 
 impl Machine {
     /// Solves the open states from `first` on, which depend on no earlier one. Gives the value of `first`.
-    pub(super) fn solve_from(&mut self, first: usize) -> Outcome<Value> {
+    pub(super) fn solve_from(&mut self, first: usize) -> Evaluated<Value> {
         let gain =
             |state: &State| state.equation.as_ref().map(|equation| equation.constant.clone());
         let gains: Vec<Value> =
@@ -41,7 +41,7 @@ impl Machine {
         self.ask(&chain, 0, definition, key)
     }
 
-    fn chain_from(&mut self, first: usize, gains: &[Value], is_high: bool) -> Outcome<Chain> {
+    fn chain_from(&mut self, first: usize, gains: &[Value], is_high: bool) -> Evaluated<Chain> {
         let precision = self.arithmetic.precision;
         let inexact = if precision >= Precision::HIGHEST {
             Limit::Irrational.into()
@@ -84,8 +84,8 @@ impl Machine {
         chain: &Mutex<Vec<Chain>>,
         state: usize,
         definition: usize,
-        key: Key,
-    ) -> Outcome<Value> {
+        key: MemoKey,
+    ) -> Evaluated<Value> {
         let mut chains = chain.lock().unwrap_or_else(PoisonError::into_inner);
         let ends = chains
             .iter_mut()

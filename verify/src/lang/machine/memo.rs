@@ -12,7 +12,7 @@ use crate::lang::Value;
 const LEAST_DENSE: usize = 256;
 
 #[derive(Clone, Debug)]
-pub enum Key {
+pub enum MemoKey {
     /// Small integers side by side, which is quick to hash.
     Packed(Packed),
     Any(Arc<[Value]>),
@@ -71,7 +71,7 @@ impl Entry {
     }
 }
 
-impl Key {
+impl MemoKey {
     pub fn arguments(&self, count: usize) -> Vec<Value> {
         let (low, high) = match self {
             Self::Any(arguments) => return arguments.to_vec(),
@@ -91,20 +91,20 @@ impl Memo {
         self.dense.get(key).or_else(|| self.packed.get(&key)?.int())
     }
 
-    pub fn get(&self, key: &Key) -> Option<&Entry> {
+    pub fn get(&self, key: &MemoKey) -> Option<&Entry> {
         match key {
-            Key::Packed(key) => self.packed.get(key),
-            Key::Any(key) => self.any.get(key),
+            MemoKey::Packed(key) => self.packed.get(key),
+            MemoKey::Any(key) => self.any.get(key),
         }
     }
 
-    pub fn set(&mut self, key: Key, entry: Entry) {
-        if let (Key::Packed(key), Some(value)) = (&key, entry.int()) {
+    pub fn set(&mut self, key: MemoKey, entry: Entry) {
+        if let (MemoKey::Packed(key), Some(value)) = (&key, entry.int()) {
             self.dense.set(*key, value);
         }
         match key {
-            Key::Packed(key) => self.packed.insert(key, entry),
-            Key::Any(key) => self.any.insert(key, entry),
+            MemoKey::Packed(key) => self.packed.insert(key, entry),
+            MemoKey::Any(key) => self.any.insert(key, entry),
         };
         if self.packed.len() >= LEAST_DENSE.max(self.copied + self.copied / 2) {
             self.dense =
@@ -113,10 +113,10 @@ impl Memo {
         }
     }
 
-    pub fn remove(&mut self, key: &Key) {
+    pub fn remove(&mut self, key: &MemoKey) {
         match key {
-            Key::Packed(key) => self.packed.remove(key),
-            Key::Any(key) => self.any.remove(key),
+            MemoKey::Packed(key) => self.packed.remove(key),
+            MemoKey::Any(key) => self.any.remove(key),
         };
     }
 
@@ -140,7 +140,7 @@ mod tests {
     use super::*;
 
     fn fill(memo: &mut Memo, count: u64) {
-        (0..count).for_each(|nth| memo.set(Key::Packed((nth, 0)), Entry::Done(Value::Int(1))));
+        (0..count).for_each(|nth| memo.set(MemoKey::Packed((nth, 0)), Entry::Done(Value::Int(1))));
     }
 
     #[test]

@@ -14,7 +14,7 @@ use super::code::{Code, Instruction, Operand, Register};
 use super::sequences::ELEMENT_STEPS;
 use super::value::MAX_ELEMENTS;
 use super::{
-    Arithmetic, Limit, Operator, Outcome, Precision, Relation, SourceError, Stop, Trace, Value,
+    Arithmetic, Limit, Operator, Evaluated, Precision, Relation, SourceError, Stop, Trace, Value,
 };
 use calls::{Frame, State};
 use memo::Memo;
@@ -100,15 +100,15 @@ impl Machine {
     pub fn run(
         &mut self,
         budget: u64,
-        load: impl FnOnce(&mut Arithmetic, &mut [Value]) -> Outcome<()>,
+        load: impl FnOnce(&mut Arithmetic, &mut [Value]) -> Evaluated<()>,
         must_stop: &dyn Fn() -> bool,
-    ) -> Outcome<Value> {
+    ) -> Evaluated<Value> {
         (self.arithmetic.steps, self.states_left) = (budget, budget / STEPS_FOR_A_STATE);
         load(&mut self.arithmetic, &mut self.registers[..self.code.variables])?;
         heeding(must_stop, || self.run_loaded(budget))
     }
 
-    fn run_loaded(&mut self, budget: u64) -> Outcome<Value> {
+    fn run_loaded(&mut self, budget: u64) -> Evaluated<Value> {
         let code = self.code.clone();
         let mut at = self.enter_answer(&code);
         let answer = self.execute(&code, &mut at).map_err(|stop| match stop {
@@ -173,7 +173,7 @@ impl Machine {
 
     /// `at` is left just past the instruction that stopped it. Inlining keeps that in a register.
     #[inline(always)]
-    fn execute(&mut self, code: &Code, at: &mut usize) -> Outcome<Value> {
+    fn execute(&mut self, code: &Code, at: &mut usize) -> Evaluated<Value> {
         let is_traced = self.trace.is_some();
         loop {
             let instruction = &code.instructions[*at];
@@ -257,7 +257,7 @@ impl Machine {
     }
 
     /// Gives the label to jump to, if there is one.
-    fn execute_rarer(&mut self, code: &Code, instruction: Instruction) -> Outcome<Option<u32>> {
+    fn execute_rarer(&mut self, code: &Code, instruction: Instruction) -> Evaluated<Option<u32>> {
         match instruction {
             Instruction::Move { to, from } => self.set(to, self.get(from).clone()),
             Instruction::Builtin { function, to, arguments, width } => {

@@ -19,13 +19,13 @@ const MAX_NESTING: u32 = 60;
 pub struct Node<'s> {
     /// What an error about it points at.
     pub place: &'s str,
-    pub kind: Kind<'s>,
+    pub kind: NodeKind<'s>,
     pub parts: Vec<Node<'s>>,
     depth: u32,
 }
 
 #[derive(Debug)]
-pub enum Kind<'s> {
+pub enum NodeKind<'s> {
     /// With the decimals that it was written to.
     Number(Rational, u32),
     Text(String),

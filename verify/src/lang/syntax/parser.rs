@@ -1,7 +1,7 @@
 //! Definitions and operators, which bind as Python's do.
 
 use super::tokens::{self, Token};
-use super::{Definition, Kind, Node};
+use super::{Definition, NodeKind, Node};
 use crate::lang::{Operator, Relation, SourceError};
 
 /// Whatever reads a tree recurses this deep at most.
@@ -101,11 +101,11 @@ impl<'s> Parser<'s> {
     pub(super) fn node(
         &self,
         place: &'s str,
-        kind: Kind<'s>,
+        kind: NodeKind<'s>,
         parts: Vec<Node<'s>>,
     ) -> Parsed<Node<'s>> {
         // A comprehension's clauses are read one inside the other.
-        let own = if matches!(kind, Kind::Comprehension) { parts.len() as u32 } else { 1 };
+        let own = if matches!(kind, NodeKind::Comprehension) { parts.len() as u32 } else { 1 };
         match own + parts.iter().map(|part| part.depth).max().unwrap_or(0) {
             depth @ ..=MAX_DEPTH => Ok(Node { place, kind, parts, depth }),
             _ => Err(self.error(place, "this expression is too long; give a part of it a name")),
@@ -154,14 +154,14 @@ impl<'s> Parser<'s> {
         let Some(sign) = self.take("=") else {
             return Ok(Definition { name: "", parameters: Vec::new(), body: left });
         };
-        let (Kind::Name(name) | Kind::Call(name)) = left.kind else {
+        let (NodeKind::Name(name) | NodeKind::Call(name)) = left.kind else {
             return Err(self.error(
                 sign,
                 "a definition starts with `name =` or `name(a, b) =`; to compare, write ==",
             ));
         };
         let parameter = |part: &Node<'s>| match part.kind {
-            Kind::Name(name) => Ok(name),
+            NodeKind::Name(name) => Ok(name),
             _ => Err(self.error(
                 part.place,
                 "a parameter must be a name; write the cases as `a if condition else b`",
@@ -181,7 +181,7 @@ impl<'s> Parser<'s> {
         if parts.len() == 1 {
             Ok(parts.remove(0))
         } else {
-            self.node(parts[0].place, Kind::List, parts)
+            self.node(parts[0].place, NodeKind::List, parts)
         }
     }
 
@@ -194,7 +194,7 @@ impl<'s> Parser<'s> {
             choices.push((place, condition, std::mem::replace(&mut last, self.or()?)));
         }
         let choose = |otherwise, (place, condition, value)| {
-            self.node(place, Kind::If, vec![condition, value, otherwise])
+            self.node(place, NodeKind::If, vec![condition, value, otherwise])
         };
         choices.into_iter().rev().try_fold(last, choose)
     }
@@ -202,8 +202,8 @@ impl<'s> Parser<'s> {
     pub(super) fn or(&mut self) -> Parsed<Node<'s>> {
         self.chain(
             &[("or", ())],
-            |()| Kind::Or,
-            |this| this.chain(&[("and", ())], |()| Kind::And, Self::not),
+            |()| NodeKind::Or,
+            |this| this.chain(&[("and", ())], |()| NodeKind::And, Self::not),
         )
     }
 
@@ -211,7 +211,7 @@ impl<'s> Parser<'s> {
     fn chain<T: Copy>(
         &mut self,
         signs: &[(&str, T)],
-        kind: fn(T) -> Kind<'s>,
+        kind: fn(T) -> NodeKind<'s>,
         operand: fn(&mut Self) -> Parsed<Node<'s>>,
     ) -> Parsed<Node<'s>> {
         let mut left = operand(self)?;
@@ -225,7 +225,7 @@ impl<'s> Parser<'s> {
     fn not(&mut self) -> Parsed<Node<'s>> {
         let Some(place) = self.take("not") else { return self.comparison() };
         let operand = self.nested(Self::not)?;
-        self.node(place, Kind::Not, vec![operand])
+        self.node(place, NodeKind::Not, vec![operand])
     }
 
     fn comparison(&mut self) -> Parsed<Node<'s>> {
@@ -244,7 +244,7 @@ impl<'s> Parser<'s> {
         let Some(&(place, _)) = relations.first() else { return Ok(parts.remove(0)) };
         self.node(
             place,
-            Kind::Compare(relations.into_iter().map(|(_, relation)| relation).collect()),
+            NodeKind::Compare(relations.into_iter().map(|(_, relation)| relation).collect()),
             parts,
         )
     }
@@ -253,12 +253,12 @@ impl<'s> Parser<'s> {
         let first = self.sum()?;
         let Some(place) = self.take("..") else { return Ok(first) };
         let last = self.sum()?;
-        self.node(place, Kind::Range, vec![first, last])
+        self.node(place, NodeKind::Range, vec![first, last])
     }
 
     /// Arithmetic, which is what a bound of a declaration is.
     pub fn sum(&mut self) -> Parsed<Node<'s>> {
-        self.chain(&SUMS, Kind::Binary, |this| this.chain(&PRODUCTS, Kind::Binary, Self::signed))
+        self.chain(&SUMS, NodeKind::Binary, |this| this.chain(&PRODUCTS, NodeKind::Binary, Self::signed))
     }
 
     fn signed(&mut self) -> Parsed<Node<'s>> {
@@ -267,12 +267,12 @@ impl<'s> Parser<'s> {
             return if sign == Operator::Add {
                 Ok(operand)
             } else {
-                self.node(place, Kind::Negate, vec![operand])
+                self.node(place, NodeKind::Negate, vec![operand])
             };
         }
         let base = self.primary()?;
         let Some(place) = self.take("^").or_else(|| self.take("**")) else { return Ok(base) };
         let exponent = self.nested(Self::signed)?;
-        self.node(place, Kind::Binary(Operator::Power), vec![base, exponent])
+        self.node(place, NodeKind::Binary(Operator::Power), vec![base, exponent])
     }
 }

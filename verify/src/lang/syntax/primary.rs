@@ -2,7 +2,7 @@
 
 use super::parser::{KEYWORDS, Parsed, Parser};
 use super::tokens::{Token, unescaped};
-use super::{Kind, Node};
+use super::{NodeKind, Node};
 use crate::lang::builtins::{self, Takes};
 use crate::lang::parse_decimal;
 
@@ -32,31 +32,31 @@ impl<'s> Parser<'s> {
             (Token::Number, _) => {
                 let (number, places) = parse_decimal(text)
                     .map_err(|cause| self.error(text, format!("this {cause}")))?;
-                (Kind::Number(number, places), Vec::new())
+                (NodeKind::Number(number, places), Vec::new())
             }
             (Token::Text, _) => {
                 let cause = r"this has an unknown escape; for a backslash itself, write \\";
-                (Kind::Text(unescaped(text).map_err(|_| self.error(text, cause))?), Vec::new())
+                (NodeKind::Text(unescaped(text).map_err(|_| self.error(text, cause))?), Vec::new())
             }
             (Token::Name, _) if self.may_be_called(text) && self.take("(").is_some() => {
-                (Kind::Call(text), self.bracketed(")", |this| this.elements(")"))?.0)
+                (NodeKind::Call(text), self.bracketed(")", |this| this.elements(")"))?.0)
             }
-            (Token::Name, _) => (Kind::Name(text), Vec::new()),
+            (Token::Name, _) => (NodeKind::Name(text), Vec::new()),
             (_, "(") => match self.bracketed(")", |this| this.elements(")"))? {
                 (mut parts, false) if parts.len() == 1 => return Ok(parts.remove(0)),
-                (parts, _) => (Kind::List, parts),
+                (parts, _) => (NodeKind::List, parts),
             },
             _ => match self.bracketed("]", |this| this.elements("]"))?.0 {
                 // `[(x for x in s)]` has the place of its round bracket.
                 mut parts
                     if matches!(
                         &parts[..],
-                        [Node { kind: Kind::Comprehension, place: "]", .. }]
+                        [Node { kind: NodeKind::Comprehension, place: "]", .. }]
                     ) =>
                 {
                     return Ok(parts.remove(0));
                 }
-                parts => (Kind::List, parts),
+                parts => (NodeKind::List, parts),
             },
         };
         self.node(text, kind, parts)
@@ -104,9 +104,9 @@ impl<'s> Parser<'s> {
             let (place, kind) = if let Some(place) = self.take("for") {
                 (place, self.targets()?)
             } else if let Some(place) = self.take("if") {
-                (place, Kind::Filter)
+                (place, NodeKind::Filter)
             } else {
-                return self.node(self.peek().1, Kind::Comprehension, parts);
+                return self.node(self.peek().1, NodeKind::Comprehension, parts);
             };
             let operand = self.or()?;
             parts.push(self.node(place, kind, vec![operand])?);
@@ -114,7 +114,7 @@ impl<'s> Parser<'s> {
     }
 
     /// What stands between `for` and `in`.
-    fn targets(&mut self) -> Parsed<Kind<'s>> {
+    fn targets(&mut self) -> Parsed<NodeKind<'s>> {
         let (is_bracketed, mut names) = (self.take("(").is_some(), Vec::new());
         loop {
             match self.peek() {
@@ -131,23 +131,23 @@ impl<'s> Parser<'s> {
         if is_bracketed {
             self.expect(")")?;
         }
-        self.expect("in").map(|()| Kind::For(names))
+        self.expect("in").map(|()| NodeKind::For(names))
     }
 
-    fn subscript(&mut self) -> Parsed<(Kind<'s>, Vec<Node<'s>>)> {
+    fn subscript(&mut self) -> Parsed<(NodeKind<'s>, Vec<Node<'s>>)> {
         let mut parts = Vec::new();
         while parts.is_empty() || (parts.len() < 3 && self.take(":").is_some()) {
             let next = self.peek().1;
             let is_missing = next == ":" || (next == "]" && !parts.is_empty());
             parts.push(if is_missing {
-                self.node(next, Kind::Missing, Vec::new())?
+                self.node(next, NodeKind::Missing, Vec::new())?
             } else {
                 self.expression()?
             });
         }
         if parts.len() == 2 {
-            parts.push(self.node(self.peek().1, Kind::Missing, Vec::new())?);
+            parts.push(self.node(self.peek().1, NodeKind::Missing, Vec::new())?);
         }
-        Ok((if parts.len() == 1 { Kind::Index } else { Kind::Slice }, parts))
+        Ok((if parts.len() == 1 { NodeKind::Index } else { NodeKind::Slice }, parts))
     }
 }

@@ -10,7 +10,7 @@ use crate::domain::Width;
 use crate::lang::{self, SourceError};
 use crate::text::quoted;
 use syntax::Sexp;
-use translate::{Format, Translator};
+use translate::{NumberFormat, Translator};
 
 pub struct Core {
     pub name: String,
@@ -89,7 +89,7 @@ impl<'s> Benchmark<'s> {
     }
 
     /// Each argument's name, with its precision. That is `usual` unless it has one of its own.
-    fn parameters(&self, usual: Format) -> Result<Vec<(&'s str, Format)>, Unsupported> {
+    fn parameters(&self, usual: NumberFormat) -> Result<Vec<(&'s str, NumberFormat)>, Unsupported> {
         let parameter = |argument: &Sexp<'s>| match (argument, argument.call()) {
             (Sexp::Atom(name), _) => Ok((*name, usual)),
             (_, Some(("!", [own @ .., Sexp::Atom(name)]))) => Ok((*name, precision(own, usual)?)),
@@ -104,7 +104,7 @@ fn property<'a, 's>(properties: &'a [Sexp<'s>], key: &str) -> Option<&'a Sexp<'s
 }
 
 /// The precision in which operations round under these properties.
-fn precision(properties: &[Sexp], outer: Format) -> Result<Format, Unsupported> {
+fn precision(properties: &[Sexp], outer: NumberFormat) -> Result<NumberFormat, Unsupported> {
     let is_key = |key: &Sexp| matches!(key, Sexp::Atom(key) if key.starts_with(':'));
     if let Some(odd) = properties.chunks(2).find(|pair| pair.len() == 1 || !is_key(&pair[0])) {
         return Err(Unsupported::Malformed(odd[0].to_string()));
@@ -116,20 +116,20 @@ fn precision(properties: &[Sexp], outer: Format) -> Result<Format, Unsupported> 
     }
     match property(properties, ":precision").map(ToString::to_string).as_deref() {
         None => Ok(outer),
-        Some("binary64" | "(float 11 64)") => Ok(Format::Float(Width::Double)),
-        Some("binary32" | "(float 8 32)") => Ok(Format::Float(Width::Single)),
-        Some("real") => Ok(Format::Real),
+        Some("binary64" | "(float 11 64)") => Ok(NumberFormat::Float(Width::Double)),
+        Some("binary32" | "(float 8 32)") => Ok(NumberFormat::Float(Width::Single)),
+        Some("real") => Ok(NumberFormat::Real),
         Some(other) => Err(Unsupported::Precision(other.into())),
     }
 }
 
 fn translation<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Translation, Unsupported> {
     let Benchmark { properties, body, .. } = *own;
-    let format = precision(properties, Format::Float(Width::Double))?;
+    let format = precision(properties, NumberFormat::Float(Width::Double))?;
     // A benchmark in real numbers is given doubles, and its answer is rounded once.
-    let width = if let Format::Float(width) = format { width } else { Width::Double };
+    let width = if let NumberFormat::Float(width) = format { width } else { Width::Double };
     let parameters = own.parameters(format)?;
-    let has_other = |(_, own): &(_, Format)| ![Format::Float(width), Format::Real].contains(own);
+    let has_other = |(_, own): &(_, NumberFormat)| ![NumberFormat::Float(width), NumberFormat::Real].contains(own);
     if let Some(at) = parameters.iter().position(has_other) {
         return Err(Unsupported::Argument(own.arguments[at].to_string()));
     }

@@ -3,7 +3,7 @@
 use rug::Integer;
 
 use super::syntax::Sexp;
-use super::translate::{Format, Translator};
+use super::translate::{NumberFormat, Translator};
 use crate::domain::Width;
 use crate::lang;
 use crate::lang::parse_decimal;
@@ -70,5 +70,5 @@ pub fn round(text: &str, width: Width) -> Option<f64> {
 
 /// The float nearest to an expression that has no variables.
 pub fn nearest(item: &Sexp, width: Width) -> Option<f64> {
-    round(&Translator::new(&[], width, false, &[]).answer(item, Format::Real).ok()?, width)
+    round(&Translator::new(&[], width, false, &[]).answer(item, NumberFormat::Real).ok()?, width)
 }

@@ -27,13 +27,13 @@ const MAX_CALL_DEPTH: usize = 12;
 
 /// What an operation rounds to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Format {
+pub enum NumberFormat {
     Float(Width),
     Real,
 }
 
 /// The function of equations that gives a number this format.
-impl fmt::Display for Format {
+impl fmt::Display for NumberFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::Float(width) = self { width.fmt(f) } else { f.write_str("real") }
     }
@@ -52,11 +52,11 @@ enum Binding {
 struct Text {
     text: String,
     binding: Binding,
-    width: Format,
+    width: NumberFormat,
 }
 
 impl Text {
-    fn cast(&self, width: Format) -> Self {
+    fn cast(&self, width: NumberFormat) -> Self {
         Self { text: format!("{width}({})", self.text), binding: Binding::Atom, width }
     }
 
@@ -67,7 +67,7 @@ impl Text {
 
 pub struct Translator<'s> {
     /// That of the arguments and of the answer.
-    width: Format,
+    width: NumberFormat,
     /// Whether the text is to run in floating point, and not in real numbers.
     rounds: bool,
     /// The names that are in scope, the innermost last.
@@ -90,7 +90,7 @@ impl<'s> Translator<'s> {
         benchmarks: &'s [Benchmark<'s>],
     ) -> Self {
         let (width, (scope, taken, definitions, calls, call_depth)) =
-            (Format::Float(width), Default::default());
+            (NumberFormat::Float(width), Default::default());
         let mut translator =
             Self { width, rounds, scope, taken, definitions, benchmarks, calls, call_depth };
         translator.scope =
@@ -102,7 +102,7 @@ impl<'s> Translator<'s> {
         self.scope.iter().map(|(_, name)| &*name.text)
     }
 
-    pub fn answer(&mut self, body: &Sexp<'s>, width: Format) -> Result<String, Unsupported> {
+    pub fn answer(&mut self, body: &Sexp<'s>, width: NumberFormat) -> Result<String, Unsupported> {
         let answer = self.expression(body, width)?;
         Ok(answer.at_least(Binding::Sum))
     }
@@ -111,7 +111,7 @@ impl<'s> Translator<'s> {
         self.definitions.iter().map(String::as_str).chain([answer]).join("\n")
     }
 
-    fn new_name(&mut self, symbol: &str, width: Format) -> Text {
+    fn new_name(&mut self, symbol: &str, width: NumberFormat) -> Text {
         let mut text = symbol.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         if text.starts_with(|c: char| c.is_ascii_digit()) {
             text.insert(0, '_');
@@ -131,7 +131,7 @@ impl<'s> Translator<'s> {
     }
 
     /// `width` is the precision that operations round to here.
-    fn expression(&mut self, item: &Sexp<'s>, width: Format) -> Translated {
+    fn expression(&mut self, item: &Sexp<'s>, width: NumberFormat) -> Translated {
         if let Some((_, known)) = self.scope.iter().rfind(|(name, _)| *item == Sexp::Atom(name)) {
             return Ok(known.clone());
         }
@@ -162,8 +162,8 @@ impl<'s> Translator<'s> {
     }
 
     /// A constant is rounded once, to the precision of its place.
-    fn literal(&self, exact: &str, width: Format) -> Option<String> {
-        let Format::Float(float) = width else { return Some(format!("real({exact})")) };
+    fn literal(&self, exact: &str, width: NumberFormat) -> Option<String> {
+        let NumberFormat::Float(float) = width else { return Some(format!("real({exact})")) };
         let x = numbers::round(exact, float).filter(|x| x.is_finite())?;
         let size = crate::domain::Decimal::of_float(float, x.abs()).to_string();
         let size = if width == self.width { size } else { format!("{width}({size})") };
@@ -175,7 +175,7 @@ impl<'s> Translator<'s> {
         bindings: &[Sexp<'s>],
         is_in_turn: bool,
         body: &Sexp<'s>,
-        width: Format,
+        width: NumberFormat,
     ) -> Translated {
         let (outer, mut waiting) = (self.scope.len(), Vec::new());
         for binding in bindings {
@@ -190,7 +190,7 @@ impl<'s> Translator<'s> {
         self.expression(body, width).inspect(|_| self.scope.truncate(outer))
     }
 
-    fn apply(&mut self, name: &str, operands: Vec<Text>, width: Format) -> Translated {
+    fn apply(&mut self, name: &str, operands: Vec<Text>, width: NumberFormat) -> Translated {
         let is_called = |own: &&Benchmark| own.identifier == Some(&Sexp::Atom(name));
         let callee = self.benchmarks.iter().find(is_called);
         // A benchmark may have the name of the operator that it measures.
@@ -204,8 +204,8 @@ impl<'s> Translator<'s> {
 
     /// The callee rounds as its caller does, unless it names a precision. An argument that is wider
     /// than that is rounded to it.
-    fn call(&mut self, callee: &Benchmark<'s>, operands: Vec<Text>, width: Format) -> Translated {
-        let parameters = callee.parameters(precision(callee.properties, Format::Real)?)?;
+    fn call(&mut self, callee: &Benchmark<'s>, operands: Vec<Text>, width: NumberFormat) -> Translated {
+        let parameters = callee.parameters(precision(callee.properties, NumberFormat::Real)?)?;
         if parameters.len() != operands.len() {
             return Err(Unsupported::Malformed(callee.identifier.iter().join("")));
         }
@@ -224,14 +224,14 @@ impl<'s> Translator<'s> {
         Ok(value)
     }
 
-    fn operate(&mut self, name: &str, mut operands: Vec<Text>, width: Format) -> Translated {
+    fn operate(&mut self, name: &str, mut operands: Vec<Text>, width: NumberFormat) -> Translated {
         if ["+", "-", "*", "/"].contains(&name) && operands.len() > 2 {
             let rest = operands.split_off(1);
             return rest.into_iter().try_fold(operands.remove(0), |so_far, next| {
                 self.operate(name, vec![so_far, next], width)
             });
         }
-        let is_real = width == Format::Real || operands.iter().any(|own| own.width == Format::Real);
+        let is_real = width == NumberFormat::Real || operands.iter().any(|own| own.width == NumberFormat::Real);
         if !self.rounds || !is_real || ["if", "and", "or", "not", "array", "cast"].contains(&name) {
             return self
                 .logic(name, &operands, width)
@@ -239,21 +239,21 @@ impl<'s> Translator<'s> {
         }
         // All that is written inside `real(…)` is exact, so an operand that rounds gets a name outside.
         for operand in &mut operands {
-            let is_exact = operand.width == Format::Real && operand.binding == Binding::Atom;
+            let is_exact = operand.width == NumberFormat::Real && operand.binding == Binding::Atom;
             if !is_exact && !self.taken.contains(&operand.text) {
                 *operand = self.define("operand", operand);
             }
-            operand.width = Format::Real;
+            operand.width = NumberFormat::Real;
         }
-        let exact = self.logic(name, &operands, Format::Real);
+        let exact = self.logic(name, &operands, NumberFormat::Real);
         let exact = exact
-            .map_or_else(|| self.operation(name, operands, Format::Real), Ok)?
-            .cast(Format::Real);
-        Ok(if width == Format::Real { exact } else { exact.cast(width) })
+            .map_or_else(|| self.operation(name, operands, NumberFormat::Real), Ok)?
+            .cast(NumberFormat::Real);
+        Ok(if width == NumberFormat::Real { exact } else { exact.cast(width) })
     }
 
     /// What does not round.
-    fn logic(&mut self, name: &str, operands: &[Text], width: Format) -> Option<Text> {
+    fn logic(&mut self, name: &str, operands: &[Text], width: NumberFormat) -> Option<Text> {
         let joined = |sign: &str| {
             operands.iter().map(|operand| operand.at_least(Binding::Sum)).join(&format!(" {sign} "))
         };
@@ -289,8 +289,8 @@ impl<'s> Translator<'s> {
         Some(Text { text, binding: Binding::Loose, width })
     }
 
-    fn operation(&mut self, name: &str, mut operands: Vec<Text>, width: Format) -> Translated {
-        if name == "cast" && width == Format::Real && operands.len() == 1 {
+    fn operation(&mut self, name: &str, mut operands: Vec<Text>, width: NumberFormat) -> Translated {
+        if name == "cast" && width == NumberFormat::Real && operands.len() == 1 {
             return Ok(operands.remove(0));
         }
         for operand in operands.iter_mut().filter(|operand| self.rounds && operand.width != width) {

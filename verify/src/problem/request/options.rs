@@ -22,10 +22,10 @@ pub struct OptionKey {
     pub help: &'static str,
     /// Whether it is a part of the problem's statement, and not of what to do with the problem.
     pub states_problem: bool,
-    pub set: fn(&mut Request, &OsStr) -> Parsed<()>,
+    pub set: fn(&mut Request, &OsStr) -> ParsedOption<()>,
 }
 
-type Parsed<T> = Result<T, String>;
+type ParsedOption<T> = Result<T, String>;
 
 /// No option on the left can go with another one on the right.
 const CONFLICTS: [[&str; 2]; 7] = [
@@ -199,74 +199,74 @@ table! {
     }
 }
 
-fn on(_: &OsStr) -> Parsed<bool> {
+fn on(_: &OsStr) -> ParsedOption<bool> {
     Ok(true)
 }
 
-fn text(value: &OsStr) -> Parsed<String> {
+fn text(value: &OsStr) -> ParsedOption<String> {
     Ok(value.to_str().ok_or("it is not UTF-8 text")?.into())
 }
 
-fn path(value: &OsStr) -> Parsed<PathBuf> {
+fn path(value: &OsStr) -> ParsedOption<PathBuf> {
     (!value.is_empty()).then(|| value.into()).ok_or("it is empty".into())
 }
 
-fn flags(value: &OsStr) -> Parsed<Vec<String>> {
+fn flags(value: &OsStr) -> ParsedOption<Vec<String>> {
     shell_words::split(&text(value)?).map_err(|cause| cause.to_string())
 }
 
-fn number(value: &OsStr) -> Parsed<Rational> {
+fn number(value: &OsStr) -> ParsedOption<Rational> {
     parse_number(&text(value)?).map_err(|cause| format!("it {cause}"))
 }
 
 /// A whole number, which may be written as `1e6`.
-pub fn count(value: &OsStr) -> Parsed<u64> {
+pub fn count(value: &OsStr) -> ParsedOption<u64> {
     let whole = Some(number(value)?).filter(Rational::is_integer).and_then(|whole| whole.numer().to_u64());
     whole.ok_or("it must be a whole number from 0 to 2^64-1".into())
 }
 
-fn places(value: &OsStr) -> Parsed<u32> {
+fn places(value: &OsStr) -> ParsedOption<u32> {
     count(value).map(|places| places.try_into().unwrap_or(u32::MAX))
 }
 
-fn positive(value: &OsStr) -> Parsed<usize> {
+fn positive(value: &OsStr) -> ParsedOption<usize> {
     count(value)?.try_into().ok().filter(|&count| count > 0).ok_or("it must be 1 or more".into())
 }
 
-fn jobs(value: &OsStr) -> Parsed<usize> {
+fn jobs(value: &OsStr) -> ParsedOption<usize> {
     Some(positive(value)?).filter(|&jobs| jobs <= 1024).ok_or("it must be 1024 at most".into())
 }
 
 /// A whole number of any size, which may be written as `1e9+7` or `2^61-1`.
-fn whole_number(value: &OsStr) -> Parsed<Integer> {
+fn whole_number(value: &OsStr) -> ParsedOption<Integer> {
     lang::constant(&text(value)?, |_, value| value.integer()).ok_or("it must be a whole number".into())
 }
 
-fn sizes(value: &OsStr) -> Parsed<RangeInclusive<u64>> {
+fn sizes(value: &OsStr) -> ParsedOption<RangeInclusive<u64>> {
     let text = text(value)?;
     let (least, most) = text.split_once("..").unwrap_or(("1", &text));
     let sizes = count(least.trim().as_ref())?..=count(most.trim().as_ref())?;
     Some(sizes).filter(|sizes| !sizes.is_empty()).ok_or("it must be as in 1..2e5".into())
 }
 
-fn shard(value: &OsStr) -> Parsed<(u64, u64)> {
+fn shard(value: &OsStr) -> ParsedOption<(u64, u64)> {
     let parts = text(value)?.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
     parts.filter(|(index, of)| (1..=*of).contains(index)).ok_or("it must be I/N, with I from 1 to N".into())
 }
 
-fn duration(value: &OsStr) -> Parsed<Duration> {
+fn duration(value: &OsStr) -> ParsedOption<Duration> {
     humantime::parse_duration(&text(value)?).map_err(|error| error.to_string())
 }
 
-fn timeout(value: &OsStr) -> Parsed<Duration> {
+fn timeout(value: &OsStr) -> ParsedOption<Duration> {
     Some(duration(value)?).filter(|time| TIMEOUTS.contains(time)).ok_or("it must lie between 10ms and 24h".into())
 }
 
-fn framing(value: &OsStr) -> Parsed<Framing> {
+fn framing(value: &OsStr) -> ParsedOption<Framing> {
     text(value)?.parse::<Framing>().map_err(|error| error.to_string())
 }
 
-pub fn memory(value: &OsStr) -> Parsed<u64> {
+pub fn memory(value: &OsStr) -> ParsedOption<u64> {
     let bytesize::ByteSize(bytes) = text(value)?.parse()?;
     (bytes >= 1_000_000).then_some(bytes).ok_or("it must be 1MB or more; write a unit, as in 256MiB".into())
 }

@@ -35,7 +35,7 @@ pub struct Reference {
 
 #[derive(Debug, thiserror::Error)]
 #[error("the reference printed nothing on any case; it must use standard input and output")]
-struct Silent;
+struct SilentReference;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the reference has undefined behaviour on {0}, where the program differs from it: {1}")]
@@ -122,7 +122,7 @@ impl Oracle for Reference {
         if self.is_silent() {
             self.tried_out[0].call_once(|| self.try_out(|| !self.is_silent()));
             if self.is_silent() {
-                return Err(Silent.into());
+                return Err(SilentReference.into());
             }
         }
         if let ([Some(answer)], true) = (&own[..], input.options.is_rechecking) {

@@ -23,11 +23,11 @@ pub(super) static CORES: LazyLock<u32> =
 
 const FIRST_PAUSE: Duration = Duration::from_micros(10);
 
-static REGISTER: LazyLock<Mutex<Register>> = LazyLock::new(Mutex::default);
+static REGISTER: LazyLock<Mutex<GroupRegister>> = LazyLock::new(Mutex::default);
 static ALL_ENDING: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
-struct Register {
+struct GroupRegister {
     /// When each living group was started.
     living: Vec<Instant>,
     /// The children that are no orphans, if this process adopts any: fork servers, and those that it had before.
@@ -36,7 +36,7 @@ struct Register {
     adopted: HashMap<Pid, Instant>,
 }
 
-fn register() -> MutexGuard<'static, Register> {
+fn register() -> MutexGuard<'static, GroupRegister> {
     REGISTER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn are_all_ending() -> bool {
 
 /// Starts a process that outlasts the runs, and is not taken for an orphan of one.
 pub(super) fn start_helper(mut command: Command) -> io::Result<Child> {
-    let entry = Entry::new();
+    let entry = Registration::new();
     let child = command.spawn()?;
     register().inherited.iter_mut().for_each(|kept| kept.push(Pid::from_child(&child)));
     drop(entry);
@@ -99,7 +99,7 @@ pub(super) struct ProcessGroup<'a> {
     /// How long to sleep before the next look at a leader that gives no sign of its end.
     pause: Duration,
     is_killed: bool,
-    _entry: Entry,
+    _entry: Registration,
 }
 
 impl<'a> ProcessGroup<'a> {
@@ -108,7 +108,7 @@ impl<'a> ProcessGroup<'a> {
         limits: Limits,
         leader: impl FnOnce() -> io::Result<Leader<'a>>,
     ) -> io::Result<Self> {
-        let entry = Entry::new();
+        let entry = Registration::new();
         let group = Self {
             started: entry.0,
             leader: leader()?,
@@ -179,9 +179,9 @@ impl Drop for ProcessGroup<'_> {
     }
 }
 
-struct Entry(Instant);
+struct Registration(Instant);
 
-impl Entry {
+impl Registration {
     fn new() -> Self {
         let started = Instant::now();
         register().living.push(started);
@@ -189,7 +189,7 @@ impl Entry {
     }
 }
 
-impl Drop for Entry {
+impl Drop for Registration {
     fn drop(&mut self) {
         let mut register = register();
         if let Some(position) = register.living.iter().position(|&started| started == self.0) {
@@ -200,7 +200,7 @@ impl Drop for Entry {
     }
 }
 
-impl Register {
+impl GroupRegister {
     /// An orphan's group is not known, but it cannot be one that started after the orphan was seen.
     fn kill_orphans(&mut self) -> bool {
         let Some(inherited) = &self.inherited else { return false };

@@ -46,14 +46,14 @@ pub fn may_explain(kind: Kind) -> bool {
 }
 
 /// One input for the sanitized builds of a program.
-struct Trial<'a> {
+struct SanitizedInput<'a> {
     program: &'a Program,
     stdin: &'a [u8],
     limits: Limits,
     options: &'a RunOptions<'a>,
 }
 
-impl Trial<'_> {
+impl SanitizedInput<'_> {
     fn limits(settings: &Settings, more_time: Duration) -> Limits {
         let memory = settings.memory.saturating_mul(SLOWDOWN.into()).max(1 << 31);
         Limits { time: (settings.timeout + more_time) * SLOWDOWN, output: MAX_OUTPUT, memory }
@@ -79,7 +79,7 @@ pub fn in_reference(
     settings: &Settings,
     options: &RunOptions,
 ) -> Option<Finding> {
-    let trial = Trial { program, stdin, limits: Trial::limits(settings, Duration::ZERO), options };
+    let trial = SanitizedInput { program, stdin, limits: SanitizedInput::limits(settings, Duration::ZERO), options };
     let poisoned = trial.run(Fill::Poison)?;
     Finding::of(&poisoned).or_else(|| {
         let differs = poisoned.ending.is_success() && words(&poisoned.output).ne(words(answer));
@@ -104,10 +104,10 @@ impl Sanitizer {
     ) -> Option<Finding> {
         let (runner, options) = (launcher.runner, launcher.input.options);
         let more_time = runner.sizer.patience(places.len()) + options.extra_time;
-        let trial = Trial {
+        let trial = SanitizedInput {
             program: &runner.program,
             stdin: &launcher.input.text().ok()?.stdin(places),
-            limits: Trial::limits(&runner.protocol.settings, more_time),
+            limits: SanitizedInput::limits(&runner.protocol.settings, more_time),
             options,
         };
         let run = trial.run(Fill::Poison)?;

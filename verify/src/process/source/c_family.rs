@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
 
-use super::cache::{Key, cached, fresh};
+use super::cache::{CacheKey, cached, fresh};
 use super::native::{self, PROGRAM};
 use super::tool::Tool;
-use super::{BuildError, Language, Source, first_accepted};
+use super::{BuildError, Language, SourceFile, first_accepted};
 use crate::process::run::{Fill, Recipe};
 
 /// A source that the first standard refuses is tried with the others.
@@ -62,7 +62,7 @@ const OBJECT: &str = "program.o";
 const PRELUDE: &str = "prelude.h";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Checks {
+enum Instrumentation {
     None,
     /// The sanitizers alone, for a compiler or a program that cannot have more.
     Sanitizers,
@@ -73,12 +73,12 @@ enum Checks {
 }
 
 /// `is_subject` says that the sanitized build is sure to be needed.
-pub fn build(source: Source, is_subject: bool) -> Result<Recipe, BuildError> {
+pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError> {
     let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
     let (plain, early) = std::thread::scope(|scope| {
         let early = (is_subject && !source.options.no_sanitize)
-            .then(|| scope.spawn(|| link(&source, standards[0], Checks::All(Fill::Poison)).ok()));
-        let plain = first_accepted(standards, |standard| link(&source, standard, Checks::None));
+            .then(|| scope.spawn(|| link(&source, standards[0], Instrumentation::All(Fill::Poison)).ok()));
+        let plain = first_accepted(standards, |standard| link(&source, standard, Instrumentation::None));
         (plain, early.and_then(|thread| thread.join().ok()?))
     });
     let (standard, plain) = plain?;
@@ -87,7 +87,7 @@ pub fn build(source: Source, is_subject: bool) -> Result<Recipe, BuildError> {
     }
     let early = Mutex::new(early.filter(|_| standard == standards[0]));
     let sanitized = move |fill| {
-        let checks = [Checks::All(fill), Checks::Filled(fill), Checks::Sanitizers];
+        let checks = [Instrumentation::All(fill), Instrumentation::Filled(fill), Instrumentation::Sanitizers];
         let early = early.lock().ok().and_then(|mut early| early.take_if(|_| fill == Fill::Poison));
         let late = || first_accepted(&checks, |checks| link(&source, standard, checks));
         early
@@ -97,24 +97,24 @@ pub fn build(source: Source, is_subject: bool) -> Result<Recipe, BuildError> {
     Ok(Recipe { sanitized: Some(Arc::new(sanitized)), ..plain })
 }
 
-fn link(source: &Source, standard: &str, checks: Checks) -> Result<Recipe, BuildError> {
+fn link(source: &SourceFile, standard: &str, checks: Instrumentation) -> Result<Recipe, BuildError> {
     let (bare, own) = match source.language {
         Language::C => (Tool::named("CC", "cc")?, &source.options.c),
         _ => (Tool::named("CXX", "c++")?, &source.options.cxx),
     };
     let fill =
-        if let Checks::Filled(fill) | Checks::All(fill) = checks { Some(fill) } else { None };
+        if let Instrumentation::Filled(fill) | Instrumentation::All(fill) = checks { Some(fill) } else { None };
     let (locals, heap) = if fill == Some(Fill::Zero) { ("zero", 0) } else { ("pattern", 0xbe) };
     let compiler = bare
         .with([standard, "-DONLINE_JUDGE", "-pthread"])
-        .with(if checks == Checks::None { &["-O2"][..] } else { &SANITIZED })
+        .with(if checks == Instrumentation::None { &["-O2"][..] } else { &SANITIZED })
         .with(fill.map(|_| format!("-ftrivial-auto-var-init={locals}")));
     let is_usual = standard == CXX_STANDARDS[0] && fill != Some(Fill::Zero);
     let object = compile(source, &compiler.with(own), checks, is_usual)?;
     let linker = compiler.with([object]).with(own).with(["-lm"]);
     let folder = fresh(|folder| linker.making(&folder.join(PROGRAM)).run(b"").map(drop))?;
     let mut recipe = native::recipe(&folder, &bare)?;
-    if checks != Checks::None {
+    if checks != Instrumentation::None {
         recipe.environment = vec![
             ("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:malloc_fill_byte={heap}").into()),
             ("UBSAN_OPTIONS", "print_stacktrace=1".into()),
@@ -125,19 +125,19 @@ fn link(source: &Source, standard: &str, checks: Checks) -> Result<Recipe, Build
 
 /// `is_usual` says that these flags come up often enough to pay for a precompiled header.
 fn compile(
-    source: &Source,
+    source: &SourceFile,
     compiler: &Tool,
-    checks: Checks,
+    checks: Instrumentation,
     is_usual: bool,
 ) -> Result<PathBuf, BuildError> {
     // A stack trace must name the source wherever the check is run.
-    let path = if checks == Checks::None {
+    let path = if checks == Instrumentation::None {
         source.path.clone()
     } else {
         std::path::absolute(&source.path)?
     };
     // The debug mode of GCC's policy-based containers checks the whole tree at every step.
-    let is_debug = matches!(checks, Checks::All(_))
+    let is_debug = matches!(checks, Instrumentation::All(_))
         && source.language == Language::Cxx
         && !source.text.contains_str("pb_ds");
     let mut prelude = String::new();
@@ -164,7 +164,7 @@ fn compile(
 
 /// The compiler's account of its version and commands, the preprocessed text, and any file that a
 /// flag names.
-fn key(compiler: &Tool, input: &[u8]) -> Result<Key, BuildError> {
+fn key(compiler: &Tool, input: &[u8]) -> Result<CacheKey, BuildError> {
     // GCC hands a file of flags on under a new temporary name each time.
     if compiler.0.arguments.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"@")) {
         return Ok(None);

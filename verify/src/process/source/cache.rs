@@ -17,7 +17,7 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const CHECKSUM: &str = "checksum";
 
 /// All that decides a build, or `None` if that cannot be known.
-pub type Key = Option<Vec<Vec<u8>>>;
+pub type CacheKey = Option<Vec<Vec<u8>>>;
 
 fn root() -> io::Result<PathBuf> {
     let root = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|root| root.is_absolute());
@@ -65,7 +65,7 @@ fn is_whole(folder: &Path) -> bool {
 
 /// The folder of the build with this key. If there is none, `build` fills an empty one.
 pub fn cached(
-    key: impl Fn() -> Result<Key, BuildError>,
+    key: impl Fn() -> Result<CacheKey, BuildError>,
     build: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<PathBuf, BuildError> {
     let before = key()?;

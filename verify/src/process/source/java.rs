@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::cache::fresh;
 use super::tool::Tool;
-use super::{BuildError, Source};
+use super::{BuildError, SourceFile};
 use crate::process::run::Recipe;
 
 /// The first two make javac start sooner, and give its errors in the words that are looked for.
@@ -26,7 +26,7 @@ const MAIN: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
 
 const MISNAMED: &str = "should be declared in a file named ";
 
-pub fn build(source: &Source) -> Result<Recipe, BuildError> {
+pub fn build(source: &SourceFile) -> Result<Recipe, BuildError> {
     let (java, own) = (Tool::named("JAVA", "java")?, &source.options.java);
     let home = std::path::absolute(&source.path)?.with_file_name("");
     let given = own.iter().tuple_windows().filter_map(|(flag, paths)| {
@@ -57,7 +57,7 @@ pub fn build(source: &Source) -> Result<Recipe, BuildError> {
 }
 
 /// Compiles a copy under this name, and gives the folder of the classes.
-fn compile(source: &Source, javac: &Tool, name: &str) -> Result<PathBuf, BuildError> {
+fn compile(source: &SourceFile, javac: &Tool, name: &str) -> Result<PathBuf, BuildError> {
     fresh(|folder| {
         let copy = folder.join(name).with_extension("java");
         let text = source.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source.text);

@@ -67,7 +67,7 @@ pub enum NoProgram {
 
 /// A file to be built.
 #[derive(Clone)]
-struct Source {
+struct SourceFile {
     language: Language,
     /// In a form that no tool takes for an option.
     path: PathBuf,
@@ -113,7 +113,7 @@ fn build(
 ) -> Result<Program, NoProgram> {
     let path = PathBuf::from(words.first().cloned().unwrap_or_default());
     let refuse = |error| NoProgram::Source(path.clone(), error);
-    let Some(source) = Source::read(&path, options).map_err(refuse)? else {
+    let Some(source) = SourceFile::read(&path, options).map_err(refuse)? else {
         return Ok(Program::new(words)?);
     };
     let recipe = match source.language {
@@ -125,7 +125,7 @@ fn build(
     Ok(Program::built(words, recipe.map_err(refuse)?))
 }
 
-impl Source {
+impl SourceFile {
     /// `None` for a command. A script that can be run by its `#!` line is one.
     fn read(path: &Path, options: &BuildOptions) -> Result<Option<Self>, BuildError> {
         let Some(language) = Language::of(path) else { return Ok(None) };

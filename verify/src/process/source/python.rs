@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
 use super::tool::Tool;
-use super::{BuildError, Source};
+use super::{BuildError, SourceFile};
 use crate::process::run::{Forking, Recipe};
 
 /// It also names the interpreter itself, as a version manager's wrapper can take ten times as long to start.
@@ -17,7 +17,7 @@ except (SyntaxError, ValueError) as error:
     sys.exit(1)
 print(sys.executable)";
 
-pub fn check(source: &Source) -> Result<Recipe, BuildError> {
+pub fn check(source: &SourceFile) -> Result<Recipe, BuildError> {
     let python = Tool::named("PYTHON", "python3")?;
     let interpreter = python.with(["-c", CHECK]).with([&source.path]).run(b"")?.output;
     // A command with more words keeps them, and so cannot be told to be a server.

@@ -4,15 +4,15 @@ use std::fs;
 
 use bstr::ByteSlice;
 
-use super::cache::{Key, cached};
+use super::cache::{CacheKey, cached};
 use super::native::{self, PROGRAM};
 use super::tool::Tool;
-use super::{BuildError, Source, first_accepted};
+use super::{BuildError, SourceFile, first_accepted};
 use crate::process::run::Recipe;
 
 const FLAGS: [&str; 4] = ["-Copt-level=2", "--crate-name", PROGRAM, "--cap-lints=allow"];
 
-pub fn build(source: &Source) -> Result<Recipe, BuildError> {
+pub fn build(source: &SourceFile) -> Result<Recipe, BuildError> {
     let (rustc, own) = (Tool::named("RUSTC", "rustc")?, &source.options.rust);
     let editions: &[_] = if own.iter().any(|flag| flag.starts_with("--edition")) {
         &[None]
@@ -28,7 +28,7 @@ pub fn build(source: &Source) -> Result<Recipe, BuildError> {
     native::recipe(&folder, &Tool::named("CC", "cc")?)
 }
 
-fn key(rustc: &Tool, compiler: &Tool) -> Result<Key, BuildError> {
+fn key(rustc: &Tool, compiler: &Tool) -> Result<CacheKey, BuildError> {
     // The file named rustc may only be the way to one of several toolchains.
     let version = rustc.with(["--version"]).run(b"")?.output;
     // This makefile has an empty rule for each file, and a comment for each variable that is read.

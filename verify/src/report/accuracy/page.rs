@@ -7,7 +7,7 @@ use minijinja::{Environment, Value, context};
 
 use super::{Measured, Measurement};
 use crate::engine::{Curve, Distance};
-use crate::games::plot::{Axis, Ink, Layer, Panel, Shape};
+use crate::games::plot::{Axis, Ink, Layer, Panel, Mark};
 use crate::report::svg;
 use crate::text::{printable, shortened};
 
@@ -63,7 +63,7 @@ fn panels(subjects: &[Measurement]) -> impl Iterator<Item = Panel> {
                 Some(Layer {
                     label: shortened(&subject.title(), 44),
                     ink,
-                    shape: Shape::Dots,
+                    shape: Mark::Dots,
                     points,
                 })
             });

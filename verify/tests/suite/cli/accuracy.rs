@@ -130,3 +130,20 @@ fn it_measures_saved_cases_and_overwrites_no_input() {
     assert_eq!(folder.run("accuracy own.toml --cases 99 --report own.toml").status, 2);
     assert_eq!(std::fs::read_to_string(folder.path().join("own.toml")).unwrap(), problem);
 }
+
+#[test]
+fn an_error_that_does_not_come_again_is_kept_and_is_no_pass() {
+    let once = "read n; if [ $n = 2 ] && [ ! -e seen ]; then touch seen; echo 5; else echo $n; fi";
+    let folder = super::programs::Folder::new().script("once", once);
+    let ran = folder.run("accuracy --json --input n:1..3 --oracle n/1 --exhaustive -- sh once");
+    let worst = &ran.json()["results"][0]["worst"];
+    assert!(ran.status == 3 && worst["case"] == "2" && worst["ulps"] != "0", "{ran:?}");
+}
+
+#[test]
+fn a_nan_on_a_case_beyond_the_oracle_is_no_pass() {
+    let oracle = "F(k) = 0.5 if k == 0 else F(k-1); F(1 if n < 9 else 1e6)";
+    let options = format!("accuracy --input n:1..9 --oracle '{oracle}' --budget 1000 --cases 99 --ulps 1");
+    let status = |last| super::run(&format!("{options} --candidate '0.5 if n < 9 else {last}'")).status;
+    assert_eq!(["0.5", "sqrt(-1.0)"].map(status), [0, 3]);
+}

@@ -145,3 +145,46 @@ fn a_reference_that_is_slow_but_in_time_gets_every_case() {
     let check = folder.check("--input n:1..1e9 --ref 'sh slow' --timeout 9s --cases 40 -- cat", 0);
     assert_eq!([&check["cases"], &check["unjudged"]], [40, 0]);
 }
+
+#[test]
+fn no_part_is_exhausted_by_a_checker_that_rejects_nothing() {
+    let check = Folder::new().check("--input n:1..1e9 --checker true --cases 300 -- cat", 3);
+    assert!(check["exhausted"].is_null(), "{check}");
+}
+
+#[test]
+fn a_reference_whose_thread_crashed_accuses_nobody() {
+    let text = "import threading\ndef main():\n    n = int(input())\n    print(n)\n    print(n + 0 * (1 // (n - 3)))\nthreading.Thread(target=main).start()";
+    let folder = Folder::new().script("ref.py", text).script("twice", "read n; echo $n; echo $n");
+    assert!(folder.stopped("--input n:1..5 --ref ref.py -- sh twice").contains("ZeroDivisionError"));
+}
+
+#[test]
+fn a_checker_that_accepts_by_accident_gives_no_pass() {
+    let folder = Folder::new()
+        .script("by-test", "read a <$2; read b <$3; if [ $a -ne $b ]; then exit 1; fi")
+        .script("by-distance.py", "import sys\na, b = (float(open(name).read()) for name in sys.argv[2:])\nsys.exit(int(abs(a - b) > 1e-6))")
+        .script("sol", "read n; [ $n = 4 ] && echo nan || echo $n");
+    for checker in ["sh by-test", "by-distance.py"] {
+        folder.check(&format!("--input n:1..5 --oracle n --checker '{checker}' -- cat"), 0);
+        folder.check(&format!("--input n:1..5 --oracle n --checker '{checker}' -- sh sol"), 3);
+    }
+}
+
+#[test]
+fn case_labels_must_rise_where_only_a_checker_judges() {
+    let folder = Folder::new().script("checker", "[ \"$(cat $2)\" = \"Case #1: $(tail -n 1 $1)\" ]");
+    for (label, status) in [("NR - 1", 0), ("1", 1)] {
+        let program = format!(r#"awk 'NR > 1 {{ print "Case #" {label} ":", $1 }}'"#);
+        folder.check(&format!("--input n:1..9 --framing count --checker 'sh checker' -- {program}"), status);
+    }
+}
+
+#[test]
+fn a_checker_with_undefined_behaviour_accuses_nobody() {
+    let text = "#include <stdio.h>\nint main(int c, char **v) { int n; long long got; \
+        fscanf(fopen(v[1], \"r\"), \"%d\", &n); fscanf(fopen(v[2], \"r\"), \"%lld\", &got); \
+        volatile int square = n * n; return square != got; }";
+    let folder = Folder::new().script("check.c", text).script("sol", "read n; echo $((n * n))");
+    assert!(folder.stopped("--input n:46339..46342 --checker check.c -- sh sol").contains("undefined behaviour"));
+}

@@ -20,6 +20,7 @@ mod manual;
 mod nash;
 mod near_misses;
 mod own;
+mod packages;
 mod plain;
 mod play;
 mod power;
@@ -34,6 +35,7 @@ mod shards;
 mod solve;
 mod sources;
 mod state;
+mod statements;
 mod verify;
 
 use std::process::{Child, Stdio};

@@ -234,3 +234,27 @@ print(input())";
     ));
     assert_eq!(ran.status, 0, "{ran:?}");
 }
+
+#[test]
+fn a_failure_that_comes_once_is_not_blamed_on_the_fork_server() {
+    let once = "import os\nn = int(input())\nif n == 7 and not os.path.exists('seen'):\n    open('seen', 'w')\n    n = 0\nprint(n)";
+    let check = Folder::new().script("sol.py", once).check("--input n:1..9 --oracle n -- sol.py", 1);
+    assert_eq!(check["counterexample"]["kind"], "nondeterministic");
+}
+
+#[test]
+fn a_fault_of_the_order_is_not_blamed_on_the_fork_server() {
+    let keeps = "import sys\nmost = 0\nfor line in sys.stdin:\n    most = max(most, int(line))\n    print(most)";
+    let check = Folder::new().script("sol.py", keeps).check("--input n:1..50 --framing eof --oracle n --exhaustive -- sol.py", 1);
+    assert!(!check["notes"].to_string().contains("fork server"), "{check}");
+}
+
+#[test]
+fn what_python_prints_before_it_replaces_its_output_is_kept() {
+    let text = "import io, sys\nprint(input())\nsys.stdout = io.StringIO()";
+    let folder = Folder::new().script("sol.py", text);
+    let mut command = folder.command("check --json --input n:1..9 --oracle n -- sol.py");
+    command.env_remove("PYTHONUNBUFFERED");
+    let ran = super::run_command(&mut command.into());
+    assert_eq!((ran.status, ran.json()["checks"][0]["notes"].to_string()), (0, "[]".into()));
+}

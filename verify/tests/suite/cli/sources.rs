@@ -166,3 +166,13 @@ fn hash_seeds_vary_and_limits_hold_under_the_fork_server() {
     folder.assert_caught(&format!("{small} --memory 100MB -- large.py"), "memory-limit", "3 1");
     folder.assert_caught(&format!("{small} -- raises.py"), "crash", "3 1");
 }
+
+#[test]
+fn a_case_is_proved_smallest_only_after_the_smaller_ones_ran_sanitized() {
+    let text = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); volatile int big = 2147483647; \
+        if (n == 3) big += n; printf(\"%d\", n < 40 ? n : 0); }";
+    let folder = Folder::new().script("sol.c", text).script("cases", "45");
+    let ran = folder.run("replay --json --input n:1..50 --oracle n cases -- sol.c");
+    let found = &ran.json()["checks"][0]["counterexample"];
+    assert!(ran.status == 1 && (found["smallest"] == "found" || found["case"] == "3"), "{found}");
+}

@@ -6,7 +6,7 @@ use counterplay::internals::judge::compare::{Exactly, Match, Printed};
 use counterplay::internals::judge::compare::real_places::Numbers;
 use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay::internals::judge::compare::words::Words;
-use counterplay::internals::judge::compare::{AnswerForm, Closeness, Compare};
+use counterplay::internals::judge::compare::{AnswerForm, Compare, Tolerance};
 use counterplay::internals::judge::{Equations, Oracle, Solution};
 use counterplay::internals::lang::{Precision, parse_number};
 use proptest::prelude::*;
@@ -53,9 +53,7 @@ fn digits(places: u32, window: Option<&str>) -> Exactly {
 
 /// `widths` are those of the inputs and of the answers, where they are floats.
 fn near(tolerance: &str, is_absolute: bool, widths: [Option<Width>; 2]) -> Exactly {
-    let closeness =
-        crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, widths[0]);
-    by(Match::near(closeness.unwrap(), widths[1]))
+    crate::common::within(parse_number(tolerance).unwrap(), is_absolute).comparison(widths[0], widths[1]).unwrap()
 }
 
 fn ulps(width: Width, most: u64) -> Exactly {
@@ -252,18 +250,16 @@ proptest! {
         width in select(&[None, Some(Width::Single), Some(Width::Double)]),
         right in select(&WORDS[..]),
     ) {
-        let within = |tolerance, is_absolute| crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, width).ok();
-        let ulps = |most| Some(Closeness::Ulps(WithinUlps::of(width.unwrap_or(Width::Double), most).unwrap()));
-        let closeness = [None, within("1e-6", true), within("1e-6", false), within("0.5", true), within("1e-20", false), ulps(0), ulps(2)][rule].clone();
+        let within = |size, is_absolute| crate::common::within(parse_number(size).unwrap(), is_absolute);
+        let ulps = |most| Tolerance { ulps: Some(most), ..Tolerance::default() };
+        let tolerances = [Tolerance::default(), within("1e-6", true), within("1e-6", false), within("0.5", true), within("1e-20", false), ulps(0), ulps(2)];
+        let tolerance = Tolerance { ignore_case, ..tolerances[rule].clone() };
         let (is_number, is_real) = (parse_number(right).is_ok() && right != "0011", right.contains('.'));
         // Equations need a rule for a real number.
-        prop_assume!(closeness.is_some() || !is_real);
+        prop_assume!(tolerance.is_approximate() || !is_real);
         let solution = solution(&if !is_number { format!("'{right}'") } else if is_real { format!("{right}/1") } else { right.into() });
-        let mut words = Words::exact(ignore_case, AnswerForm::LikeExpected);
-        if let Some(closeness) = closeness.clone() {
-            words = words.within(closeness, |_, _| Numbers::Integers);
-        }
-        let exactly = Exactly { rule: closeness.map_or(Match::Equal, |own| Match::near(own, None)), ignore_case };
+        let exactly = tolerance.comparison(width, None).unwrap();
+        let words = Words::new(tolerance.comparison(width, None).unwrap(), |_, _| Numbers::Integers);
         let others = ["", "nan", "-0", "+3", "3 3", "1e999", "1e-999"].map(str::as_bytes);
         for got in WORDS.map(str::as_bytes).into_iter().chain(others).chain([&b"\xff"[..]]) {
             let verdicts = [judge(&words, &right, got), judge(&exactly, &solution, got)].map(|own| own.verdict);

@@ -1,80 +1,24 @@
 //! The comparisons of functions' answers, and of the built-in problems' probabilities.
 
 use counterplay::internals::domain::{Decimal, Width};
-use counterplay::internals::engine::{Distance, Unit};
-use counterplay::internals::judge::compare::digits::{Digits, Format};
+use counterplay::internals::engine::{Distance, Kind, Verdict};
+use counterplay::internals::games::ruin::RuinGame;
 use counterplay::internals::judge::compare::ulps::{WithinUlps, distance, read_word};
 use counterplay::internals::judge::compare::{
-    AnswerForm, Compare, Equal, ExactValue, Property, Rule, Unread,
+    AnswerForm, Compare, Equal, Property, Unread,
 };
-use counterplay_core::exact::rounding::Real;
-use counterplay_core::ruin::filter::Enclosure;
-use rug::Rational;
 
 use super::{NOT_A_NUMBER, PASS, WRONG, judge, remark, text};
 
-struct Quarter;
-
-impl ExactValue for Quarter {
-    fn enclosure(&self) -> Option<Enclosure> {
-        None
-    }
-
-    fn exact(&self) -> impl Real {
-        Rational::from((1, 4))
-    }
-
-    fn alternative(&self) -> Option<impl Real> {
-        None::<Rational>
-    }
-
-    fn describe(&self, scale: u32) -> String {
-        format!("{scale}/4")
-    }
-}
-
-/// The text and the rule, which must be the same for a function and for a program.
-fn text_and_rule<C>(compare: &C) -> (String, String, AnswerForm, Option<Unit>)
-where
-    C: Compare<Quarter, f64> + Compare<Quarter, [u8]>,
-{
-    let both = [
-        (text::<_, f64>(compare, &Quarter), Compare::<Quarter, f64>::rule(compare)),
-        (text::<_, [u8]>(compare, &Quarter), Compare::<Quarter, [u8]>::rule(compare)),
-    ];
-    let [own, other] =
-        both.map(|(answer, Rule { text, form, unit, .. })| (answer, text, form, unit));
-    assert_eq!(own, other);
-    own
-}
-
 #[test]
-fn digits_are_judged_and_shown_alike_for_functions_and_programs() {
-    let digits =
-        Digits::new(Format { certain: 100, places: 1 }, &0.into()).unwrap().noting(", or so");
-    let rule = "rounded to 0.1, either way at a half-way point, or so";
-    assert_eq!(text_and_rule(&digits), ("25.0".into(), rule.into(), AnswerForm::Words(1), None));
-    assert_eq!(
-        [&b"25.0"[..], b"25.1", b"25.0 1"].map(|got| judge(&digits, &Quarter, got).verdict),
-        [PASS, WRONG, WRONG]
-    );
-    assert_eq!(remark(&digits, &Quarter, Some(&0.3)), "25.0 | 30.0 | 100/4");
-    assert_eq!(
-        remark(&digits, &Quarter, Some(&b"25"[..])),
-        "25.0 | 25 | 100/4 | the value is right, but it is not written as expected"
-    );
-}
-
-#[test]
-fn ulps_are_judged_and_shown_alike_for_functions_and_programs() {
-    let ulps = WithinUlps::new(0).unwrap();
-    let rule = "the nearest double".into();
-    assert_eq!(text_and_rule(&ulps), ("0.25".into(), rule, AnswerForm::Words(1), Some(Unit::Ulps)));
-    let verdicts =
-        [&b"2.5e-1"[..], b"0.3", b"x", b"inf"].map(|got| judge(&ulps, &Quarter, got).verdict);
-    assert_eq!(verdicts, [PASS, WRONG, WRONG, NOT_A_NUMBER]);
-    assert_eq!(remark(&ulps, &Quarter, Some(&0.5)), "0.25 | 0.5 | 4503599627370496 ulps off");
-    assert_eq!(remark(&ulps, &Quarter, Some(&b"inf"[..])), "0.25 | inf | 1/4");
+fn a_chance_is_held_to_ulps_alike_for_functions_and_programs() {
+let (ulps, quarter) = (WithinUlps::of(Width::Double, 0).unwrap(), RuinGame { n: 1, m: 3, p: 0.5, q: 0.5 });
+assert_eq!([text::<_, f64>(&ulps, &quarter), text::<_, [u8]>(&ulps, &quarter)], ["0.25"; 2]);
+let verdicts = [&b"2.5e-1"[..], b"0.3", b"x", b"inf"].map(|got| judge(&ulps, &quarter, got).verdict);
+assert_eq!(verdicts, [PASS, WRONG, WRONG, NOT_A_NUMBER]);
+assert_eq!(judge(&ulps, &RuinGame { n: 0, ..quarter }, &-0.0).verdict, Verdict::Fail(Kind::NegativeZero));
+assert_eq!(remark(&ulps, &quarter, Some(&0.5)), "0.25 | 0.5 | 4503599627370496 ulps off");
+assert_eq!(remark(&ulps, &quarter, Some(&b"inf"[..])), "0.25 | inf | exact value 0.25");
 }
 
 #[test]

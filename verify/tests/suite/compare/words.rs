@@ -3,9 +3,8 @@
 use counterplay::internals::domain::Width;
 use counterplay::internals::engine::{Distance, Unit, Verdict};
 use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
-use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay::internals::judge::compare::words::Words;
-use counterplay::internals::judge::compare::{AnswerForm, Closeness, Compare};
+use counterplay::internals::judge::compare::{AnswerForm, Compare, Tolerance};
 use counterplay::internals::lang::parse_number;
 use itertools::iproduct;
 use proptest::prelude::*;
@@ -19,12 +18,13 @@ fn exact() -> Words {
 }
 
 fn within(tolerance: &str, is_absolute: bool, width: Option<Width>, numbers: Numbers) -> Words {
-    let closeness = crate::common::closeness(parse_number(tolerance).unwrap(), is_absolute, width);
-    exact().within(closeness.unwrap(), move |_, _| numbers)
+    let tolerance = crate::common::within(parse_number(tolerance).unwrap(), is_absolute);
+Words::new(tolerance.comparison(width, None).unwrap(), move |_, _| numbers)
 }
 
 fn ulps(width: Width, most: u64) -> Words {
-    exact().within(Closeness::Ulps(WithinUlps::of(width, most).unwrap()), |_, _| Numbers::Integers)
+    let tolerance = Tolerance { ulps: Some(most), ..Tolerance::default() };
+Words::new(tolerance.comparison(Some(width), None).unwrap(), |_, _| Numbers::Integers)
 }
 
 fn verdict(words: &Words, right: &str, got: &str) -> Verdict {
@@ -49,7 +49,7 @@ fn a_tolerance_agrees_with_fractions_at_every_pair_of_sizes() {
     {
         let words = within(tolerance, is_absolute, None, Numbers::Reals);
         for (right, got) in iproduct!(&numbers, &numbers) {
-            let passes = words.difference(right.as_bytes(), got.as_bytes()).is_none();
+            let passes = words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
             assert_eq!(
                 passes,
                 is_near(tolerance, is_absolute, right, got),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use counterplay::internals::domain::{Domain, binding};
 use counterplay::internals::lang::{
-    Limit, Machine, Outcome, Precision, Stop, USUAL_BUDGET, Value, compile,
+    Limit, Machine, Evaluated, Precision, Stop, USUAL_BUDGET, Value, compile,
 };
 use itertools::Itertools;
 
@@ -20,7 +20,7 @@ impl Runs {
         Self(domain, Machine::new(code.into(), Precision::FRACTIONS))
     }
 
-    fn within(&mut self, budget: u64, case: &str) -> Outcome<Value> {
+    fn within(&mut self, budget: u64, case: &str) -> Evaluated<Value> {
         let Self(domain, machine) = self;
         let case = domain.read(case).unwrap();
         machine.run(
@@ -172,4 +172,26 @@ fn arguments_that_differ_in_any_bit_are_told_apart() {
 fn a_large_memo_keeps_values_and_arguments_of_any_size_and_sign() {
     let text = "f(a, b) = a * 1000 + b - 32768; all(f(a, b) == a * 1000 + b - 32768 for pass in 1..2 for a in -3..70 for b in -3..70)";
     assert_values(&[(text, "1")]);
+}
+
+#[test]
+fn one_long_operation_can_be_stopped_and_run_again() {
+    for text in [
+        "prod(1..5000) % 1000003",
+        "sorted((1..100000)[::-1])[0]",
+        "3^(2^3000 + 1) % (7^5000 + 2) % 1000003",
+        "T(x, y) = 0 if x in (0, 30) or y in (0, 30) else 1 + 0.3*T(x+1, y) + 0.2*T(x-1, y) + 0.4*T(x, y+1) + 0.1*T(x, y-1); T(9, 9)",
+    ] {
+        let new = || Machine::new(compile(text, &[]).unwrap().into(), Precision::HIGHEST);
+        let run = |machine: &mut Machine, last: u32| {
+            let asked = Cell::new(0);
+            let must_stop = || asked.replace(asked.get() + 1) >= last;
+            (machine.run(5 * BUDGET, |_, _| Ok(()), &must_stop), asked.get())
+        };
+        let (whole, asked) = run(&mut new(), u32::MAX);
+        assert!(whole.is_ok() && asked > 50, "{text}: {asked}");
+        let mut machine = new();
+        assert_eq!(run(&mut machine, asked * 3 / 4).0, Err(Stop::Interrupted), "{text}");
+        assert_eq!(run(&mut machine, u32::MAX).0, whole, "{text}");
+    }
 }

@@ -5,7 +5,7 @@ mod floats;
 mod memos;
 mod precisions;
 mod sequences;
-mod steps;
+
 mod syntax;
 mod traces;
 
@@ -14,12 +14,12 @@ use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::lang::{
-    Arithmetic, Limit, Machine, Outcome, Precision, Relation, Stop, Value, compile,
+    Arithmetic, Limit, Machine, Evaluated, Precision, Relation, Stop, Value, compile,
 };
 
 const BUDGET: u64 = 20_000_000;
 
-fn at(precision: Precision, text: &str) -> Outcome<Value> {
+fn at(precision: Precision, text: &str) -> Evaluated<Value> {
     let code = compile(text, &[]).map_err(|error| Stop::Refused(error.into()))?;
     Machine::new(Arc::new(code), precision).run(BUDGET, |_, _| Ok(()), &|| false)
 }
@@ -29,8 +29,8 @@ fn precisions() -> impl Iterator<Item = Precision> {
 }
 
 /// The outcome at the first precision that makes it exact, or else at the last.
-fn settled(text: &str) -> Outcome<Value> {
-    let is_open = |outcome: &Outcome<Value>| match outcome {
+fn settled(text: &str) -> Evaluated<Value> {
+    let is_open = |outcome: &Evaluated<Value>| match outcome {
         Ok(value) => value.contains(Value::is_inexact),
         Err(stop) => matches!(stop, Stop::Undecided | Stop::Limit(Limit::Size)),
     };

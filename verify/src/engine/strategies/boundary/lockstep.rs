@@ -18,7 +18,7 @@ use crate::engine::{Answer, CaseRange, Proposal, Scan, Strategy, Tally};
 /// The answers are forgotten when there are this many.
 const MAX_KNOWN: usize = 1 << 19;
 
-pub type Search = Pin<Box<dyn Future<Output = ()>>>;
+pub type ProbeTask = Pin<Box<dyn Future<Output = ()>>>;
 
 /// Where searches ask for the right answer to a case.
 pub struct AnswerCache {
@@ -47,7 +47,7 @@ impl AnswerCache {
 
 pub struct Lockstep {
     pub cache: Rc<AnswerCache>,
-    running: Vec<Search>,
+    running: Vec<ProbeTask>,
     /// The cases of the step that is being judged.
     asked: Vec<Case>,
 }
@@ -67,7 +67,7 @@ impl Lockstep {
     }
 
     /// Takes the search as far as the known answers go.
-    pub fn start(&mut self, mut search: Search) {
+    pub fn start(&mut self, mut search: ProbeTask) {
         if search.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
             self.running.push(search);
         }

@@ -22,7 +22,7 @@ use super::Survey;
 use crate::domain::{Case, Domain, Field};
 use crate::engine::generate::random::Random;
 use crate::engine::{Costs, Priority, Proposal, Scan, Strategy, Tally};
-use lockstep::{Lockstep, Search};
+use lockstep::{Lockstep, ProbeTask};
 use searches::{Context, Slot};
 
 /// Steering takes about a microsecond a case, on one thread. Where cases are no slower than that,
@@ -100,7 +100,7 @@ impl Boundaries {
     }
 
     /// A fan comes first and now and then, and the rest are lines.
-    fn new_search(&mut self) -> Option<Search> {
+    fn new_search(&mut self) -> Option<ProbeTask> {
         let number = self.started;
         self.started += 1;
         let case = self.starting_case(number)?;

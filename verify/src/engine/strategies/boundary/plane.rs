@@ -16,10 +16,10 @@ const MAX_PROBES: u32 = 700;
 /// Steps beyond any field, and still far from overflowing.
 const FAR: i128 = 1 << 124;
 
-pub type Step = [i128; 2];
+pub type LatticeStep = [i128; 2];
 
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct PlaneAxis {
     /// `None` for the answer, taken as one more value.
     pub position: Option<usize>,
     pub grid: Grid,
@@ -33,23 +33,23 @@ pub struct Axis {
 #[derive(Clone)]
 pub struct Plane {
     pub case: Case,
-    pub axes: [Axis; 2],
+    pub axes: [PlaneAxis; 2],
     pub probes: Cell<u32>,
 }
 
 /// `base` plus `times` steps, if that is not absurdly far.
-fn plus(base: Step, times: i128, step: Step) -> Option<Step> {
+fn plus(base: LatticeStep, times: i128, step: LatticeStep) -> Option<LatticeStep> {
     let term =
         |i: usize| step[i].checked_mul(times)?.checked_add(base[i]).filter(|sum| sum.abs() < FAR);
     Some([term(0)?, term(1)?])
 }
 
 impl Plane {
-    pub fn new(case: Case, axes: [Axis; 2]) -> Self {
+    pub fn new(case: Case, axes: [PlaneAxis; 2]) -> Self {
         Self { case, axes, probes: Cell::new(0) }
     }
 
-    fn at(&self, cache: &AnswerCache, step: Step) -> Option<Case> {
+    fn at(&self, cache: &AnswerCache, step: LatticeStep) -> Option<Case> {
         let scale = |i: usize| (self.axes[i].least + step[i] - 1).checked_div(step[i]).unwrap_or(1);
         let step = plus([0, 0], scale(0).max(scale(1)).max(1), step)?;
         let mut case = self.case.clone();
@@ -61,7 +61,7 @@ impl Plane {
         cache.domain.contains(&case).then_some(case)
     }
 
-    pub async fn answer(&self, cache: &AnswerCache, step: Step) -> Option<Answer> {
+    pub async fn answer(&self, cache: &AnswerCache, step: LatticeStep) -> Option<Answer> {
         let case = self.at(cache, step).filter(|_| self.probes.get() < MAX_PROBES)?;
         self.probes.set(self.probes.get() + 1);
         cache.ask(case).await
@@ -69,7 +69,7 @@ impl Plane {
 
     /// Whether a point has the answer `inside`. Against the answer's own axis, whether it lies
     /// before the answer.
-    async fn is_inside(&self, cache: &AnswerCache, step: Step, inside: u64) -> Option<bool> {
+    async fn is_inside(&self, cache: &AnswerCache, step: LatticeStep, inside: u64) -> Option<bool> {
         let (answer, axis) = (self.answer(cache, step).await?, self.axes[0]);
         Some(match axis.position {
             Some(_) => answer.fingerprint == inside,
@@ -78,7 +78,7 @@ impl Plane {
     }
 
     /// How often `step` can be added to `base` without leaving the domain.
-    pub fn room(&self, cache: &AnswerCache, base: Step, step: Step) -> i128 {
+    pub fn room(&self, cache: &AnswerCache, base: LatticeStep, step: LatticeStep) -> i128 {
         let fits =
             |times| plus(base, times, step).and_then(|point| self.at(cache, point)).is_some();
         let mut high = 1;
@@ -98,8 +98,8 @@ impl Plane {
     async fn run(
         &self,
         cache: &AnswerCache,
-        base: Step,
-        step: Step,
+        base: LatticeStep,
+        step: LatticeStep,
         side: (u64, bool),
     ) -> (i128, bool) {
         let stays = async |times| {
@@ -128,7 +128,7 @@ impl Plane {
     async fn narrow(
         &self,
         cache: &AnswerCache,
-        brackets: &mut Vec<[Step; 2]>,
+        brackets: &mut Vec<[LatticeStep; 2]>,
         inside: u64,
     ) -> Option<bool> {
         loop {
@@ -151,7 +151,7 @@ impl Plane {
     pub async fn descend(
         &self,
         cache: &AnswerCache,
-        bracket: [Step; 2],
+        bracket: [LatticeStep; 2],
         inside: u64,
     ) -> Option<()> {
         let mut brackets = vec![bracket];

@@ -8,14 +8,14 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::lockstep::{AnswerCache, Search};
-use super::plane::{Axis, Plane, Step};
+use super::lockstep::{AnswerCache, ProbeTask};
+use super::plane::{PlaneAxis, Plane, LatticeStep};
 use super::ray::{Point, Ray, is_same};
 use crate::domain::{Case, Grid, Range};
 use crate::engine::Answer;
 
 /// Small fractions in order, each a neighbour of the next in the Stern–Brocot tree.
-const FAN: [Step; 9] = [[0, 1], [1, 3], [1, 2], [2, 3], [1, 1], [3, 2], [2, 1], [3, 1], [1, 0]];
+const FAN: [LatticeStep; 9] = [[0, 1], [1, 3], [1, 2], [2, 3], [1, 1], [3, 2], [2, 1], [3, 1], [1, 0]];
 
 /// With more changes than this between those fractions, the answer changes almost everywhere.
 const MAX_RAYS: usize = 5;
@@ -24,7 +24,7 @@ const MAX_RAYS: usize = 5;
 pub struct Context {
     pub cache: Rc<AnswerCache>,
     /// Searches that others have asked for. They go before new ones.
-    pub follow_ups: RefCell<VecDeque<Search>>,
+    pub follow_ups: RefCell<VecDeque<ProbeTask>>,
 }
 
 /// One number of a case that searches may vary.
@@ -40,13 +40,13 @@ impl Slot {
     }
 
     /// The axis from zero on the side of this case's value.
-    fn axis_from_zero(self, case: &Case) -> Axis {
+    fn axis_from_zero(self, case: &Case) -> PlaneAxis {
         let sign = if self.index(case) < 0 { -1 } else { 1 };
-        Axis { least: self.extent.simplest().abs(), ..self.axis(0, sign) }
+        PlaneAxis { least: self.extent.simplest().abs(), ..self.axis(0, sign) }
     }
 
-    fn axis(self, origin: i128, sign: i128) -> Axis {
-        Axis { position: Some(self.position), grid: self.extent.grid, origin, sign, least: 0 }
+    fn axis(self, origin: i128, sign: i128) -> PlaneAxis {
+        PlaneAxis { position: Some(self.position), grid: self.extent.grid, origin, sign, least: 0 }
     }
 }
 
@@ -191,7 +191,7 @@ impl Context {
             .then_some(())?;
 
         let answer_axis =
-            |origin, sign| Axis { position: None, grid: Grid::Places(0), origin, sign, least: 0 };
+            |origin, sign| PlaneAxis { position: None, grid: Grid::Places(0), origin, sign, least: 0 };
         let sign = if rng.random() { 1 } else { -1 };
         let axes =
             [answer_axis(height, sign), slot.axis(ray.index(middle.0), sign * rise.signum())];
@@ -204,7 +204,7 @@ impl Context {
 }
 
 /// The narrowest pair of neighbours in the Stern–Brocot tree that has both ratios between them.
-fn common_bracket(mut a: Step, mut b: Step) -> [Step; 2] {
+fn common_bracket(mut a: LatticeStep, mut b: LatticeStep) -> [LatticeStep; 2] {
     let (mut before, mut last) = ([0, 1], [1, 0]);
     while a[1] > 0 && b[1] > 0 {
         let (own, other) = (a[0] / a[1], b[0] / b[1]);

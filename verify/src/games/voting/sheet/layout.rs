@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::SheetError::{self, Column, NoSuchColumn, NoWeight};
-use super::rows::Row;
+use super::rows::SheetRow;
 use super::{MAX_COLUMNS, is_year};
 use crate::text::quoted;
 
@@ -12,7 +12,7 @@ const NAME_HEADINGS: &str = "name,party,player,voter,country,partei";
 
 pub struct Layout<'a> {
     /// Without the titles, the header and the footnotes.
-    pub rows: Vec<&'a Row>,
+    pub rows: Vec<&'a SheetRow>,
     pub has_header: bool,
     pub names: Option<usize>,
     pub weights: usize,
@@ -21,7 +21,7 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `by` is the column of weights, by heading or counted from 1.
-    pub fn of(all: &'a [Row], by: Option<&str>) -> Result<Self, SheetError> {
+    pub fn of(all: &'a [SheetRow], by: Option<&str>) -> Result<Self, SheetError> {
         let place = by.and_then(|at| at.parse::<usize>().ok()).filter(|&at| at <= MAX_COLUMNS);
         let headings = by.filter(|_| place.is_none()).unwrap_or(WEIGHT_HEADINGS).to_lowercase();
         let header = header(all, &headings);
@@ -71,13 +71,13 @@ fn is_among(cell: &str, words: &str) -> bool {
 }
 
 /// The first row with a known heading, or else the first full row above all numbers.
-fn header(rows: &[Row], headings: &str) -> Option<usize> {
-    let has = |row: &Row, set| row.cells.len() > 1 && row.cells.iter().any(|c| is_among(c, set));
+fn header(rows: &[SheetRow], headings: &str) -> Option<usize> {
+    let has = |row: &SheetRow, set| row.cells.len() > 1 && row.cells.iter().any(|c| is_among(c, set));
     // A voter whose weight is missing or mistyped must not pass for a header.
     let is_dated = |c: &str| c.split(|c: char| !c.is_numeric()).all(|n| n.is_empty() || is_year(n));
     let is_text = |cell: &String| is_dated(cell) && !is_among(cell, "n/a,#n/a,nan,tbd,-,?");
-    let is_full = |row: &Row| row.cells.len() > 1 && row.cells[1..].iter().all(is_text);
-    let may_head = |row: &&Row| row.numbers.is_empty() || is_full(row);
+    let is_full = |row: &SheetRow| row.cells.len() > 1 && row.cells[1..].iter().all(is_text);
+    let may_head = |row: &&SheetRow| row.numbers.is_empty() || is_full(row);
     let is_asked = headings != WEIGHT_HEADINGS;
     (rows.iter().position(|row| has(row, headings) && (is_asked || may_head(&row))))
         .or(rows.iter().take_while(may_head).position(|row| has(row, NAME_HEADINGS)))

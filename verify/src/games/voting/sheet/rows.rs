@@ -9,7 +9,7 @@ pub const MAX_COLUMNS: usize = 200;
 /// Titles, totals and footnotes come on top of the players.
 const MAX_ROWS: usize = MAX_PLAYERS + 100;
 
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     pub cells: Vec<String>,
     /// The columns that hold numbers.
@@ -17,7 +17,7 @@ pub struct Row {
     pub is_kept: bool,
 }
 
-impl Row {
+impl SheetRow {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -41,9 +41,9 @@ impl Row {
     }
 }
 
-pub fn split(text: &str, options: &SheetOptions) -> Result<Vec<Row>, SheetError> {
+pub fn split(text: &str, options: &SheetOptions) -> Result<Vec<SheetRow>, SheetError> {
     // The separator that sets off the most numbers wins. Of equals, the last is least often text.
-    let is_split = |row: &Row| row.cells.len() > 1 && !row.numbers.is_empty();
+    let is_split = |row: &SheetRow| row.cells.len() > 1 && !row.numbers.is_empty();
     let score = |&mark: &u8| rows(text, mark, options).take(100).filter(is_split).count();
     let best = || b" ,:=|\t;".iter().copied().max_by_key(score).unwrap_or(b',');
     let separator = options.separator.unwrap_or_else(best);
@@ -69,7 +69,7 @@ pub fn split(text: &str, options: &SheetOptions) -> Result<Vec<Row>, SheetError>
 }
 
 /// The rows that have a letter or a digit, which leaves out rules and code fences.
-fn rows(text: &str, separator: u8, options: &SheetOptions) -> impl Iterator<Item = Row> {
+fn rows(text: &str, separator: u8, options: &SheetOptions) -> impl Iterator<Item = SheetRow> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
     let (mut line, mut counted, by_space) = (1, 0, separator == b' ');
@@ -88,7 +88,7 @@ fn rows(text: &str, separator: u8, options: &SheetOptions) -> impl Iterator<Item
         let join = |a, b| if is_word(&a) && is_word(&b) { Ok(a + " " + &b) } else { Err((a, b)) };
         let cells = cells.coalesce(join).collect_vec();
         let numbers = cells.iter().positions(|cell| is_number(cell)).collect();
-        Row { line, cells, numbers, is_kept: options.keep.contains(&line) }
+        SheetRow { line, cells, numbers, is_kept: options.keep.contains(&line) }
     };
     let records = builder.from_reader(text.as_bytes()).into_records().flatten();
     let rows = records.filter(|record| record.as_slice().contains(char::is_alphanumeric)).map(row);

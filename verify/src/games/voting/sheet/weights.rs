@@ -3,14 +3,14 @@
 use rug::Rational;
 
 use super::SheetError::{self, Mark, NoWeight, Weight};
-use super::rows::Row;
+use super::rows::SheetRow;
 use super::{DecimalMark, Layout, unit};
 use crate::text::quoted;
 
 pub fn read(layout: &Layout, mark: Option<DecimalMark>) -> Result<Vec<Rational>, SheetError> {
     let (rows, at) = (&layout.rows, layout.weights);
     let sign = unit(rows.first().ok_or(NoWeight)?.cell(at));
-    let weight = |mark: DecimalMark, row: &Row| match mark.read(row.cell(at)) {
+    let weight = |mark: DecimalMark, row: &SheetRow| match mark.read(row.cell(at)) {
         None if row.numbers.contains(&at) => Err("has another decimal mark than the rest"),
         None => Err("is not a number"),
         Some(weight) if weight < 0 => Err("is negative"),
