@@ -38,7 +38,9 @@ fn bench_regime(group: &mut BenchmarkGroup<WallTime>, topic: &Topic, regime: &Re
     let batches: Vec<Batch> = cases.chunks(STRETCH).map(Batch::from_iter).collect();
     // A candidate for 32-bit integers sits out the regimes with larger numbers.
     let checks = regime.problem.candidates().into_iter();
-    let checks = checks.filter_map(|candidate| regime.problem.check(candidate.name, Some(regime.input), &Tolerance::default()).ok());
+    let checks = checks.filter_map(|candidate| {
+        regime.problem.check(candidate.name, Some(regime.input), &Tolerance::default()).ok()
+    });
     for check in checks.filter(|check| cases.iter().all(|case: &Case| check.domain.contains(case)))
     {
         if let Some(alone) = regime.problem.workload(&check.subject, &cases) {
@@ -48,8 +50,8 @@ fn bench_regime(group: &mut BenchmarkGroup<WallTime>, topic: &Topic, regime: &Re
             black_box(
                 check.runner.judge(&batches[numbers.start / STRETCH], &RunOptions::default()),
             );
-};
-bench(group, format!("check/{}", check.subject), whole);
+        };
+        bench(group, format!("check/{}", check.subject), whole);
     }
     for oracle in topic.oracles {
         if let Some(workload) = (oracle.prepare)(&cases) {

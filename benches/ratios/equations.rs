@@ -7,8 +7,7 @@ use counterplay::internals::engine::generate::Source;
 use counterplay::internals::engine::generate::random::uniform;
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::{RunOptions, Verdict};
-use counterplay::internals::judge::compare::Tolerance;
-use counterplay::internals::judge::compare::{Exactly, Match};
+use counterplay::internals::judge::compare::{Exactly, Match, Tolerance};
 use counterplay::internals::judge::{BatchInput, Equations, Framing, InputFormat, Judge};
 
 use crate::table::{Bench, timed};
@@ -115,7 +114,7 @@ fn compare(bench: &Bench, row: &Row) -> Result<()> {
             STORM => Match::modulo(PRIME.into())?,
             MPMATH => {
                 let relative = Some((1, 1_000_000_000).into());
-Tolerance { relative, ..Tolerance::default() }.comparison(None, None)?.rule
+                Tolerance { relative, ..Tolerance::default() }.comparison(None, None)?.rule
             }
             _ => Match::Equal,
         };

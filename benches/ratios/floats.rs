@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use counterplay::Harness;
-use counterplay::internals::domain::{Batch, Domain, Width};
+use counterplay::internals::domain::{Batch, Domain};
 use counterplay::internals::engine::{Check, Distance, Plan, RunOptions, Unobserved};
 use counterplay::internals::judge::compare::Tolerance;
 use counterplay::internals::judge::{Equations, Formula};
@@ -86,10 +86,14 @@ pub fn against_sampling(bench: &Bench, folder: &Path) -> Result<()> {
 }
 
 fn check(core: &Translation) -> Result<Check<'static>> {
-let (domain, tolerance) = (core.input.parse::<Domain>()?, Tolerance { only_measures: true, ..Tolerance::default() });
-let (oracle, formula) = (Equations::new(&core.oracle, &domain)?, Formula::new(&core.formula, &domain, &tolerance)?);
-let (hints, judge) = (oracle.hints(), Arc::new((oracle, tolerance.comparison(domain.width(), None)?)));
-Ok(Problem { hints, ..Problem::<[u8]>::new(domain, judge) }.check_function("", Arc::new(formula)))
+    let (domain, tolerance) =
+        (core.input.parse::<Domain>()?, Tolerance { only_measures: true, ..Tolerance::default() });
+    let (oracle, formula) =
+        (Equations::new(&core.oracle, &domain)?, Formula::new(&core.formula, &domain, &tolerance)?);
+    let (hints, judge) =
+        (oracle.hints(), Arc::new((oracle, tolerance.comparison(domain.width(), None)?)));
+    Ok(Problem { hints, ..Problem::<[u8]>::new(domain, judge) }
+        .check_function("", Arc::new(formula)))
 }
 
 /// The largest error that all cores find with the same oracle. Half of the cases are uniform over

@@ -17,7 +17,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-
 use table::Bench;
 
 #[derive(Parser)]

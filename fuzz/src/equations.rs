@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::lang::{
-    Arithmetic, Machine, Evaluated, Precision, Relation, Stop, Value, Variable, compile, compile_in,
+    Arithmetic, Evaluated, InputVariable, Machine, Precision, Relation, Stop, Value, compile,
+    compile_in,
 };
 
 const BUDGET: u64 = 100_000;
@@ -14,8 +15,8 @@ const PRECISIONS: usize = 3;
 
 pub fn run(text: &str) {
     let variables = [
-        Variable { name: "n", is_whole: true, is_sequence: false },
-        Variable { name: "p", is_whole: false, is_sequence: false },
+        InputVariable { name: "n", is_whole: true, is_sequence: false },
+        InputVariable { name: "p", is_whole: false, is_sequence: false },
     ];
     let code = match compile(text, &variables) {
         Ok(code) => Arc::new(code),

@@ -12,7 +12,6 @@ use counterplay::internals::domain::{Case, Domain};
 use counterplay::internals::engine::generate::bytes;
 use counterplay::internals::engine::{Check, Unobserved, Verdict};
 use counterplay::internals::games;
-
 use counterplay::internals::judge::compare::Tolerance;
 
 /// A built-in solution. Bytes mean what they do to `counterplay replay`, which shrinks and saves

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use counterplay::internals::domain::{Batch, Domain, words};
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::generate::{Source, bytes, recorded};
-use counterplay::internals::games::nash::{GameFile, Layout, Unsolved};
+use counterplay::internals::games;
+use counterplay::internals::games::nash::{GameFile, GameLayout, Unsolved};
 use counterplay::internals::games::voting::{Quota, Sheet, SheetOptions, indices};
-use counterplay::internals::games::{self, Method};
 use counterplay::internals::judge::Formula;
 use counterplay::internals::lang::{NumberError, SourceError, parse_number};
-use counterplay::internals::problem::fpcore;
+use counterplay::internals::problem::line::Method;
+use counterplay::internals::problem::{Status, fpcore};
 use counterplay_core::exact::rounding::nearest_double;
 use counterplay_core::voting::fast::Wanted;
 
@@ -58,8 +59,8 @@ pub fn case(text: &str) {
             );
         }
         if let Err(refusal) = problem.solver().solve(&words, Method::Rounded) {
-            assert!(matches!(refusal, games::CommandError::usage(_)));
-            assert!(!refusal.to_string().contains(char::is_control));
+            assert_eq!(refusal.status, Status::BadUsage);
+            assert!(!refusal.message.contains(char::is_control));
         }
     }
 }
@@ -89,7 +90,8 @@ pub fn grammar(text: &str) {
 
 pub fn games(text: &str) {
     let is_inert = |message: String| assert!(!message.contains(char::is_control), "{message:?}");
-    for layout in [None, Some(Layout::Sized), Some(Layout::Table), Some(Layout::Pairs)] {
+    for layout in [None, Some(GameLayout::Sized), Some(GameLayout::Table), Some(GameLayout::Pairs)]
+    {
         let GameFile { game, names, .. } = match GameFile::read(text, layout) {
             Ok(file) => file,
             Err(error) => {
@@ -123,7 +125,8 @@ pub fn games(text: &str) {
 }
 
 pub fn fpcore(text: &str) {
-    let problems = fpcore::read(text).unwrap_or_default().into_iter().flat_map(|core| core.translation);
+    let problems =
+        fpcore::read(text).unwrap_or_default().into_iter().flat_map(|core| core.translation);
     for fpcore::Translation { input, oracle, formula, .. } in problems {
         let is_excusable = |error: SourceError| {
             assert!(
@@ -135,7 +138,10 @@ pub fn fpcore(text: &str) {
         };
         let Ok(domain) = input.parse::<Domain>().map_err(is_excusable) else { continue };
         for text in [oracle, formula] {
-            Formula::new(&text, &domain, None, None).err().into_iter().for_each(is_excusable);
+            Formula::new(&text, &domain, &Default::default())
+                .err()
+                .into_iter()
+                .for_each(is_excusable);
         }
     }
 }

@@ -65,4 +65,3 @@ pub fn within_a_screen(input: &str) -> String {
     }
     lines.join("\n")
 }
-

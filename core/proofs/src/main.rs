@@ -13,7 +13,6 @@ mod z3;
 use std::process::ExitCode;
 
 use anyhow::Result;
-
 // The shipped files know this module as `crate::ruin`.
 use shipped::ruin;
 

@@ -2,7 +2,6 @@ use counterplay_core::euclid::fast::{mover_wins, winning_moves};
 use counterplay_core::euclid::oracle::{
     Authority, Oracle, Ruling, continued_fraction_rule, exact_rules, golden_rule, quick_ruling,
 };
-
 use counterplay_core::euclid::rules::{Euclid, Position};
 use counterplay_core::euclid::table::{LARGEST, Table};
 use counterplay_core::euclid::thread::{Undefined, family_member, gamble, gamble_unsorted};

@@ -13,7 +13,6 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-
 use targets::{Input, TARGETS, Target};
 
 const CASES: &str = "verify/cases";

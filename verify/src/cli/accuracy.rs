@@ -43,19 +43,28 @@ pub struct AccuracyArguments {
 /// An option of `check` as the help of `accuracy` shows it.
 fn reworded(option: clap::Arg) -> clap::Arg {
     match option.get_id().as_str() {
-        "candidate" => option.help("A formula to measure; may be repeated [default: the oracle's own]"),
+        "candidate" => {
+            option.help("A formula to measure; may be repeated [default: the oracle's own]")
+        }
         "ulps" => option.help("Exit with 1 if an error is larger than this"),
         "exhaustive" => option.help("Measure every case of the domain"),
-        "time" => option.help("The time for each subject [default: 10s, or 1s for each of several FPCores]"),
+        "time" => option
+            .help("The time for each subject [default: 10s, or 1s for each of several FPCores]"),
         _ => option,
     }
 }
 
 pub fn run(arguments: &AccuracyArguments, json: bool) -> Result<Status, CommandError> {
     let AccuracyArguments { problem, command, name: names, report: page, options } = arguments;
-    let ends_in = |path: &Path, own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own));
-    if let Some(path) = page.as_ref().filter(|path| path.is_file() && !ends_in(path, "html") && !ends_in(path, "htm")) {
-        return Err(CommandError::usage(format!("--report would overwrite {path:?}; name a FILE.html")));
+    let ends_in =
+        |path: &Path, own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own));
+    if let Some(path) = page
+        .as_ref()
+        .filter(|path| path.is_file() && !ends_in(path, "html") && !ends_in(path, "htm"))
+    {
+        return Err(CommandError::usage(format!(
+            "--report would overwrite {path:?}; name a FILE.html"
+        )));
     }
     let cores = problem.as_ref().map(Path::new).filter(|path| ends_in(path, "fpcore"));
     let request = options.request_of(problem.as_deref().filter(|_| cores.is_none()), command)?;
@@ -63,11 +72,15 @@ pub fn run(arguments: &AccuracyArguments, json: bool) -> Result<Status, CommandE
     let problems = match cores {
         Some(path) => accuracy::of_fpcores(request, path, names, &Progress::start()?)?,
         None if names.is_empty() => vec![accuracy::of_problem(&request, &Progress::start()?)?],
-        None => return Err(CommandError::usage("--name picks from a file of FPCores, FILE.fpcore")),
+        None => {
+            return Err(CommandError::usage("--name picks from a file of FPCores, FILE.fpcore"));
+        }
     };
     let all = problems.iter().flatten().collect_vec();
-    let document = json!({"format": FORMAT, "results": all.iter().map(|one| one.json()).collect_vec()});
-    let printed = print(json, &document, |out| all.iter().try_for_each(|one| report::text(out, one, bound)));
+    let document =
+        json!({"format": FORMAT, "results": all.iter().map(|one| one.json()).collect_vec()});
+    let printed =
+        print(json, &document, |out| all.iter().try_for_each(|one| report::text(out, one, bound)));
     let drawn = page.iter().try_for_each(|path| write_report(path, report::html(&problems)));
     conclude_with(accuracy::status(&all, bound), printed.and(drawn))
 }

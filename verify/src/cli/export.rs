@@ -41,7 +41,8 @@ pub fn run(arguments: &ExportArguments, json: bool) -> Result<Status, CommandErr
     let [dir] = rest else { return Err(CommandError::usage("name one DIR for the tests")) };
     let dir = Path::new(dir);
     let destination = Destination { dir, is_for_oj: arguments.oj, force: arguments.force };
-    let Exported { problem, tests, cases, files, kept, backup, warnings } = export::run(&request, destination)?;
+    let Exported { problem, tests, cases, files, kept, backup, warnings } =
+        export::run(&request, destination)?;
     for warning in warnings {
         // The tests are written, so a closed standard error is no reason to fail.
         let _ = writeln!(io::stderr(), "counterplay: warning: {warning}");
@@ -49,6 +50,8 @@ pub fn run(arguments: &ExportArguments, json: bool) -> Result<Status, CommandErr
     let name = |path: PathBuf| path.to_string_lossy().into_owned();
     let [files, kept] = [files, kept].map(|paths| paths.into_iter().map(name).collect_vec());
     let document = json!({"format": FORMAT, "problem": problem, "cases": cases, "files": files, "kept": kept, "backup": backup.map(name)});
-    print(json, &document, |out| writeln!(out, "Wrote {cases} cases in {tests} tests to {:?}.", dir.join(DATA)))?;
+    print(json, &document, |out| {
+        writeln!(out, "Wrote {cases} cases in {tests} tests to {:?}.", dir.join(DATA))
+    })?;
     Ok(Status::Held)
 }

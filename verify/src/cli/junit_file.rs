@@ -4,13 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::engine::{CheckRecord, Findings, Run};
-use crate::report;
 use bstr::ByteSlice;
 
-
-use super::CommandError;
-use super::write_report;
+use super::{CommandError, write_report};
+use crate::engine::{CheckRecord, Findings, Run};
+use crate::report;
 
 pub struct JunitFile(pub Option<PathBuf>);
 
@@ -42,8 +40,8 @@ impl JunitFile {
         let earlier = self.0.iter().filter(|path| path.is_file()).flat_map(fs::read).next();
         if earlier.is_some_and(|text| text.contains_str("<testsuites name=\"counterplay\"")) {
             let findings = Findings { stopped: Some(reason.into()), ..Findings::default() };
-let record = CheckRecord::new("counterplay", "the run", findings);
-// If this fails, so will the report proper, with a message.
+            let record = CheckRecord::new("counterplay", "the run", findings);
+            // If this fails, so will the report proper, with a message.
             let _ = self.write(&Run::of_checks(0, vec![record]));
         }
     }

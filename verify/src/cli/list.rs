@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use crate::engine::FORMAT;
-use crate::games;
-use crate::problem::Builtin;
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::{Status, CommandError, print};
+use super::{CommandError, Status, print};
+use crate::engine::FORMAT;
+use crate::games;
+use crate::problem::Builtin;
 
 pub fn run(json: bool) -> Result<Status, CommandError> {
     let problems: Vec<Value> = games::all().map(as_json).collect();

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::junit_file::JunitFile;
 use super::options::{self, TypedOptions};
-use crate::problem::text_file;
+use super::{CommandError, Status, conclude, print_checks};
 use crate::engine::merge::{MergeError, ShardRecord, merge};
 use crate::engine::{FORMAT, Run};
 use crate::games;
-
-use super::junit_file::JunitFile;
-use super::{Status, CommandError, conclude, print_checks};
+use crate::problem::text_file;
 
 #[derive(Args)]
 #[command(args = options::named(&["junit"]), after_help = "Example: counterplay merge shard-*.json")]
@@ -42,11 +41,16 @@ pub fn run(arguments: &MergeArguments, json: bool) -> Result<Status, CommandErro
     );
     let mut record = merge(parts).map_err(|error| match error {
         MergeError::Mismatched(_) => CommandError::usage(error),
-        MergeError::Missing(_) => CommandError { status: Status::NoVerdict, message: error.to_string() },
+        MergeError::Missing(_) => {
+            CommandError { status: Status::NoVerdict, message: error.to_string() }
+        }
     })?;
     record.findings.notes.extend(note.map(Into::into));
     let run = Run::of_checks(seed, vec![record]);
-    conclude(&run, print_checks(json, &run).and(JunitFile(arguments.options.request()?.junit).write(&run)))
+    conclude(
+        &run,
+        print_checks(json, &run).and(JunitFile(arguments.options.request()?.junit).write(&run)),
+    )
 }
 
 fn read(path: &Path) -> Result<Run, CommandError> {

@@ -17,18 +17,18 @@ mod signals;
 mod solve;
 mod verify;
 
-use std::io::{self, Write};
-use std::process::ExitCode;
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use junit_file::JunitFile;
+use serde::Serialize;
 
 use crate::engine::{Halt, Run};
 use crate::problem::{CommandError, Status};
 use crate::report;
-use clap::{CommandFactory, Parser, Subcommand};
-use serde::Serialize;
-
-use junit_file::JunitFile;
 
 /// Finds the smallest input on which a fast solution is wrong, or says exactly over which inputs
 /// it is right.
@@ -78,11 +78,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-
-
-
-
-
 /// The whole of the program `counterplay`.
 pub fn run() -> ExitCode {
     let junit = JunitFile::find(&std::env::args_os().collect::<Vec<_>>());
@@ -110,11 +105,12 @@ pub fn run() -> ExitCode {
     };
     let status = ending.unwrap_or_else(|error| {
         // A compiler that a signal has ended is no fault of the input.
-        let CommandError { status, message } = if error.status == Status::BadUsage && signals::has_come() {
-            Halt::Interrupted.into()
-        } else {
-            error
-        };
+        let CommandError { status, message } =
+            if error.status == Status::BadUsage && signals::has_come() {
+                Halt::Interrupted.into()
+            } else {
+                error
+            };
         // If standard error is closed too, the status is all that can be said.
         let _ = writeln!(io::stderr(), "counterplay: {message}");
         status
@@ -135,20 +131,25 @@ fn print_checks(json: bool, run: &Run) -> Result<(), CommandError> {
 }
 
 fn conclude(run: &Run, written: Result<(), CommandError>) -> Result<Status, CommandError> {
-conclude_with(run.outcome.into(), written)
+    conclude_with(run.outcome.into(), written)
 }
 
 /// The status of a command whose reports have been written. One that could not be hides no failure.
-fn conclude_with(status: Status, written: Result<(), CommandError>) -> Result<Status, CommandError> {
-written.map(|()| status).map_err(|error| if status == Status::Counterexample { CommandError { status, ..error } } else { error })
+fn conclude_with(
+    status: Status,
+    written: Result<(), CommandError>,
+) -> Result<Status, CommandError> {
+    written.map(|()| status).map_err(|error| {
+        if status == Status::Counterexample { CommandError { status, ..error } } else { error }
+    })
 }
 
 fn write_report(path: &Path, text: io::Result<String>) -> Result<(), CommandError> {
-let written = text.and_then(|text| {
-fs::create_dir_all(path.parent().unwrap_or(path))?;
-fs::write(path, text)
-});
-written.map_err(|error| CommandError::usage(format!("cannot write {path:?}: {error}")))
+    let written = text.and_then(|text| {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        fs::write(path, text)
+    });
+    written.map_err(|error| CommandError::usage(format!("cannot write {path:?}: {error}")))
 }
 
 /// Prints a report, as JSON or through `as_text`.

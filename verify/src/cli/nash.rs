@@ -5,16 +5,16 @@ mod progress;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::problem::text_file;
-use crate::engine::FORMAT;
-use crate::games::nash::{Equilibrium, GameFile, GameLayout, Unsolved};
-use crate::text::printable;
 use clap::{Args, ValueEnum};
 use itertools::{Itertools, izip};
 use rug::Rational;
 use serde_json::json;
 
-use super::{Status, CommandError, print};
+use super::{CommandError, Status, print};
+use crate::engine::FORMAT;
+use crate::games::nash::{Equilibrium, GameFile, GameLayout, Unsolved};
+use crate::problem::text_file;
+use crate::text::printable;
 
 const LONE_MATRIX: &str =
     "the file has one matrix, which is taken for the row player's payoffs in a zero-sum game";
@@ -57,7 +57,9 @@ pub fn run(arguments: &NashArguments, json: bool) -> Result<Status, CommandError
     let solved = file.game.solve_with_progress(&mut progress::on_stderr());
     let equilibria = solved.map_err(|unsolved| match unsolved {
         Unsolved::Refused(_) => CommandError::usage(unsolved),
-        Unsolved::FailedCheck => CommandError { status: Status::NoVerdict, message: unsolved.to_string() },
+        Unsolved::FailedCheck => {
+            CommandError { status: Status::NoVerdict, message: unsolved.to_string() }
+        }
     })?;
     let texts = |numbers: &[Rational]| numbers.iter().map(ToString::to_string).collect_vec();
     let as_json = |Equilibrium { strategies: [row, column], payoffs }: &Equilibrium| json!({"row": texts(row), "column": texts(column), "payoffs": texts(payoffs)});

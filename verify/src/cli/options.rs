@@ -6,7 +6,6 @@ use std::path::Path;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 
-
 use crate::games;
 use crate::problem::request::options::{OPTIONS, OptionKey};
 use crate::problem::request::{Setting, is_problem_file};
@@ -39,7 +38,11 @@ pub fn argument(key: &'static OptionKey) -> Arg {
         .action(if key.name == "candidate" { ArgAction::Append } else { ArgAction::Set })
         .value_name(key.value_name)
         .value_parser(OsStringValueParser::new().try_map(is_valid))
-        .value_hint(if ["FILE", "DIR"].contains(&key.value_name) { ValueHint::AnyPath } else { ValueHint::Unknown })
+        .value_hint(if ["FILE", "DIR"].contains(&key.value_name) {
+            ValueHint::AnyPath
+        } else {
+            ValueHint::Unknown
+        })
         .allow_hyphen_values(["NAME|FORMULA", "TEXT", "CASE", "FLAGS"].contains(&key.value_name))
         .allow_negative_numbers(true)
 }
@@ -54,7 +57,11 @@ impl TypedOptions {
     }
 
     /// `problem` is the name of a built-in one or of a file. This also starts the threads.
-    pub fn request_of(&self, problem: Option<&OsStr>, command: &[OsString]) -> Result<Request, CommandError> {
+    pub fn request_of(
+        &self,
+        problem: Option<&OsStr>,
+        command: &[OsString],
+    ) -> Result<Request, CommandError> {
         let request = Request::new(self.0.clone(), command.into())?;
         let request = match problem {
             Some(path) if is_problem_file(path.as_ref()) => request.of_file(path.as_ref())?,
@@ -66,18 +73,29 @@ impl TypedOptions {
             super::signals::listen()?;
         }
         if request.jobs > 0 {
-            rayon::ThreadPoolBuilder::new().num_threads(request.jobs).build_global().map_err(CommandError::usage)?;
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(request.jobs)
+                .build_global()
+                .map_err(CommandError::usage)?;
         }
         Ok(request)
     }
 
     /// Splits off the problem, unless `--input` states one and the first word is something else.
     /// The command needs at least `least` words after it.
-    pub fn problem_among<'a>(&self, words: &'a [OsString], least: usize) -> (Option<&'a OsStr>, &'a [OsString]) {
-        let is_problem = |word: &OsStr| is_problem_file(Path::new(word)) || games::find(&word.to_string_lossy()).is_ok();
+    pub fn problem_among<'a>(
+        &self,
+        words: &'a [OsString],
+        least: usize,
+    ) -> (Option<&'a OsStr>, &'a [OsString]) {
+        let is_problem = |word: &OsStr| {
+            is_problem_file(Path::new(word)) || games::find(&word.to_string_lossy()).is_ok()
+        };
         let has_input = self.0.iter().any(|setting| setting.key.name == "input");
         match words {
-            [first, rest @ ..] if !has_input || (rest.len() >= least && is_problem(first)) => (Some(first), rest),
+            [first, rest @ ..] if !has_input || (rest.len() >= least && is_problem(first)) => {
+                (Some(first), rest)
+            }
             _ => (None, words),
         }
     }

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use crate::domain::words;
-use crate::text::quoted;
 use clap::{Args, ValueEnum};
 use counterplay_core::euclid::fast::winning_moves;
 use counterplay_core::euclid::rules::Position;
 
+use super::{CommandError, Status, unless_pipe_closed};
 use crate::commands::lines::{LineError, Lines};
-use super::{Status, CommandError, unless_pipe_closed};
+use crate::domain::words;
+use crate::text::quoted;
 
 const PLAYERS: [&str; 2] = ["l", "y"];
 

@@ -3,11 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::problem::text_file;
-use crate::engine::FORMAT;
-use crate::games::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
-use crate::lang::{NumberError, parse_number};
-use crate::text::{printable, quoted};
 use clap::{Args, ValueEnum};
 use comfy_table::{Table, presets};
 use counterplay_core::exact::rounding::nearest_double;
@@ -15,8 +10,13 @@ use counterplay_core::voting::fast::Wanted;
 use rug::Rational;
 use serde_json::json;
 
+use super::{CommandError, Status, print};
+use crate::engine::FORMAT;
+use crate::games::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
+use crate::lang::{NumberError, parse_number};
 use crate::problem::request::options::memory;
-use super::{Status, CommandError, print};
+use crate::problem::text_file;
+use crate::text::{printable, quoted};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -70,8 +70,8 @@ pub fn run(arguments: &PowerArguments, json: bool) -> Result<Status, CommandErro
     let sheet = read(arguments)?;
     let needs_pivots = arguments.index != Some(Index::Banzhaf);
     let wanted = if needs_pivots { Wanted::SwingsAndPivots } else { Wanted::Swings };
-    let found =
-        indices(&sheet.voters, &arguments.quota, wanted, arguments.memory).map_err(CommandError::usage)?;
+    let found = indices(&sheet.voters, &arguments.quota, wanted, arguments.memory)
+        .map_err(CommandError::usage)?;
     let players = sheet.voters.iter().enumerate().map(|(at, voter)| {
         json!({
             "name": voter.name,
@@ -106,7 +106,8 @@ fn read(arguments: &PowerArguments) -> Result<Sheet, CommandError> {
         return sheet.map_err(|cause| CommandError::usage(format!("{name:?}: {cause}")));
     }
     let voter = |(number, word): (usize, &String)| {
-        let refuse = |cause| CommandError::usage(format!("weight {number}, {}, {cause}", quoted(word)));
+        let refuse =
+            |cause| CommandError::usage(format!("weight {number}, {}, {cause}", quoted(word)));
         match parse_number(word).map_err(|cause| refuse(cause.to_string()))? {
             weight if weight < 0 => Err(refuse("is negative".into())),
             weight => Ok(Voter { name: number.to_string(), weight }),

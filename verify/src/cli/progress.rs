@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::engine::{Observer, Phase};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use super::{CommandError, signals};
+use crate::engine::{Observer, Phase};
 
 /// A run that ends sooner shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -25,7 +25,6 @@ impl Progress {
         let (started, shown) = (Instant::now(), AtomicBool::new(false));
         Ok(Self { bar: ProgressBar::hidden(), started, shown })
     }
-
 }
 
 impl Observer for Progress {

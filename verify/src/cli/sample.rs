@@ -37,7 +37,9 @@ pub fn run(arguments: &SampleArguments, json: bool) -> Result<Status, CommandErr
     let mut texts = sample::cases(&domain, arguments.count, arguments.large, request.seed())?;
     let all = if json { texts.by_ref().collect_vec() } else { Vec::new() };
     print(json, &json!({"format": FORMAT, "domain": domain.to_string(), "cases": all}), |out| {
-        texts.enumerate().try_for_each(|(nth, text)| write!(out, "{}{text}", if nth > 0 { "\n" } else { "" }))
+        texts
+            .enumerate()
+            .try_for_each(|(nth, text)| write!(out, "{}{text}", if nth > 0 { "\n" } else { "" }))
     })?;
     Ok(Status::Held)
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-use super::{Status, CommandError};
+use super::{CommandError, Status};
 
 /// These ask for the result so far, once a search has begun. A second one ends the command at once.
 const POLITE: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];

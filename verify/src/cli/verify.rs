@@ -2,21 +2,20 @@
 
 use std::path::PathBuf;
 
-use crate::commands::replay_line;
-use crate::engine::Observer;
-use crate::problem::Request;
-use crate::engine::{ClaimRecord, FORMAT, Outcome, Run};
-use crate::games::claims::{Claim, Evidence, Options, Tested};
-use crate::games::{self, REGISTRY, Topic};
-use crate::report;
-use crate::text::quoted;
 use clap::Args;
 use itertools::{Itertools, iproduct};
 
 use super::junit_file::JunitFile;
 use super::options::{self, SAVING, TypedOptions};
 use super::progress::Progress;
-use super::{Status, CommandError, conclude, print, write_report};
+use super::{CommandError, Status, conclude, print, write_report};
+use crate::commands::replay_line;
+use crate::engine::{ClaimRecord, FORMAT, Observer, Outcome, Run};
+use crate::games::claims::{Claim, Evidence, Options, Tested};
+use crate::games::{self, REGISTRY, Topic};
+use crate::problem::Request;
+use crate::report;
+use crate::text::quoted;
 
 #[derive(Args)]
 #[command(args = options::named(&["no-recorded case-dir seed jobs junit"]), after_help = "Example: counterplay verify euclid --report euclid.html")]
@@ -41,13 +40,13 @@ pub struct VerifyArguments {
     pictures: Option<PathBuf>,
 
     #[command(flatten)]
-options: TypedOptions,
+    options: TypedOptions,
 }
 
 pub fn run(arguments: &VerifyArguments, json: bool) -> Result<Status, CommandError> {
     let claims = select(arguments)?;
     let request = arguments.options.request()?;
-let folder = request.case_dir()?;
+    let folder = request.case_dir()?;
     let saved = games::all().map(|problem| {
         let inputs = folder.load(&problem.case_file()).map_err(CommandError::usage)?;
         Ok((problem.name, inputs.into_iter().flatten().flatten().collect()))
@@ -77,10 +76,17 @@ let folder = request.case_dir()?;
         .collect();
     let run = Run { format: FORMAT, outcome, seed: options.seed, checks, claims: records, answers };
     let printed = print(json, &run, |out| report::claims(out, &run));
-    conclude(&run, printed.and(JunitFile(request.junit).write(&run)).and(draw(arguments, &claims, &run)))
+    conclude(
+        &run,
+        printed.and(JunitFile(request.junit).write(&run)).and(draw(arguments, &claims, &run)),
+    )
 }
 
-fn draw(arguments: &VerifyArguments, claims: &[(&Topic, &Claim)], run: &Run) -> Result<(), CommandError> {
+fn draw(
+    arguments: &VerifyArguments,
+    claims: &[(&Topic, &Claim)],
+    run: &Run,
+) -> Result<(), CommandError> {
     if arguments.report.is_some() || arguments.pictures.is_some() {
         let topics = claims.iter().map(|(topic, _)| topic).unique_by(|topic| topic.source);
         let figures = topics.flat_map(|topic| topic.figures).map(|figure| figure()).collect_vec();
@@ -97,10 +103,13 @@ fn draw(arguments: &VerifyArguments, claims: &[(&Topic, &Claim)], run: &Run) -> 
     Ok(())
 }
 
-fn select(arguments: &VerifyArguments) -> Result<Vec<(&'static Topic, &'static Claim)>, CommandError> {
+fn select(
+    arguments: &VerifyArguments,
+) -> Result<Vec<(&'static Topic, &'static Claim)>, CommandError> {
     let problem = arguments.problem.as_deref().map(games::find).transpose()?;
-    let topics = problem.map_or(REGISTRY.to_vec(), |problem| vec![games::topic_of(problem)]).into_iter();
-let claims = topics.flat_map(|topic| {
+    let topics =
+        problem.map_or(REGISTRY.to_vec(), |problem| vec![games::topic_of(problem)]).into_iter();
+    let claims = topics.flat_map(|topic| {
         let long = topic.long_claims.iter().filter(|_| arguments.full || arguments.claim.is_some());
         topic.claims.iter().chain(long).map(move |claim| (topic, claim))
     });
@@ -115,17 +124,22 @@ let claims = topics.flat_map(|topic| {
 }
 
 fn attach_replay(claim: &Claim, tested: &mut Tested, request: &Request) {
-let Some(found) = &mut tested.claim.findings.counterexample else { return };
-let mut words = ["verify", "--claim", claim.id].map(String::from).to_vec();
-if let Evidence::Passes(asked) = &claim.evidence {
-let tolerance = (asked.tolerance)();
-words = ["check", asked.problem.name].map(String::from).to_vec();
-words.extend(tolerance.tie_window.iter().flat_map(|window| ["--tie-window".into(), window.to_string()]));
-words.extend(tolerance.ulps.iter().flat_map(|ulps| ["--ulps".into(), ulps.to_string()]));
-words.extend(["--candidate", asked.candidate, "--case", &found.case].map(String::from));
-} else if let Some(folder) = &request.case_dir {
-words.extend(["--case-dir".into(), folder.to_string_lossy().into()]);
-}
-found.replay = Some(replay_line::command(words));
-tested.check.iter_mut().for_each(|check| check.findings = tested.claim.findings.clone());
+    let Some(found) = &mut tested.claim.findings.counterexample else { return };
+    let mut words = ["verify", "--claim", claim.id].map(String::from).to_vec();
+    if let Evidence::Passes(asked) = &claim.evidence {
+        let tolerance = (asked.tolerance)();
+        words = ["check", asked.problem.name].map(String::from).to_vec();
+        words.extend(
+            tolerance
+                .tie_window
+                .iter()
+                .flat_map(|window| ["--tie-window".into(), window.to_string()]),
+        );
+        words.extend(tolerance.ulps.iter().flat_map(|ulps| ["--ulps".into(), ulps.to_string()]));
+        words.extend(["--candidate", asked.candidate, "--case", &found.case].map(String::from));
+    } else if let Some(folder) = &request.case_dir {
+        words.extend(["--case-dir".into(), folder.to_string_lossy().into()]);
+    }
+    found.replay = Some(replay_line::command(words));
+    tested.check.iter_mut().for_each(|check| check.findings = tested.claim.findings.clone());
 }

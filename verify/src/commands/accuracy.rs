@@ -37,9 +37,16 @@ pub struct Measured {
 /// `bound` is the largest error that is allowed, if there is one.
 pub fn status(all: &[&Measurement], bound: Option<Distance>) -> Status {
     let measured = all.iter().flat_map(|one| &one.measured).map(|one| &one.accuracy).collect_vec();
-    if measured.iter().flat_map(|accuracy| &accuracy.worst).any(|worst| bound.is_some_and(|most| worst.error > most)) {
+    if measured
+        .iter()
+        .flat_map(|accuracy| &accuracy.worst)
+        .any(|worst| bound.is_some_and(|most| worst.error > most))
+    {
         Status::Counterexample
-    } else if measured.is_empty() || measured.iter().any(|accuracy| accuracy.stopped.is_some()) || (bound.is_some() && measured.len() < all.len()) {
+    } else if measured.is_empty()
+        || measured.iter().any(|accuracy| accuracy.stopped.is_some())
+        || (bound.is_some() && measured.len() < all.len())
+    {
         Status::NoVerdict
     } else {
         Status::Held
@@ -47,64 +54,108 @@ pub fn status(all: &[&Measurement], bound: Option<Distance>) -> Status {
 }
 
 /// Measures each candidate and the program. With neither, the subject is the oracle's own formula.
-pub fn of_problem(request: &Request, observer: &dyn Observer) -> Result<Vec<Measurement>, CommandError> {
+pub fn of_problem(
+    request: &Request,
+    observer: &dyn Observer,
+) -> Result<Vec<Measurement>, CommandError> {
     let is_alone = request.candidates.is_empty() && request.command.is_empty();
     let own = request.statement.oracle.as_deref().filter(|_| is_alone);
     if is_alone && own.is_none() {
-        return Err(CommandError::usage("name the program to measure after --, or a formula with --candidate or --oracle"));
+        return Err(CommandError::usage(
+            "name the program to measure after --, or a formula with --candidate or --oracle",
+        ));
     }
     measure_all(request, own, None, observer)
 }
 
-fn measure_all(request: &Request, own: Option<&str>, example: Option<&str>, observer: &dyn Observer) -> Result<Vec<Measurement>, CommandError> {
+fn measure_all(
+    request: &Request,
+    own: Option<&str>,
+    example: Option<&str>,
+    observer: &dyn Observer,
+) -> Result<Vec<Measurement>, CommandError> {
     if request.statement.has_checker() || request.statement.generator.is_some() {
-        return Err(CommandError::usage("`accuracy` needs `input`, and `oracle` or `ref`, with no `checker`"));
+        return Err(CommandError::usage(
+            "`accuracy` needs `input`, and `oracle` or `ref`, with no `checker`",
+        ));
     }
-    let (mut request, Tolerance { ulps, ignore_case, .. }) = (request.clone(), request.statement.tolerance.clone());
-    request.statement.tolerance = Tolerance { only_measures: true, ignore_case, ..Tolerance::default() };
+    let (mut request, Tolerance { ulps, ignore_case, .. }) =
+        (request.clone(), request.statement.tolerance.clone());
+    request.statement.tolerance =
+        Tolerance { only_measures: true, ignore_case, ..Tolerance::default() };
     request.statement.build.no_sanitize = true;
     let formulas = own.into_iter().chain(request.candidates.iter().map(String::as_str)).map(Some);
     let subjects = formulas.chain((!request.command.is_empty()).then_some(None));
     let large = Distance::ulps(ulps.unwrap_or(USUAL_LARGE));
-    subjects.map(|subject| measure(Trial::new(&request, subject)?, large, example, observer)).collect()
+    subjects
+        .map(|subject| measure(Trial::new(&request, subject)?, large, example, observer))
+        .collect()
 }
 
-fn measure(mut trial: Trial, large: Distance, example: Option<&str>, observer: &dyn Observer) -> Result<Measurement, CommandError> {
+fn measure(
+    mut trial: Trial,
+    large: Distance,
+    example: Option<&str>,
+    observer: &dyn Observer,
+) -> Result<Measurement, CommandError> {
     if trial.check.runner.summary().unit != Some(Unit::Ulps) {
-        return Err(CommandError::usage("the answers of this problem are no floats; state your own with --input and --oracle"));
+        return Err(CommandError::usage(
+            "the answers of this problem are no floats; state your own with --input and --oracle",
+        ));
     }
     let ((saved, _), check) = (saved::load(&mut trial)?, &mut trial.check);
     check.recorded.extend(example.and_then(|text| check.domain.read(text).ok()));
     check.recorded.extend(saved.into_iter().flat_map(|input| input.cases));
     observer.label(&quoted(&check.subject));
     let accuracy = check.accuracy(&trial.request.plan(), large, observer);
-    let accuracy = accuracy.map_err(|too_large| CommandError::usage(format!("{too_large}, which is too many for --exhaustive")))?;
+    let accuracy = accuracy.map_err(|too_large| {
+        CommandError::usage(format!("{too_large}, which is too many for --exhaustive"))
+    })?;
     trial.ensure_sound(false)?;
-    let blames = [&accuracy.worst, &accuracy.worst_finite].map(|worst| trial.formula.as_ref()?.blame(&worst.as_ref()?.case));
-    Ok(Measurement { name: trial.check.subject, measured: Ok(Measured { domain: trial.check.domain, accuracy, blames, large }) })
+    let blames = [&accuracy.worst, &accuracy.worst_finite]
+        .map(|worst| trial.formula.as_ref()?.blame(&worst.as_ref()?.case));
+    Ok(Measurement {
+        name: trial.check.subject,
+        measured: Ok(Measured { domain: trial.check.domain, accuracy, blames, large }),
+    })
 }
 
 /// The measurements for each core with one of these names, or with none for every core.
-pub fn of_fpcores(mut request: Request, path: &Path, names: &[String], observer: &dyn Observer) -> Result<Vec<Vec<Measurement>>, CommandError> {
-    let mut cores = fpcore::read(&text_file::read(path)?).map_err(|error| CommandError::in_file(path, error))?;
+pub fn of_fpcores(
+    mut request: Request,
+    path: &Path,
+    names: &[String],
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<Measurement>>, CommandError> {
+    let mut cores = fpcore::read(&text_file::read(path)?)
+        .map_err(|error| CommandError::in_file(path, error))?;
     if let Some(name) = names.iter().find(|name| !cores.iter().any(|core| core.name == **name)) {
         let known = cores.iter().map(|core| quoted(&core.name)).join(", ");
-        return Err(CommandError::in_file(path, format!("no FPCore is named {}; it has {known}", quoted(name))));
+        return Err(CommandError::in_file(
+            path,
+            format!("no FPCore is named {}; it has {known}", quoted(name)),
+        ));
     }
     cores.retain(|core| names.is_empty() || names.contains(&core.name));
     let has_own = request.first_among("input candidate").is_some() || !request.command.is_empty();
     if cores.is_empty() {
         return Err(CommandError::in_file(path, "it has no FPCore"));
     } else if request.first_among("oracle ref").is_some() || (has_own && cores.len() > 1) {
-        return Err(CommandError::usage("an FPCore is its own oracle, and --input, --candidate or a program needs --name to pick one"));
+        return Err(CommandError::usage(
+            "an FPCore is its own oracle, and --input, --candidate or a program needs --name to pick one",
+        ));
     } else if cores.len() > 1 && request.time.is_none() {
         request.time = request.plan().time.map(|_| TIME_FOR_A_CORE);
     }
     let each = cores.into_iter().map(|Core { name, translation }| {
-        let measured = translation.map_err(CommandError::usage).and_then(|core| of_core(request.clone(), core, observer));
+        let measured = translation
+            .map_err(CommandError::usage)
+            .and_then(|core| of_core(request.clone(), core, observer));
         match measured {
             Err(error) if has_own => Err(error),
-            Err(CommandError { message, .. }) => Ok(vec![Measurement { name, measured: Err(message) }]),
+            Err(CommandError { message, .. }) => {
+                Ok(vec![Measurement { name, measured: Err(message) }])
+            }
             Ok(mut all) => {
                 all[0].name = name;
                 Ok(all)
@@ -114,12 +165,17 @@ pub fn of_fpcores(mut request: Request, path: &Path, names: &[String], observer:
     each.collect()
 }
 
-fn of_core(mut request: Request, core: Translation, observer: &dyn Observer) -> Result<Vec<Measurement>, CommandError> {
+fn of_core(
+    mut request: Request,
+    core: Translation,
+    observer: &dyn Observer,
+) -> Result<Vec<Measurement>, CommandError> {
     if observer.is_interrupted() {
         return Err(CommandError::usage("interrupted"));
     }
     let domain = core.input.parse::<Domain>().map_err(|error| CommandError::usage(error.cause))?;
-    let narrowed = request.statement.input.as_ref().map(|spec| domain.replacing(spec, None)).transpose();
+    let narrowed =
+        request.statement.input.as_ref().map(|spec| domain.replacing(spec, None)).transpose();
     let narrowed = narrowed.map_err(|error| CommandError::usage(error).at("--input"))?;
     request.statement.input = Some(narrowed.map_or(core.input, |domain| domain.to_string()));
     request.statement.oracle = Some(core.oracle);

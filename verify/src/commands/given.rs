@@ -1,13 +1,12 @@
 //! The input of `--case` or `--stdin`, and the cases in a whole input.
 
 use super::Trial;
-use crate::problem::{CommandError, text_file};
 use crate::domain::words;
 use crate::engine::GivenInput;
 use crate::judge::Framing;
 use crate::problem::text_file::read_text;
+use crate::problem::{CommandError, text_file};
 use crate::text::quoted;
-
 
 /// `None` if the check is a search.
 pub fn input(trial: &Trial) -> Result<Option<GivenInput>, CommandError> {
@@ -50,7 +49,7 @@ pub fn whole_input(mut bytes: Vec<u8>, trial: &Trial) -> Result<GivenInput, Stri
     }
     let text = String::from_utf8_lossy(&bytes).into_owned();
     let (cases, misspelt) = framing.read(&check.domain, &text)?;
-if trial.stated.programs.is_empty() {
+    if trial.stated.programs.is_empty() {
         return Ok(cases.into());
     }
     let unusual = text.split_ascii_whitespace().find(|word| !word.is_ascii());

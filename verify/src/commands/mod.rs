@@ -12,9 +12,10 @@ mod saved;
 pub mod solve;
 mod trial;
 
+use trial::Trial;
+
 use crate::engine::Run;
 use crate::problem::CommandError;
-use trial::Trial;
 
 /// A run, and whether its counterexamples could be saved. A failure to save must not cost the user
 /// the report.

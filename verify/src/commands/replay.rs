@@ -20,11 +20,19 @@ const ARTIFACT_PREFIXES: [&str; 6] =
     ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
 
 /// With no subject named, it judges each solution of a built-in problem.
-pub fn run(mut request: Request, files: &[PathBuf], are_bytes: bool, observer: &dyn Observer) -> Result<SavedRun, CommandError> {
+pub fn run(
+    mut request: Request,
+    files: &[PathBuf],
+    are_bytes: bool,
+    observer: &dyn Observer,
+) -> Result<SavedRun, CommandError> {
     let statement = &mut request.statement;
     let (usual, framing) = (statement.declared_domain()?, statement.settings().framing);
     let limits = statement.builtin.map_or(usual.clone(), Builtin::limits);
-    let read = |path: &PathBuf| read(path, are_bytes, [&usual, &limits], &framing).map_err(|cause| CommandError::in_file(path, cause));
+    let read = |path: &PathBuf| {
+        read(path, are_bytes, [&usual, &limits], &framing)
+            .map_err(|cause| CommandError::in_file(path, cause))
+    };
     let lines: Vec<_> = files.iter().map(read).flatten_ok().try_collect()?;
     // Shrinking stays in the problem's usual domain, unless a file has already left it.
     if lines.iter().flatten().any(|case| !usual.contains(case)) {
@@ -32,10 +40,16 @@ pub fn run(mut request: Request, files: &[PathBuf], are_bytes: bool, observer: &
     }
     let builtin = request.statement.builtin.iter().flat_map(|builtin| builtin.candidates());
     let subjects = match (&request.candidates[..], request.command.is_empty()) {
-        ([], true) if request.statement.builtin.is_some() => builtin.map(|candidate| Some(candidate.name)).collect(),
+        ([], true) if request.statement.builtin.is_some() => {
+            builtin.map(|candidate| Some(candidate.name)).collect()
+        }
         ([], false) => vec![None],
         (named @ [_, ..], true) => named.iter().map(|name| Some(&**name)).collect(),
-        _ => return Err(CommandError::usage("name the program to judge after --, or else solutions or formulas with --candidate")),
+        _ => {
+            return Err(CommandError::usage(
+                "name the program to judge after --, or else solutions or formulas with --candidate",
+            ));
+        }
     };
     let names = files.iter().map(|path| path.file_name().unwrap_or_default().display());
     let origin = format!("replayed from {}", names.take(3).join(", "));
@@ -44,37 +58,65 @@ pub fn run(mut request: Request, files: &[PathBuf], are_bytes: bool, observer: &
         let mut trial = Trial::new(&request, subject)?;
         let record = replay(&mut trial, &lines, observer)?;
         let is_unasked = subject.is_some() && request.candidates.is_empty();
-        judged.extend((record.findings.cases > 0 || lines.is_empty() || !is_unasked).then_some((trial, record)));
+        judged.extend(
+            (record.findings.cases > 0 || lines.is_empty() || !is_unasked)
+                .then_some((trial, record)),
+        );
     }
     judged.sort_by_key(|(_, record)| std::cmp::Reverse(record.outcome));
-    let saved = judged.iter_mut().try_for_each(|(trial, record)| saved::save(trial, record, &origin));
-    Ok((Run::of_checks(request.seed(), judged.into_iter().map(|(_, record)| record).collect()), saved))
+    let saved =
+        judged.iter_mut().try_for_each(|(trial, record)| saved::save(trial, record, &origin));
+    Ok((
+        Run::of_checks(request.seed(), judged.into_iter().map(|(_, record)| record).collect()),
+        saved,
+    ))
 }
 
-fn replay(trial: &mut Trial, lines: &[Vec<Case>], observer: &dyn Observer) -> Result<CheckRecord, CommandError> {
+fn replay(
+    trial: &mut Trial,
+    lines: &[Vec<Case>],
+    observer: &dyn Observer,
+) -> Result<CheckRecord, CommandError> {
     let check = &trial.check;
     let fits = |case: &&Case| check.domain.contains(case) && check.runner.admits(case);
-    let fitting = lines.iter().map(|line| line.iter().filter(fits).cloned().collect()).collect_vec();
+    let fitting =
+        lines.iter().map(|line| line.iter().filter(fits).cloned().collect()).collect_vec();
     let plan = Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE };
     let mut record = check.replay_lines(&fitting, &plan, observer);
     let left_out = lines.iter().flatten().filter(|case| !fits(case)).count() as u64;
-    let reason = check.narrowed.as_deref().unwrap_or("no program is sent what ends the input or has no agreed answer");
-    record.findings.notes.extend((left_out > 0).then(|| format!("{} left out, as {reason}", counted(left_out, "case"))));
+    let reason = check
+        .narrowed
+        .as_deref()
+        .unwrap_or("no program is sent what ends the input or has no agreed answer");
+    record.findings.notes.extend(
+        (left_out > 0).then(|| format!("{} left out, as {reason}", counted(left_out, "case"))),
+    );
     trial.finish(&mut record).map(|()| record)
 }
 
 /// The cases on each line. Bytes stand for cases of `usual`, and text may have any within `limits`.
 /// The content has no say in which a file is, or a damaged case file would pass as another case.
-fn read(path: &Path, are_bytes: bool, [usual, limits]: [&Domain; 2], framing: &Framing) -> Result<Vec<Vec<Case>>, Box<dyn Error>> {
+fn read(
+    path: &Path,
+    are_bytes: bool,
+    [usual, limits]: [&Domain; 2],
+    framing: &Framing,
+) -> Result<Vec<Vec<Case>>, Box<dyn Error>> {
     let file = File::open(path)?;
     if are_bytes || is_named_by_libfuzzer(path) {
-        return Ok(Vec::from_iter(bytes::decode(usual, &read_bounded(file)?).map(|case| vec![case])));
+        return Ok(Vec::from_iter(
+            bytes::decode(usual, &read_bounded(file)?).map(|case| vec![case]),
+        ));
     }
     let text = read_text(file)?;
     let text = String::from_utf8_lossy(&text);
-    let mut lines = text.lines().map(|line| if framing.is_terminator(&words(line).collect_vec()) { "" } else { line });
-    recorded::parse_lines(&lines.join("\n"), limits)
-        .map_err(|error| format!("{error} (a fuzz artifact needs --bytes, and a whole input is for `check --stdin`)").into())
+    let mut lines = text
+        .lines()
+        .map(|line| if framing.is_terminator(&words(line).collect_vec()) { "" } else { line });
+    recorded::parse_lines(&lines.join("\n"), limits).map_err(|error| {
+        format!("{error} (a fuzz artifact needs --bytes, and a whole input is for `check --stdin`)")
+            .into()
+    })
 }
 
 /// A corpus file is named by its SHA-1 alone.

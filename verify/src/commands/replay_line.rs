@@ -28,17 +28,22 @@ fn check_command(trial: &Trial, is_wanted: impl Fn(&Setting) -> bool, more: &[&s
     let mut words = vec![OsString::from("check")];
     words.extend(statement.builtin.map(|builtin| builtin.name.into()));
     words.extend(statement.file.as_ref().map(|file| file.path.clone().into()));
-    let typed = request.settings.iter().filter(|setting| !setting.is_from_file && is_wanted(setting));
+    let typed =
+        request.settings.iter().filter(|setting| !setting.is_from_file && is_wanted(setting));
     words.extend(typed.flat_map(Setting::words));
     let candidate = trial.program.is_none().then_some(["--candidate", &trial.check.subject]);
     words.extend(candidate.iter().flatten().chain(more).map(Into::into));
-    words.extend(trial.program.iter().flat_map(|_| ["--".into()].into_iter().chain(request.command.clone())));
+    words.extend(
+        trial.program.iter().flat_map(|_| ["--".into()].into_iter().chain(request.command.clone())),
+    );
     command(words)
 }
 
 pub fn of_whole_check(trial: &Trial) -> String {
     // A package gives its options again, and they mean more there.
-    let is_from_package = |setting: &Setting| trial.request.statement.tolerates_counts && setting.key.is_among("relative absolute");
+    let is_from_package = |setting: &Setting| {
+        trial.request.statement.tolerates_counts && setting.key.is_among("relative absolute")
+    };
     check_command(trial, |setting| setting.key.states_problem && !is_from_package(setting), &[])
 }
 
@@ -46,23 +51,37 @@ pub fn of_whole_check(trial: &Trial) -> String {
 pub fn attach(record: &mut CheckRecord, trial: &Trial) {
     let Findings { counterexample, shard, notes, .. } = &mut record.findings;
     let elsewhere = shard.as_mut().and_then(|shard| shard.elsewhere.as_mut());
-    let Some(found) = counterexample.as_mut().or(elsewhere).filter(|found| found.replay.is_none()) else { return };
+    let Some(found) = counterexample.as_mut().or(elsewhere).filter(|found| found.replay.is_none())
+    else {
+        return;
+    };
     let is_builtin = trial.request.statement.builtin.is_some();
-    let is_short = trial.is_declared() && found.verbatim.is_none() && found.case.len() <= LONGEST_CASE;
+    let is_short =
+        trial.is_declared() && found.verbatim.is_none() && found.case.len() <= LONGEST_CASE;
     // The input of a built-in solution is long only as its doubles are written out in full.
-    let is_cut = !fits_a_screen(&found.input) && !(is_builtin && is_short && trial.program.is_none());
-    let own_file = trial.request.stdin.clone().filter(|path| path != "-" && path.is_file() && path.to_str().is_some() && found.verbatim.is_some());
-    let file = (is_cut || !(is_short || found.bytes().len() <= LONGEST_CASE)).then(|| own_file.map_or_else(|| keep(found.bytes()), Ok));
+    let is_cut =
+        !fits_a_screen(&found.input) && !(is_builtin && is_short && trial.program.is_none());
+    let own_file = trial.request.stdin.clone().filter(|path| {
+        path != "-" && path.is_file() && path.to_str().is_some() && found.verbatim.is_some()
+    });
+    let file = (is_cut || !(is_short || found.bytes().len() <= LONGEST_CASE))
+        .then(|| own_file.map_or_else(|| keep(found.bytes()), Ok));
     let file = match file.transpose() {
         Ok(path) => path.map(|path| path.to_string_lossy().into_owned()),
-        Err(error) => return notes.push(format!("the input could not be put in a file ({error}); --json has all of it")),
+        Err(error) => {
+            return notes.push(format!(
+                "the input could not be put in a file ({error}); --json has all of it"
+            ));
+        }
     };
     let (feed, given) = match &file {
         _ if is_short => (String::new(), ["--case", &found.case]),
         Some(path) => (String::new(), ["--stdin", path]),
         None => (format!("{} | ", shell::printf(found.bytes())), ["--stdin", "-"]),
     };
-    let is_wanted = |Setting { key, .. }: &Setting| key.states_problem && !key.is_among(FOR_FINDING) && !(is_builtin && key.name == "input");
+    let is_wanted = |Setting { key, .. }: &Setting| {
+        key.states_problem && !key.is_among(FOR_FINDING) && !(is_builtin && key.name == "input")
+    };
     found.replay = Some(feed + &check_command(trial, is_wanted, &given));
     found.input_file = file.filter(|_| is_cut);
 }

@@ -14,7 +14,12 @@ const SHORT: [i128; 3] = [5, 100, 4_000_000];
 const SPARE_DRAWS: u64 = 20;
 const MAX_CASES: u64 = 10_000;
 
-pub fn cases(domain: &Domain, count: u64, are_large: bool, seed: u64) -> Result<impl Iterator<Item = String>, CommandError> {
+pub fn cases(
+    domain: &Domain,
+    count: u64,
+    are_large: bool,
+    seed: u64,
+) -> Result<impl Iterator<Item = String>, CommandError> {
     if !(1..=MAX_CASES).contains(&count) {
         return Err(CommandError::usage(format!("--count must be from 1 to {MAX_CASES}")));
     }
@@ -35,7 +40,11 @@ pub fn cases(domain: &Domain, count: u64, are_large: bool, seed: u64) -> Result<
         text + "\n"
     });
     let mut texts = texts.peekable();
-    let cause = if domain.has_conditions() { rarity::TOO_RARE } else { "the fields leave each other no room, so no case was made" };
+    let cause = if domain.has_conditions() {
+        rarity::TOO_RARE
+    } else {
+        "the fields leave each other no room, so no case was made"
+    };
     match texts.peek() {
         Some(_) => Ok(texts),
         None => Err(CommandError::no_verdict(domain.doubt().map_or(cause, String::as_str))),

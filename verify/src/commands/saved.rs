@@ -1,26 +1,27 @@
 //! The saved inputs of a check: loading them, and adding its counterexample.
 
 use itertools::Itertools;
+
 use super::{Trial, given};
-use crate::problem::CommandError;
 use crate::domain::{Case, words};
 use crate::engine::{CheckRecord, GivenInput};
+use crate::problem::CommandError;
 use crate::problem::case_dir::{FileError, saved_note};
-
-
 
 /// The inputs that can be read as this problem's, and how many cannot. Under `--no-recorded` there
 /// are none, and the problem's own cases are dropped too.
 pub fn load(trial: &mut Trial) -> Result<(Vec<GivenInput>, u64), CommandError> {
-if trial.request.no_recorded {
-trial.check.recorded.clear();
-return Ok((Vec::new(), 0));
-}
-let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
-let load = || -> Result<_, FileError> {
+    if trial.request.no_recorded {
+        trial.check.recorded.clear();
+        return Ok((Vec::new(), 0));
+    }
+    let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
+    let load = || -> Result<_, FileError> {
         let mut all: Vec<Option<GivenInput>> = Vec::new();
         if let Some(case_file) = &trial.stated.problem.case_file {
-            all.extend(folder.load(case_file)?.into_iter().map(|cases| cases.map(GivenInput::from)));
+            all.extend(
+                folder.load(case_file)?.into_iter().map(|cases| cases.map(GivenInput::from)),
+            );
         }
         if statement.builtin.is_none() && statement.file.is_none() {
             all.extend(
@@ -32,10 +33,7 @@ let load = || -> Result<_, FileError> {
         }
         for (bytes, is_own) in folder.inputs(&trial.stated.inputs_names)? {
             // Another problem's input counts only as far as the declaration vouches for it.
-            match given::whole_input(bytes, trial)
-                .ok()
-                .filter(|_| is_own || trial.is_declared())
-            {
+            match given::whole_input(bytes, trial).ok().filter(|_| is_own || trial.is_declared()) {
                 Some(input) if is_own || has_declared_lines(&input, trial) => all.push(Some(input)),
                 Some(input) => all.extend([None, Some(input.cases.into())]),
                 None => all.push(None),
@@ -51,16 +49,22 @@ let load = || -> Result<_, FileError> {
 /// Saves the counterexample, if that is asked for. An input is kept whole where no line of cases
 /// would make the same bytes.
 pub fn save(trial: &Trial, record: &mut CheckRecord, origin: &str) -> Result<(), CommandError> {
-if !trial.request.save { return Ok(()); }
-let not_saved = |error| CommandError::usage(error).at("the case was not saved");
-let folder = trial.request.case_dir()?;
-if let Some(case_file) = &trial.stated.problem.case_file {
-folder.save_failure(case_file, record, origin).map_err(not_saved)?;
-}
-let Some(found) = &record.findings.counterexample else { return Ok(()) };
+    if !trial.request.save {
+        return Ok(());
+    }
+    let not_saved = |error| CommandError::usage(error).at("the case was not saved");
+    let folder = trial.request.case_dir()?;
+    if let Some(case_file) = &trial.stated.problem.case_file {
+        folder.save_failure(case_file, record, origin).map_err(not_saved)?;
+    }
+    let Some(found) = &record.findings.counterexample else { return Ok(()) };
     let input = found.bytes();
-    let cases =
-        trial.stated.problem.case_file.as_ref().and_then(|file| file.limits.read_sequence(&found.case).ok());
+    let cases = trial
+        .stated
+        .problem
+        .case_file
+        .as_ref()
+        .and_then(|file| file.limits.read_sequence(&found.case).ok());
     if cases.is_some_and(|cases| {
         found.verbatim.is_none() || written_out(&cases, trial).as_bytes() == input
     }) {

@@ -8,7 +8,7 @@ use crate::domain::{Decimal, words};
 use crate::engine::RunOptions;
 use crate::judge::compare::Exactly;
 use crate::judge::{Equations, Solution};
-use crate::lang::{Limit, Evaluated, Stop};
+use crate::lang::{Evaluated, Limit, Stop};
 use crate::problem::line::Method;
 use crate::problem::{Builtin, CommandError, Request, StatedProblem, text_file};
 use crate::text::printable;
@@ -31,7 +31,12 @@ pub trait AnswerSink {
 type Solved = io::Result<Result<(), CommandError>>;
 
 /// `method` is not that of a candidate, as the request names those.
-pub fn run(request: &Request, path: &Path, method: Method, sink: &mut impl AnswerSink) -> Result<Solved, CommandError> {
+pub fn run(
+    request: &Request,
+    path: &Path,
+    method: Method,
+    sink: &mut impl AnswerSink,
+) -> Result<Solved, CommandError> {
     let Some(builtin) = request.statement.builtin else {
         if method == Method::Explained || !request.candidates.is_empty() {
             return Err(CommandError::usage("--explain and --candidate are for built-in problems"));
@@ -39,20 +44,35 @@ pub fn run(request: &Request, path: &Path, method: Method, sink: &mut impl Answe
         return own_cases(request, path, method, sink);
     };
     if let Some(setting) = request.settings.iter().find(|setting| setting.key.states_problem) {
-        return Err(CommandError::usage(format!("`solve` takes no --{} for a built-in problem", setting.key.name)));
+        return Err(CommandError::usage(format!(
+            "`solve` takes no --{} for a built-in problem",
+            setting.key.name
+        )));
     }
     let method = match (&request.candidates[..], method) {
-        ([], Method::Explained) if !builtin.solver().explains() => return Err(CommandError::usage("--explain is for Euclid's game")),
+        ([], Method::Explained) if !builtin.solver().explains() => {
+            return Err(CommandError::usage("--explain is for Euclid's game"));
+        }
         ([], method) => method,
         ([name], Method::Rounded) => Method::Candidate(builtin.candidate(name)?.0),
-        _ => return Err(CommandError::usage("--candidate cannot be used with another, or with --exact or --explain")),
+        _ => {
+            return Err(CommandError::usage(
+                "--candidate cannot be used with another, or with --exact or --explain",
+            ));
+        }
     };
-    let input = text_file::open(path).map_err(|error| CommandError::usage(format!("cannot open {path:?}: {error}")))?;
+    let input = text_file::open(path)
+        .map_err(|error| CommandError::usage(format!("cannot open {path:?}: {error}")))?;
     Ok(builtin_lines(builtin, Lines::new(text_file::decoded(input)), method, sink))
 }
 
 /// A built-in problem has one case on each line, and answers beyond any domain that can be declared.
-fn builtin_lines(builtin: &Builtin, mut input: Lines<impl Read>, method: Method, sink: &mut impl AnswerSink) -> Solved {
+fn builtin_lines(
+    builtin: &Builtin,
+    mut input: Lines<impl Read>,
+    method: Method,
+    sink: &mut impl AnswerSink,
+) -> Solved {
     let (framing, solver, mut plain) = (builtin.framing(), builtin.solver(), Vec::new());
     sink.begin(builtin.name)?;
     for line in 1.. {
@@ -82,7 +102,12 @@ fn builtin_lines(builtin: &Builtin, mut input: Lines<impl Read>, method: Method,
     Ok(Ok(()))
 }
 
-fn own_cases(request: &Request, path: &Path, method: Method, sink: &mut impl AnswerSink) -> Result<Solved, CommandError> {
+fn own_cases(
+    request: &Request,
+    path: &Path,
+    method: Method,
+    sink: &mut impl AnswerSink,
+) -> Result<Solved, CommandError> {
     let stated = StatedProblem::with_answers(&request.statement)?;
     if method == Method::Fraction && stated.equations.is_none() {
         return Err(CommandError::usage("--exact needs a problem with an `oracle`"));
@@ -93,7 +118,10 @@ fn own_cases(request: &Request, path: &Path, method: Method, sink: &mut impl Ans
         sink.begin(&stated.problem.name)?;
         for (nth, case) in cases.iter().enumerate() {
             match answer(&stated, case, method) {
-                Ok(text) => sink.answer(nth as u64 + 1, printable(&stated.protocol.swap_number(text.as_bytes(), nth)).as_bytes())?,
+                Ok(text) => sink.answer(
+                    nth as u64 + 1,
+                    printable(&stated.protocol.swap_number(text.as_bytes(), nth)).as_bytes(),
+                )?,
                 Err(error) => return Ok(Err(error.at(format!("case {}", nth + 1)))),
             }
         }
@@ -102,26 +130,45 @@ fn own_cases(request: &Request, path: &Path, method: Method, sink: &mut impl Ans
     Ok(answer_all())
 }
 
-fn answer(stated: &StatedProblem, case: &[Decimal], method: Method) -> Result<String, CommandError> {
+fn answer(
+    stated: &StatedProblem,
+    case: &[Decimal],
+    method: Method,
+) -> Result<String, CommandError> {
     if method == Method::Fraction {
         return ask(stated, case, Exactly::fractions, NO_FRACTION);
     }
     match stated.problem.answer(case).map_err(|halt| stated.error(halt))? {
         Ok(answer) => Ok(answer.text),
         // No precision answers this question, so asking it shows what ends the search for digits.
-        Err(_) => ask(stated, case, |right| right.settle(|_, _| Err(Stop::Undecided)), &format!("its digits are unknown, as {}", Limit::Precision)),
+        Err(_) => ask(
+            stated,
+            case,
+            |right| right.settle(|_, _| Err(Stop::Undecided)),
+            &format!("its digits are unknown, as {}", Limit::Precision),
+        ),
     }
 }
 
 /// What `question` makes of the equations' answer, or the reason that there is none. `undecided` is
 /// the reason if no precision is enough.
-fn ask(stated: &StatedProblem, case: &[Decimal], question: fn(&Solution) -> Evaluated<String>, undecided: &str) -> Result<String, CommandError> {
-    let options = RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
-    let ask = |equations: &Equations| equations.solution(case, &options).and_then(|right| question(&right));
+fn ask(
+    stated: &StatedProblem,
+    case: &[Decimal],
+    question: fn(&Solution) -> Evaluated<String>,
+    undecided: &str,
+) -> Result<String, CommandError> {
+    let options =
+        RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
+    let ask = |equations: &Equations| {
+        equations.solution(case, &options).and_then(|right| question(&right))
+    };
     match stated.equations.as_ref().map(|equations| (ask(equations), equations)) {
         Some((Ok(answer), _)) => return Ok(answer),
         None | Some((Err(Stop::Undecided), _)) => {}
-        Some((Err(stop), equations)) => drop(equations.account(stop, case).map_err(|halt| stated.error(halt))?),
+        Some((Err(stop), equations)) => {
+            drop(equations.account(stop, case).map_err(|halt| stated.error(halt))?)
+        }
     }
     let notes = stated.problem.judge.summary().notes.join("; ");
     Err(CommandError::no_verdict(if notes.is_empty() { undecided } else { &notes }))

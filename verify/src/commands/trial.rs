@@ -33,21 +33,26 @@ impl<'a> Trial<'a> {
     fn of_program(request: &'a Request) -> Result<Self, CommandError> {
         let (statement, domain) = (&request.statement, request.statement.domain()?);
         if domain.is_none() && request.first_among("gen stdin tests").is_none() {
-            return Err(CommandError::usage("name a problem, or say what the inputs of your own are, with --input or --gen"));
+            return Err(CommandError::usage(
+                "name a problem, or say what the inputs of your own are, with --input or --gen",
+            ));
         }
         let (program, stated) = std::thread::scope(|scope| {
-            let program = scope.spawn(|| source::subject(request.command.clone(), &statement.build_options()));
+            let program = scope
+                .spawn(|| source::subject(request.command.clone(), &statement.build_options()));
             let stated = StatedProblem::new(statement, domain, None);
             (program.join().unwrap_or_else(|panic| resume_unwind(panic)), stated)
         });
         let (program, mut stated) = (Arc::new(program.map_err(CommandError::usage)?), stated?);
         stated.programs.insert(0, program.clone());
         let StatedProblem { problem, protocol, generator, validator, .. } = &stated;
-        let runner = ProgramRunner::new(program.clone(), protocol.clone(), problem.judge.clone(), true);
+        let runner =
+            ProgramRunner::new(program.clone(), protocol.clone(), problem.judge.clone(), true);
         let mut check = problem.check(&program.to_string(), Box::new(runner));
         if problem.case_file.is_none() {
             let (protocol, generator) = (protocol.clone(), generator.clone().unwrap_or_default());
-            check.search = Box::new(SeedSearch { protocol, generator, validator: validator.clone() });
+            check.search =
+                Box::new(SeedSearch { protocol, generator, validator: validator.clone() });
         }
         Ok(Self { request, stated, check, program: Some(program), formula: None })
     }
@@ -55,17 +60,23 @@ impl<'a> Trial<'a> {
     /// For a built-in problem the candidate is a name, and otherwise a formula.
     fn of_candidate(request: &'a Request, candidate: &str) -> Result<Self, CommandError> {
         let statement = &request.statement;
-        let domain = statement.domain()?.ok_or(CommandError::usage("a formula needs --input, whose fields are its variables"))?;
+        let domain = statement.domain()?.ok_or(CommandError::usage(
+            "a formula needs --input, whose fields are its variables",
+        ))?;
         if let Some(builtin) = statement.builtin {
             if let Some(option) = request.first_among("framing timeout memory batch ignore-case") {
-                return Err(CommandError::usage(format!("--{option} is for a program, and cannot be used with --candidate")));
+                return Err(CommandError::usage(format!(
+                    "--{option} is for a program, and cannot be used with --candidate"
+                )));
             }
-            let check = builtin.check(candidate, statement.input.as_deref(), &statement.tolerance)?;
+            let check =
+                builtin.check(candidate, statement.input.as_deref(), &statement.tolerance)?;
             let stated = StatedProblem::new(statement, Some(domain), None)?;
             return Ok(Self { request, stated, check, program: None, formula: None });
         }
         let formula = Formula::new(candidate, &domain, &statement.tolerance);
-        let formula = Arc::new(formula.map_err(|error| CommandError::usage(error).at("--candidate"))?);
+        let formula =
+            Arc::new(formula.map_err(|error| CommandError::usage(error).at("--candidate"))?);
         let stated = StatedProblem::new(statement, Some(domain), Some(&formula))?;
         let mut check = stated.problem.check_function(candidate.trim(), formula.clone());
         if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
@@ -73,7 +84,8 @@ impl<'a> Trial<'a> {
             && stated.programs.is_empty()
         {
             let formula = formula.clone();
-            check.hints.row_filter = equations.float_filter(ulps, Arc::new(move |values| formula.map(values)));
+            check.hints.row_filter =
+                equations.float_filter(ulps, Arc::new(move |values| formula.map(values)));
         }
         Ok(Self { request, stated, check, program: None, formula: Some(formula) })
     }
@@ -93,7 +105,9 @@ impl<'a> Trial<'a> {
         if let Some(found) = &record.findings.counterexample {
             self.validate(|validator| validator.vouch(found.bytes(), &RunOptions::default()))?;
             let case = self.check.domain.read(&found.case).ok();
-            self.stated.notes.extend(self.formula.iter().zip(case).filter_map(|(formula, case)| formula.blame(&case)));
+            self.stated.notes.extend(
+                self.formula.iter().zip(case).filter_map(|(formula, case)| formula.blame(&case)),
+            );
         }
         record.findings.notes.append(&mut self.stated.notes);
         super::replay_line::attach(record, self);
@@ -101,9 +115,16 @@ impl<'a> Trial<'a> {
     }
 
     /// An input that the validator rejects is bad input. If it breaks down itself, there is no verdict.
-    pub fn validate(&self, ask: impl FnOnce(&Validator) -> Result<(), Halt>) -> Result<(), CommandError> {
+    pub fn validate(
+        &self,
+        ask: impl FnOnce(&Validator) -> Result<(), Halt>,
+    ) -> Result<(), CommandError> {
         self.stated.validator.as_deref().map_or(Ok(()), ask).map_err(|halt| match halt {
-            Halt::Failed(error) if matches!(error.downcast_ref(), Some(ValidatorError::Rejects { .. })) => CommandError::usage(error),
+            Halt::Failed(error)
+                if matches!(error.downcast_ref(), Some(ValidatorError::Rejects { .. })) =>
+            {
+                CommandError::usage(error)
+            }
             halt => self.stated.error(halt),
         })
     }
@@ -116,7 +137,9 @@ impl<'a> Trial<'a> {
         }
         match equations.as_ref().and_then(Equations::refusal) {
             // A counterexample rests only on the cases that the equations did answer.
-            Some(refusal) if has_counterexample => notes.push(format!("the equations have a fault: {refusal}")),
+            Some(refusal) if has_counterexample => {
+                notes.push(format!("the equations have a fault: {refusal}"))
+            }
             Some(refusal) => return Err(CommandError::usage(refusal)),
             None => {}
         }
@@ -127,6 +150,7 @@ impl<'a> Trial<'a> {
     pub fn build(&self) -> Option<String> {
         let mut hasher = crc32fast::Hasher::new();
         self.stated.programs.iter().for_each(|program| program.hash_files(&mut hasher));
-        (self.program.is_some() || self.formula.is_some()).then(|| format!("{:08x}", hasher.finalize()))
+        (self.program.is_some() || self.formula.is_some())
+            .then(|| format!("{:08x}", hasher.finalize()))
     }
 }

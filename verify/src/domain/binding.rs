@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::domain::{self, Decimal, Domain, Grid, Item, Level};
-use crate::lang::{Arithmetic, Evaluated, Value, InputVariable};
+use crate::lang::{Arithmetic, Evaluated, InputVariable, Value};
 
 type Number<'a> = dyn FnMut(Grid, Decimal) -> Evaluated<Value> + 'a;
 
-pub fn variable(own: &domain::InputVariable) -> InputVariable<'_> {
+pub fn variable(own: &domain::Variable) -> InputVariable<'_> {
     let grid = own.extent.grid;
     InputVariable {
         name: &own.name,
@@ -35,7 +35,7 @@ pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Evalu
 /// with. A field of an alternative that was not chosen is 0, or empty.
 #[inline]
 pub fn value(
-    variable: &domain::InputVariable,
+    variable: &domain::Variable,
     item: &Item,
     case: &[Decimal],
     number: &mut Number,

@@ -7,8 +7,7 @@ use std::hash::{Hash, Hasher};
 use counterplay_core::exact::ulps::Width;
 use rug::{Integer, Rational};
 
-use crate::lang::power_of_ten;
-use crate::lang::Numeral;
+use crate::lang::{Numeral, power_of_ten};
 
 /// The most decimals that a field can declare.
 pub const MAX_PLACES: u32 = 18;
@@ -36,100 +35,103 @@ enum Encoding {
 }
 
 impl Decimal {
-/// `units` / 10^`places`.
-pub const fn new(units: i128, places: u32) -> Self {
-    Self { units, form: Encoding::Scaled(places as i32) }
-}
-
-/// The double `x`, which counts as the shortest decimal that reads back as it.
-///
-/// # Panics
-///
-/// If it is not finite.
-pub fn shortest(x: f64) -> Self {
-    Self::of_float(Width::Double, x)
-}
-
-#[inline]
-pub(crate) fn of_float(width: Width, x: f64) -> Self {
-    assert!(x.is_finite(), "{x} has no decimal form");
-    Self { units: x.to_bits().into(), form: Encoding::Bits(width) }
-}
-
-/// The value, if it is held as a float of this width.
-#[inline]
-pub(crate) fn as_float(self, width: Width) -> Option<f64> {
-    (self.form == Encoding::Bits(width)).then(|| f64::from_bits(self.units as u64))
-}
-
-/// The units and the scale with which it is written.
-#[inline]
-fn digits(self) -> (i128, i32) {
-    match self.form {
-        Encoding::Scaled(scale) => (self.units, scale),
-        Encoding::Bits(width) => shortest_digits(width, f64::from_bits(self.units as u64)),
+    /// `units` / 10^`places`.
+    pub const fn new(units: i128, places: u32) -> Self {
+        Self { units, form: Encoding::Scaled(places as i32) }
     }
-}
 
-/// The value in units of its last place. A float beyond the range of `i128` saturates.
-#[inline]
-pub fn units(self) -> i128 {
-    let (units, scale) = self.digits();
-    rescaled((units, scale), scale.max(0)).unwrap_or(units.signum() * i128::MAX)
-}
-
-/// The decimals that it is held to, trailing zeros included.
-#[inline]
-pub fn places(self) -> u32 {
-    self.digits().1.max(0) as u32
-}
-
-/// The digits after the point as it is written, which is 2 for both 0.25 and 1.25e300.
-pub(crate) fn decimals(self) -> u32 {
-    match self.trimmed().digits() {
-        (units, ..0) => units.unsigned_abs().max(1).ilog10(),
-        (_, places) => places as u32,
+    /// The double `x`, which counts as the shortest decimal that reads back as it.
+    ///
+    /// # Panics
+    ///
+    /// If it is not finite.
+    pub fn shortest(x: f64) -> Self {
+        Self::of_float(Width::Double, x)
     }
-}
 
-/// The exponent that it is written with, if it is large, and otherwise 0.
-pub(crate) fn exponent(self) -> u32 {
-    match self.digits() {
-        (units, scale @ ..0) if units != 0 => self.decimals() + scale.unsigned_abs(),
-        _ => 0,
+    #[inline]
+    pub(crate) fn of_float(width: Width, x: f64) -> Self {
+        assert!(x.is_finite(), "{x} has no decimal form");
+        Self { units: x.to_bits().into(), form: Encoding::Bits(width) }
     }
-}
 
-pub(crate) fn is_negative(self) -> bool {
-    match self.form {
-        Encoding::Scaled(scale) => self.units < 0 || (scale < 0 && self.units == 0),
-        Encoding::Bits(_) => (self.units as i64) < 0,
+    /// The value, if it is held as a float of this width.
+    #[inline]
+    pub(crate) fn as_float(self, width: Width) -> Option<f64> {
+        (self.form == Encoding::Bits(width)).then(|| f64::from_bits(self.units as u64))
     }
-}
 
-#[inline]
-pub(crate) fn is_minus_zero(self) -> bool {
-    self.is_negative() && self.abs().units == 0
-}
+    /// The units and the scale with which it is written.
+    #[inline]
+    fn digits(self) -> (i128, i32) {
+        match self.form {
+            Encoding::Scaled(scale) => (self.units, scale),
+            Encoding::Bits(width) => shortest_digits(width, f64::from_bits(self.units as u64)),
+        }
+    }
 
-/// The same value without trailing zeros.
+    /// The value in units of its last place. A float beyond the range of `i128` saturates.
+    #[inline]
+    pub fn units(self) -> i128 {
+        let (units, scale) = self.digits();
+        rescaled((units, scale), scale.max(0)).unwrap_or(units.signum() * i128::MAX)
+    }
+
+    /// The decimals that it is held to, trailing zeros included.
+    #[inline]
+    pub fn places(self) -> u32 {
+        self.digits().1.max(0) as u32
+    }
+
+    /// The digits after the point as it is written, which is 2 for both 0.25 and 1.25e300.
+    pub(crate) fn decimals(self) -> u32 {
+        match self.trimmed().digits() {
+            (units, ..0) => units.unsigned_abs().max(1).ilog10(),
+            (_, places) => places as u32,
+        }
+    }
+
+    /// The exponent that it is written with, if it is large, and otherwise 0.
+    pub(crate) fn exponent(self) -> u32 {
+        match self.digits() {
+            (units, scale @ ..0) if units != 0 => self.decimals() + scale.unsigned_abs(),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn is_negative(self) -> bool {
+        match self.form {
+            Encoding::Scaled(scale) => self.units < 0 || (scale < 0 && self.units == 0),
+            Encoding::Bits(_) => (self.units as i64) < 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_minus_zero(self) -> bool {
+        self.is_negative() && self.abs().units == 0
+    }
+
+    /// The same value without trailing zeros.
     pub fn trimmed(self) -> Self {
-    let (mut units, mut scale) = self.digits();
-    while scale > 0 && units % 10 == 0 {
-        (units, scale) = (units / 10, scale - 1);
+        let (mut units, mut scale) = self.digits();
+        while scale > 0 && units % 10 == 0 {
+            (units, scale) = (units / 10, scale - 1);
+        }
+        Self { units, form: Encoding::Scaled(scale) }
     }
-    Self { units, form: Encoding::Scaled(scale) }
-}
 
-/// Appends what [`Self::trimmed`] would show. Programs are sent millions of these a second.
+    /// Appends what [`Self::trimmed`] would show. Programs are sent millions of these a second.
     #[inline]
     pub fn write_trimmed(self, text: &mut String) {
         let (units, scale) = self.digits();
-let (Ok(size), ..=MAX_PLACES) = (u64::try_from(units.unsigned_abs()), scale as u32) else {
-    return text.push_str(&Self { units, form: Encoding::Scaled(scale) }.trimmed().to_string());
-};
-if units < 0 { text.push('-'); }
-let mut buffer = itoa::Buffer::new();
+        let (Ok(size), ..=MAX_PLACES) = (u64::try_from(units.unsigned_abs()), scale as u32) else {
+            return text
+                .push_str(&Self { units, form: Encoding::Scaled(scale) }.trimmed().to_string());
+        };
+        if units < 0 {
+            text.push('-');
+        }
+        let mut buffer = itoa::Buffer::new();
         // Behind a leading 1 every small integer has as many digits, so no branch depends on its length.
         if scale == 0 && size < 10_000_000 {
             let (small, length) = (size as u32, (size as u32 | 1).ilog10() as usize + 1);
@@ -146,19 +148,19 @@ let mut buffer = itoa::Buffer::new();
     /// The value without its sign.
     pub fn abs(self) -> Self {
         match self.form {
-    Encoding::Scaled(_) if self.units == 0 => Self::default(),
-    Encoding::Scaled(_) => Self { units: self.units.abs(), ..self },
-    Encoding::Bits(_) => Self { units: self.units & i128::from(i64::MAX), ..self },
-}
-}
+            Encoding::Scaled(_) if self.units == 0 => Self::default(),
+            Encoding::Scaled(_) => Self { units: self.units.abs(), ..self },
+            Encoding::Bits(_) => Self { units: self.units & i128::from(i64::MAX), ..self },
+        }
+    }
 
-/// The value in units of 10^-`places`, if that is a whole number and fits.
-#[inline]
-pub fn units_at(self, places: u32) -> Option<i128> {
-    rescaled(self.digits(), places as i32)
-}
+    /// The value in units of 10^-`places`, if that is a whole number and fits.
+    #[inline]
+    pub fn units_at(self, places: u32) -> Option<i128> {
+        rescaled(self.digits(), places as i32)
+    }
 
-/// The value as an integer type.
+    /// The value as an integer type.
     ///
     /// # Panics
     ///
@@ -173,37 +175,41 @@ pub fn units_at(self, places: u32) -> Option<i128> {
     /// The exact value.
     pub fn to_rational(self) -> Rational {
         let value = self.trimmed();
-Rational::from((value.scaled_to(value.places()), power_of_ten(value.places())))
-}
-
-/// The value in units of 10^-`places`, which are no coarser than its own.
-pub(crate) fn scaled_to(self, places: u32) -> Integer {
-    let (units, scale) = self.digits();
-    let slowly = || power_of_ten((places as i32).abs_diff(scale)) * units;
-    rescaled((units, scale), places as i32).map_or_else(slowly, Into::into)
-}
-
-/// The nearest double.
-#[inline]
-pub fn to_f64(self) -> f64 {
-    match self.form {
-        // Both operands are exact, so the one rounding is the right one.
-        Encoding::Scaled(scale) if self.units.unsigned_abs() <= 1 << 53 && scale as u32 <= MAX_PLACES => {
-            self.units as i64 as f64 / 10i64.pow(scale as u32) as f64
-        }
-        _ => self.to_float(Width::Double),
+        Rational::from((value.scaled_to(value.places()), power_of_ten(value.places())))
     }
-}
 
-/// The nearest `f32`.
-pub fn to_f32(self) -> f32 {
-    self.to_float(Width::Single) as f32
-}
+    /// The value in units of 10^-`places`, which are no coarser than its own.
+    pub(crate) fn scaled_to(self, places: u32) -> Integer {
+        let (units, scale) = self.digits();
+        let slowly = || power_of_ten((places as i32).abs_diff(scale)) * units;
+        rescaled((units, scale), places as i32).map_or_else(slowly, Into::into)
+    }
 
-#[inline]
-pub(crate) fn to_float(self, width: Width) -> f64 {
-    self.as_float(width).unwrap_or_else(|| width.parse(&self.to_string()).expect("this is the syntax of a float"))
-}
+    /// The nearest double.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        match self.form {
+            // Both operands are exact, so the one rounding is the right one.
+            Encoding::Scaled(scale)
+                if self.units.unsigned_abs() <= 1 << 53 && scale as u32 <= MAX_PLACES =>
+            {
+                self.units as i64 as f64 / 10i64.pow(scale as u32) as f64
+            }
+            _ => self.to_float(Width::Double),
+        }
+    }
+
+    /// The nearest `f32`.
+    pub fn to_f32(self) -> f32 {
+        self.to_float(Width::Single) as f32
+    }
+
+    #[inline]
+    pub(crate) fn to_float(self, width: Width) -> f64 {
+        self.as_float(width).unwrap_or_else(|| {
+            width.parse(&self.to_string()).expect("this is the syntax of a float")
+        })
+    }
 }
 
 /// Units at one scale as units at another, if those are whole and fit.
@@ -213,7 +219,11 @@ fn rescaled((units, from): (i128, i32), to: i32) -> Option<i128> {
         return Some(units);
     }
     let factor = 10i128.checked_pow(to.abs_diff(from))?;
-    if to > from { units.checked_mul(factor) } else { (units % factor == 0).then(|| units / factor) }
+    if to > from {
+        units.checked_mul(factor)
+    } else {
+        (units % factor == 0).then(|| units / factor)
+    }
 }
 
 fn shortest_digits(width: Width, x: f64) -> (i128, i32) {
@@ -223,7 +233,9 @@ fn shortest_digits(width: Width, x: f64) -> (i128, i32) {
     let (units, scale) = (if x < 0.0 { -size } else { size }, -numeral.last_place() as i32);
     match x {
         0.0 => (0, -i32::from(x.is_sign_negative())),
-        _ if x.abs() < LEAST_WITH_EXPONENT && scale < 0 => (units * 10i128.pow(scale.unsigned_abs()), 0),
+        _ if x.abs() < LEAST_WITH_EXPONENT && scale < 0 => {
+            (units * 10i128.pow(scale.unsigned_abs()), 0)
+        }
         _ => (units, scale),
     }
 }
@@ -260,23 +272,27 @@ impl<T: Into<i128>> From<T> for Decimal {
 
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
-        if let Encoding::Bits(width) = self.form && let (Some(a), Some(b)) = (self.as_float(width), other.as_float(width)) {
-    return a.total_cmp(&b);
-}
-let (own, others) = (self.digits(), other.digits());
-let scale = own.1.max(others.1);
-match (rescaled(own, scale), rescaled(others, scale)) {
-    (Some(0), Some(0)) => other.is_negative().cmp(&self.is_negative()),
-    (Some(a), Some(b)) => a.cmp(&b),
-    // Only one side is scaled up, and if it overflows it is the further from zero.
-    (None, _) => own.0.cmp(&0),
-    (_, None) => 0.cmp(&others.0),
-}
-}
+        if let Encoding::Bits(width) = self.form
+            && let (Some(a), Some(b)) = (self.as_float(width), other.as_float(width))
+        {
+            return a.total_cmp(&b);
+        }
+        let (own, others) = (self.digits(), other.digits());
+        let scale = own.1.max(others.1);
+        match (rescaled(own, scale), rescaled(others, scale)) {
+            (Some(0), Some(0)) => other.is_negative().cmp(&self.is_negative()),
+            (Some(a), Some(b)) => a.cmp(&b),
+            // Only one side is scaled up, and if it overflows it is the further from zero.
+            (None, _) => own.0.cmp(&0),
+            (_, None) => 0.cmp(&others.0),
+        }
+    }
 }
 
 impl Default for Decimal {
-    fn default() -> Self { Self::new(0, 0) }
+    fn default() -> Self {
+        Self::new(0, 0)
+    }
 }
 
 impl PartialOrd for Decimal {
@@ -296,8 +312,11 @@ impl Eq for Decimal {}
 impl Hash for Decimal {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let digits = self.trimmed().digits();
-let (units, scale) = (digits.1 < 0).then(|| rescaled(digits, 0)).flatten().map_or(digits, |whole| (whole, 0));
-(units, scale as u32).hash(state);
+        let (units, scale) = (digits.1 < 0)
+            .then(|| rescaled(digits, 0))
+            .flatten()
+            .map_or(digits, |whole| (whole, 0));
+        (units, scale as u32).hash(state);
     }
 }
 
@@ -306,10 +325,11 @@ impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.is_negative() { "-" } else { "" };
         let (mut buffer, (units, scale)) = (itoa::Buffer::new(), self.digits());
-let digits = buffer.format(units.unsigned_abs());
-if scale as u32 <= MAX_PLACES || self.is_minus_zero() {
-    return write!(f, "{sign}{}", with_point(digits, scale.max(0) as usize));
+        let digits = buffer.format(units.unsigned_abs());
+        if scale as u32 <= MAX_PLACES || self.is_minus_zero() {
+            return write!(f, "{sign}{}", with_point(digits, scale.max(0) as usize));
+        }
+        let places = digits.len() - 1;
+        write!(f, "{sign}{}e{}", with_point(digits, places), places as i64 - i64::from(scale))
+    }
 }
-let places = digits.len() - 1;
-write!(f, "{sign}{}e{}", with_point(digits, places), places as i64 - i64::from(scale))
-}}

@@ -2,19 +2,19 @@
 
 use itertools::Itertools;
 
-use super::error_map::{FieldBins, Bin};
+use super::error_map::{Bin, FieldBins};
 use super::exhaust::sweep_of;
 use super::generate::arrays::ArrayEdges;
 use super::generate::sweep::{Sweep, TooLarge};
 use super::generate::{Source, edges};
+use super::ledger::Goal;
 use super::strategies::climb::Climber;
 use super::strategies::listed::Listed;
 use super::{
-    CaseRange, Check, Distance, Extent, Observer, Phase, Plan, Priority, Scan, Strategy, Tally,
-    Until, origin, schedule,
+    CaseRange, Check, Distance, Extent, Observer, Plan, Priority, Scan, Strategy, Until, origin,
+    schedule,
 };
 use crate::domain::Case;
-use super::ledger::Goal;
 use crate::text::quoted;
 
 /// The places along an axis whose values are given, ends included.
@@ -100,40 +100,50 @@ impl Check<'_> {
         };
         ledger.milestones.extend(size.map(|size| (size, Extent::Domain)));
         ledger.goal = if plan.exhaustive { Goal::Sweep } else { Goal::Search };
-let worst = climber.map.worst.as_ref().map(|worst| explained(scan, worst, &mut ledger.doubts));
-let is_infinite = worst.as_ref().is_some_and(|worst| worst.error == Distance::INFINITE);
-let peak = climber.map.peaks().into_iter().next().filter(|_| is_infinite);
-let worst_finite = peak.map(|peak| explained(scan, peak, &mut ledger.doubts));
-// An error that is too large is measured like any other.
-ledger.tally.failures = 0;
-let (summary, tally) = (self.runner.summary(), &ledger.tally);
-let axes =
+        let worst =
+            climber.map.worst.as_ref().map(|worst| explained(scan, worst, &mut ledger.doubts));
+        let is_infinite = worst.as_ref().is_some_and(|worst| worst.error == Distance::INFINITE);
+        let peak = climber.map.peaks().into_iter().next().filter(|_| is_infinite);
+        let worst_finite = peak.map(|peak| explained(scan, peak, &mut ledger.doubts));
+        // An error that is too large is measured like any other.
+        ledger.tally.failures = 0;
+        let (summary, tally) = (self.runner.summary(), &ledger.tally);
+        let axes =
             climber.map.axes.iter().map(|axis| (&self.domain.fields()[axis.field].name, axis));
-        Ok(Accuracy { cases: tally.judged(),
+        Ok(Accuracy {
+            cases: tally.judged(),
             undefined: tally.undefined,
             unjudged: tally.unjudged,
-            is_exhaustive: ledger.swept().is_some(), worst: worst.filter(|_| tally.oracle_failure.is_none()),
+            is_exhaustive: ledger.swept().is_some(),
+            worst: worst.filter(|_| tally.oracle_failure.is_none()),
             worst_finite,
-random_errors: climber.random_errors.into(),
+            random_errors: climber.random_errors.into(),
             stretches: axes.clone().flat_map(|(name, axis)| stretches(name, axis)).collect(),
             curves: axes.map(|(name, axis)| curve(name, axis)).collect(),
             stopped: ledger.why_stopped(scan, &summary),
-notes: summary.notes,
-})
-}
+            notes: summary.notes,
+        })
+    }
 }
 
 /// The case is judged again alone, as a report would show it. A smaller error there is a doubt.
 fn explained(mut scan: Scan, (error, case): &(Distance, Case), doubts: &mut Vec<String>) -> Worst {
-    (scan.options.observer, scan.options.wants_errors, scan.options.is_explaining) = (&super::Unobserved, true, true);
+    (scan.options.observer, scan.options.wants_errors, scan.options.is_explaining) =
+        (&super::Unobserved, true, true);
     let cases = vec![case.clone()];
     let again = scan.run(CaseRange::all(origin::GIVEN, &cases), Until::End).errors;
-    let (again, explanation) = (again.first().map_or(*error, |own| own.0), scan.runner.explain(&cases, 0, &scan.options));
+    let (again, explanation) =
+        (again.first().map_or(*error, |own| own.0), scan.runner.explain(&cases, 0, &scan.options));
     doubts.extend((again < *error).then(|| {
         let case = quoted(&scan.domain.line(case));
         format!("its error on {case} is smaller when it is run again alone, so it keeps state or is not deterministic")
     }));
-    Worst { case: case.clone(), expected: explanation.expected, got: explanation.seen.got, error: again.max(*error) }
+    Worst {
+        case: case.clone(),
+        expected: explanation.expected,
+        got: explanation.seen.got,
+        error: again.max(*error),
+    }
 }
 
 fn largest(bin: &Bin) -> Option<Distance> {

@@ -9,9 +9,9 @@ use super::ledger::Goal;
 use super::rerun::{self, Reruns};
 use super::search::Declared;
 use super::{
-    CaseRange, CheckRecord, Extent, Failure, Hints, GivenInput, Kind, Ledger, Observer, Phase, Plan,
-    RunOptions, Runner, Scan, Search, Shard, Share, Shrunk, Smallest, Tally, Unobserved, Until,
-    Verdict, given, origin,
+    CaseRange, CheckRecord, Extent, Failure, GivenInput, Hints, Kind, Ledger, Observer, Phase,
+    Plan, RunOptions, Runner, Scan, Search, Shard, Share, Shrunk, Smallest, Tally, Unobserved,
+    Until, Verdict, given, origin,
 };
 use crate::domain::{Case, Decimal, Domain};
 
@@ -79,7 +79,7 @@ impl<'a> Check<'a> {
         let (is_swept, own_failures) = (ledger.swept().is_some(), ledger.tally.failures);
         let is_simplest = plan.exhaustive && is_swept && ledger.tally.has_failed();
         ledger.tally.adopt_failure(plain);
-let mut needs_own_input = saved.has_failed() && !ledger.tally.has_failed();
+        let mut needs_own_input = saved.has_failed() && !ledger.tally.has_failed();
         ledger.saved = (!inputs.is_empty()).then_some(saved_counts);
         ledger.doubts.splice(0..0, self.domain.doubt().cloned());
         ledger
@@ -140,30 +140,38 @@ let mut needs_own_input = saved.has_failed() && !ledger.tally.has_failed();
     }
 
     /// Launches some of the cases that passed under a fork server plainly. If the server is to blame
-/// for hiding a failure, a sweep is made again, and a search claims no part of the domain.
-fn hold_to_plain_launches(&self, ledger: &mut Ledger, scan: Scan, plan: &Plan, time: Option<Duration>) -> Result<Tally, TooLarge> {
-    let is_due = self.runner.is_forking() && !ledger.tally.has_failed();
-    let Some(passed) = ledger.passed.as_ref().filter(|_| is_due) else { return Ok(Tally::default()) };
-    let time = time.map(|time| if scan.shares_inputs() { time / 4 } else { time });
-    let plain = rerun::plainly(scan, passed, ledger.tally.longest_passed.take(), plan, time);
-    ledger.tally.cut_short |= scan.options.observer.is_interrupted();
-    let witness = plain.simplest.clone().map(Failure::into_witness);
-    if !plain.has_failed() {
-        ledger.reruns.push(Share { name: "plainly".into(), cases: plain.judged() });
-    } else if !witness.is_some_and(|witness| rerun::fails_when_forked(scan, &witness.cases)) {
-        self.runner.stop_forking();
-        if plan.exhaustive {
-            *ledger = exhaust(scan, sweep_of(&self.domain, plan)?, plan);
+    /// for hiding a failure, a sweep is made again, and a search claims no part of the domain.
+    fn hold_to_plain_launches(
+        &self,
+        ledger: &mut Ledger,
+        scan: Scan,
+        plan: &Plan,
+        time: Option<Duration>,
+    ) -> Result<Tally, TooLarge> {
+        let is_due = self.runner.is_forking() && !ledger.tally.has_failed();
+        let Some(passed) = ledger.passed.as_ref().filter(|_| is_due) else {
+            return Ok(Tally::default());
+        };
+        let time = time.map(|time| if scan.shares_inputs() { time / 4 } else { time });
+        let plain = rerun::plainly(scan, passed, ledger.tally.longest_passed.take(), plan, time);
+        ledger.tally.cut_short |= scan.options.observer.is_interrupted();
+        let witness = plain.simplest.clone().map(Failure::into_witness);
+        if !plain.has_failed() {
+            ledger.reruns.push(Share { name: "plainly".into(), cases: plain.judged() });
+        } else if !witness.is_some_and(|witness| rerun::fails_when_forked(scan, &witness.cases)) {
+            self.runner.stop_forking();
+            if plan.exhaustive {
+                *ledger = exhaust(scan, sweep_of(&self.domain, plan)?, plan);
+            }
+            if !ledger.tally.has_failed() {
+                ledger.milestones.clear();
+            }
+            ledger.notes.push(FORKS_DIFFER.into());
         }
-        if !ledger.tally.has_failed() {
-            ledger.milestones.clear();
-        }
-        ledger.notes.push(FORKS_DIFFER.into());
+        Ok(plain)
     }
-    Ok(plain)
-}
 
-/// Judges one case of the domain on this thread.
+    /// Judges one case of the domain on this thread.
     pub fn judge(&self, case: &[Decimal]) -> Verdict {
         let judged =
             self.runner.judge(&[case].into_iter().collect(), &self.scan(&Unobserved).options);
@@ -179,22 +187,27 @@ fn hold_to_plain_launches(&self, ledger: &mut Ledger, scan: Scan, plan: &Plan, t
     }
 
     /// Judges cases of the domain up to the first failure, and shrinks that to one of its kind.
-pub fn replay(&self, cases: &[Case], plan: &Plan, observer: &dyn Observer) -> CheckRecord {
-    self.replay_lines(&Vec::from_iter(cases.chunks(1).map(Vec::from)), plan, observer)
-}
+    pub fn replay(&self, cases: &[Case], plan: &Plan, observer: &dyn Observer) -> CheckRecord {
+        self.replay_lines(&Vec::from_iter(cases.chunks(1).map(Vec::from)), plan, observer)
+    }
 
-/// The same for the lines of a case file. A program also gets each line as an input of its own.
-pub fn replay_lines(&self, lines: &[Vec<Case>], plan: &Plan, observer: &dyn Observer) -> CheckRecord {
-    let (scan, cases) = (self.scan(observer), &lines.concat());
-    let mut tally = scan.plainly().run(CaseRange::all(origin::GIVEN, cases), Until::Failure);
-    for line in lines.iter().filter(|_| scan.shares_inputs()) {
-        for cases in line.chunks(scan.costs().cases_per_input) {
-            if !tally.ends_search() {
-                tally.adopt_failure(given::judge(scan, &cases.to_vec().into(), origin::GIVEN));
+    /// The same for the lines of a case file. A program also gets each line as an input of its own.
+    pub fn replay_lines(
+        &self,
+        lines: &[Vec<Case>],
+        plan: &Plan,
+        observer: &dyn Observer,
+    ) -> CheckRecord {
+        let (scan, cases) = (self.scan(observer), &lines.concat());
+        let mut tally = scan.plainly().run(CaseRange::all(origin::GIVEN, cases), Until::Failure);
+        for line in lines.iter().filter(|_| scan.shares_inputs()) {
+            for cases in line.chunks(scan.costs().cases_per_input) {
+                if !tally.ends_search() {
+                    tally.adopt_failure(given::judge(scan, &cases.to_vec().into(), origin::GIVEN));
+                }
             }
         }
-    }
-self.record_given(tally, cases, observer, |failure, ledger| {
+        self.record_given(tally, cases, observer, |failure, ledger| {
             ledger.notes.push(format!("shrunk from {}", self.domain.line(&failure.case)));
             self.shrink(scan.only(Some(failure.kind)), failure, false, plan)
         })
@@ -252,8 +265,8 @@ self.record_given(tally, cases, observer, |failure, ledger| {
     /// Confirms the shrunk form of the ledger's failure, and enters the result.
     fn conclude(&self, ledger: &mut Ledger, Shrunk { witness, smallest }: Shrunk) {
         let (scan, cases) = (self.scan(&Unobserved), witness.cases.clone());
-let confirmed = confirm(scan, witness, smallest).map(|mut found| {
-ledger.blames_forks = found.never_recurred && rerun::fails_when_forked(scan, &cases);
+        let confirmed = confirm(scan, witness, smallest).map(|mut found| {
+            ledger.blames_forks = found.never_recurred && rerun::fails_when_forked(scan, &cases);
             let of_one_case = [Kind::WrongAnswer, Kind::Nondeterministic, Kind::UndefinedBehavior];
             ledger.notes.extend(
                 (cases.len() > 1 && !of_one_case.contains(&found.kind)).then(|| TOO_MANY.into()),

@@ -87,7 +87,8 @@ impl<'a> ErrorMap<'a> {
             domain.fields().iter().enumerate().filter(|(_, field)| field.usage.role != Role::Index);
         let fields = fields.map(|(at, field)| (at, field.extent));
         let varying = fields.filter(|(_, range)| !range.grid.is_letters() && range.size() > 1);
-        let axes = varying.take(MAX_FIELDS).map(|(field, range)| FieldBins::new(field, range)).collect();
+        let axes =
+            varying.take(MAX_FIELDS).map(|(field, range)| FieldBins::new(field, range)).collect();
         Self { domain, large, axes, worst: None }
     }
 

@@ -43,7 +43,12 @@ pub fn judge(scan: Scan, input: &GivenInput, strategy: &'static str) -> Tally {
     as_one_run(scan, input, work * 4, strategy)
 }
 
-fn as_one_run(scan: Scan, input: &GivenInput, extra_time: Duration, strategy: &'static str) -> Tally {
+fn as_one_run(
+    scan: Scan,
+    input: &GivenInput,
+    extra_time: Duration,
+    strategy: &'static str,
+) -> Tally {
     let GivenInput { cases, verbatim } = input;
     let options = RunOptions { verbatim: verbatim.as_deref(), extra_time, ..scan.options };
     let run = scan.runner.explain(cases, 0, &options);

@@ -45,8 +45,8 @@ pub struct Ledger {
     /// The smallest failure, or why the one that was seen cannot be held against the subject.
     pub failure: Option<Result<Counterexample, String>>,
     /// Whether that failure recurs under the fork server, and never in a plain launch.
-pub blames_forks: bool,
-/// Why the cases that passed do not amount to a pass.
+    pub blames_forks: bool,
+    /// Why the cases that passed do not amount to a pass.
     pub doubts: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -61,7 +61,8 @@ impl Ledger {
     /// Why there is no verdict, or why the counts are partial.
     pub(super) fn why_stopped(&self, scan: Scan, summary: &Summary) -> Option<String> {
         let Self { tally, goal, .. } = self;
-        let is_unfinished = *goal == Goal::Sweep && self.swept().is_none() && !self.milestones.is_empty();
+        let is_unfinished =
+            *goal == Goal::Sweep && self.swept().is_none() && !self.milestones.is_empty();
         let is_clean = tally.failures == 0;
         Some(match (&self.failure, &tally.oracle_failure, self.doubts.first()) {
             (Some(Err(reason)), ..) | (_, Some(reason), _) => reason.clone(),
@@ -82,7 +83,9 @@ impl Ledger {
     /// `scope` is the inputs in a few words.
     pub fn findings(self, scan: Scan, summary: Summary, scope: String) -> Findings {
         let (tally, domain, stopped) = (&self.tally, scan.domain, self.why_stopped(scan, &summary));
-        let swept = self.swept().cloned().filter(|_| domain.doubt().is_none() && (summary.doubt.is_none() || self.goal == Goal::Sweep));
+        let swept = self.swept().cloned().filter(|_| {
+            domain.doubt().is_none() && (summary.doubt.is_none() || self.goal == Goal::Sweep)
+        });
         let share = |(name, cases): (&str, u64)| Share { name: name.into(), cases };
         let counts = tally.by_oracle.iter().copied().chain(std::iter::repeat(0));
         let oracles = summary.oracles.iter().copied().zip(counts).map(share);
@@ -118,17 +121,20 @@ impl Ledger {
                 unit: unit.name().into(),
                 case: tally.largest.as_ref().map(|(_, case)| domain.line(case)),
             }),
-            is_disputed: is_withdrawn
-                || tally.oracle_failure.is_some()
-                || self.blames_forks,
+            is_disputed: is_withdrawn || tally.oracle_failure.is_some() || self.blames_forks,
             counterexample,
             notes: [summary.notes, self.notes].concat(),
             ..Findings::default()
         };
         findings.claim(swept, stopped);
-findings.notes.extend(tally.oracle_failure.as_ref().and(tally.simplest.as_ref()).map(|failure| {
-    format!("the subject also failed on {}, but an oracle that fails accuses nobody", quoted(&domain.line(&failure.case)))
-}));
+        findings.notes.extend(tally.oracle_failure.as_ref().and(tally.simplest.as_ref()).map(
+            |failure| {
+                format!(
+                    "the subject also failed on {}, but an oracle that fails accuses nobody",
+                    quoted(&domain.line(&failure.case))
+                )
+            },
+        ));
         if self.goal == Goal::Search && !findings.exhaustive {
             let [judged, run] =
                 tally.longest.each_ref().map(|own| Vec::from_iter(domain.lengths(own)));

@@ -133,7 +133,10 @@ fn add_up<'a>(shares: impl Iterator<Item = &'a Share> + Clone) -> Vec<Share> {
         .collect()
 }
 
-fn simplest(parts: &[ShardRecord], is_exhaustive: bool) -> Result<Option<Counterexample>, MergeError> {
+fn simplest(
+    parts: &[ShardRecord],
+    is_exhaustive: bool,
+) -> Result<Option<Counterexample>, MergeError> {
     let mut found = Vec::new();
     for ShardRecord { name, record: CheckRecord { findings, .. } } in parts {
         let Some(shard) = &findings.shard else { continue };

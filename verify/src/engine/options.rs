@@ -41,7 +41,9 @@ pub struct Unobserved;
 impl Observer for Unobserved {}
 
 impl Default for &dyn Observer {
-    fn default() -> Self { &Unobserved }
+    fn default() -> Self {
+        &Unobserved
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,8 +69,8 @@ pub struct RunOptions<'a> {
     pub below: Option<(&'a Domain, &'a Simplicity)>,
     pub is_shrinking: bool,
     /// Whether a pass will count toward a proof that a failure is the smallest.
-pub is_proving: bool,
-/// Whether the result will be shown, so that an oracle must spare no effort.
+    pub is_proving: bool,
+    /// Whether the result will be shown, so that an oracle must spare no effort.
     pub is_explaining: bool,
     /// Whether the oracle is being asked again, before a subject is accused of a wrong answer.
     pub is_rechecking: bool,

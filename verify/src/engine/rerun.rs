@@ -12,9 +12,8 @@ use itertools::Itertools;
 
 use super::generate::Source;
 use super::generate::orders::{Permutation, Reordered};
-use super::{CaseRange, Phase, Plan, Scan, Share, Tally, Until, origin};
+use super::{CaseRange, Phase, Plan, RunOptions, Scan, Share, Tally, Until, origin};
 use crate::domain::{Batch, Case, Domain};
-use super::RunOptions;
 
 /// With no time budget, a domain of up to this many cases is run alone in full.
 pub const MAX_ALONE: u64 = 8192;
@@ -207,7 +206,8 @@ pub fn plainly(
 
 /// Whether these cases, as one input, fail time after time under the subject's fork server.
 pub fn fails_when_forked(scan: Scan, cases: &[Case]) -> bool {
-    let options = RunOptions { until: Until::Failure, input_size: Some(cases.len()), ..scan.again().options };
+    let options =
+        RunOptions { until: Until::Failure, input_size: Some(cases.len()), ..scan.again().options };
     let fails = |_| {
         let judged = scan.runner.judge(&cases.iter().collect(), &options);
         judged.judgements.iter().any(|judgement| judgement.verdict.is_bad())

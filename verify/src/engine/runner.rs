@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::domain::{Batch, Case, Decimal, Domain};
-
 use super::{Halt, Judgement, RunOptions, Summary, Verdict};
+use crate::domain::{Batch, Case, Decimal, Domain};
 
 /// Long enough to hide the cost of handing out work, and short enough to stop promptly.
 const BATCH_TIME: Duration = Duration::from_millis(1);

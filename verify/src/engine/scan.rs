@@ -83,9 +83,12 @@ impl<'a> Scan<'a> {
         self
     }
 
-    pub fn proving(mut self) -> Self { self.options.is_proving = true; self }
+    pub fn proving(mut self) -> Self {
+        self.options.is_proving = true;
+        self
+    }
 
-/// For cases that have passed before.
+    /// For cases that have passed before.
     pub fn again(mut self) -> Self {
         self.options.is_rerun = true;
         self

@@ -2,11 +2,9 @@
 
 use std::hint::black_box;
 
-
-use crate::problem::{Builtin, Workload};
 use crate::domain::Case;
 use crate::engine::generate::random::uniform;
-
+use crate::problem::{Builtin, Workload};
 
 /// A kind of input on which speeds differ from those on other kinds.
 pub struct Regime {
@@ -32,7 +30,6 @@ impl Regime {
         uniform(&domain, 1).take(count).map(self.shape).collect()
     }
 }
-
 
 pub struct OracleBench {
     pub name: &'static str,

@@ -8,16 +8,14 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::Topic;
-use crate::problem::{Builtin, Problem};
-use crate::problem::line::Method;
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{
-    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Observer, Outcome, Plan,
-     Truth,
+    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Observer, Outcome, Plan, Truth,
 };
-use crate::judge::compare::{Exactly, Match};
-use crate::judge::compare::{Equal, Tolerance};
+use crate::judge::compare::{Equal, Exactly, Match, Tolerance};
 use crate::judge::{Computed, Crash, Equations, Oracle};
+use crate::problem::line::Method;
+use crate::problem::{Builtin, Problem};
 
 pub struct Claim {
     pub id: &'static str,
@@ -91,8 +89,15 @@ pub struct Tested {
 }
 
 impl Options {
-    fn check(&self, problem: &Builtin, candidate: &str, input: Option<&str>, tolerance: &Tolerance) -> Check<'static> {
-        let mut check = problem.check(candidate, input, tolerance).expect("a test runs every claim");
+    fn check(
+        &self,
+        problem: &Builtin,
+        candidate: &str,
+        input: Option<&str>,
+        tolerance: &Tolerance,
+    ) -> Check<'static> {
+        let mut check =
+            problem.check(candidate, input, tolerance).expect("a test runs every claim");
         check.recorded.extend(self.saved.get(problem.name).into_iter().flatten().cloned());
         check
     }
@@ -170,7 +175,12 @@ impl Claim {
         let mut check = None;
         let (outcome, findings) = match &self.evidence {
             Evidence::Passes(asked) => {
-                let ready = options.check(asked.problem, asked.candidate, asked.input, &(asked.tolerance)());
+                let ready = options.check(
+                    asked.problem,
+                    asked.candidate,
+                    asked.input,
+                    &(asked.tolerance)(),
+                );
                 let record = check.insert(options.run(ready, &asked.plan, observer));
                 (record.outcome, record.findings.clone())
             }
@@ -212,7 +222,7 @@ pub fn equality<'a, T: PartialEq + Display + 'a>(
 ) -> Check<'a> {
     let domain: Domain = domain.parse().expect("a test runs every claim");
     let problem = Problem::new(domain, Arc::new((oracle, Equal(T::to_string))));
-problem.check_function("the claim", claimed)
+    problem.check_function("the claim", claimed)
 }
 
 /// A check of equations, written as `rule` prints them, against a built-in problem's own oracle.
@@ -224,12 +234,13 @@ pub fn equations_against(
 ) -> Check<'static> {
     let domain = problem.domain(Some(input)).expect("a test runs every claim");
     let equations = Equations::new(equations, &domain).expect("a test runs every claim");
-    let stated = Problem::new(domain.clone(), Arc::new((equations, Exactly { rule, ignore_case: false })));
-let written = move |case: &[Decimal]| match stated.answer(case) {
-Ok(Ok(answer)) => Ok(answer.text),
-_ => Err(Crash("the equations give no answer".into())),
-};
-let solved = |case: &[Decimal]| {
+    let stated =
+        Problem::new(domain.clone(), Arc::new((equations, Exactly { rule, ignore_case: false })));
+    let written = move |case: &[Decimal]| match stated.answer(case) {
+        Ok(Ok(answer)) => Ok(answer.text),
+        _ => Err(Crash("the equations give no answer".into())),
+    };
+    let solved = |case: &[Decimal]| {
         let words = case.iter().map(ToString::to_string).collect_vec();
         problem
             .solver()

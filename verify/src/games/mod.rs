@@ -11,12 +11,11 @@ pub mod ruin;
 pub mod voting;
 mod whole;
 
+use claims::{Claim, Conclusion};
 use itertools::Itertools;
 
-
-use crate::problem::{Builtin, BuiltinError};
 use crate::games::plot::Figure;
-use claims::{Conclusion, Claim};
+use crate::problem::{Builtin, BuiltinError};
 
 /// One game: its problems, and what has been claimed about it.
 pub struct Topic {

@@ -4,15 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::bench::workload;
-use crate::problem::Workload;
-use crate::problem::{CaseTraits, Parts, Solver};
-use crate::problem::{Builtin, Candidate, CommandError};
-use crate::problem::line::Method;
-use crate::engine::Check;
 use crate::domain::{Case, Decimal, Domain};
+use crate::engine::Check;
 use crate::judge::compare::words::Words;
 use crate::judge::compare::{AnswerForm, Equal, Tolerance, ToleranceError};
-use crate::judge::{Computed, Crash,  Judge, Oracle};
+use crate::judge::{Computed, Crash, Judge, Oracle};
+use crate::problem::line::Method;
+use crate::problem::{Builtin, Candidate, CaseTraits, CommandError, Parts, Solver, Workload};
 
 pub struct OneWord {
     /// What `solve` reads, in the input grammar.
@@ -41,10 +39,16 @@ impl Parts for OneWord {
         vec![Candidate { name: "fast", about: self.fast_about, largest: u64::MAX }]
     }
 
-fn check(&self, problem: &Builtin, domain: Domain, _: usize, _: &Tolerance) -> Result<Check<'static>, ToleranceError> {
-let judge = Arc::new((self.oracle(), Equal(String::clone)));
-Ok(problem.problem(domain, judge).check_function("", self.fast))
-}
+    fn check(
+        &self,
+        problem: &Builtin,
+        domain: Domain,
+        _: usize,
+        _: &Tolerance,
+    ) -> Result<Check<'static>, ToleranceError> {
+        let judge = Arc::new((self.oracle(), Equal(String::clone)));
+        Ok(problem.problem(domain, judge).check_function("", self.fast))
+    }
 
     fn judge(&self, _: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
         Ok(Arc::new((self.oracle(), Words::exact(false, AnswerForm::Words(1)))))
@@ -59,10 +63,7 @@ Ok(problem.problem(domain, judge).check_function("", self.fast))
 impl Solver for OneWord {
     fn solve(&self, words: &[&str], _: Method) -> Result<String, CommandError> {
         let limits: Domain = self.limits.parse().expect("a test parses every problem's limits");
-        let case = limits
-            .read(&words.join(" "))
-            .map_err(CommandError::usage)?;
+        let case = limits.read(&words.join(" ")).map_err(CommandError::usage)?;
         (self.fast)(&case).map_err(|Crash(cause)| CommandError::usage(cause))
     }
-
 }

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::engine::{CheckRecord, Findings, Kind, Outcome};
+use crate::engine::{CheckRecord, Findings, Kind};
 use crate::report;
 
 type Cause = Arc<dyn Error + Send + Sync>;

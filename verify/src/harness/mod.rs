@@ -11,19 +11,19 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use error::cause;
 pub use error::{NotHeld, SetupError};
 pub use output::Output;
+use saved::SavedCases;
 pub use subject::FunctionUnderTest;
+use timing::Timer;
 pub use values::{Input, Value};
 
 use crate::domain::{Case, Decimal};
-use crate::problem::Problem;
 use crate::engine::generate::bytes;
 use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
+use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
-use error::cause;
-use saved::SavedCases;
-use timing::Timer;
 
 /// A stack overflow cannot be caught, so a function gets more room than a test's thread has.
 const STACK: usize = 256 << 20;
@@ -70,16 +70,16 @@ struct Ready<'a> {
 }
 
 impl<'a> Ready<'a> {
-fn new<O: 'a>(
-problem: Problem<'a, O>,
-(subject, origin): (&str, &'static Location<'static>),
-function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
-timers: Vec<(&'static str, Timer<'a>)>,
-) -> Self {
-let check = problem.check_function(subject, move |case: &[Decimal]| Ok(function(case)));
-let file = problem.case_file.expect("a harness declares its inputs");
-Self { check, saved: SavedCases::new(file, origin), timers, threads: 0 }
-}
+    fn new<O: 'a>(
+        problem: Problem<'a, O>,
+        (subject, origin): (&str, &'static Location<'static>),
+        function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
+        timers: Vec<(&'static str, Timer<'a>)>,
+    ) -> Self {
+        let check = problem.check_function(subject, move |case: &[Decimal]| Ok(function(case)));
+        let file = problem.case_file.expect("a harness declares its inputs");
+        Self { check, saved: SavedCases::new(file, origin), timers, threads: 0 }
+    }
 }
 
 impl<'a> Harness<'a> {

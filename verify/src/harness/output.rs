@@ -7,10 +7,9 @@ use itertools::Itertools;
 use crate::domain::Width;
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 use crate::judge::Solution;
-use crate::judge::compare::{Exactly, Match};
 use crate::judge::compare::output::words;
 use crate::judge::compare::ulps::WithinUlps;
-use crate::judge::compare::{CaseAt, Compare, Rule, ToleranceError};
+use crate::judge::compare::{CaseAt, Compare, Exactly, Match, Rule, ToleranceError};
 use crate::lang::{Evaluated, show_float};
 
 /// What can be held to equations: integers, `bool` as 0 or 1, `f64`, `f32`, `char`, `String`, `&str`, and

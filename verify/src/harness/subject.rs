@@ -11,15 +11,13 @@ use counterplay_core::exact::rounding::nearest_double;
 
 use super::error::cause;
 use super::output::{Output, Typed};
-
 use super::timing::{Timer, timer};
 use super::values::short_name;
 use super::{Harness, Input, Ready, SetupError};
 use crate::domain::{Decimal, Domain, Width};
-
 use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
 use crate::judge::compare::{Equal, Property};
-use crate::judge::{ByMinimax, Computed, Equations,  Judge};
+use crate::judge::{ByMinimax, Computed, Equations, Judge};
 use crate::problem::Problem;
 
 /// What the plan allows for one case of a user's function and reference.
@@ -49,12 +47,12 @@ fn name_of<F>() -> String {
 
 /// A function of the user's own problem.
 fn ready<'a, O: 'a>(
-(subject, domain, origin): (String, &Domain, &'static Location<'static>),
-function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
-judge: impl Judge<O> + 'a,
-timers: Vec<(&'static str, Timer<'a>)>,
+    (subject, domain, origin): (String, &Domain, &'static Location<'static>),
+    function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
+    judge: impl Judge<O> + 'a,
+    timers: Vec<(&'static str, Timer<'a>)>,
 ) -> Ready<'a> {
-Ready::new(Problem::new(domain.clone(), Arc::new(judge)), (&subject, origin), function, timers)
+    Ready::new(Problem::new(domain.clone(), Arc::new(judge)), (&subject, origin), function, timers)
 }
 
 /// A function of typed inputs as one of cases, and a way to time it.
@@ -215,8 +213,7 @@ impl<'a> Harness<'a> {
     /// all stakes and all doubles in [0, 1].
     #[track_caller]
     pub fn ruin(chance: impl Fn(u64, u64, f64, f64) -> f64 + Send + Sync + 'a) -> Self {
-        Self::ruin_within(ruin::USUAL_ULPS, chance)
-            .unwrap_or_else(|error| Self::new(Err(error)))
+        Self::ruin_within(ruin::USUAL_ULPS, chance).unwrap_or_else(|error| Self::new(Err(error)))
     }
 
     /// The same with another bound, which must be below 2^52 ulps.
@@ -231,8 +228,14 @@ impl<'a> Harness<'a> {
             ("function", timer(read, move |game| timed(game))),
             ("reference", timer(read, |game| nearest_double(&game.chance()))),
         ];
-        let problem = ruin::within_ulps(RUIN.limits(), ulps).map_err(|error| SetupError::Tolerance(cause(error)))?;
-let function = move |case: &[Decimal]| function(read(case));
-Ok(Self::new(Ok(Ready::new(problem, ("the function", Location::caller()), function, timers))))
-}
+        let problem = ruin::within_ulps(RUIN.limits(), ulps)
+            .map_err(|error| SetupError::Tolerance(cause(error)))?;
+        let function = move |case: &[Decimal]| function(read(case));
+        Ok(Self::new(Ok(Ready::new(
+            problem,
+            ("the function", Location::caller()),
+            function,
+            timers,
+        ))))
+    }
 }

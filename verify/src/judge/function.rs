@@ -87,7 +87,6 @@ pub struct FunctionRunner<'a, F, Got: ?Sized> {
     format: InputFormat,
 }
 
-
 impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a, F, Got> {
     pub fn new(function: F, judge: Arc<dyn Judge<Got> + 'a>, format: InputFormat) -> Self {
         Self { function, judge, format }

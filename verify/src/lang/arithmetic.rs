@@ -14,7 +14,7 @@ use rug::float::Round;
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
-use super::{Limit, Evaluated, Stop, Value, linear, sequences};
+use super::{Evaluated, Limit, Stop, Value, linear, sequences};
 
 /// No exact number has more bits.
 pub const MAX_BITS: u64 = 1 << 22;

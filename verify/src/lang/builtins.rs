@@ -8,7 +8,7 @@ use rug::Integer;
 
 use super::Relation::{AtLeast, AtMost, Equal, Greater, Less};
 use super::arithmetic::bits;
-use super::{Arithmetic, Mistake, Operator, Evaluated, Stop, Value, sequences};
+use super::{Arithmetic, Evaluated, Mistake, Operator, Stop, Value, sequences};
 
 /// One call of GMP cannot be stopped, so it gets no more work than this, about 0.1 s.
 const MAX_UNBROKEN_STEPS: u64 = 5_000_000;

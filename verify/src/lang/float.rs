@@ -10,7 +10,7 @@ use counterplay_core::exact::ulps::Width;
 use itertools::Itertools;
 
 use super::sequences::ELEMENT_STEPS;
-use super::{Arithmetic, Operator, Evaluated, Stop, Value};
+use super::{Arithmetic, Evaluated, Operator, Stop, Value};
 
 const NAN: Stop = Stop::Undefined("a nan is no real number");
 

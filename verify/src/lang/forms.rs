@@ -6,8 +6,8 @@ use winnow::stream::Offset;
 
 use super::Operator;
 use super::builtins::Gives;
-use super::names::{Meaning, Names, InputVariable};
-use super::syntax::{Definition, NodeKind, Node};
+use super::names::{InputVariable, Meaning, Names};
+use super::syntax::{Definition, Node, NodeKind};
 
 /// Further elements of a list, and deeper levels, are not told apart.
 const MAX_FIRST: usize = 8;
@@ -161,13 +161,17 @@ impl<'a> Inference<'a> {
         let parts: Vec<Form> = node.parts.iter().map(|part| self.of(part, locals)).collect();
         match (&node.kind, &parts[..]) {
             (NodeKind::Number(_, places), _) => self.number(*places > 0),
-            (NodeKind::Text(_) | NodeKind::Range, _) => Form { is_sequence: true, ..Form::default() },
+            (NodeKind::Text(_) | NodeKind::Range, _) => {
+                Form { is_sequence: true, ..Form::default() }
+            }
             (NodeKind::Name(name), _) if let Some(form) = locals.get(name) => form.clone(),
             (NodeKind::Name(name), _) => self.named(self.names.meaning(name), name, &parts),
             (NodeKind::Call(name), _) => self.named(self.names.function(name), name, &parts),
             (NodeKind::Binary(Operator::Divide), _) => self.number(true),
             (NodeKind::Binary(Operator::FloorDivide), _) => Form::default(),
-            (NodeKind::Binary(Operator::Add), [a, b]) if matches!(node.parts[0].kind, NodeKind::List) => {
+            (NodeKind::Binary(Operator::Add), [a, b])
+                if matches!(node.parts[0].kind, NodeKind::List) =>
+            {
                 Form::list(a.first.clone(), a.element(usize::MAX).or(&b.any_element()))
             }
             (NodeKind::Binary(operator), [a, b]) => {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Operator::{self, Add, Divide, Multiply, Subtract};
-use super::{Arithmetic, Mistake, Evaluated, Value};
+use super::{Arithmetic, Evaluated, Mistake, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Linear {

@@ -27,7 +27,7 @@ mod value;
 pub use arithmetic::{Arithmetic, Operator, Precision, near};
 pub use code::Code;
 pub use compile::{compile, compile_in};
-pub use error::{Limit, Mistake, Evaluated, SourceError, Stop};
+pub use error::{Evaluated, Limit, Mistake, SourceError, Stop};
 pub use float::show_float;
 pub use forms::Form;
 pub use machine::Machine;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtins::{self, BuiltinFunction};
-use super::syntax::{Definition, NodeKind, Node};
+use super::syntax::{Definition, Node, NodeKind};
 use super::{Operator, SourceError};
 
 /// More would make finding the recursive ones slow.

@@ -37,17 +37,17 @@ pub fn parse_decimal(text: &str) -> Result<(Rational, u32), NumberError> {
         return Err(NumberError::Comma);
     }
     let numeral = Numeral::scan(text.as_bytes()).ok_or(NumberError::Malformed)?;
-if numeral.whole.len() + numeral.fraction.unwrap_or_default().len() > MAX_DIGITS {
-    return Err(NumberError::TooLong);
-}
-if numeral.exponent.is_some_and(|exponent| exponent.unsigned_abs() > MAX_DIGITS as u64) {
-    return Err(NumberError::ExponentTooLarge);
-}
-let scale = power_of_ten(numeral.last_place().unsigned_abs() as u32);
-Ok(match u32::try_from(-numeral.last_place()) {
-    Ok(places) => ((numeral.digits(), scale).into(), places),
-    Err(_) => ((numeral.digits() * scale).into(), 0),
-})
+    if numeral.whole.len() + numeral.fraction.unwrap_or_default().len() > MAX_DIGITS {
+        return Err(NumberError::TooLong);
+    }
+    if numeral.exponent.is_some_and(|exponent| exponent.unsigned_abs() > MAX_DIGITS as u64) {
+        return Err(NumberError::ExponentTooLarge);
+    }
+    let scale = power_of_ten(numeral.last_place().unsigned_abs() as u32);
+    Ok(match u32::try_from(-numeral.last_place()) {
+        Ok(places) => ((numeral.digits(), scale).into(), places),
+        Err(_) => ((numeral.digits() * scale).into(), 0),
+    })
 }
 
 /// A number in decimal notation, taken apart.
@@ -68,8 +68,11 @@ impl<'a> Numeral<'a> {
         let (sign, whole) = (take_one_of(rest, b"+-"), take_digits(rest));
         let (fraction, mut exponent) = (take_one_of(rest, b".").map(|_| take_digits(rest)), None);
         if take_one_of(rest, b"eE").is_some() {
-            let (sign, digits) = (take_one_of(rest, b"+-"), Some(take_digits(rest)).filter(|all| !all.is_empty())?);
-            let size = digits.iter().fold(0, |size, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 56));
+            let (sign, digits) =
+                (take_one_of(rest, b"+-"), Some(take_digits(rest)).filter(|all| !all.is_empty())?);
+            let size = digits
+                .iter()
+                .fold(0, |size, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 56));
             exponent = Some(if sign == Some(b'-') { -size } else { size });
         }
         let has_digits = whole.len() + fraction.unwrap_or_default().len() > 0;
@@ -100,7 +103,9 @@ impl<'a> Numeral<'a> {
     #[inline]
     pub fn units(self) -> Option<u64> {
         let mut digits = self.whole.iter().chain(self.fraction.unwrap_or_default());
-        digits.try_fold(0u64, |units, digit| units.checked_mul(10)?.checked_add((digit - b'0').into()))
+        digits.try_fold(0u64, |units, digit| {
+            units.checked_mul(10)?.checked_add((digit - b'0').into())
+        })
     }
 
     /// Its digits as one integer, with the sign.
@@ -119,7 +124,8 @@ fn take_one_of(text: &mut &[u8], wanted: &[u8]) -> Option<u8> {
 
 #[inline]
 fn take_digits<'a>(text: &mut &'a [u8]) -> &'a [u8] {
-    text.split_off(..text.iter().take_while(|byte| byte.is_ascii_digit()).count()).unwrap_or_default()
+    text.split_off(..text.iter().take_while(|byte| byte.is_ascii_digit()).count())
+        .unwrap_or_default()
 }
 
 pub fn power_of_ten(exponent: u32) -> Integer {

@@ -12,7 +12,7 @@ use rug::{Integer, Rational};
 
 use super::Operator::{Add, Divide, Multiply, Power, Subtract};
 use super::arithmetic::{MAX_BITS, bits, near};
-use super::{Arithmetic, Limit, Evaluated, Precision, Relation, Stop, Value};
+use super::{Arithmetic, Evaluated, Limit, Precision, Relation, Stop, Value};
 
 /// A whole power or a factorial of up to this many bits is exact at every precision.
 const SMALL_BITS: u64 = 1 << 12;

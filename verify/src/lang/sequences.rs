@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::value::MAX_ELEMENTS;
-use super::{Arithmetic, Limit, Mistake, Operator, Evaluated, Value};
+use super::{Arithmetic, Evaluated, Limit, Mistake, Operator, Value};
 
 /// The steps that an element costs, which are mostly for its memory.
 pub const ELEMENT_STEPS: u64 = 8;

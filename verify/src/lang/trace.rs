@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::arithmetic::near;
 use super::code::{Code, Instruction, Operand};
-use super::{Arithmetic, Operator, Evaluated, SourceError, Value};
+use super::{Arithmetic, Evaluated, Operator, SourceError, Value};
 
 pub struct Trace {
     pub steps: Vec<Step>,

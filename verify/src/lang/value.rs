@@ -13,7 +13,7 @@ use rug::{Integer, Rational};
 
 use super::float::Float;
 use super::linear::Linear;
-use super::{Limit, Mistake, Evaluated, Stop};
+use super::{Evaluated, Limit, Mistake, Stop};
 
 pub const MAX_ELEMENTS: usize = 4_000_000;
 const MAX_LEVELS: u8 = 32;

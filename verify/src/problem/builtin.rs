@@ -41,7 +41,13 @@ pub trait Parts: Solver {
 
     fn candidates(&self) -> Vec<Candidate>;
 
-    fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError>;
+    fn check(
+        &self,
+        problem: &Builtin,
+        domain: Domain,
+        candidate: usize,
+        tolerance: &Tolerance,
+    ) -> Result<Check<'static>, ToleranceError>;
 
     /// The judge of what a program prints.
     fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError>;
@@ -94,7 +100,6 @@ pub struct Silent {
     pub about: &'static str,
 }
 
-
 /// A built-in solution.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -117,14 +122,13 @@ pub enum BuiltinError {
     TooLarge { candidate: &'static str, largest: u64 },
     #[error(transparent)]
     Tolerance(#[from] ToleranceError),
-    }
+}
 
 impl CaseTraits {
     pub const fn with_edges(edges: fn(&Domain) -> Vec<Case>) -> Self {
         Self { edges, is_specified: |_| true, silent: None, write: None }
     }
 }
-
 
 impl Builtin {
     pub fn limits(&self) -> Domain {
@@ -172,21 +176,37 @@ impl Builtin {
     }
 
     /// A check of a candidate, over as much of the domain as the candidate can be given.
-    pub fn check(&self, candidate: &str, input: Option<&str>, tolerance: &Tolerance) -> Result<Check<'static>, BuiltinError> {
+    pub fn check(
+        &self,
+        candidate: &str,
+        input: Option<&str>,
+        tolerance: &Tolerance,
+    ) -> Result<Check<'static>, BuiltinError> {
         let (position, Candidate { name, largest, .. }) = self.candidate(candidate)?;
         let whole = self.domain(input)?;
-        let domain = whole.capped(&largest.into()).ok_or(BuiltinError::TooLarge { candidate: name, largest })?;
-        let narrowed = (domain.to_string() != whole.to_string()).then(|| format!("{name} takes numbers up to {largest}"));
+        let domain = whole
+            .capped(&largest.into())
+            .ok_or(BuiltinError::TooLarge { candidate: name, largest })?;
+        let narrowed = (domain.to_string() != whole.to_string())
+            .then(|| format!("{name} takes numbers up to {largest}"));
         let check = self.parts.check(self, domain, position, tolerance)?;
         Ok(Check { subject: name.into(), narrowed, ..check })
     }
 
     /// Its own edges and recorded cases make boundary search needless.
-    pub fn problem<'a, Got: ?Sized + 'a>(&self, domain: Domain, judge: Arc<dyn Judge<Got> + 'a>) -> Problem<'a, Got> {
+    pub fn problem<'a, Got: ?Sized + 'a>(
+        &self,
+        domain: Domain,
+        judge: Arc<dyn Judge<Got> + 'a>,
+    ) -> Problem<'a, Got> {
         Problem {
             name: self.name.into(),
             format: self.format(self.framing()),
-            hints: Hints { edges: Arc::new(self.cases().edges), has_boundaries: false, ..Hints::default() },
+            hints: Hints {
+                edges: Arc::new(self.cases().edges),
+                has_boundaries: false,
+                ..Hints::default()
+            },
             recorded: self.recorded(),
             case_file: Some(self.case_file()),
             ..Problem::new(domain, judge)
@@ -214,7 +234,11 @@ impl Builtin {
     }
 
     /// Ways in which a request is valid, but checks less than its author probably thinks.
-    pub fn likely_slips(&self, input: Option<&str>, tolerance: &Tolerance) -> Result<Vec<String>, BuiltinError> {
+    pub fn likely_slips(
+        &self,
+        input: Option<&str>,
+        tolerance: &Tolerance,
+    ) -> Result<Vec<String>, BuiltinError> {
         let (usual, asked) = (self.domain(None)?, self.domain(input)?);
         let is_whole = |field: &Field| field.extent.grid == Grid::Places(0);
         let lost_decimals = usual.fields().iter().zip(asked.fields());
@@ -230,7 +254,13 @@ impl Builtin {
         let rule = |tolerance| self.judge(&tolerance).map(|judge| judge.rule().text);
         let probes = [
             ("--ulps", Tolerance { ulps: tolerance.ulps.and(Some(0)), ..Tolerance::default() }),
-            ("--tie-window", Tolerance { tie_window: tolerance.tie_window.as_ref().map(|_| 0.into()), ..Tolerance::default() }),
+            (
+                "--tie-window",
+                Tolerance {
+                    tie_window: tolerance.tie_window.as_ref().map(|_| 0.into()),
+                    ..Tolerance::default()
+                },
+            ),
         ];
         for (option, probe) in probes {
             if probe != Tolerance::default() && rule(probe)? == rule(Tolerance::default())? {

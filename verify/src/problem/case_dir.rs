@@ -9,7 +9,6 @@ use crate::domain::{Case, Domain};
 use crate::engine::CheckRecord;
 use crate::engine::generate::recorded;
 
-
 pub const DEFAULT: &str = "counterplay-cases";
 
 /// How the names of the user's own problems begin.
@@ -173,10 +172,6 @@ impl CaseDir {
         append().map_err(|cause| FileError { path, cause })
     }
 }
-
-
-
-
 
 /// The entries of a folder, in order, whose names begin and end so. No folder means none.
 fn listed(folder: &Path, prefix: &str, extension: &str) -> Result<Vec<PathBuf>, FileError> {

@@ -22,7 +22,6 @@ pub enum Method {
     Candidate(usize),
 }
 
-
 /// One word of a line, and the name of its field.
 #[derive(Clone, Copy)]
 pub struct FieldWord<'a> {
@@ -93,5 +92,8 @@ pub fn ask<Input, Answer>(
     input: Input,
 ) -> Result<Answer, CommandError> {
     let reply = catch(|| subject.answer(&input)).flatten();
-    reply.map_err(|Crash(cause)| CommandError { status: Status::Counterexample, message: format!("the candidate crashed: {cause}") })
+    reply.map_err(|Crash(cause)| CommandError {
+        status: Status::Counterexample,
+        message: format!("the candidate crashed: {cause}"),
+    })
 }

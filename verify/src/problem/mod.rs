@@ -17,6 +17,7 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 pub use builtin::*;
+use case_dir::CaseFile;
 pub use error::{CommandError, Status};
 #[cfg(feature = "cli")]
 pub use {request::Request, stated::StatedProblem, statement::Statement};
@@ -24,7 +25,6 @@ pub use {request::Request, stated::StatedProblem, statement::Statement};
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{Check, Halt, Hints, RunOptions, Runner, Verdict};
 use crate::judge::{BatchInput, Framing, Function, FunctionRunner, InputFormat, Judge, NoAnswer};
-use case_dir::CaseFile;
 
 /// The inputs, and what is right on them. A subject's answers have the type `Got`, which for a
 /// program is what it prints.
@@ -76,7 +76,11 @@ impl<'a, Got: ?Sized + 'a> Problem<'a, Got> {
         }
     }
 
-    pub fn check_function(&self, subject: &str, function: impl Function<Own: Borrow<Got>> + 'a) -> Check<'a> {
+    pub fn check_function(
+        &self,
+        subject: &str,
+        function: impl Function<Own: Borrow<Got>> + 'a,
+    ) -> Check<'a> {
         let runner = FunctionRunner::new(function, self.judge.clone(), self.format.clone());
         self.check(subject, Box::new(runner))
     }
@@ -94,7 +98,10 @@ impl Problem<'_> {
             return Ok(Err(expected.gaps()[0].unwrap_or(NoAnswer::Unknown)));
         };
         let verdict = expected.judge(0, &text)?.verdict;
-        let (text, is_tie) = (String::from_utf8_lossy(&text).trim_end().into(), verdict == Verdict::Tie);
-        Ok((is_tie || verdict == Verdict::Pass).then_some(RightAnswer { text, is_tie }).ok_or(NoAnswer::Unknown))
+        let (text, is_tie) =
+            (String::from_utf8_lossy(&text).trim_end().into(), verdict == Verdict::Tie);
+        Ok((is_tie || verdict == Verdict::Pass)
+            .then_some(RightAnswer { text, is_tie })
+            .ok_or(NoAnswer::Unknown))
     }
 }

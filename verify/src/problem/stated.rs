@@ -31,29 +31,55 @@ pub struct StatedProblem {
 
 impl StatedProblem {
     /// `domain` is the statement's. `formula` is the subject, if that is one.
-    pub fn new(statement: &Statement, domain: Option<Domain>, formula: Option<&Formula>) -> Result<Self, CommandError> {
+    pub fn new(
+        statement: &Statement,
+        domain: Option<Domain>,
+        formula: Option<&Formula>,
+    ) -> Result<Self, CommandError> {
         let reference = statement.helper("--ref", &statement.reference)?;
         let checker = statement.helper("--checker", &statement.checker)?;
-        let checker = checker.or(statement.helper("--output-validator", &statement.output_validator)?);
+        let checker =
+            checker.or(statement.helper("--output-validator", &statement.output_validator)?);
         let generator = statement.helper("--gen", &statement.generator)?;
         let validator = statement.helper("--validator", &statement.validator)?;
-        let programs = [&reference, &checker, &generator, &validator].into_iter().flatten().cloned().collect();
-        let generator = generator.map(|program| Arc::new(Generator::new(program, statement.sizes.clone())));
-        let (protocol, equations) = (statement.protocol(domain.clone(), generator.clone()), statement.equations(domain.as_ref())?);
+        let programs =
+            [&reference, &checker, &generator, &validator].into_iter().flatten().cloned().collect();
+        let generator =
+            generator.map(|program| Arc::new(Generator::new(program, statement.sizes.clone())));
+        let (protocol, equations) = (
+            statement.protocol(domain.clone(), generator.clone()),
+            statement.equations(domain.as_ref())?,
+        );
         let (mut notes, framing) = (Vec::new(), &protocol.settings.framing);
 
         let (mut problem, inputs_names) = if let Some(builtin) = statement.builtin {
             notes = builtin.likely_slips(statement.input.as_deref(), &statement.tolerance)?;
-            (builtin.problem(protocol.cases(), builtin.judge(&statement.tolerance)?), vec![builtin.name.into()])
+            (
+                builtin.problem(protocol.cases(), builtin.judge(&statement.tolerance)?),
+                vec![builtin.name.into()],
+            )
         } else {
             let has_oracle = equations.is_some() || reference.is_some();
-            let own_checker = checker.clone().map(|program| statement.checker(program, &protocol.settings, has_oracle));
-            let own_reference = reference.clone().map(|program| Arc::new(Reference::new(program, protocol.clone())));
-            let judge = statement.judge(domain.as_ref(), (equations.clone(), own_reference), own_checker, formula)?;
+            let own_checker = checker
+                .clone()
+                .map(|program| statement.checker(program, &protocol.settings, has_oracle));
+            let own_reference = reference
+                .clone()
+                .map(|program| Arc::new(Reference::new(program, protocol.clone())));
+            let judge = statement.judge(
+                domain.as_ref(),
+                (equations.clone(), own_reference),
+                own_checker,
+                formula,
+            )?;
             let plain = Hints { has_boundaries: has_oracle, climbs: true, ..Hints::default() };
             let hints = equations.as_ref().map_or(plain, Equations::hints);
-            let (name, case_file, inputs_names) = statement.names(domain, reference.as_deref().or(checker.as_deref()));
-            (Problem { name, case_file, hints, ..Problem::new(protocol.cases(), judge) }, inputs_names)
+            let (name, case_file, inputs_names) =
+                statement.names(domain, reference.as_deref().or(checker.as_deref()));
+            (
+                Problem { name, case_file, hints, ..Problem::new(protocol.cases(), judge) },
+                inputs_names,
+            )
         };
         (problem.format, problem.oracle_budget) = (protocol.format.clone(), statement.budget);
         if equations.as_ref().is_some_and(|equations| equations.code().is_numbered) {
@@ -62,14 +88,29 @@ impl StatedProblem {
         if statement.answer_lines.is_some() && *framing == Framing::Single {
             notes.push("--answer-lines has no effect where each case has its own run".into());
         }
-        let validator = validator.map(|program| Arc::new(Validator::new(program, protocol.clone())));
-        Ok(Self { problem, protocol, inputs_names, equations, generator, validator, reference, checker, programs, notes })
+        let validator =
+            validator.map(|program| Arc::new(Validator::new(program, protocol.clone())));
+        Ok(Self {
+            problem,
+            protocol,
+            inputs_names,
+            equations,
+            generator,
+            validator,
+            reference,
+            checker,
+            programs,
+            notes,
+        })
     }
 
     /// For a command that needs declared inputs and their right answers, and has no subject.
     pub fn with_answers(statement: &Statement) -> Result<Self, CommandError> {
         let domain = statement.declared_domain()?;
-        if statement.builtin.is_none() && statement.oracle.is_none() && statement.reference.is_none() {
+        if statement.builtin.is_none()
+            && statement.oracle.is_none()
+            && statement.reference.is_none()
+        {
             return Err(statement.lacks("`oracle` or `ref`", "--oracle or --ref"));
         }
         let mut stated = Self::new(statement, Some(domain), None)?;
@@ -80,8 +121,13 @@ impl StatedProblem {
     pub fn prepare(&mut self) -> Result<(), CommandError> {
         if !self.programs.is_empty() {
             run::adopt_orphans().map_err(CommandError::usage)?;
-            if !run::allow_stack(self.protocol.settings.memory.max(Settings::MEMORY)).map_err(CommandError::usage)? {
-                self.notes.push("the system's hard limit keeps the stack below the memory limit (ulimit -Hs)".into());
+            if !run::allow_stack(self.protocol.settings.memory.max(Settings::MEMORY))
+                .map_err(CommandError::usage)?
+            {
+                self.notes.push(
+                    "the system's hard limit keeps the stack below the memory limit (ulimit -Hs)"
+                        .into(),
+                );
             }
         }
         Ok(())
@@ -101,17 +147,35 @@ impl Statement {
         let settings = self.settings();
         let framing = settings.framing.clone();
         match (domain, self.builtin) {
-            (Some(domain), Some(builtin)) => Protocol::declared(domain, builtin.format(framing), builtin.cases().is_specified, settings),
-            (Some(domain), None) => Protocol::declared(domain.clone(), InputFormat::declared(domain, framing), |_| true, settings),
+            (Some(domain), Some(builtin)) => Protocol::declared(
+                domain,
+                builtin.format(framing),
+                builtin.cases().is_specified,
+                settings,
+            ),
+            (Some(domain), None) => Protocol::declared(
+                domain.clone(),
+                InputFormat::declared(domain, framing),
+                |_| true,
+                settings,
+            ),
             (None, _) => Protocol::generated(generator.unwrap_or_default(), settings),
         }
     }
 
     /// The names of a problem of the user's own: in reports, of its case file, and of its saved inputs.
-    fn names(&self, domain: Option<Domain>, judge: Option<&Program>) -> (String, Option<CaseFile>, Vec<String>) {
+    fn names(
+        &self,
+        domain: Option<Domain>,
+        judge: Option<&Program>,
+    ) -> (String, Option<CaseFile>, Vec<String>) {
         if let Some(file) = &self.file {
             let case_file = domain.map(|domain| CaseFile::of_problem_file(&file.name, domain));
-            return (file.name.clone(), case_file, vec![format!("file-{}", file.name.replace('.', "-"))]);
+            return (
+                file.name.clone(),
+                case_file,
+                vec![format!("file-{}", file.name.replace('.', "-"))],
+            );
         }
         // With no file, a problem is known by who judges it and by its framing. Release 0.2.0
         // saved inputs under the judge's command as it was typed.
@@ -119,13 +183,20 @@ impl Statement {
             (None, Some(program)) => vec![program.identity(), program.to_string()],
             (text, _) => vec![text.clone().unwrap_or_default()],
         };
-        let inputs_names = judges.iter().map(|judge| own_name(&format!("{judge} {}", self.settings().framing)));
+        let inputs_names =
+            judges.iter().map(|judge| own_name(&format!("{judge} {}", self.settings().framing)));
         ("your problem".into(), domain.map(CaseFile::of_own_problem), inputs_names.collect())
     }
 
     pub fn checker(&self, program: Arc<Program>, settings: &Settings, has_oracle: bool) -> Checker {
-        let convention = if self.output_validator.is_some() { Convention::Kattis } else { Convention::Testlib };
-        Checker::new(program, (convention, self.validator_flags.clone()), settings.clone(), has_oracle)
+        let convention =
+            if self.output_validator.is_some() { Convention::Kattis } else { Convention::Testlib };
+        Checker::new(
+            program,
+            (convention, self.validator_flags.clone()),
+            settings.clone(),
+            has_oracle,
+        )
     }
 
     /// Pairs the oracle with the comparison.
@@ -139,17 +210,28 @@ impl Statement {
         self.ensure_consistent(formula.is_some()).map_err(CommandError::usage)?;
         let comparison = || {
             let floats = formula.and_then(Formula::floats).filter(|_| self.oracle.is_some());
-            self.tolerance.comparison(domain.and_then(Domain::width), floats).map_err(CommandError::usage)
+            self.tolerance
+                .comparison(domain.and_then(Domain::width), floats)
+                .map_err(CommandError::usage)
         };
         let nothing = Computed::new("nothing", Duration::ZERO, |_| Some(Vec::new()));
         Ok(match (oracles, checker) {
-            ((Some(equations), _), Some(checker)) => Arc::new((Printed(equations, comparison()?), checker)),
-            ((Some(equations), _), None) if formula.is_some() => Arc::new((equations, comparison()?)),
-            ((Some(equations), _), None) => Arc::new((Prepared(Printed(equations, comparison()?)), comparison()?)),
+            ((Some(equations), _), Some(checker)) => {
+                Arc::new((Printed(equations, comparison()?), checker))
+            }
+            ((Some(equations), _), None) if formula.is_some() => {
+                Arc::new((equations, comparison()?))
+            }
+            ((Some(equations), _), None) => {
+                Arc::new((Prepared(Printed(equations, comparison()?)), comparison()?))
+            }
             ((None, Some(reference)), Some(checker)) => Arc::new((reference, checker)),
             ((None, Some(reference)), None) => {
                 let own = reference.clone();
-                Arc::new((reference, Words::new(comparison()?, move |word, count| own.numbers_at(word, count))))
+                Arc::new((
+                    reference,
+                    Words::new(comparison()?, move |word, count| own.numbers_at(word, count)),
+                ))
             }
             ((None, None), Some(checker)) => Arc::new((nothing, checker)),
             ((None, None), None) => Arc::new((nothing, Unread)),
@@ -159,16 +241,31 @@ impl Statement {
     /// Refuses an option that would have no effect, as its user expects one.
     fn ensure_consistent(&self, has_formula: bool) -> Result<(), &'static str> {
         let Self { tolerance, oracle, reference, .. } = self;
-        let needs_equations = tolerance.digits.is_some() || tolerance.modulus.is_some() || (self.budget.is_some() && !has_formula);
+        let needs_equations = tolerance.digits.is_some()
+            || tolerance.modulus.is_some()
+            || (self.budget.is_some() && !has_formula);
         let needs_answers = tolerance.is_approximate() || tolerance.ignore_case || has_formula;
-        let has_answers = oracle.is_some() || reference.is_some() || self.has_checker() || self.tests.is_some();
+        let has_answers =
+            oracle.is_some() || reference.is_some() || self.has_checker() || self.tests.is_some();
         Err(match () {
-            _ if self.sizes.is_some() && self.generator.is_none() => "--size is for --gen; in a declaration, the bounds give the sizes",
-            _ if !self.validator_flags.is_empty() && self.output_validator.is_none() => "--validator-flags is for --output-validator",
-            _ if tolerance.tie_window.is_some() && tolerance.digits.is_none() => "--tie-window is for built-in problems, and for --digits",
-            _ if oracle.is_none() && needs_equations => "--digits, --mod and --budget need --oracle; with --ref, use --tolerance, --relative or --ulps",
-            _ if oracle.is_none() && tolerance.is_approximate() && self.has_checker() => "--ulps cannot be used with --checker, which alone says what is right",
-            _ if needs_answers && !has_answers => "nothing says what is right; give --oracle, --ref or --checker",
+            _ if self.sizes.is_some() && self.generator.is_none() => {
+                "--size is for --gen; in a declaration, the bounds give the sizes"
+            }
+            _ if !self.validator_flags.is_empty() && self.output_validator.is_none() => {
+                "--validator-flags is for --output-validator"
+            }
+            _ if tolerance.tie_window.is_some() && tolerance.digits.is_none() => {
+                "--tie-window is for built-in problems, and for --digits"
+            }
+            _ if oracle.is_none() && needs_equations => {
+                "--digits, --mod and --budget need --oracle; with --ref, use --tolerance, --relative or --ulps"
+            }
+            _ if oracle.is_none() && tolerance.is_approximate() && self.has_checker() => {
+                "--ulps cannot be used with --checker, which alone says what is right"
+            }
+            _ if needs_answers && !has_answers => {
+                "nothing says what is right; give --oracle, --ref or --checker"
+            }
             _ => return Ok(()),
         })
     }

@@ -49,10 +49,13 @@ impl Statement {
         if let Some(builtin) = self.builtin {
             return Ok(Some(builtin.domain(self.input.as_deref())?));
         }
-        let in_file = self.file.as_ref().and_then(|file| {
-            let domain = file.input.as_ref()?.parse::<Domain>();
-            Some(domain.map_err(|error| CommandError::usage(format!("{:?}, input: {error}", file.name))))
-        });
+        let in_file =
+            self.file.as_ref().and_then(|file| {
+                let domain = file.input.as_ref()?.parse::<Domain>();
+                Some(domain.map_err(|error| {
+                    CommandError::usage(format!("{:?}, input: {error}", file.name))
+                }))
+            });
         let domain = match (in_file.transpose()?, &self.input) {
             (Some(declared), Some(spec)) => declared.replacing(spec, None).map(Some),
             (None, Some(spec)) => spec.parse().map(Some),
@@ -70,13 +73,19 @@ impl Statement {
     pub fn lacks(&self, keys: &str, options: &str) -> CommandError {
         match &self.file {
             Some(file) => CommandError::in_file(&file.path, format!("this needs the key {keys}")),
-            None => CommandError::usage(format!("name a problem, or state your own with {options}")),
+            None => {
+                CommandError::usage(format!("name a problem, or state your own with {options}"))
+            }
         }
     }
 
-    pub(super) fn equations(&self, domain: Option<&Domain>) -> Result<Option<Equations>, CommandError> {
+    pub(super) fn equations(
+        &self,
+        domain: Option<&Domain>,
+    ) -> Result<Option<Equations>, CommandError> {
         let Some(text) = &self.oracle else { return Ok(None) };
-        let domain = domain.ok_or(CommandError::usage("--oracle needs --input, whose fields are its variables"))?;
+        let domain = domain
+            .ok_or(CommandError::usage("--oracle needs --input, whose fields are its variables"))?;
         let file = self.file.as_ref().filter(|file| file.has_oracle);
         let place = file.map_or("--oracle".into(), |file| format!("{:?}, oracle", file.name));
         Equations::new(text, domain).map(Some).map_err(|error| CommandError::usage(error).at(place))
@@ -103,18 +112,41 @@ impl Statement {
 
     /// Builds the program of an option. Its command is split into words as a shell would, unless
     /// all of it is the name of a file.
-    pub(super) fn helper(&self, option: &str, command: &Option<String>) -> Result<Option<Arc<Program>>, CommandError> {
+    pub(super) fn helper(
+        &self,
+        option: &str,
+        command: &Option<String>,
+    ) -> Result<Option<Arc<Program>>, CommandError> {
         let Some(command) = command else { return Ok(None) };
-        let words = if Path::new(command).is_file() { Ok(vec![command.into()]) } else { shell_words::split(command) };
-        let words = words.map_err(|cause| CommandError::usage(format!("{option}: {cause} in {}", quoted(command))))?;
-        let program = source::program(words.into_iter().map(Into::into).collect(), &self.build_options());
-        program.map(|program| Some(program.into())).map_err(|cause| CommandError::usage(cause).at(option))
+        let words = if Path::new(command).is_file() {
+            Ok(vec![command.into()])
+        } else {
+            shell_words::split(command)
+        };
+        let words = words.map_err(|cause| {
+            CommandError::usage(format!("{option}: {cause} in {}", quoted(command)))
+        })?;
+        let program =
+            source::program(words.into_iter().map(Into::into).collect(), &self.build_options());
+        program
+            .map(|program| Some(program.into()))
+            .map_err(|cause| CommandError::usage(cause).at(option))
     }
 
     /// What the shards of one check must have in common, besides what their records say.
     pub fn fingerprint(&self) -> String {
-        let judges = (&self.reference, &self.oracle, &self.checker, &self.output_validator, &self.validator_flags);
+        let judges = (
+            &self.reference,
+            &self.oracle,
+            &self.checker,
+            &self.output_validator,
+            &self.validator_flags,
+        );
         let all = format!("{:?}", (judges, &self.tolerance, self.settings(), &self.build));
-        format!("version {}, options {:08x}", env!("CARGO_PKG_VERSION"), crc32fast::hash(all.as_bytes()))
+        format!(
+            "version {}, options {:08x}",
+            env!("CARGO_PKG_VERSION"),
+            crc32fast::hash(all.as_bytes())
+        )
     }
 }

@@ -51,7 +51,9 @@ pub fn read_lossy(path: &Path, max_bytes: u64) -> Result<String, CommandError> {
         open(path).and_then(|file| decoded(file).take(max_bytes + 1).read_to_end(&mut bytes));
     if read.map_err(|cause| CommandError::usage(format!("{path:?}: {cause}")))? as u64 > max_bytes {
         let limit = max_bytes >> 20;
-        return Err(CommandError::usage(format!("{path:?}: it is too large; the limit is {limit} MiB")));
+        return Err(CommandError::usage(format!(
+            "{path:?}: it is too large; the limit is {limit} MiB"
+        )));
     }
     Ok(String::from_utf8_lossy(&bytes).into())
 }

@@ -24,13 +24,13 @@ pub use checker::{Checker, Convention};
 pub use generator::Generator;
 pub use protocol::Protocol;
 pub use reference::Reference;
+use run::Limits;
 pub use runner::ProgramRunner;
 pub use sanitizer::Sanitizer;
 pub use seeds::SeedSearch;
 pub use validator::{Validator, ValidatorError};
 
 use crate::judge::Framing;
-use run::Limits;
 
 /// The most bytes that any program may print in one run.
 const MAX_OUTPUT: usize = 1 << 26;

@@ -130,13 +130,15 @@ impl Protocol {
 
     /// Looks at a program's answers to the cases at `places`. One like `set 3` may just happen to
     /// come third. Only if the same case twice in one input gets 1 and 2 do numbers stand for places.
-/// A subject may get that wrong, so for a subject a label such as `Case #1:` is enough.
+    /// A subject may get that wrong, so for a subject a label such as `Case #1:` is enough.
     pub(super) fn learn_numbering(
         &self,
         program: &Program,
         input: &BatchInput,
         places: &[usize],
-        answers: &[&[u8]], is_subject: bool, ) -> Result<(), Halt> {
+        answers: &[&[u8]],
+        is_subject: bool,
+    ) -> Result<(), Halt> {
         let has_its_place =
             |(nth, answer): (usize, &&[u8])| numbering::renumbered(answer, nth + 1, 1).is_some();
         let is_whole_file = input.options.verbatim.is_some() && self.domain().is_none();
@@ -152,7 +154,8 @@ impl Protocol {
             program.run(&[], twice.as_bytes(), self.settings.helper_limits(), input.options)?;
         let both = divide_by_lines(&run.output, 2, self.settings.answer_lines);
         let rises = both.is_some_and(|both| both.iter().enumerate().all(has_its_place));
-self.is_numbered.get_or_init(|| rises || (is_subject && numbering::is_case_label(answers[nth])));
+        self.is_numbered
+            .get_or_init(|| rises || (is_subject && numbering::is_case_label(answers[nth])));
         Ok(())
     }
 

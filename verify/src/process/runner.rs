@@ -44,7 +44,7 @@ impl ProgramRunner {
         program: Arc<Program>,
         protocol: Arc<Protocol>,
         judge: Arc<dyn Judge<[u8]>>,
-is_sanitized: bool,
+        is_sanitized: bool,
     ) -> Self {
         let [sizer, overall] = [(); 2].map(|()| BatchSizer::new(&protocol.settings));
         let Rule { form, cost, .. } = judge.rule();

@@ -14,8 +14,8 @@ use super::{Generator, Protocol, Validator};
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::generate::Source;
 use crate::engine::{
-    CaseRange, Failure, Ledger, Passed, Phase, Plan, Proposal, RunOptions, Scan, Search, Shrunk,
-    Strategy, Tally, Until, isolate, origin, schedule,
+    CaseRange, Failure, Ledger, Passed, Plan, Proposal, RunOptions, Scan, Search, Shrunk, Strategy,
+    Tally, Until, isolate, origin, schedule,
 };
 use crate::text::counted;
 

@@ -45,11 +45,7 @@ impl Validator {
     }
 
     /// What it said, if it rejects this whole standard input.
-    pub fn rejection(
-        &self,
-        input: &[u8],
-        options: &RunOptions,
-    ) -> Result<Option<String>, Halt> {
+    pub fn rejection(&self, input: &[u8], options: &RunOptions) -> Result<Option<String>, Halt> {
         let run = self.program.run(&[], input, self.protocol.settings.helper_limits(), options)?;
         let Ending::Exited(status) = run.ending else {
             return Err(self

@@ -4,15 +4,12 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::text::{INPUT_LINES, INPUT_COLUMNS};
-use crate::text::within_a_screen;
-use crate::engine::origin;
-
 use crate::engine::{
-    CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest,
+    CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest, origin,
 };
-use crate::text::{counted, grouped, printable, shortened};
-
+use crate::text::{
+    INPUT_COLUMNS, INPUT_LINES, counted, grouped, printable, shortened, within_a_screen,
+};
 
 /// The styles are of the verdict and of the labels. The alternate form of each ends it.
 pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Display; 2]) -> String {
@@ -147,8 +144,6 @@ fn largest_error(findings: &Findings) -> Option<String> {
     let when = if is_shrunk { " before shrinking" } else { "" };
     Some(format!("the largest seen{when} is {size}, on {case}"))
 }
-
-
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     let shares = |shares: &[Share]| {

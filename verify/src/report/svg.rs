@@ -4,7 +4,7 @@ use std::io;
 
 use plotters::prelude::*;
 
-use crate::games::plot::{Axis, Ink, Layer, Panel, Mark};
+use crate::games::plot::{Axis, Ink, Layer, Mark, Panel};
 
 const SIZE: (u32, u32) = (480, 470);
 const FONT: (&str, u32) = ("sans-serif", 17);

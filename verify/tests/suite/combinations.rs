@@ -63,14 +63,7 @@ fn assert_every_comparison_finds_it<O: Oracle<Right: AsRef<[u8]>> + 'static>(
     };
     let found = [
         failures(|| (oracle(), exact())),
-        failures(|| {
-            (
-                oracle(),
-                Words::new(crate::common::near((1, 2)),
-                    |_, _| Numbers::Reals,
-                ),
-            )
-        }),
+        failures(|| (oracle(), Words::new(crate::common::near((1, 2)), |_, _| Numbers::Reals))),
         failures(|| (oracle(), checker())),
     ];
     assert_eq!(found.concat(), ["7 gives 0, not 49"; 6]);

@@ -42,10 +42,14 @@ pub fn judged_by<'a>(
 
 /// A relative tolerance, which may also be an absolute one.
 pub fn within(size: rug::Rational, is_absolute: bool) -> Tolerance {
-Tolerance { absolute: is_absolute.then(|| size.clone()), relative: Some(size), ..Tolerance::default() }
+    Tolerance {
+        absolute: is_absolute.then(|| size.clone()),
+        relative: Some(size),
+        ..Tolerance::default()
+    }
 }
 
 /// The same as a comparison of decimals.
 pub fn near(size: (i32, i32)) -> Exactly {
-within(size.into(), true).comparison(None, None).unwrap()
+    within(size.into(), true).comparison(None, None).unwrap()
 }

@@ -22,7 +22,8 @@ fn the_result_is_the_same_on_any_number_of_threads() {
         ("euclid", "gamble", None, Plan::cases(50_000)),
         ("poj2348", "gamble-unsorted", Some("a:1..300 b:1..300"), Plan::EXHAUSTIVE),
     ] {
-        let mut check = games::find(problem).unwrap().check(candidate, input, &Tolerance::default()).unwrap();
+        let mut check =
+            games::find(problem).unwrap().check(candidate, input, &Tolerance::default()).unwrap();
         check.recorded.clear();
         let [one, three, eight] = [1, 3, 8].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -144,5 +145,5 @@ fn a_failed_oracle_accuses_nobody() {
     let record = run(&judged_by("a:1..9", oracle, |_| true), Plan::EXHAUSTIVE);
     assert_eq!((record.outcome, &record.findings.counterexample), (Outcome::Incomplete, &None));
     assert!(record.findings.notes[0].starts_with("the subject also failed on `1`"), "{record:?}");
-assert!(record.findings.stopped.unwrap().starts_with("oracle failed on `5`, with panic at "));
+    assert!(record.findings.stopped.unwrap().starts_with("oracle failed on `5`, with panic at "));
 }

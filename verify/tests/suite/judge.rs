@@ -1,12 +1,12 @@
-use counterplay::internals::games::ruin::digits::{Digits, Format};
-use counterplay::internals::judge::compare::ulps::WithinUlps;
-use counterplay::internals::games::ruin::nearest::{show, show_in_full};
-use counterplay::internals::domain::Width;
 use std::sync::Arc;
 
+use counterplay::internals::domain::Width;
 use counterplay::internals::engine::{Kind, Verdict};
+use counterplay::internals::games::ruin::digits::{Digits, Format};
+use counterplay::internals::games::ruin::nearest::{show, show_in_full};
 use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
 use counterplay::internals::judge::compare::Tolerance;
+use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay_core::ruin::filter::Enclosure;
 use proptest::prelude::*;
 use rug::Rational;
@@ -18,19 +18,23 @@ const PERCENT: Format = Format { certain: 100, places: 1 };
 const WRONG: Verdict = Verdict::Fail(Kind::WrongAnswer);
 
 fn verdict(case: &str, tie_window: Option<Rational>, answer: f64) -> Verdict {
-let (tolerance, subject) = (Tolerance { tie_window, ..Tolerance::default() }, Arc::new(move |_: &RuinGame| Ok(answer)));
-let check = Variant::HDU1204.check_of(&HDU1204, HDU1204.limits(), subject, &tolerance);
-check.unwrap().judge(&HDU1204.limits().read(case).unwrap())
+    let (tolerance, subject) = (
+        Tolerance { tie_window, ..Tolerance::default() },
+        Arc::new(move |_: &RuinGame| Ok(answer)),
+    );
+    let check = Variant::HDU1204.check_of(&HDU1204, HDU1204.limits(), subject, &tolerance);
+    check.unwrap().judge(&HDU1204.limits().read(case).unwrap())
 }
 
 fn usual(case: &str, answer: f64) -> Verdict {
-verdict(case, None, answer)
+    verdict(case, None, answer)
 }
 
 #[test]
 fn only_the_two_neighbours_pass_at_a_tie() {
-    let verdicts =
-        |case, window: Option<Rational>| [0.11, 0.12, 0.13, 0.14].map(|x| verdict(case, window.clone(), x));
+    let verdicts = |case, window: Option<Rational>| {
+        [0.11, 0.12, 0.13, 0.14].map(|x| verdict(case, window.clone(), x))
+    };
     let tie = [WRONG, Verdict::Tie, Verdict::Tie, WRONG];
     assert_eq!(verdicts("1 7 0.5 0.5", Some(0.into())), tie);
     assert_eq!(verdicts("17 1 0.75 0.96", None), tie);

@@ -6,7 +6,10 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = ["text", "lang", "domain", "engine", "judge", "process", "problem", "games", "commands", "report", "harness", "cli"];
+const LAYERS: [&str; 12] = [
+    "text", "lang", "domain", "engine", "judge", "process", "problem", "games", "commands",
+    "report", "harness", "cli",
+];
 
 /// Each file of a layer, with its path under `src` and its code.
 fn sources() -> Vec<(PathBuf, String)> {
@@ -43,8 +46,14 @@ fn each_layer_uses_only_those_before_it() {
 fn no_two_types_have_one_name() {
     let sources = sources();
     let names = sources.iter().flat_map(|(_, code)| code.lines()).filter_map(|line| {
-        let line = ["pub ", "pub(super) ", "pub(crate) "].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
-        ["struct ", "enum ", "trait ", "type "].iter().find_map(|word| line.strip_prefix(word)).map(first_word)
+        let line = ["pub ", "pub(super) ", "pub(crate) "]
+            .iter()
+            .find_map(|mark| line.strip_prefix(mark))
+            .unwrap_or(line);
+        ["struct ", "enum ", "trait ", "type "]
+            .iter()
+            .find_map(|word| line.strip_prefix(word))
+            .map(first_word)
     });
     // The library's trait `Value` is a released name, and is not seen beside the language's values.
     assert_eq!(names.duplicates().collect_vec(), ["Value"]);

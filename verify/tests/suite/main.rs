@@ -1,6 +1,7 @@
 //! Tests of the harness, in one binary so that they link once.
 
 mod boundaries;
+mod brute_force;
 mod bytes;
 mod claims;
 mod cli;

@@ -1,9 +1,11 @@
 //! Judging what a program printed.
 
-use counterplay::internals::domain::Decimal;
+use counterplay::internals::domain::{Decimal, Width};
 use counterplay::internals::engine::{Kind, Verdict};
 use counterplay::internals::games::ruin::digits::{Digits, Format};
-use counterplay::internals::judge::compare::output::{self, divide_by_lines, divide_by_words, excerpt};
+use counterplay::internals::judge::compare::output::{
+    self, divide_by_lines, divide_by_words, excerpt,
+};
 use counterplay::internals::judge::compare::real_places::{Numbers, RealPlaces};
 use counterplay::internals::judge::compare::words::Words;
 use counterplay::internals::judge::compare::{AnswerForm, Compare, ulps};
@@ -18,7 +20,9 @@ fn exact(ignore_case: bool) -> Words {
 }
 
 fn within(tolerance: (i32, i32)) -> Result<Words, impl std::fmt::Debug> {
-    crate::common::within(tolerance.into(), true).comparison(None, None).map(|near| Words::new(near, |_, _| Numbers::Integers))
+    crate::common::within(tolerance.into(), true)
+        .comparison(None, None)
+        .map(|near| Words::new(near, |_, _| Numbers::Integers))
 }
 
 #[test]
@@ -55,15 +59,21 @@ fn an_answer_is_sure_only_if_no_tie_lies_between_it_and_the_enclosure() {
 
 #[test]
 fn a_double_is_read_in_any_usual_form() {
-    assert_eq!([&b"0.25"[..], b"2.5E-1", b".25"].map(ulps::read), [Ok(0.25); 3]);
-    assert_eq!(ulps::read(b"0,25"), Err(Kind::WrongAnswer));
-    assert!(ulps::read(b"-nan(ind)").unwrap().is_nan());
+    assert_eq!(
+        [&b"0.25"[..], b"2.5E-1", b".25"].map(|word| ulps::read_word(Width::Double, word)),
+        [Some(0.25); 3]
+    );
+    assert_eq!(ulps::read_word(Width::Double, b"0,25"), None);
+    assert!(ulps::read_word(Width::Double, b"-nan(ind)").unwrap().is_nan());
 }
 
 #[test]
 fn words_are_compared_whatever_the_spaces() {
-    let differ = |right: &[u8], got: &[u8]| exact(false).difference(right, got);
-    let at = |word, kind| Some(Difference { word, kind });
+    let differ = |right: &[u8], got: &[u8]| {
+        let (judgement, word) = exact(false).judge_words(right, got);
+        judgement.verdict.is_bad().then_some((word, judgement.verdict))
+    };
+    let at = |word, kind| Some((word, Verdict::Fail(kind)));
     assert_eq!(differ(b"1 2\n3\n", b" 1\t2 \x0b3\r\n\n"), None);
     assert_eq!(differ(b"nan \xc4\xe3", b"nan \xc4\xe3"), None);
     assert_eq!(differ(b"a Yes", b"a YES"), at(1, Kind::WrongAnswer));
@@ -74,14 +84,18 @@ fn words_are_compared_whatever_the_spaces() {
     assert_eq!(differ(b"ban", b"nan"), at(0, Kind::WrongAnswer));
     assert_eq!(differ(b"1", b"\xff"), at(0, Kind::BinaryOutput));
     assert_eq!(differ(b"\xfe", b"\xff"), at(0, Kind::WrongAnswer));
-    assert_eq!(exact(true).difference("Yes é".as_bytes(), "YES É".as_bytes()), None);
+    assert_eq!(
+        exact(true).judge_words("Yes é".as_bytes(), "YES É".as_bytes()).0.verdict,
+        Verdict::Pass
+    );
 }
 
 #[test]
 fn the_tolerance_is_absolute_or_relative_to_the_right_answer() {
     let words = within((1, 100)).unwrap();
-    let agree =
-        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
+    let agree = |right: &str, got: &str| {
+        words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass
+    };
     for (right, edge, beyond) in [
         ("0", "-0.01", "-0.0100001"),
         ("0.5", "0.51", "0.5101"),
@@ -178,8 +192,9 @@ proptest! {
 #[test]
 fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
     let words = within((1, 1_000_000)).unwrap();
-    let agree =
-        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
+    let agree = |right: &str, got: &str| {
+        words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass
+    };
     let spelt_out = format!("0.{}9", "0".repeat(100_000));
     for (right, got) in [
         ("9e-100001", "0"),
@@ -206,11 +221,11 @@ fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
 fn a_count_is_exact_and_a_real_is_not_however_it_is_spelt() {
     let reals = RealPlaces::default();
     reals.learn(b"3 0.5");
-    let words = Words::new(crate::common::near((1, 1_000_000)),
-        move |word, count| reals.at(word, count),
-    );
-    let agree =
-        |right: &str, got: &str| words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
+    let words =
+        Words::new(crate::common::near((1, 1_000_000)), move |word, count| reals.at(word, count));
+    let agree = |right: &str, got: &str| {
+        words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass
+    };
     for got in ["16785408 1", "16785408.0 1", "16785408.5 1", "1.67854e+07 1"] {
         assert!(!agree("16785409 1", got), "{got}");
     }
@@ -222,9 +237,9 @@ fn a_count_is_exact_and_a_real_is_not_however_it_is_spelt() {
 fn a_reference_that_gives_whole_reals_a_point_means_a_count_by_an_integer() {
     let reals = RealPlaces::default();
     reals.learn(b"1.000000");
-    let words = Words::new(crate::common::near((1, 1_000_000)),
-        move |word, count| reals.at(word, count),
-    );
-    let agree = |got: &str| words.judge_words(b"16785409", got.as_bytes()).0.verdict == Verdict::Pass;
+    let words =
+        Words::new(crate::common::near((1, 1_000_000)), move |word, count| reals.at(word, count));
+    let agree =
+        |got: &str| words.judge_words(b"16785409", got.as_bytes()).0.verdict == Verdict::Pass;
     assert_eq!(["16785408", "16785408.000", "16785409.25"].map(agree), [false, true, true]);
 }

@@ -11,7 +11,7 @@ use counterplay::{Counterexample, Kind};
 use counterplay_core::{euclid, ruin};
 
 fn caught(mut check: Check) -> Counterexample {
-check.recorded.clear();
+    check.recorded.clear();
     check.run(&Plan::cases(300_000), &Unobserved).unwrap().findings.counterexample.unwrap()
 }
 
@@ -23,9 +23,14 @@ fn in_ruin(input: Option<&str>, fault: fn(RuinGame, f64) -> Option<f64>) -> (Kin
             (n > 0 && m > 0).then(|| fault(game, q * (1.0 - p) / (p * (1.0 - q)))).flatten();
         Ok(struck.unwrap_or(ruin::fast::chance(n, m, p, q)?))
     });
-    let check = Variant::HDU1204.check_of(&HDU1204, HDU1204.domain(input).unwrap(), subject, &Tolerance::default());
-let found = caught(check.unwrap());
-(found.kind, found.case)
+    let check = Variant::HDU1204.check_of(
+        &HDU1204,
+        HDU1204.domain(input).unwrap(),
+        subject,
+        &Tolerance::default(),
+    );
+    let found = caught(check.unwrap());
+    (found.kind, found.case)
 }
 
 fn in_euclid(mover_wins: fn(u64, u64) -> bool) -> String {

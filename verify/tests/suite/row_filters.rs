@@ -6,12 +6,12 @@ use counterplay::internals::domain::Batch;
 use counterplay::internals::engine::generate::Source;
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::{Check, Plan, RunOptions, Unobserved, Verdict};
+use counterplay::internals::games;
 use counterplay::internals::games::euclid::{EUCLID, Winner};
 use counterplay::internals::games::ruin::{HDU1204, RuinGame, Variant};
-use counterplay::internals::games;
-use counterplay::internals::problem::line::Method;
 use counterplay::internals::judge::compare::Tolerance;
 use counterplay::internals::judge::{Crash, SharedSubject};
+use counterplay::internals::problem::line::Method;
 use counterplay_core::{euclid, ruin};
 use proptest::prelude::*;
 
@@ -19,7 +19,7 @@ use crate::common::seeded;
 
 /// Compares the counts with those of judging each case, and returns the failures.
 fn failures(check: Check) -> u64 {
-let (sweep, mut all) = (Sweep::new(&check.domain, u64::MAX).unwrap(), Batch::default());
+    let (sweep, mut all) = (Sweep::new(&check.domain, u64::MAX).unwrap(), Batch::default());
     assert!(check.hints.row_filter.filter(&check.domain, sweep.size()).is_some());
     sweep.fill(0..sweep.size(), &mut all);
     let judgements = check.runner.judge(&all, &RunOptions::default()).judgements;
@@ -35,7 +35,11 @@ let (sweep, mut all) = (Sweep::new(&check.domain, u64::MAX).unwrap(), Batch::def
 }
 
 fn ruin_failures(input: &str, subject: SharedSubject<RuinGame, f64>, tolerance: &Tolerance) -> u64 {
-    failures(Variant::HDU1204.check_of(&HDU1204, HDU1204.domain(Some(input)).unwrap(), subject, tolerance).unwrap())
+    failures(
+        Variant::HDU1204
+            .check_of(&HDU1204, HDU1204.domain(Some(input)).unwrap(), subject, tolerance)
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -81,7 +85,11 @@ fn the_table_finds_one_wrong_answer_wherever_it_is() {
                 _ => Ok(euclid::fast::mover_wins(pair.0, pair.1) != (pair == wrong)),
             });
             assert_eq!(
-                failures(Winner::THREAD.check_of(&EUCLID, EUCLID.domain(Some(spec)).unwrap(), subject)),
+                failures(Winner::THREAD.check_of(
+                    &EUCLID,
+                    EUCLID.domain(Some(spec)).unwrap(),
+                    subject
+                )),
                 2
             );
         }

@@ -21,7 +21,11 @@ impl Observer for FakeClock {
 }
 
 /// Searches for ten seconds on one core, where a case takes `micros`. Also gives the seconds taken.
-fn search(spec: &str, micros: fn(&[Decimal]) -> u64, is_wrong: fn(&[Decimal]) -> bool) -> (Findings, f64) {
+fn search(
+    spec: &str,
+    micros: fn(&[Decimal]) -> u64,
+    is_wrong: fn(&[Decimal]) -> bool,
+) -> (Findings, f64) {
     let clock = FakeClock { start: Instant::now(), micros: 0.into() };
     let check = planted(spec, |case| {
         clock.micros.fetch_add(micros(case), Ordering::Relaxed);
@@ -57,14 +61,16 @@ fn a_domain_that_fits_the_time_is_exhausted_and_one_that_does_not_is_never_calle
 
 #[test]
 fn slow_large_cases_leave_time_for_small_ones_and_still_get_theirs() {
-    let (findings, _) = search("n:1..20000; x[n]:0..9", |case| 100 + 10 * case.len() as u64, |_| false);
+    let (findings, _) =
+        search("n:1..20000; x[n]:0..9", |case| 100 + 10 * case.len() as u64, |_| false);
     assert!(cases_of(&findings, "large") >= 20 && findings.cases > 5000, "{findings:?}");
     assert_eq!(findings.largest_judged.as_deref(), Some("n = 20000"));
 }
 
 #[test]
 fn a_counterexample_names_the_strategy_that_found_it() {
-    let found_by = |spec, is_wrong| search(spec, |_| 10, is_wrong).0.counterexample.unwrap().found_by.unwrap();
+    let found_by =
+        |spec, is_wrong| search(spec, |_| 10, is_wrong).0.counterexample.unwrap().found_by.unwrap();
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 3), "sweep");
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 1_000_000_000_001), "edges");
     assert_eq!(found_by("n:1..3000; x[n]:0..9", |case| case.len() > 3000), "large");

@@ -3,7 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::exact::{Base, Exact, Factor};
-use crate::bounds::{self, CHANCE_SPREAD, COMPLEMENT, COMPLEMENT_SPREAD_LIMIT, ODDS, OVER, SMALL_ERROR, Upper};
+use crate::bounds::{
+    self, CHANCE_SPREAD, COMPLEMENT, COMPLEMENT_SPREAD_LIMIT, ODDS, OVER, SMALL_ERROR, Upper,
+};
 use crate::ruin::fast::small::{MAX_K, PairArithmetic, STAKE_BITS, estimate, mask};
 use crate::theorem;
 

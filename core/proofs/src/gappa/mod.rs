@@ -13,7 +13,6 @@ mod script;
 mod traced;
 
 use anyhow::{Result, ensure};
-
 use expression::Expression;
 use script::Script;
 

@@ -18,11 +18,10 @@ mod system;
 
 use std::cmp::Ordering;
 
-use rug::Rational;
-
 use components::Components;
 use meter::{Meter, fraction_words};
 use order::Pattern;
+use rug::Rational;
 use solution::Solution;
 use system::System;
 

@@ -10,11 +10,11 @@ mod tableau;
 
 use itertools::Itertools;
 use num_bigint::BigInt;
+pub use polytope::MAX_BASES;
+use polytope::{Labels, Polytope};
 use rustc_hash::FxHashMap;
 
 use super::transposed;
-pub use polytope::MAX_BASES;
-use polytope::{Labels, Polytope};
 
 /// Both players' strategies together.
 pub const MAX_STRATEGIES: usize = Labels::BITS as usize;

@@ -6,13 +6,13 @@ mod wide;
 
 use std::cmp::Ordering;
 
+use enclosure::Enclosed;
 use rug::{Float, Integer, Rational};
+use walk::Walk;
 
 use super::InvalidProbability;
 use crate::exact::chain::{Chain, Row};
 use crate::exact::rounding::Real;
-use enclosure::Enclosed;
-use walk::Walk;
 
 /// Up to this size, working out a fraction is quicker than enclosing it.
 const SMALL_FRACTION_BITS: u128 = 1024;

@@ -5,12 +5,12 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::Trial;
-use crate::problem::Builtin;
 use crate::domain::{Case, words};
 use crate::engine::generate::random::Random;
 use crate::engine::{Findings, Kind, Observer, RunOptions, Verdict};
 use crate::games;
 use crate::judge::{BatchInput, Framing, InputFormat, Judge};
+use crate::problem::Builtin;
 use crate::process::run::{Limits, Program, shell};
 
 /// A search that failed within so many cases has hardly begun, as several cores start at once.
@@ -28,19 +28,16 @@ struct Interpretation<'a> {
     framing: &'a Framing,
 }
 
-pub fn hint(
-    trial: &Trial,
-    findings: &Findings,
-    observer: &dyn Observer,
-) -> Option<String> {
+pub fn hint(trial: &Trial, findings: &Findings, observer: &dyn Observer) -> Option<String> {
     let found = findings.counterexample.as_ref().filter(|found| {
         findings.cases <= FIRST_CASES
             && found.verbatim.is_none()
             && ![Kind::Nondeterministic, Kind::UndefinedBehavior].contains(&found.kind)
     })?;
     let program = trial.program.as_ref().filter(|_| trial.is_declared())?;
-let (protocol, domain, statement) = (&trial.stated.protocol, &trial.check.domain, &trial.request.statement);
-let random = Random::new(&domain.with_short_arrays(4), 0);
+    let (protocol, domain, statement) =
+        (&trial.stated.protocol, &trial.check.domain, &trial.request.statement);
+    let random = Random::new(&domain.with_short_arrays(4), 0);
     let others = (0..4 * TRIED as u64)
         .filter_map(|number| random.case(number))
         .filter(|case| protocol.admits(case))
@@ -60,14 +57,20 @@ let random = Random::new(&domain.with_short_arrays(4), 0);
         .dedup()
         .collect_vec();
 
-    let mut judges = vec![(None, trial.stated.problem.judge.clone(), protocol.format.clone(), None)];
-for sibling in statement.builtin.into_iter().flat_map(siblings) {
-let (judge, limits) = (sibling.judge(&statement.tolerance).ok()?, sibling.limits());
-if cases.iter().any(|case| limits.contains(case)) {
-judges.push((Some(sibling.name), judge, sibling.format(sibling.framing()), Some(limits)));
-}
-}
-let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
+    let mut judges =
+        vec![(None, trial.stated.problem.judge.clone(), protocol.format.clone(), None)];
+    for sibling in statement.builtin.into_iter().flat_map(siblings) {
+        let (judge, limits) = (sibling.judge(&statement.tolerance).ok()?, sibling.limits());
+        if cases.iter().any(|case| limits.contains(case)) {
+            judges.push((
+                Some(sibling.name),
+                judge,
+                sibling.format(sibling.framing()),
+                Some(limits),
+            ));
+        }
+    }
+    let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
     let limits = Limits {
         time: TIME.min(protocol.settings.timeout),
         output: 1 << 20,
@@ -100,7 +103,7 @@ let options = RunOptions { observer, is_explaining: true, ..RunOptions::default(
 
 /// The other problems of the same game.
 fn siblings(own: &Builtin) -> impl Iterator<Item = &'static Builtin> {
-games::topic_of(own).problems.iter().filter(|other| other.name != own.name)
+    games::topic_of(own).problems.iter().filter(|other| other.name != own.name)
 }
 
 /// A note for a program that was written for a judge that names its files.

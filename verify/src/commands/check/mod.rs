@@ -10,12 +10,15 @@ use crate::problem::{CommandError, Request};
 
 pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, CommandError> {
     if request.candidates.len() + usize::from(!request.command.is_empty()) != 1 {
-        return Err(CommandError::usage("name the program to check after --, or else one built-in solution or formula with --candidate"));
+        return Err(CommandError::usage(
+            "name the program to check after --, or else one built-in solution or formula with --candidate",
+        ));
     } else if request.shard.is_some() && !request.exhaustive {
         return Err(CommandError::usage("--shard needs --exhaustive"));
     }
     // A given case may lie outside the default domain.
-    if let Some(builtin) = request.statement.builtin.filter(|_| request.first_among("case stdin").is_some())
+    if let Some(builtin) =
+        request.statement.builtin.filter(|_| request.first_among("case stdin").is_some())
         && request.statement.input.replace(builtin.limits.into()).is_some()
     {
         return Err(CommandError::usage("a given case of a built-in problem needs no --input"));
@@ -24,7 +27,9 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, Co
     let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str))?;
     let build = request.shard.and_then(|_| trial.build());
     let mut record = match given::input(&trial)? {
-        Some(input) => second_look::without_servers(&trial, || Ok(trial.check.run_input(&input, observer)))?,
+        Some(input) => {
+            second_look::without_servers(&trial, || Ok(trial.check.run_input(&input, observer)))?
+        }
         None => match stored_tests::run(&mut trial, observer)? {
             Some(record) => record,
             None => search(&mut trial, observer)?,
@@ -44,9 +49,13 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, Co
 fn search(trial: &mut Trial, observer: &dyn Observer) -> Result<CheckRecord, CommandError> {
     let (saved, left_out) = saved::load(trial)?;
     let (plan, check) = (trial.request.plan(), &trial.check);
-    trial.validate(|validator| validator.try_out(&RunOptions { observer, ..RunOptions::default() }))?;
+    trial.validate(|validator| {
+        validator.try_out(&RunOptions { observer, ..RunOptions::default() })
+    })?;
     if let (Some(limit), true) = (&check.narrowed, plan.exhaustive) {
-        return Err(CommandError::usage(format!("{limit}, so it cannot exhaust this domain; narrow it with --input")));
+        return Err(CommandError::usage(format!(
+            "{limit}, so it cannot exhaust this domain; narrow it with --input"
+        )));
     }
     observer.label(&check.problem);
     let run = |time| {
@@ -56,7 +65,9 @@ fn search(trial: &mut Trial, observer: &dyn Observer) -> Result<CheckRecord, Com
     };
     let mut record = second_look::without_servers(trial, || run(None))?;
     second_look::one_at_a_time(&mut record, |time| run(time).ok());
-    second_look::without_silent_cases(trial, &mut record, || second_look::without_servers(trial, || run(None)))?;
+    second_look::without_silent_cases(trial, &mut record, || {
+        second_look::without_servers(trial, || run(None))
+    })?;
     if left_out > 0 {
         record.findings.saved.get_or_insert_default().left_out += left_out;
     }

@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use super::Trial;
-use crate::problem::{CommandError, Silent};
 use crate::engine::{CheckRecord, Kind, Outcome, Smallest};
-
+use crate::problem::{CommandError, Silent};
 use crate::text::quoted;
 
 /// How long to look for a failure that did not recur, where the check itself has no clock.
@@ -76,8 +75,7 @@ pub fn without_silent_cases(
     record: &mut CheckRecord,
     search: impl FnOnce() -> Result<CheckRecord, CommandError>,
 ) -> Result<(), CommandError> {
-    let Some(silent) = silence(trial, record)
-    else {
+    let Some(silent) = silence(trial, record) else {
         return Ok(());
     };
     trial.stated.protocol.leave_out(silent.is_such);

@@ -31,34 +31,59 @@ struct StoredTest {
 }
 
 /// The record, if the check ends here: with a failure, or as there is nothing else to try.
-pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Result<Option<CheckRecord>, CommandError> {
+pub fn run(
+    trial: &mut Trial,
+    observer: &dyn Observer,
+) -> Result<Option<CheckRecord>, CommandError> {
     let statement = &trial.request.statement;
     let (Some(folder), Some(program)) = (&statement.tests, &trial.program) else { return Ok(None) };
     let tests = load(folder, trial)?;
     // A judge's limit is for the file, however many cases that has.
-    let protocol = Protocol::generated(Arc::default(), Settings { framing: Framing::Single, ..statement.settings() });
+    let protocol = Protocol::generated(
+        Arc::default(),
+        Settings { framing: Framing::Single, ..statement.settings() },
+    );
     let problem = as_problem(&tests, trial, &protocol)?;
     let check_of = |program: &Arc<Program>, is_sanitized| {
-        let runner = ProgramRunner::new(program.clone(), protocol.clone(), problem.judge.clone(), is_sanitized);
+        let runner = ProgramRunner::new(
+            program.clone(),
+            protocol.clone(),
+            problem.judge.clone(),
+            is_sanitized,
+        );
         problem.check(&trial.check.subject, Box::new(runner))
     };
-    let judged = |check: &Check, test: &StoredTest| second_look::without_servers(trial, || Ok(check.run_input(&test.whole, observer)));
-    let (subject, mut reference) = (check_of(program, true), trial.stated.reference.as_ref().map(|own| check_of(own, false)));
+    let judged = |check: &Check, test: &StoredTest| {
+        second_look::without_servers(trial, || Ok(check.run_input(&test.whole, observer)))
+    };
+    let (subject, mut reference) =
+        (check_of(program, true), trial.stated.reference.as_ref().map(|own| check_of(own, false)));
     let (mut last, mut differing) = (None, Vec::new());
     for test in &tests {
         test.hold_validator(trial, observer)?;
-        match reference.as_ref().map(|check| judged(check, test)).transpose()?.and_then(|record| record.findings.counterexample) {
+        match reference
+            .as_ref()
+            .map(|check| judged(check, test))
+            .transpose()?
+            .and_then(|record| record.findings.counterexample)
+        {
             // A brute force gives out at some size, and the tests come in order of size.
-            Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => reference = None,
+            Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => {
+                reference = None
+            }
             Some(found) => {
                 let (path, got, expected) = (&test.path, found.got, found.expected);
-                return Err(CommandError::no_verdict(format!("the reference fails {path:?}: it gives {got}, not {expected}")));
+                return Err(CommandError::no_verdict(format!(
+                    "the reference fails {path:?}: it gives {got}, not {expected}"
+                )));
             }
             None => test.hold_oracle(trial, observer)?,
         }
         let record = judged(&subject, test)?;
         // One test may be too few to try a checker out, so a doubt about it counts only after the last.
-        if record.outcome != Outcome::Fail && record.findings.stopped == problem.judge.summary().doubt {
+        if record.outcome != Outcome::Fail
+            && record.findings.stopped == problem.judge.summary().doubt
+        {
             last = Some(record);
         } else if let Some(failure) = test.explain(record, trial, observer)? {
             return Ok(Some(failure));
@@ -67,7 +92,8 @@ pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Result<Option<CheckRec
         }
     }
     let passed = counted(tests.len() as u64, "stored test");
-    let goes_on = (trial.is_declared() || statement.generator.is_some()) && problem.judge.summary().doubt.is_none();
+    let goes_on = (trial.is_declared() || statement.generator.is_some())
+        && problem.judge.summary().doubt.is_none();
     trial.stated.notes.extend(differing.first().map(|path| {
         let tests = counted(differing.len() as u64, "stored test");
         format!("on {tests}, such as {path:?}, its answers differ from the stored ones, but the oracle accepts them")
@@ -75,30 +101,47 @@ pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Result<Option<CheckRec
     trial.stated.notes.extend(goes_on.then(|| format!("it passed {passed}")));
     Ok(last.filter(|_| !goes_on).map(|mut record| {
         let (findings, cases) = (&mut record.findings, tests.len() as u64);
-        (findings.scope, findings.cases, findings.largest_error) = (format!("the {passed}"), cases, None);
-        findings.strategies.iter_mut().chain(&mut findings.oracles).for_each(|share| share.cases = cases);
+        (findings.scope, findings.cases, findings.largest_error) =
+            (format!("the {passed}"), cases, None);
+        findings
+            .strategies
+            .iter_mut()
+            .chain(&mut findings.oracles)
+            .for_each(|share| share.cases = cases);
         record
     }))
 }
 
 /// The shortest first.
 fn load(folder: &Path, trial: &Trial) -> Result<Vec<StoredTest>, CommandError> {
-    let files = test_folder::list(folder).map_err(|error| CommandError::usage(error).at("--tests"))?;
-    let read = |path: &PathBuf| File::open(path).and_then(read_text).map_err(|cause| CommandError::in_file(path, cause));
-    let texts = files.into_iter().map(|[path, answer]| Ok::<_, CommandError>((read(&path)?, read(&answer)?, path)));
+    let files =
+        test_folder::list(folder).map_err(|error| CommandError::usage(error).at("--tests"))?;
+    let read = |path: &PathBuf| {
+        File::open(path).and_then(read_text).map_err(|cause| CommandError::in_file(path, cause))
+    };
+    let texts = files
+        .into_iter()
+        .map(|[path, answer]| Ok::<_, CommandError>((read(&path)?, read(&answer)?, path)));
     let mut texts: Vec<_> = texts.try_collect()?;
     texts.sort_by_key(|(bytes, ..)| bytes.len());
     let test = |(number, (bytes, answer, path)): (u64, (Vec<u8>, _, PathBuf))| {
-        let declared = trial.is_declared().then(|| match given::whole_input(bytes.clone(), trial)? {
-            input if input.cases.len() != 1 && *trial.framing() == Framing::Single => Err("it is not one case; see --framing".to_owned()),
-            input => Ok(input),
+        let declared =
+            trial.is_declared().then(|| match given::whole_input(bytes.clone(), trial)? {
+                input if input.cases.len() != 1 && *trial.framing() == Framing::Single => {
+                    Err("it is not one case; see --framing".to_owned())
+                }
+                input => Ok(input),
+            });
+        let declared = declared.transpose().map_err(|cause| {
+            CommandError::in_file(&path, format!("it does not fit the declaration: {cause}"))
         });
-        let declared = declared.transpose().map_err(|cause| CommandError::in_file(&path, format!("it does not fit the declaration: {cause}")));
         let whole = GivenInput { cases: vec![vec![number.into()]], verbatim: Some(bytes.into()) };
         declared.map(|declared| StoredTest { path, whole, answer, declared })
     };
     let tests: Vec<_> = (0..).zip(texts).map(test).try_collect()?;
-    let is_misplaced = |test: &&StoredTest| test.declared.as_ref().is_some_and(|input| !saved::has_declared_lines(input, trial));
+    let is_misplaced = |test: &&StoredTest| {
+        test.declared.as_ref().is_some_and(|input| !saved::has_declared_lines(input, trial))
+    };
     match tests.iter().filter(is_misplaced).collect_vec() {
         misplaced if 2 * misplaced.len() > tests.len() => Err(CommandError::in_file(
             &misplaced[0].path,
@@ -109,18 +152,34 @@ fn load(folder: &Path, trial: &Trial) -> Result<Vec<StoredTest>, CommandError> {
 }
 
 /// The problem whose cases are the tests' numbers, and whose right answers are the stored ones.
-fn as_problem(tests: &[StoredTest], trial: &Trial, protocol: &Protocol) -> Result<Problem<'static>, CommandError> {
+fn as_problem(
+    tests: &[StoredTest],
+    trial: &Trial,
+    protocol: &Protocol,
+) -> Result<Problem<'static>, CommandError> {
     let (statement, reals) = (&trial.request.statement, RealPlaces::default());
-    let answers = tests.iter().map(|test| test.answer.clone()).inspect(|answer| reals.learn(answer)).collect_vec();
-    let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| Some(answers[case[0].whole::<usize>()].clone()));
+    let answers = tests
+        .iter()
+        .map(|test| test.answer.clone())
+        .inspect(|answer| reals.learn(answer))
+        .collect_vec();
+    let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| {
+        Some(answers[case[0].whole::<usize>()].clone())
+    });
     // A stored answer is a whole file, so the place of a number in it tells nothing.
     let numbers = if statement.tolerates_counts { Numbers::Reals } else { reals.anywhere() };
     let tolerance = statement.tolerance.for_printed_answers();
-    let exactly = tolerance.comparison(trial.check.domain.width(), None).map_err(CommandError::usage)?;
-    let problem = Problem::new(protocol.cases(), match trial.stated.checker.clone() {
-        Some(program) => Arc::new((oracle, statement.checker(program, &protocol.settings, true))),
-        None => Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
-    });
+    let exactly =
+        tolerance.comparison(trial.check.domain.width(), None).map_err(CommandError::usage)?;
+    let problem = Problem::new(
+        protocol.cases(),
+        match trial.stated.checker.clone() {
+            Some(program) => {
+                Arc::new((oracle, statement.checker(program, &protocol.settings, true)))
+            }
+            None => Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
+        },
+    );
     Ok(Problem { name: trial.check.problem.clone(), format: protocol.format.clone(), ..problem })
 }
 
@@ -130,45 +189,86 @@ fn has_exact_oracle(trial: &Trial) -> bool {
 
 impl StoredTest {
     fn hold_validator(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
-        let (Some(validator), Some(bytes)) = (&trial.stated.validator, &self.whole.verbatim) else { return Ok(()) };
+        let (Some(validator), Some(bytes)) = (&trial.stated.validator, &self.whole.verbatim) else {
+            return Ok(());
+        };
         let said = validator.rejection(bytes, &RunOptions { observer, ..RunOptions::default() });
         let said = said.map_err(|halt| trial.stated.error(halt))?;
-        said.map_or(Ok(()), |said| Err(CommandError::in_file(&self.path, format!("the validator rejects it: {said}"))))
+        said.map_or(Ok(()), |said| {
+            Err(CommandError::in_file(&self.path, format!("the validator rejects it: {said}")))
+        })
     }
 
     /// Has an exact oracle judge the stored answer, as if a program had printed it.
     fn hold_oracle(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
-        let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else { return Ok(()) };
+        let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else {
+            return Ok(());
+        };
         let file = tempfile::NamedTempFile::new().map_err(CommandError::usage)?;
         std::fs::write(&file, &self.answer).map_err(CommandError::usage)?;
-        let cat = Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
+        let cat =
+            Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
         let (problem, protocol) = (&trial.stated.problem, trial.stated.protocol.clone());
-        let check = problem.check("", Box::new(ProgramRunner::new(cat.into(), protocol, problem.judge.clone(), false)));
-        let Some(found) = check.run_input(input, observer).findings.counterexample else { return Ok(()) };
-        let oracle = if trial.stated.equations.is_some() { "the equations fail" } else { "the oracle fails" };
+        let check = problem.check(
+            "",
+            Box::new(ProgramRunner::new(cat.into(), protocol, problem.judge.clone(), false)),
+        );
+        let Some(found) = check.run_input(input, observer).findings.counterexample else {
+            return Ok(());
+        };
+        let oracle = if trial.stated.equations.is_some() {
+            "the equations fail"
+        } else {
+            "the oracle fails"
+        };
         let (path, got, expected) = (&self.path, found.got, found.expected);
-        Err(CommandError::no_verdict(format!("{oracle} {path:?}: the stored answer is {got}, not {expected}")))
+        Err(CommandError::no_verdict(format!(
+            "{oracle} {path:?}: the stored answer is {got}, not {expected}"
+        )))
     }
 
     /// The report on a test that the subject did not pass, shrunk if its cases are declared. `None`
     /// if an exact oracle accepts the subject's answers.
-    fn explain(&self, mut record: CheckRecord, trial: &Trial, observer: &dyn Observer) -> Result<Option<CheckRecord>, CommandError> {
+    fn explain(
+        &self,
+        mut record: CheckRecord,
+        trial: &Trial,
+        observer: &dyn Observer,
+    ) -> Result<Option<CheckRecord>, CommandError> {
         let (Self { path, .. }, statement) = (self, &trial.request.statement);
         let kind = record.findings.counterexample.as_ref().map(|found| found.kind);
-        let is_of_words = kind.is_some_and(|kind| [Kind::WrongAnswer, Kind::MissingOutput].contains(&kind));
-        let has_rule = statement.has_checker() || statement.tolerance.is_approximate() || has_exact_oracle(trial);
-        if let Some(checker) = statement.tests.as_deref().and_then(package::own_checker).filter(|_| is_of_words && !has_rule) {
+        let is_of_words =
+            kind.is_some_and(|kind| [Kind::WrongAnswer, Kind::MissingOutput].contains(&kind));
+        let has_rule = statement.has_checker()
+            || statement.tolerance.is_approximate()
+            || has_exact_oracle(trial);
+        if let Some(checker) = statement
+            .tests
+            .as_deref()
+            .and_then(package::own_checker)
+            .filter(|_| is_of_words && !has_rule)
+        {
             return Err(CommandError::no_verdict(format!(
                 "its answer to {path:?} is not the stored one, but the package has a checker; add --checker {checker:?}"
             )));
         }
         if let Some(input) = self.declared.as_ref().filter(|_| kind.is_some()) {
-            let mut shrunk = trial.check.replay(&input.cases, &Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE }, observer);
+            let mut shrunk = trial.check.replay(
+                &input.cases,
+                &Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE },
+                observer,
+            );
             if shrunk.outcome == Outcome::Fail {
                 shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
-                shrunk.findings.notes.push(format!("it fails the stored test {path:?}, from which this was shrunk"));
+                shrunk
+                    .findings
+                    .notes
+                    .push(format!("it fails the stored test {path:?}, from which this was shrunk"));
                 return Ok(Some(shrunk));
-            } else if has_exact_oracle(trial) && kind == Some(Kind::WrongAnswer) && trial.check.run_input(input, observer).outcome == Outcome::Pass {
+            } else if has_exact_oracle(trial)
+                && kind == Some(Kind::WrongAnswer)
+                && trial.check.run_input(input, observer).outcome == Outcome::Pass
+            {
                 return Ok(None);
             }
         }

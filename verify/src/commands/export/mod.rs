@@ -43,27 +43,45 @@ pub struct Exported {
     pub warnings: Vec<String>,
 }
 
-pub fn run(request: &Request, Destination { dir, is_for_oj, force }: Destination) -> Result<Exported, CommandError> {
+pub fn run(
+    request: &Request,
+    Destination { dir, is_for_oj, force }: Destination,
+) -> Result<Exported, CommandError> {
     let statement = &request.statement;
     if statement.has_checker() {
-        return Err(CommandError::usage("export writes tests that have one right answer, so it takes no `checker`"));
+        return Err(CommandError::usage(
+            "export writes tests that have one right answer, so it takes no `checker`",
+        ));
     }
     let mut stated = StatedProblem::with_answers(statement)?;
     let problem = &mut stated.problem;
     problem.oracle_budget.get_or_insert(USUAL_BUDGET / BUDGET_PART);
     if let Some(file) = &problem.case_file {
-        problem.recorded.extend(request.case_dir()?.load(file).map_err(CommandError::usage)?.into_iter().flatten().flatten());
+        problem.recorded.extend(
+            request
+                .case_dir()?
+                .load(file)
+                .map_err(CommandError::usage)?
+                .into_iter()
+                .flatten()
+                .flatten(),
+        );
     }
-    let (tests, problem) = (test_set(&stated, statement.builtin, request.seed())?, stated.problem.name);
+    let (tests, problem) =
+        (test_set(&stated, statement.builtin, request.seed())?, stated.problem.name);
 
     // It has no `name`, as Kattis's tools refuse a name that comes without a statement.
     let about = statement.builtin.map_or("tests from counterplay", |builtin| builtin.about);
     let flags = format!("validator_flags: {}", validator_flags(statement));
     let yaml = (PROBLEM_YAML.into(), format!("# {}: {about}\n{flags}\n", problem.escape_debug()));
-    let files = tests.iter().flat_map(|test| files(test, is_for_oj)).chain((!is_for_oj).then_some(yaml));
+    let files =
+        tests.iter().flat_map(|test| files(test, is_for_oj)).chain((!is_for_oj).then_some(yaml));
     let plan = FilePlan::new(dir, files.collect()).map_err(CommandError::usage)?;
     if let Some(path) = plan.back_up.iter().chain(&plan.delete).next().filter(|_| !force) {
-        return Err(CommandError::usage(format!("{:?} exists, so nothing was written; --force replaces it", dir.join(path))));
+        return Err(CommandError::usage(format!(
+            "{:?} exists, so nothing was written; --force replaces it",
+            dir.join(path)
+        )));
     }
     let backup = plan.apply(dir).map_err(CommandError::usage)?;
     Ok(Exported {
@@ -87,30 +105,55 @@ fn files(test: &Test, is_for_oj: bool) -> [(PathBuf, String); 2] {
 /// The flags under which Kattis's default validator judges as a check does.
 fn validator_flags(Statement { tolerance, builtin, .. }: &Statement) -> String {
     let has_doubles = builtin.map(|builtin| builtin.solver().answers_in_doubles());
-    let ulps = has_doubles.map_or(tolerance.ulps, |has| has.then(|| tolerance.ulps.unwrap_or(USUAL_ULPS)));
+    let ulps =
+        has_doubles.map_or(tolerance.ulps, |has| has.then(|| tolerance.ulps.unwrap_or(USUAL_ULPS)));
     // Of ulps, the relative tolerance is for normal answers and the absolute for subnormal ones. Any
     // wider absolute tolerance would pass 0 for a tiny number.
     let sizes = match ulps {
         Some(ulps) => [f64::EPSILON, 0f64.next_up()].map(|ulp| Some(ulp * ulps as f64)),
-        None => [&tolerance.relative, &tolerance.absolute].map(|size| size.as_ref().map(nearest_double)),
+        None => {
+            [&tolerance.relative, &tolerance.absolute].map(|size| size.as_ref().map(nearest_double))
+        }
     };
     let numbers = match sizes {
         [Some(one), Some(other)] if one == other => vec![format!("float_tolerance {one:e}")],
-        _ => ["relative", "absolute"].iter().zip(sizes).filter_map(|(kind, size)| Some(format!("float_{kind}_tolerance {:e}", size?))).collect(),
+        _ => ["relative", "absolute"]
+            .iter()
+            .zip(sizes)
+            .filter_map(|(kind, size)| Some(format!("float_{kind}_tolerance {:e}", size?)))
+            .collect(),
     };
     let has_case = !tolerance.ignore_case && has_doubles != Some(true);
     has_case.then(|| "case_sensitive".into()).into_iter().chain(numbers).join(" ")
 }
 
 /// `flags` is the line that `problem.yaml` needs, if there is to be one.
-fn warnings(dir: &Path, plan: &FilePlan, backup: Option<&Path>, flags: Option<&String>) -> Vec<String> {
-    let (yaml, data): (Vec<_>, Vec<_>) = plan.keep.iter().cloned().partition(|path| path == PROBLEM_YAML);
+fn warnings(
+    dir: &Path,
+    plan: &FilePlan,
+    backup: Option<&Path>,
+    flags: Option<&String>,
+) -> Vec<String> {
+    let (yaml, data): (Vec<_>, Vec<_>) =
+        plan.keep.iter().cloned().partition(|path| path == PROBLEM_YAML);
     let path = dir.join(PROBLEM_YAML);
-    let is_missing = |flags: &&String| !fs::read_to_string(&path).unwrap_or_default().lines().any(|line| line.trim_end() == *flags);
+    let is_missing = |flags: &&String| {
+        !fs::read_to_string(&path).unwrap_or_default().lines().any(|line| line.trim_end() == *flags)
+    };
     let warnings = [
-        backup.map(|backup| format!("files that may hold your work were moved to {backup:?}: {}", names(&plan.back_up))),
-        (!data.is_empty()).then(|| format!("files that export did not write stay among the tests: {}", names(&data))),
-        flags.filter(|_| !yaml.is_empty()).filter(is_missing).map(|flags| format!("your {path:?} was kept, but these tests need `{flags}`")),
+        backup.map(|backup| {
+            format!(
+                "files that may hold your work were moved to {backup:?}: {}",
+                names(&plan.back_up)
+            )
+        }),
+        (!data.is_empty()).then(|| {
+            format!("files that export did not write stay among the tests: {}", names(&data))
+        }),
+        flags
+            .filter(|_| !yaml.is_empty())
+            .filter(is_missing)
+            .map(|flags| format!("your {path:?} was kept, but these tests need `{flags}`")),
     ];
     warnings.into_iter().flatten().collect()
 }

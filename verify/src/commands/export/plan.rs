@@ -8,9 +8,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::test_set::is_test_name;
-
 use super::manifest::{MANIFEST, Manifest};
+use super::test_set::is_test_name;
 use super::{DATA, PROBLEM_YAML, SAMPLE, SECRET};
 
 #[derive(Debug, thiserror::Error)]

@@ -36,20 +36,27 @@ pub struct Test {
 }
 
 /// The problem's recorded cases are among the tests.
-pub fn test_set(stated: &StatedProblem, builtin: Option<&Builtin>, seed: u64) -> Result<Vec<Test>, CommandError> {
-let StatedProblem { problem, protocol, .. } = stated;
-let (domain, per_file) = (&problem.domain, protocol.settings.max_cases().min(CASES_IN_A_FILE));
-let fault = RefCell::new(None);
-// A case that may not be sent, or that has several right answers, is undefined here.
-let only_answer = |case: &[Decimal]| {
-let is_ambiguous = builtin.is_some_and(|builtin| !builtin.solver().has_one_answer(case));
-if !protocol.admits(case) || is_ambiguous || fault.borrow().is_some() {
-return Err(NoAnswer::Undefined);
-}
-let answer = problem.answer(case).map_err(|halt| fault.replace(Some(halt))).unwrap_or(Err(NoAnswer::Unknown))?;
-(!answer.is_tie).then_some(answer.text).ok_or(NoAnswer::Undefined)
-};
-// There are fewer than 100 files, however few cases each may have.
+pub fn test_set(
+    stated: &StatedProblem,
+    builtin: Option<&Builtin>,
+    seed: u64,
+) -> Result<Vec<Test>, CommandError> {
+    let StatedProblem { problem, protocol, .. } = stated;
+    let (domain, per_file) = (&problem.domain, protocol.settings.max_cases().min(CASES_IN_A_FILE));
+    let fault = RefCell::new(None);
+    // A case that may not be sent, or that has several right answers, is undefined here.
+    let only_answer = |case: &[Decimal]| {
+        let is_ambiguous = builtin.is_some_and(|builtin| !builtin.solver().has_one_answer(case));
+        if !protocol.admits(case) || is_ambiguous || fault.borrow().is_some() {
+            return Err(NoAnswer::Undefined);
+        }
+        let answer = problem
+            .answer(case)
+            .map_err(|halt| fault.replace(Some(halt)))
+            .unwrap_or(Err(NoAnswer::Unknown))?;
+        (!answer.is_tie).then_some(answer.text).ok_or(NoAnswer::Undefined)
+    };
+    // There are fewer than 100 files, however few cases each may have.
     let first = |most: usize, files: usize, cases: &mut dyn Iterator<Item = Case>| {
         let (most, mut values, mut unknown) = (most.min(files * per_file), 0, 0);
         let answered = cases
@@ -68,8 +75,8 @@ let answer = problem.answer(case).map_err(|halt| fault.replace(Some(halt))).unwr
 
     let (random, large) = (Random::new(domain, seed), Large::new(domain, seed));
     let has_large = builtin.is_none() && domain.has_arrays();
-let samples = builtin.iter().flat_map(|builtin| builtin.samples);
-let large_files = if has_large { LARGE } else { 0 };
+    let samples = builtin.iter().flat_map(|builtin| builtin.samples);
+    let large_files = if has_large { LARGE } else { 0 };
     let short = if has_large { domain.with_short_arrays(100) } else { domain.clone() };
     let mut groups: [_; GROUPS.len()] = [
         first(usize::MAX, 3, &mut samples.filter_map(|(text, _)| domain.read(text).ok())),
@@ -86,7 +93,7 @@ let large_files = if has_large { LARGE } else { 0 };
         ),
     ];
     fault.take().map_or(Ok(()), |halt| Err(stated.error(halt)))?;
-if groups[0].is_empty() {
+    if groups[0].is_empty() {
         // Samples are published, so no saved counterexample may be one.
         let others =
             groups[2..].iter().flatten().filter(|(case, _)| !problem.recorded.contains(case));
@@ -103,10 +110,15 @@ if groups[0].is_empty() {
         answers: cases
             .iter()
             .enumerate()
-            .map(|(nth, (_, answer))| String::from_utf8_lossy(&protocol.swap_number(answer.as_bytes(), nth)).into_owned() + "\n")
+            .map(|(nth, (_, answer))| {
+                String::from_utf8_lossy(&protocol.swap_number(answer.as_bytes(), nth)).into_owned()
+                    + "\n"
+            })
             .collect(),
     });
-    Some(tests.collect_vec()).filter(|tests| !tests.is_empty()).ok_or(CommandError::usage("no case of this domain has just one right answer"))
+    Some(tests.collect_vec())
+        .filter(|tests| !tests.is_empty())
+        .ok_or(CommandError::usage("no case of this domain has just one right answer"))
 }
 
 /// Whether [`test_set`] could give a test this name.
@@ -115,8 +127,6 @@ pub fn is_test_name(name: &str) -> bool {
         matches!(number.as_bytes(), [b'0'..=b'9', b'0'..=b'9']) && GROUPS.contains(&group)
     })
 }
-
-
 
 fn stdin(format: &InputFormat, cases: &[(Case, String)]) -> String {
     let batch = cases.iter().map(|(case, _)| case).collect();

@@ -9,7 +9,7 @@ use super::syntax::{Declaration, ValuesSyntax, Written};
 use crate::domain::bound::{Expr, Hull, Operation};
 use crate::domain::field::Bound;
 use crate::domain::{Alphabet, Decimal, Field, Grid, MAX_PLACES, MAX_VALUES, Range, Width};
-use crate::lang::syntax::{NodeKind, Node, unquoted};
+use crate::lang::syntax::{Node, NodeKind, unquoted};
 use crate::lang::{self, Operator, Value};
 
 /// Digits of a value, decimals included. It leaves room in an `i128` for sums and differences.

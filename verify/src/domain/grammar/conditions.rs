@@ -7,11 +7,11 @@ use winnow::stream::Offset;
 use super::resolve::{Resolved, Resolver};
 use super::syntax::{self, Written};
 use crate::domain::bound::Expr;
-use crate::domain::shape::{Condition, Guard, ConditionOperand, CountQuota, Shape, Spent, Total};
+use crate::domain::shape::{Condition, ConditionOperand, CountQuota, Guard, Shape, Spent, Total};
 use crate::domain::{Role, binding};
 use crate::lang::Operator::{Add, Multiply, Subtract};
-use crate::lang::syntax::{NodeKind, Node};
-use crate::lang::{self, Relation, SourceError, InputVariable};
+use crate::lang::syntax::{Node, NodeKind};
+use crate::lang::{self, InputVariable, Relation, SourceError};
 
 /// Terms of a sum stay below this, so that millions of them fit an `i128`.
 const LARGEST_TERM: i128 = 1 << 100;
@@ -150,7 +150,9 @@ impl<'s> Resolver<'s> {
 
     /// The count of a letter in a variable that has so many dimensions, if that matters.
     fn letter_in(&self, word: &Node, letter: &Node, dimensions: Option<usize>) -> Option<Quantity> {
-        let (at, NodeKind::Text(letter)) = (self.only_field(word)?, &letter.kind) else { return None };
+        let (at, NodeKind::Text(letter)) = (self.only_field(word)?, &letter.kind) else {
+            return None;
+        };
         let (field, letter) = (&self.fields[at], letter.bytes().exactly_one().ok()?);
         let own = self.variables[field.usage.variable?].dimensions();
         (field.extent.grid.has_letter(letter) && own > 0 && dimensions.is_none_or(|due| due == own))
@@ -174,7 +176,9 @@ impl<'s> Resolver<'s> {
         };
         let mut name = *tested;
         for clause in loops.iter().rev() {
-            let (NodeKind::For(names), NodeKind::Name(over)) = (&clause.kind, &clause.parts[0].kind) else {
+            let (NodeKind::For(names), NodeKind::Name(over)) =
+                (&clause.kind, &clause.parts[0].kind)
+            else {
                 return None;
             };
             name = (names[..] == [name]).then_some(over)?;
@@ -327,8 +331,10 @@ impl<'s> Resolver<'s> {
                 .map(|operand| (operand, at));
         }
         named.iter().for_each(|&variable| self.watch(variable));
-        let operands =
-            named.into_iter().map(ConditionOperand::Variable).chain(indices.into_iter().map(ConditionOperand::Index));
+        let operands = named
+            .into_iter()
+            .map(ConditionOperand::Variable)
+            .chain(indices.into_iter().map(ConditionOperand::Index));
         Ok(Condition::new(written.line(), code, operands.collect(), each))
     }
 }

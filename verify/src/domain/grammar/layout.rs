@@ -146,8 +146,9 @@ impl<'s> Resolver<'s> {
         nth: usize,
         row: impl FnOnce(&mut Self) -> Resolved<Record>,
     ) -> Resolved<Box<dyn Shape>> {
-        let next =
-            items[nth + 1..].iter().find(|item| !matches!(item, ItemSyntax::Line | ItemSyntax::Where(_)));
+        let next = items[nth + 1..]
+            .iter()
+            .find(|item| !matches!(item, ItemSyntax::Line | ItemSyntax::Where(_)));
         let ending = match next {
             Some(ItemSyntax::Word(word)) => {
                 EndOfRows::Word(literal(word).split_whitespace().take(1).collect())
@@ -170,15 +171,18 @@ impl<'s> Resolver<'s> {
                 self.error(bounds[0].text, "rows that nothing counts must be one line each")
             );
         }
-        let (at, count) =
-            (self.fields.len(), self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?);
+        let (at, count) = (
+            self.fields.len(),
+            self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?,
+        );
         let rows = self.rows(group.place, (count, None), &group.rules, false, row)?;
         let openings = match self.fields.get(at + 1).map(|field| &field.usage.role) {
             Some(Role::Choice(all)) if group.alternatives.len() > 1 => Some(all.clone()),
             _ => self.opening(&group.alternatives[0], at + 1).map(|(_, opening)| vec![opening]),
         };
         if openings.is_none_or(|all| {
-            all.iter().any(|opening| matches!(&ending, EndOfRows::Word(word) if opening.allows(word)))
+            all.iter()
+                .any(|opening| matches!(&ending, EndOfRows::Word(word) if opening.allows(word)))
         }) {
             return Err(self.error(
                 group.place,

@@ -11,10 +11,10 @@ mod syntax;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use syntax::{Declaration, ItemSyntax};
 
 use super::{Case, Domain, Grid};
 use crate::lang::SourceError;
-use syntax::{Declaration, ItemSyntax};
 
 impl FromStr for Domain {
     type Err = SourceError;

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Mode, Shape, Walk};
 use crate::domain::{Item, binding};
-use crate::lang::{Arithmetic, Code, Machine, Evaluated, Precision, Stop, USUAL_BUDGET, Value};
+use crate::lang::{Arithmetic, Code, Evaluated, Machine, Precision, Stop, USUAL_BUDGET, Value};
 
 /// The steps that a condition may take while cases are sought: so many, and more for each value.
 /// A case that needs more is passed over.

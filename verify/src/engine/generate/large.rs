@@ -177,7 +177,13 @@ impl Large {
     }
 
     #[inline]
-    fn choose(&self, recipe: FieldPlan, span: &Span, so_far: &[Decimal], rng: &mut Pcg64Mcg) -> i128 {
+    fn choose(
+        &self,
+        recipe: FieldPlan,
+        span: &Span,
+        so_far: &[Decimal],
+        rng: &mut Pcg64Mcg,
+    ) -> i128 {
         let (range @ domain::Range { low, high, .. }, field) =
             (span.range, &self.domain.fields()[span.field]);
         if let Some(wanted) = recipe.wanted {

@@ -15,10 +15,11 @@ mod shrinker;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use shrinker::Shrinker;
+
 use super::scan::Scan;
 use super::tally::{Failure, Witness};
 use crate::engine::Smallest;
-use shrinker::Shrinker;
 
 pub struct Shrunk {
     pub witness: Witness,

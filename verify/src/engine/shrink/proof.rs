@@ -53,7 +53,7 @@ pub fn sweep_below(scan: Scan, mut best: Failure) -> (Failure, Smallest) {
         };
         let simpler = Simpler { sweep, domain: scan.domain, than: &best.simplicity };
         let scan = scan.proving();
-let tally = scan.run(CaseRange::all(origin::SHRINKING, &simpler), Until::End);
+        let tally = scan.run(CaseRange::all(origin::SHRINKING, &simpler), Until::End);
         if !tally.is_whole() {
             smallest = Smallest::Found;
         }

@@ -85,7 +85,9 @@ pub fn failure_at(scan: Scan, witness: Witness, place: usize) -> Failure {
     let case = witness.cases[place].clone();
     Failure {
         simplicity: scan.domain.simplicity(&case),
-        kind: witness.kind, found_by: crate::engine::origin::SHRINKING, witness: Some(Witness { cases: vec![case.clone()], focus: 0, ..witness }),
+        kind: witness.kind,
+        found_by: crate::engine::origin::SHRINKING,
+        witness: Some(Witness { cases: vec![case.clone()], focus: 0, ..witness }),
         case,
     }
 }

@@ -64,7 +64,9 @@ pub fn array_edges<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>>
     })))
 }
 
-pub fn value_edges<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn value_edges<'a>(
+    Survey { scan, hurried, .. }: &'a Survey<'a>,
+) -> Option<Box<dyn Strategy + 'a>> {
     Some(Box::new(Listed::new(origin::EDGES, PLAIN, || edges::of(hurried, &*scan.hints.edges))))
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use counterplay_core::euclid::{fast, thread};
 
-use crate::problem::Candidate;
 use crate::judge::{Crash, MakeSubject};
+use crate::problem::Candidate;
 
 pub type Pair = (u64, u64);
 

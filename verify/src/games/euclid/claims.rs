@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::candidates::Pair;
 use counterplay_core::euclid::oracle::{Oracle, continued_fraction_rule};
 use counterplay_core::euclid::rules::{Euclid, Position};
 use counterplay_core::euclid::thread::family_member;
@@ -13,12 +12,13 @@ use counterplay_core::exact::minimax::Game;
 use itertools::Itertools;
 use rug::Integer;
 
+use super::candidates::Pair;
 use super::{EUCLID, Winner, candidates};
 use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    Conclusion, CandidateCheck, Claim, Fact, equality, equations_against, samples,
+    CandidateCheck, Claim, Conclusion, Fact, equality, equations_against, samples,
 };
 use crate::judge::compare::Match;
 use crate::judge::{Computed, Crash};
@@ -30,7 +30,6 @@ const SEARCH: Plan = Plan::cases(200_000);
 const EQUATIONS: &str = "
     win(a, b) = win(b, a) if a < b else b > 0 and any(not win(a%b + k*b, b) for k in 0..a//b - 1)
     'l wins' if win(a, b) else 'y wins'";
-
 
 const UNLISTED: &str =
     "The reply's lost positions leave out {case}, so it implies that {got}, but in fact {expected}";
@@ -198,8 +197,8 @@ fn against_oracle(
     rule: impl Fn(&Pair) -> Result<bool, Crash> + Send + Sync + 'static,
 ) -> Check<'static> {
     let domain = domain.parse().expect("a test runs every claim");
-let check = Winner::THREAD.check_of(&EUCLID, domain, Arc::new(rule));
-Check { recorded: Vec::new(), ..check }
+    let check = Winner::THREAD.check_of(&EUCLID, domain, Arc::new(rule));
+    Check { recorded: Vec::new(), ..check }
 }
 
 /// A member of a family, and whether the mover wins there.

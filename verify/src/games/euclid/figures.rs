@@ -4,7 +4,7 @@ use counterplay_core::euclid::table::Table;
 use counterplay_core::euclid::thread::family_member;
 use itertools::{Itertools, iproduct};
 
-use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Mark};
+use crate::games::plot::{Axis, Figure, Ink, Layer, Mark, Panel};
 
 const MAX_NUMBER: u64 = 48;
 

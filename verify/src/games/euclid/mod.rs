@@ -11,25 +11,21 @@ mod winner;
 
 use std::sync::Arc;
 
-use counterplay_core::euclid::oracle::{exact_rules, quick_ruling};
-
-pub use winner::Winner;
-
-use super::bench::workload;
-use crate::problem::Workload;
-use crate::problem::{CaseTraits, Parts, Solver};
-use crate::problem::line::{ask, values};
-use super::plain::plain_values;
-use super::Topic;
-use crate::problem::{Builtin, Candidate, CommandError};
-use crate::problem::line::Method;
-use crate::engine::Check;
-use crate::domain::{Case, Decimal, Domain};
-use crate::judge::compare::{Tolerance, ToleranceError};
-use crate::judge::{ Judge, SharedSubject};
 use candidates::CANDIDATES;
+use counterplay_core::euclid::oracle::{exact_rules, quick_ruling};
 use row_filter::ByTable;
 use winner::PerfectPlay;
+pub use winner::Winner;
+
+use super::Topic;
+use super::bench::workload;
+use super::plain::plain_values;
+use crate::domain::{Case, Decimal, Domain};
+use crate::engine::Check;
+use crate::judge::compare::{Tolerance, ToleranceError};
+use crate::judge::{Judge, SharedSubject};
+use crate::problem::line::{Method, ask, values};
+use crate::problem::{Builtin, Candidate, CaseTraits, CommandError, Parts, Solver, Workload};
 
 pub(super) static TOPIC: Topic = Topic {
     source: "Euclid's game: the forum thread",
@@ -77,12 +73,19 @@ fn pair(case: &[Decimal]) -> (u64, u64) {
 }
 
 impl Winner {
-/// A check of any rule for who wins.
-pub fn check_of(self, problem: &Builtin, domain: Domain, subject: SharedSubject<(u64, u64), bool>) -> Check<'static> {
-let (mut problem, own) = (problem.problem(domain, Arc::new((PerfectPlay::Searched, self))), subject.clone());
-problem.hints.row_filter = Arc::new(move |domain: &_, cases| ByTable::boxed(domain, cases, &subject));
-problem.check_function("the claim", move |case: &[Decimal]| own.answer(&pair(case)))
-}
+    /// A check of any rule for who wins.
+    pub fn check_of(
+        self,
+        problem: &Builtin,
+        domain: Domain,
+        subject: SharedSubject<(u64, u64), bool>,
+    ) -> Check<'static> {
+        let (mut problem, own) =
+            (problem.problem(domain, Arc::new((PerfectPlay::Searched, self))), subject.clone());
+        problem.hints.row_filter =
+            Arc::new(move |domain: &_, cases| ByTable::boxed(domain, cases, &subject));
+        problem.check_function("the claim", move |case: &[Decimal]| own.answer(&pair(case)))
+    }
 }
 
 impl Parts for Winner {
@@ -94,9 +97,15 @@ impl Parts for Winner {
         CANDIDATES.iter().map(|(candidate, _)| *candidate).collect()
     }
 
-fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, _: &Tolerance) -> Result<Check<'static>, ToleranceError> {
-Ok(self.check_of(problem, domain, CANDIDATES[candidate].1()))
-}
+    fn check(
+        &self,
+        problem: &Builtin,
+        domain: Domain,
+        candidate: usize,
+        _: &Tolerance,
+    ) -> Result<Check<'static>, ToleranceError> {
+        Ok(self.check_of(problem, domain, CANDIDATES[candidate].1()))
+    }
 
     fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
         let mut winner = *self;
@@ -111,7 +120,6 @@ Ok(self.check_of(problem, domain, CANDIDATES[candidate].1()))
 }
 
 impl Solver for Winner {
-
     fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
         let [a, b] = plain_values(line)?.map(|value| value.whole().filter(|&whole| whole > 0));
         out.extend(self.name(quick_ruling(a?, b?).ok()?.mover_wins).bytes().chain(*b" wins"));
@@ -126,8 +134,9 @@ impl Solver for Winner {
         let [a, b] = values(["a", "b"], words)?;
         let mover_wins = match method {
             Method::Explained => return explain::perfect_game(*self, a.whole(1)?, b.whole(1)?),
-            Method::Rounded | Method::Fraction => exact_rules(&a.whole(1)?, &b.whole(1)?)
-                .map_err(CommandError::no_verdict)?,
+            Method::Rounded | Method::Fraction => {
+                exact_rules(&a.whole(1)?, &b.whole(1)?).map_err(CommandError::no_verdict)?
+            }
             Method::Candidate(position) => {
                 let (Candidate { largest, .. }, subject) = CANDIDATES[position];
                 ask(&*subject(), (a.whole_up_to(1, largest)?, b.whole_up_to(1, largest)?))?

@@ -3,7 +3,7 @@
 use counterplay_core::nash::fast::{MAX_PAYOFF_BITS, Refusal, admits};
 use rug::Rational;
 
-use super::{GameFileError, Game, nfg, sized, table};
+use super::{Game, GameFileError, nfg, sized, table};
 use crate::domain::words;
 use crate::lang::parse_number;
 use crate::text::quoted;

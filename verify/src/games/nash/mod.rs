@@ -12,19 +12,18 @@ mod table;
 use std::time::Duration;
 
 use counterplay_core::nash::oracle::{self, Strategy};
-use itertools::{Itertools, iproduct};
-use rug::Rational;
-
 pub use error::GameFileError;
 pub use file::{GameFile, GameLayout};
 pub use game::{Equilibrium, Game, Unsolved};
+use itertools::{Itertools, iproduct};
+use rug::Rational;
 
+use super::Topic;
 use super::bench::{OracleBench, Regime, workload};
 use super::one_word::OneWord;
-use super::Topic;
-use crate::problem::Builtin;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::Crash;
+use crate::problem::Builtin;
 
 pub(super) static TOPIC: Topic = Topic {
     source: "Nash equilibria: the same thread",

@@ -11,7 +11,7 @@ use winnow::stream::Offset;
 use winnow::token::{any, none_of, take_till, take_while};
 
 use super::file::{check_size, payoff};
-use super::{GameFileError, GameFile};
+use super::{GameFile, GameFileError};
 use crate::text::quoted;
 
 /// The innermost context of an error is what was expected.
@@ -64,7 +64,10 @@ pub fn read(text: &str) -> Result<GameFile, GameFileError> {
                 outcomes[number - 1][player]
             }
             Some(_) => {
-                return Err(GameFileError::NoOutcome { line: line(body[at]), word: quoted(body[at]) });
+                return Err(GameFileError::NoOutcome {
+                    line: line(body[at]),
+                    word: quoted(body[at]),
+                });
             }
         };
         payoff(line(word), word)

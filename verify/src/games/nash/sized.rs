@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::file::{NumberedLine, check_size, payoff};
-use super::{GameFileError, GameFile};
+use super::{GameFile, GameFileError};
 use crate::domain::words;
 
 pub fn read(lines: &[NumberedLine]) -> Result<GameFile, GameFileError> {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::cells::{self, is_number, pair};
 use super::file::{NumberedLine, check_size, payoff};
-use super::{GameFileError, GameFile};
+use super::{GameFile, GameFileError};
 use crate::text::quoted;
 
 struct TableRow<'a> {
@@ -92,7 +92,10 @@ fn matrix_height(rows: &[TableRow]) -> Result<usize, GameFileError> {
 }
 
 /// The first number of every pair, and then the second of every pair.
-fn unpair<'a>(cells: &[NumberedLine<'a>], commas_pair: bool) -> Result<Vec<NumberedLine<'a>>, GameFileError> {
+fn unpair<'a>(
+    cells: &[NumberedLine<'a>],
+    commas_pair: bool,
+) -> Result<Vec<NumberedLine<'a>>, GameFileError> {
     let could_be_decimal = |(_, cell): &NumberedLine| {
         let parts = cell.trim_start_matches(['-', '−']).split(',');
         parts.flat_map(str::chars).all(|c| c.is_ascii_digit())

@@ -4,7 +4,7 @@ use counterplay_core::exact::rounding::nearest_double;
 use counterplay_core::ruin::filter::enclose;
 use counterplay_core::ruin::oracle::Ruin;
 
-use super::{HDU1204, CaseLayout, RUIN};
+use super::{CaseLayout, HDU1204, RUIN};
 use crate::domain::Case;
 use crate::games::bench::{OracleBench, Regime, workload};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use counterplay_core::ruin::{fast, post};
 
 use super::RuinGame;
-use crate::problem::Candidate;
 use crate::judge::{Crash, MakeSubject};
+use crate::problem::Candidate;
 
 pub static CANDIDATES: [(Candidate, MakeSubject<RuinGame, f64>); 3] = [
     (

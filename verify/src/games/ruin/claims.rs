@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use counterplay_core::ruin::oracle::Ruin;
 
-use super::{HDU1204, CaseLayout, RUIN, UVA11500};
+use super::{CaseLayout, HDU1204, RUIN, UVA11500};
 use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    Conclusion, CandidateCheck, Claim, Fact, equality, equations_against, samples,
+    CandidateCheck, Claim, Conclusion, Fact, equality, equations_against, samples,
 };
 use crate::judge::Computed;
-use crate::judge::compare::Tolerance;
-use crate::judge::compare::Match;
+use crate::judge::compare::{Match, Tolerance};
 
 const TWO_DECIMALS: &str = "p:0.00..1.00 q:0.00..1.00";
 const SEARCH: Plan = Plan::cases(200_000);

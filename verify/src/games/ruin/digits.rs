@@ -43,11 +43,7 @@ impl Format {
     /// What a C program prints for a probability that it holds in a double.
     pub fn print(self, probability: f64) -> String {
         let number = probability * f64::from(self.certain);
-        if number.is_finite() {
-            format!("{number:.*}", self.places as usize)
-        } else {
-            show(number)
-        }
+        if number.is_finite() { format!("{number:.*}", self.places as usize) } else { show(number) }
     }
 
     /// What [`Self::print`] shows, as a count of steps, or why that can never be right.
@@ -80,13 +76,13 @@ impl Format {
     #[inline]
     pub fn read(self, word: &[u8]) -> Result<u64, Kind> {
         let fixed = Numeral::scan(word).filter(|numeral| numeral.is_fixed(self.places));
-match fixed.map(|numeral| (numeral.sign, numeral.units())) {
-    Some((None, Some(steps))) => Ok(steps),
-    Some((_, Some(0))) => Err(Kind::NegativeZero),
-    _ if output::is_nan_or_infinite(word) => Err(Kind::NotANumber),
-    _ => Err(output::kind_of_wrong(word)),
-}
-}
+        match fixed.map(|numeral| (numeral.sign, numeral.units())) {
+            Some((None, Some(steps))) => Ok(steps),
+            Some((_, Some(0))) => Err(Kind::NegativeZero),
+            _ if output::is_nan_or_infinite(word) => Err(Kind::NotANumber),
+            _ => Err(output::kind_of_wrong(word)),
+        }
+    }
 }
 
 /// The rule that a printed answer is the exact one, rounded.
@@ -97,18 +93,18 @@ pub struct Digits {
     window: Rational,
     rough_window: f64,
     /// The rule in words.
-pub text: String,
+    pub text: String,
 }
 
 impl Digits {
-/// `tie_window` is a distance between printed numbers.
-pub fn new(format: Format, tie_window: Option<Rational>) -> Result<Self, ToleranceError> {
-    let ties = TieWindow::new(format.places, tie_window)?;
-    let window = Rational::from(&ties.window / format.certain);
-    Ok(Self { format, rough_window: nearest_double(&window), window, text: ties.to_string() })
-}
+    /// `tie_window` is a distance between printed numbers.
+    pub fn new(format: Format, tie_window: Option<Rational>) -> Result<Self, ToleranceError> {
+        let ties = TieWindow::new(format.places, tie_window)?;
+        let window = Rational::from(&ties.window / format.certain);
+        Ok(Self { format, rough_window: nearest_double(&window), window, text: ties.to_string() })
+    }
 
-pub fn round(&self, exact: &impl Real) -> Rounded {
+    pub fn round(&self, exact: &impl Real) -> Rounded {
         round_to_steps(exact, self.format.steps(), &self.window)
     }
 
@@ -174,7 +170,10 @@ impl<Got: GivenChance + ?Sized> Compare<WrittenChance, Got> for Digits {
     fn remark(&self, _: CaseAt, right: &WrittenChance, got: Option<&Got>) -> Remark {
         let detail = Some(right.describe(self.format.certain));
         let remark = Remark::printed(self.show(right), detail, got.and_then(Got::printed));
-        Remark { got: remark.got.or_else(|| Some(self.format.print(got?.double().ok()?))), ..remark }
+        Remark {
+            got: remark.got.or_else(|| Some(self.format.print(got?.double().ok()?))),
+            ..remark
+        }
     }
 
     fn rule(&self) -> Rule {

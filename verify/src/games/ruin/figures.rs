@@ -5,7 +5,7 @@ use counterplay_core::ruin::oracle::Ruin;
 use counterplay_core::ruin::{fast, post};
 use itertools::{Itertools, iproduct};
 
-use crate::games::plot::{Axis, Figure, Ink, Layer, Panel, Mark};
+use crate::games::plot::{Axis, Figure, Ink, Layer, Mark, Panel};
 
 type ChanceFunction = fn(u8, f64, f64) -> f64;
 

@@ -14,23 +14,21 @@ mod solve;
 
 use std::sync::Arc;
 
-pub use game::{CaseLayout, RuinGame};
-
-use super::bench::workload;
-use crate::problem::Workload;
-use crate::problem::{CaseTraits, Parts, Silent};
-use super::Topic;
-use crate::problem::{Builtin, Candidate, Problem};
-use crate::engine::Check;
-use crate::domain::{Case, Decimal, Domain, Width};
-use digits::{Digits, Format};
-use nearest::show_in_full;
-use crate::judge::compare::ulps::WithinUlps;
-use crate::judge::compare::{Tolerance, ToleranceError};
-use crate::judge::{ Judge, SharedSubject};
 use candidates::CANDIDATES;
+use digits::{Digits, Format};
+pub use game::{CaseLayout, RuinGame};
+use nearest::show_in_full;
 use oracle::{AsWritten, as_doubles};
 use row_filter::ByEnclosure;
+
+use super::Topic;
+use super::bench::workload;
+use crate::domain::{Case, Decimal, Domain, Width};
+use crate::engine::Check;
+use crate::judge::compare::ulps::WithinUlps;
+use crate::judge::compare::{Tolerance, ToleranceError};
+use crate::judge::{Judge, SharedSubject};
+use crate::problem::{Builtin, Candidate, CaseTraits, Parts, Problem, Silent, Workload};
 
 pub(super) static TOPIC: Topic = Topic {
     source: "Gambler's ruin: the post that solves HDU 1204",
@@ -82,7 +80,10 @@ pub const UVA11500: Builtin = Builtin {
     terminator: Some("0 0 0 0"),
     samples: &[("1 1 3 1", "50.0"), ("1 2 1 1", "3.2"), ("8 5 3 1", "61.5"), ("7 5 2 4", "20.0")],
     recorded: include_str!("../../../cases/uva11500.txt"),
-    parts: &Variant { layout: CaseLayout::Vampires, format: Some(Format { certain: 100, places: 1 }) },
+    parts: &Variant {
+        layout: CaseLayout::Vampires,
+        format: Some(Format { certain: 100, places: 1 }),
+    },
 };
 
 /// How a problem asks the question, and how it wants the answer.
@@ -97,37 +98,53 @@ pub const USUAL_ULPS: u64 = 1;
 
 /// The problem `ruin` for a function that must be within so many ulps.
 pub fn within_ulps<'a>(domain: Domain, ulps: u64) -> Result<Problem<'a, f64>, ToleranceError> {
-Ok(RUIN.problem(domain, Arc::new((as_doubles(), WithinUlps::of(Width::Double, ulps)?))))
+    Ok(RUIN.problem(domain, Arc::new((as_doubles(), WithinUlps::of(Width::Double, ulps)?))))
 }
 
 fn ulps_rule(tolerance: &Tolerance) -> Result<WithinUlps, ToleranceError> {
-if tolerance.only_measures { return Ok(WithinUlps::measuring(Width::Double)); }
-WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))
+    if tolerance.only_measures {
+        return Ok(WithinUlps::measuring(Width::Double));
+    }
+    WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))
 }
 
 impl Variant {
     pub const HDU1204: Self =
         Self { layout: CaseLayout::Skills, format: Some(Format { certain: 1, places: 2 }) };
 
-fn digits(&self, format: Format, tolerance: &Tolerance) -> Result<Digits, ToleranceError> {
-let mut digits = Digits::new(format, tolerance.tie_window.clone())?;
-if self.layout == CaseLayout::Skills { digits.text += "; past 6 decimals, p and q may be read as doubles"; }
-Ok(digits)
-}
+    fn digits(&self, format: Format, tolerance: &Tolerance) -> Result<Digits, ToleranceError> {
+        let mut digits = Digits::new(format, tolerance.tie_window.clone())?;
+        if self.layout == CaseLayout::Skills {
+            digits.text += "; past 6 decimals, p and q may be read as doubles";
+        }
+        Ok(digits)
+    }
 
-/// A check of any function for the chance.
-pub fn check_of(&self, problem: &Builtin, domain: Domain, subject: SharedSubject<RuinGame, f64>, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError> {
-let (layout, own) = (self.layout, subject.clone());
-let digits = self.format.map(|format| self.digits(format, tolerance)).transpose()?;
-let mut problem = problem.problem::<f64>(domain, match digits.clone() {
-Some(digits) => Arc::new((AsWritten(layout), digits)),
-None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
-});
-if let Some(digits) = digits.filter(|_| layout == CaseLayout::Skills) {
-problem.hints.row_filter = Arc::new(move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject));
-}
-Ok(problem.check_function("the function", move |case: &[Decimal]| own.answer(&layout.doubles(case))))
-}
+    /// A check of any function for the chance.
+    pub fn check_of(
+        &self,
+        problem: &Builtin,
+        domain: Domain,
+        subject: SharedSubject<RuinGame, f64>,
+        tolerance: &Tolerance,
+    ) -> Result<Check<'static>, ToleranceError> {
+        let (layout, own) = (self.layout, subject.clone());
+        let digits = self.format.map(|format| self.digits(format, tolerance)).transpose()?;
+        let mut problem = problem.problem::<f64>(
+            domain,
+            match digits.clone() {
+                Some(digits) => Arc::new((AsWritten(layout), digits)),
+                None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
+            },
+        );
+        if let Some(digits) = digits.filter(|_| layout == CaseLayout::Skills) {
+            problem.hints.row_filter =
+                Arc::new(move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject));
+        }
+        Ok(problem.check_function("the function", move |case: &[Decimal]| {
+            own.answer(&layout.doubles(case))
+        }))
+    }
 }
 
 impl Parts for Variant {
@@ -151,24 +168,27 @@ impl Parts for Variant {
         CANDIDATES.iter().map(|(candidate, _)| *candidate).collect()
     }
 
-fn check(&self, problem: &Builtin, domain: Domain, candidate: usize, tolerance: &Tolerance) -> Result<Check<'static>, ToleranceError> {
-match CANDIDATES[candidate] {
-// `fast` promises the nearest double, from each of its forms.
-(Candidate { name: "fast", .. }, _) if self.format.is_none() => {
-let tolerance = Tolerance { ulps: tolerance.ulps.or(Some(0)), ..tolerance.clone() };
-self.check_of(problem, domain, Arc::new(candidates::fast_in_every_form), &tolerance)
-}
-(_, subject) => self.check_of(problem, domain, subject(), tolerance),
-}
-}
+    fn check(
+        &self,
+        problem: &Builtin,
+        domain: Domain,
+        candidate: usize,
+        tolerance: &Tolerance,
+    ) -> Result<Check<'static>, ToleranceError> {
+        match CANDIDATES[candidate] {
+            // `fast` promises the nearest double, from each of its forms.
+            (Candidate { name: "fast", .. }, _) if self.format.is_none() => {
+                let tolerance = Tolerance { ulps: tolerance.ulps.or(Some(0)), ..tolerance.clone() };
+                self.check_of(problem, domain, Arc::new(candidates::fast_in_every_form), &tolerance)
+            }
+            (_, subject) => self.check_of(problem, domain, subject(), tolerance),
+        }
+    }
 
     fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
         Ok(match self.format {
             Some(format) => Arc::new((AsWritten(self.layout), self.digits(format, tolerance)?)),
-            None => Arc::new((
-                as_doubles(),
-                ulps_rule(tolerance)?,
-            )),
+            None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
         })
     }
 

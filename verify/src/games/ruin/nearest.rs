@@ -62,9 +62,13 @@ impl<Got: GivenChance + ?Sized> Compare<RuinGame, Got> for WithinUlps {
     }
 
     fn remark(&self, _: CaseAt, right: &RuinGame, got: Option<&Got>) -> Remark {
-        let (nearest, double) = (nearest_double(&right.chance()), got.and_then(|got| got.double().ok()));
-        let ulps = double.filter(|got| got.is_finite()).and_then(|got| Width::Double.ulps_between(got, nearest));
-        let detail = ulps.map_or_else(|| describe(&right.chance(), 1), |ulps| format!("{ulps} ulps off"));
+        let (nearest, double) =
+            (nearest_double(&right.chance()), got.and_then(|got| got.double().ok()));
+        let ulps = double
+            .filter(|got| got.is_finite())
+            .and_then(|got| Width::Double.ulps_between(got, nearest));
+        let detail =
+            ulps.map_or_else(|| describe(&right.chance(), 1), |ulps| format!("{ulps} ulps off"));
         let remark = Remark::printed(show(nearest), Some(detail), got.and_then(Got::printed));
         Remark { got: remark.got.or(double.map(show)), ..remark }
     }

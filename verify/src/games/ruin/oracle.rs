@@ -6,12 +6,10 @@ use std::time::Duration;
 use counterplay_core::exact::rounding::{Real, nearest_double};
 use counterplay_core::ruin::filter::{Enclosure, MAX_SWEETS, Odds, enclose};
 
-
 use super::game::describe;
 use super::{CaseLayout, RuinGame};
 use crate::domain::Domain;
 use crate::engine::{Halt, Summary};
-
 use crate::judge::{Answers, BatchInput, Computed, Oracle};
 
 /// What one case costs in MPFR.
@@ -67,7 +65,7 @@ impl WrittenChance {
     }
 
     /// The chance for the skills as doubles, if reading them so is fair.
-pub fn alternative(&self) -> Option<impl Real> {
+    pub fn alternative(&self) -> Option<impl Real> {
         let is_long = |skill: Odds| {
             !skill.hits.is_multiple_of(((skill.hits + skill.misses) / ONE_READ_EXACTLY).max(1))
         };
@@ -78,7 +76,7 @@ pub fn alternative(&self) -> Option<impl Real> {
     }
 
     /// The chance times `scale` to many digits, for a report.
-pub fn describe(&self, scale: u32) -> String {
+    pub fn describe(&self, scale: u32) -> String {
         describe(&self.game.exactly().ruin().chance(), scale)
     }
 }
@@ -87,4 +85,3 @@ pub fn describe(&self, scale: u32) -> String {
 pub fn as_doubles() -> impl Oracle<Right = RuinGame> {
     Computed::new("exact arithmetic", EXACT_COST, |case| Some(CaseLayout::Skills.doubles(case)))
 }
-

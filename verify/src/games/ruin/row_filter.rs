@@ -5,13 +5,13 @@ use std::array::from_fn;
 use counterplay_core::ruin::filter::{Enclosure, enclose, enclose_several};
 use counterplay_core::vector::with_best_instructions;
 
+use super::digits::Digits;
 use super::oracle::BY_ENCLOSURE;
 use super::{CaseLayout, RuinGame};
 use crate::domain::{Domain, Grid};
 use crate::engine::RowFilter;
 use crate::engine::generate::sweep::Row;
 use crate::judge::SharedSubject;
-use super::digits::Digits;
 
 const LANES: usize = 8;
 

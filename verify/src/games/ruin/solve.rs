@@ -6,14 +6,13 @@ use rug::Rational;
 
 use super::candidates::CANDIDATES;
 use super::game::vampires;
+use super::nearest::show;
 use super::{CaseLayout, RuinGame, Variant};
 use crate::domain::Decimal;
-use crate::problem::Solver;
-use crate::problem::line::{Method, ask, values};
-use crate::problem::CommandError;
 use crate::games::plain::{Plain, plain_values};
 use crate::judge::compare::Tolerance;
-use super::nearest::show;
+use crate::problem::line::{Method, ask, values};
+use crate::problem::{CommandError, Solver};
 
 /// About a million digits each above and below the line.
 const MAX_FRACTION_BITS: u32 = 3_400_000;
@@ -27,12 +26,13 @@ impl Solver for Variant {
         answer_plain(self, line, out)
     }
 
-fn has_one_answer(&self, case: &[Decimal]) -> bool {
-let for_doubles = self.layout.doubles(case).chance();
-let Some(format) = self.format else { return !is_half_way_between_doubles(&for_doubles) };
-let as_written = self.layout.odds(case).exactly().ruin().chance();
-self.digits(format, &Tolerance::default()).is_ok_and(|digits| digits.round(&for_doubles) == digits.round(&as_written))
-}
+    fn has_one_answer(&self, case: &[Decimal]) -> bool {
+        let for_doubles = self.layout.doubles(case).chance();
+        let Some(format) = self.format else { return !is_half_way_between_doubles(&for_doubles) };
+        let as_written = self.layout.odds(case).exactly().ruin().chance();
+        self.digits(format, &Tolerance::default())
+            .is_ok_and(|digits| digits.round(&for_doubles) == digits.round(&as_written))
+    }
 
     fn answers_in_doubles(&self) -> bool {
         self.format.is_none()
@@ -92,7 +92,11 @@ fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()>
     Some(())
 }
 
-fn read(layout: CaseLayout, words: &[&str], largest: u64) -> Result<RuinGame<Rational>, CommandError> {
+fn read(
+    layout: CaseLayout,
+    words: &[&str],
+    largest: u64,
+) -> Result<RuinGame<Rational>, CommandError> {
     Ok(match layout {
         CaseLayout::Skills => {
             let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;

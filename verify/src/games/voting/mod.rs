@@ -11,9 +11,8 @@ use std::time::Duration;
 
 use counterplay_core::voting::fast::{self, Refusal, Wanted};
 use counterplay_core::voting::{Power, oracle};
-use itertools::{Itertools, iproduct};
-
 pub use indices::{Indices, IndicesError, Voter, indices};
+use itertools::{Itertools, iproduct};
 pub use quota::{Quota, QuotaError};
 #[cfg(any(feature = "cli", feature = "internals"))]
 pub use sheet::Sheet;
@@ -23,13 +22,13 @@ pub use sheet::SheetError;
 pub use sheet::SheetOptions;
 pub use spelling::DecimalMark;
 
+use super::Topic;
 use super::bench::{OracleBench, Regime, workload};
 use super::one_word::OneWord;
 use super::whole::shares;
-use super::Topic;
-use crate::problem::Builtin;
 use crate::domain::{Case, Decimal, Domain};
 use crate::judge::Crash;
+use crate::problem::Builtin;
 
 pub(super) static TOPIC: Topic = Topic {
     source: "Voting power: the same thread",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::output::{self, excerpt, kind_of_wrong, words};
+use super::output::{kind_of_wrong, words};
 use super::real_places::Numbers;
 use super::{AnswerForm, CaseAt, Compare, Match, Rule, print};
 use crate::engine::{Distance, Halt, Judgement, Kind, Remark, Verdict};
@@ -41,10 +41,13 @@ impl Exactly {
                 for due in due.into_iter().flatten().chain(text.is_none().then_some(None)) {
                     let own = match (due, got.next()) {
                         (_, None) => Verdict::Fail(Kind::MissingOutput),
-                        (Some(due), Some((word, _))) => match self.judge_word(due, word, || Numbers::Integers).verdict {
-Verdict::Unjudged => return Err(Stop::Undecided),
-verdict => verdict },
-(None, Some((word, rule))) => {
+                        (Some(due), Some((word, _))) => {
+                            match self.judge_word(due, word, || Numbers::Integers).verdict {
+                                Verdict::Unjudged => return Err(Stop::Undecided),
+                                verdict => verdict,
+                            }
+                        }
+                        (None, Some((word, rule))) => {
                             let judgement = rule.judge(arithmetic, item, items, word)?;
                             error = error.max(judgement.error);
                             judgement.verdict
@@ -108,11 +111,13 @@ verdict => verdict },
         };
         let exact = right.settle(exact).ok().flatten().filter(|(exact, _)| exact != expected);
         let mut remark = self.remark_on_word(expected.as_bytes(), got, word);
-remark.details.splice(0..0, exact.map(|(exact, sign)| format!("exact value {sign}{exact}")));
-remark
-}
+        remark
+            .details
+            .splice(0..0, exact.map(|(exact, sign)| format!("exact value {sign}{exact}")));
+        remark
+    }
 
-/// With no rule for fractions, an answer that has one cannot be compared.
+    /// With no rule for fractions, an answer that has one cannot be compared.
     fn ensure_comparable(&self, right: &Solution) -> Result<Evaluated<()>, Halt> {
         let fraction = right.settle(|arithmetic, items| {
             for AnswerItem { value, .. } in

@@ -112,4 +112,3 @@ pub enum AnswerForm {
     /// Nothing looks at them.
     Unread,
 }
-

@@ -13,7 +13,7 @@ use crate::engine::{Distance, Judgement, Kind, Unit, Verdict};
 use crate::judge::AnswerItem;
 use crate::lang::Operator::{Divide, Multiply, Subtract};
 use crate::lang::Relation::{AtLeast, AtMost};
-use crate::lang::{Arithmetic, Numeral, Evaluated, Precision, Stop, Value, near, power_of_ten};
+use crate::lang::{Arithmetic, Evaluated, Numeral, Precision, Stop, Value, near, power_of_ten};
 
 /// The rule for one number of an answer.
 pub enum Match {
@@ -21,7 +21,8 @@ pub enum Match {
     Equal,
     /// Rounded to so many decimals. The bounds are on the distance in units of the last one.
     Digits {
-        ties: TieWindow, scale: Value,
+        ties: TieWindow,
+        scale: Value,
         tie_from: Constant,
         right_up_to: Constant,
     },
@@ -46,18 +47,19 @@ impl Constant {
 
 impl Match {
     pub fn digits(places: u32, window: Option<Rational>) -> Result<Self, ToleranceError> {
-    let ties = TieWindow::new(places, window)?;
-    let (half, scaled) = (Rational::from((1, 2)), ties.window.clone() * power_of_ten(places));
-    let (tie_from, right_up_to) = (Constant::new(half.clone() - &scaled), Constant::new(half + scaled));
-    Ok(Self::Digits { ties, scale: power_of_ten(places).into(), tie_from, right_up_to })
-}
+        let ties = TieWindow::new(places, window)?;
+        let (half, scaled) = (Rational::from((1, 2)), ties.window.clone() * power_of_ten(places));
+        let (tie_from, right_up_to) =
+            (Constant::new(half.clone() - &scaled), Constant::new(half + scaled));
+        Ok(Self::Digits { ties, scale: power_of_ten(places).into(), tie_from, right_up_to })
+    }
 
-/// Whether a number may differ from the right one by a distance or by ulps.
-pub fn is_approximate(&self) -> bool {
-    matches!(self, Self::Within(_) | Self::Ulps(_))
-}
+    /// Whether a number may differ from the right one by a distance or by ulps.
+    pub fn is_approximate(&self) -> bool {
+        matches!(self, Self::Within(_) | Self::Ulps(_))
+    }
 
-pub fn unit(&self) -> Option<Unit> {
+    pub fn unit(&self) -> Option<Unit> {
         match self {
             Self::Digits { .. } => Some(Unit::Absolute),
             Self::Within(within) => Some(within.unit),
@@ -91,7 +93,9 @@ pub fn unit(&self) -> Option<Unit> {
             Self::Digits { .. } if is_beside_reals(item, all) && !word.contains(&b'.') => {
                 verdict(is_written(value, word)?).into()
             }
-            Self::Digits { ties: TieWindow { places, .. }, scale, tie_from, right_up_to, .. } => {
+            Self::Digits {
+                ties: TieWindow { places, .. }, scale, tie_from, right_up_to, ..
+            } => {
                 let Some(units) = read_fixed(word, *places) else { return Ok(wrong().into()) };
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
                 let distance = arithmetic
@@ -152,7 +156,9 @@ pub fn unit(&self) -> Option<Unit> {
     ) -> Evaluated<String> {
         let value = &item.value;
         match self {
-            Self::Digits { ties: TieWindow { places, .. }, scale, .. } if !is_beside_reals(item, all) => {
+            Self::Digits { ties: TieWindow { places, .. }, scale, .. }
+                if !is_beside_reals(item, all) =>
+            {
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
                 Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, *places))
             }
@@ -209,8 +215,11 @@ fn residue(value: &Value, modulus: &Integer) -> Evaluated<Integer> {
 /// The units of the last place, if the word is written as `printf` writes so many decimals.
 fn read_fixed(word: &[u8], places: u32) -> Option<Value> {
     let numeral = Numeral::scan(word).filter(|numeral| numeral.is_fixed(places))?;
-let small = numeral.units().and_then(|units| i64::try_from(units).ok());
-Some(small.map_or_else(|| numeral.digits().into(), |units| Value::Int(if numeral.sign.is_some() { -units } else { units })))
+    let small = numeral.units().and_then(|units| i64::try_from(units).ok());
+    Some(small.map_or_else(
+        || numeral.digits().into(),
+        |units| Value::Int(if numeral.sign.is_some() { -units } else { units }),
+    ))
 }
 
 impl fmt::Display for Match {
@@ -218,8 +227,10 @@ impl fmt::Display for Match {
         match self {
             Self::Equal => write!(f, "the exact answer"),
             Self::Digits { ties, .. } => ties.fmt(f),
-Self::Within(within) => write!(f, "within {:e} of the exact answer, {}", within.rough, within.measure()),
-Self::Ulps(rule) => f.write_str(&rule.describe()),
+            Self::Within(within) => {
+                write!(f, "within {:e} of the exact answer, {}", within.rough, within.measure())
+            }
+            Self::Ulps(rule) => f.write_str(&rule.describe()),
             Self::Modulo(modulus) => write!(f, "the exact answer modulo {modulus}"),
         }
     }

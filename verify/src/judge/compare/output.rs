@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::text::{printable, shortened};
-
-use crate::lang::parse_decimal;
 use crate::domain::fingerprint;
 use crate::engine::{Answer, Kind};
+use crate::lang::parse_decimal;
+use crate::text::{printable, shortened};
 
 /// The most characters of an answer in a report.
 pub const LONGEST_SHOWN: usize = 200;

@@ -9,7 +9,10 @@ use crate::lang::Operator::{Add, FloorDivide};
 use crate::lang::{Arithmetic, Evaluated, Precision, Stop, Value, power_of_ten};
 
 /// The items with spaces between them.
-pub fn all(items: &[AnswerItem], mut number: impl FnMut(&AnswerItem) -> Evaluated<String>) -> Evaluated<String> {
+pub fn all(
+    items: &[AnswerItem],
+    mut number: impl FnMut(&AnswerItem) -> Evaluated<String>,
+) -> Evaluated<String> {
     let mut one = |item: &AnswerItem| {
         if let Value::Text(text) = &item.value { Ok(text.iter().collect()) } else { number(item) }
     };

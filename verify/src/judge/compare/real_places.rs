@@ -29,7 +29,10 @@ impl RealPlaces {
             return;
         }
         let count = words(answer).count();
-        for (nth, word) in words(answer).enumerate().filter(|(_, word)| Numeral::scan(word).is_some_and(Numeral::is_real)) {
+        for (nth, word) in words(answer)
+            .enumerate()
+            .filter(|(_, word)| Numeral::scan(word).is_some_and(Numeral::is_real))
+        {
             if self.at(nth, count) == Numbers::Integers {
                 for (reals, place) in self.places.iter().zip(places(nth, count)) {
                     reals.fetch_or(place, Ordering::Relaxed);

@@ -49,7 +49,10 @@ pub enum ToleranceError {
 impl Tolerance {
     /// Whether a number may differ from the right one by a distance or by ulps.
     pub fn is_approximate(&self) -> bool {
-        self.relative.is_some() || self.absolute.is_some() || self.ulps.is_some() || self.only_measures
+        self.relative.is_some()
+            || self.absolute.is_some()
+            || self.ulps.is_some()
+            || self.only_measures
     }
 
     /// The part that applies where the right answer is already rounded or reduced.
@@ -59,7 +62,11 @@ impl Tolerance {
 
     /// `inputs` is the width of the domain's floats, and `answers` that of the subject's answers if
     /// those are floats and not decimals.
-    pub fn comparison(&self, inputs: Option<Width>, answers: Option<Width>) -> Result<Exactly, ToleranceError> {
+    pub fn comparison(
+        &self,
+        inputs: Option<Width>,
+        answers: Option<Width>,
+    ) -> Result<Exactly, ToleranceError> {
         let width = inputs.unwrap_or(Width::Double);
         let rule = match self.clone() {
             Self { only_measures: true, .. } => Match::Ulps(WithinUlps::measuring(width)),
@@ -67,7 +74,9 @@ impl Tolerance {
             Self { modulus: Some(modulus), .. } => Match::modulo(modulus)?,
             Self { ulps: Some(most), .. } => Match::Ulps(WithinUlps::of(width, most)?),
             Self { relative: None, absolute: None, .. } => Match::Equal,
-            Self { relative, absolute, .. } => Match::Within(Within::new(relative, absolute, inputs, answers)?),
+            Self { relative, absolute, .. } => {
+                Match::Within(Within::new(relative, absolute, inputs, answers)?)
+            }
         };
         Ok(Exactly { rule, ignore_case: self.ignore_case })
     }
@@ -83,16 +92,27 @@ pub struct TieWindow {
 impl TieWindow {
     /// The usual window is 1e-9, or a thousandth of the last digit if that is less.
     pub fn new(places: u32, window: Option<Rational>) -> Result<Self, ToleranceError> {
-        let scale = (places <= MAX_PLACES).then(|| power_of_ten(places)).ok_or(ToleranceError::Digits)?;
+        let scale =
+            (places <= MAX_PLACES).then(|| power_of_ten(places)).ok_or(ToleranceError::Digits)?;
         let window = window.unwrap_or_else(|| (1, power_of_ten(9.max(places + 3))).into());
         let is_narrow = (0..1).contains(&(window.clone() * scale * 2u8));
-        is_narrow.then_some(Self { places, window }).ok_or_else(|| ToleranceError::TieWindow(print::fixed(&5.into(), places + 1)))
+        is_narrow
+            .then_some(Self { places, window })
+            .ok_or_else(|| ToleranceError::TieWindow(print::fixed(&5.into(), places + 1)))
     }
 }
 
 impl fmt::Display for TieWindow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ties = if self.window == 0 { "at".into() } else { format!("within {:e} of", nearest_double(&self.window)) };
-        write!(f, "rounded to {}, either way {ties} a half-way point", print::fixed(&1.into(), self.places))
+        let ties = if self.window == 0 {
+            "at".into()
+        } else {
+            format!("within {:e} of", nearest_double(&self.window))
+        };
+        write!(
+            f,
+            "rounded to {}, either way {ties} a half-way point",
+            print::fixed(&1.into(), self.places)
+        )
     }
 }

@@ -49,8 +49,7 @@ impl WithinUlps {
         (error < Distance::INFINITE)
             .then(|| format!("{} off", crate::text::counted(error.0, "ulp")))
     }
-
-    }
+}
 
 /// How many floats `got` lies from the right one. An infinity is near only to itself.
 #[inline]
@@ -71,4 +70,3 @@ pub fn read_word(width: Width, word: &[u8]) -> Option<f64> {
         })
     })
 }
-

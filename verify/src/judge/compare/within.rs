@@ -15,7 +15,7 @@ use crate::engine::{Distance, Unit};
 use crate::judge::AnswerItem;
 use crate::lang::Operator::{Add, Divide, Multiply, Power, Subtract};
 use crate::lang::Relation::{AtMost, Less};
-use crate::lang::{Arithmetic, Limit, Numeral, Evaluated, Precision, Stop, Value, near};
+use crate::lang::{Arithmetic, Evaluated, Limit, Numeral, Precision, Stop, Value, near};
 
 /// The bound given for an error exceeds it by at most this part of itself, or of the tolerance.
 const SLACK: f64 = 0.01;
@@ -27,8 +27,8 @@ pub struct Within {
     pub rough: f64,
     pub unit: Unit,
     least_size: Constant,
-/// The absolute tolerance, if there are two and they differ.
-absolute: Option<f64>,
+    /// The absolute tolerance, if there are two and they differ.
+    absolute: Option<f64>,
     /// If the inputs are floats, an answer past the largest one may be an infinity.
     width: Option<Width>,
     /// If the answers are floats, each word stands for the float that it reads back as.
@@ -37,29 +37,41 @@ absolute: Option<f64>,
 
 impl Within {
     /// A number may be within either tolerance. Floats keep fewer digits below the least normal
-/// one, so under a relative tolerance alone no number counts as smaller than that.
-pub fn new(relative: Option<Rational>, absolute: Option<Rational>, width: Option<Width>, floats: Option<Width>) -> Result<Self, ToleranceError> {
-    if !relative.iter().chain(&absolute).all(|tolerance| (0..1).contains(tolerance)) {
-        return Err(ToleranceError::Distance);
+    /// one, so under a relative tolerance alone no number counts as smaller than that.
+    pub fn new(
+        relative: Option<Rational>,
+        absolute: Option<Rational>,
+        width: Option<Width>,
+        floats: Option<Width>,
+    ) -> Result<Self, ToleranceError> {
+        if !relative.iter().chain(&absolute).all(|tolerance| (0..1).contains(tolerance)) {
+            return Err(ToleranceError::Distance);
+        }
+        let least_normal = Rational::from_f64(width.map_or(0.0, Width::least_normal));
+        let (tolerance, least_size, unit) = match (relative, absolute.clone()) {
+            (Some(relative), None) => (relative, least_normal.unwrap_or_default(), Unit::Relative),
+            (Some(one), Some(other)) if one == other => (one, 1.into(), Unit::Mixed),
+            (Some(relative), Some(absolute)) if relative > 0 => {
+                (relative.clone(), absolute / relative, Unit::Mixed)
+            }
+            (_, absolute) => (absolute.unwrap_or_default(), 1.into(), Unit::Absolute),
+        };
+        let (rough, absolute) = (
+            nearest_double(&tolerance),
+            absolute.filter(|own| *own != tolerance).map(|own| nearest_double(&own)),
+        );
+        let [tolerance, least_size] = [tolerance, least_size].map(Constant::new);
+        Ok(Self { tolerance, rough, unit, least_size, absolute, width, floats })
     }
-    let least_normal = Rational::from_f64(width.map_or(0.0, Width::least_normal));
-    let (tolerance, least_size, unit) = match (relative, absolute.clone()) {
-        (Some(relative), None) => (relative, least_normal.unwrap_or_default(), Unit::Relative),
-        (Some(one), Some(other)) if one == other => (one, 1.into(), Unit::Mixed),
-        (Some(relative), Some(absolute)) if relative > 0 => (relative.clone(), absolute / relative, Unit::Mixed),
-        (_, absolute) => (absolute.unwrap_or_default(), 1.into(), Unit::Absolute),
-    };
-    let (rough, absolute) = (nearest_double(&tolerance), absolute.filter(|own| *own != tolerance).map(|own| nearest_double(&own)));
-    let [tolerance, least_size] = [tolerance, least_size].map(Constant::new);
-    Ok(Self { tolerance, rough, unit, least_size, absolute, width, floats })
-}
 
-/// How the tolerance is measured, in words.
-pub fn measure(&self) -> String {
-    self.absolute.map_or(self.unit.name().into(), |absolute| format!("relative, or {absolute:e}, absolute"))
-}
+    /// How the tolerance is measured, in words.
+    pub fn measure(&self) -> String {
+        self.absolute.map_or(self.unit.name().into(), |absolute| {
+            format!("relative, or {absolute:e}, absolute")
+        })
+    }
 
-/// Whether the word is right, and an upper bound on its error.
+    /// Whether the word is right, and an upper bound on its error.
     pub fn judge(
         &self,
         arithmetic: &mut Arithmetic,
@@ -117,8 +129,15 @@ pub fn measure(&self) -> String {
 /// `None` if the word is no number, or one that no right answer can be as large as.
 pub fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Evaluated<Option<Value>> {
     let Some(numeral) = Numeral::scan(word) else { return Ok(None) };
-    let in_doubles = || read_word(Width::Double, word).filter(|x| x.is_finite()).and_then(|x| DoubleInterval::widened(x, x)).map(Value::Near);
-    if arithmetic.precision == Precision::DOUBLES && let Some(near) = in_doubles() {
+    let in_doubles = || {
+        read_word(Width::Double, word)
+            .filter(|x| x.is_finite())
+            .and_then(|x| DoubleInterval::widened(x, x))
+            .map(Value::Near)
+    };
+    if arithmetic.precision == Precision::DOUBLES
+        && let Some(near) = in_doubles()
+    {
         return Ok(Some(near));
     }
     let scale = arithmetic.apply(Power, &Value::Int(10), &Value::Int(numeral.last_place()));

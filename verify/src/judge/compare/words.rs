@@ -34,8 +34,15 @@ struct NanExpected(String);
 
 impl Exactly {
     /// Judges `own` against the word `right`, whoever gave that.
-    pub(super) fn judge_word(&self, right: &[u8], own: &[u8], numbers: impl Fn() -> Numbers) -> Judgement {
-        let lowercase = |word| str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase());
+    pub(super) fn judge_word(
+        &self,
+        right: &[u8],
+        own: &[u8],
+        numbers: impl Fn() -> Numbers,
+    ) -> Judgement {
+        let lowercase = |word| {
+            str::from_utf8(word).map(str::to_lowercase).map_err(|_| word.to_ascii_lowercase())
+        };
         let is_same = right == own || (self.ignore_case && lowercase(right) == lowercase(own));
         if is_same && !(self.rule.is_approximate() && is_nan(own)) {
             return Verdict::Pass.into();
@@ -51,7 +58,9 @@ impl Exactly {
         let Some(number) = number else {
             return match ([right, own].map(|word| read_word(Width::Double, word)), &self.rule) {
                 ([Some(right), Some(got)], Match::Ulps(rule)) => rule.judge_float(right, got),
-                ([Some(right), Some(got)], _) if right == got && is_nan_or_infinite(own) => Verdict::Pass.into(),
+                ([Some(right), Some(got)], _) if right == got && is_nan_or_infinite(own) => {
+                    Verdict::Pass.into()
+                }
                 ([Some(_), Some(_)], _) => wrong.with_error(Distance::INFINITE),
                 _ => wrong.into(),
             };
@@ -76,30 +85,47 @@ impl Exactly {
             let value = read_real(arithmetic, right)?.ok_or(Stop::Undecided)?;
             self.rule.judge(arithmetic, &AnswerItem { value, is_count }, &[], own)
         };
-        let mut precisions = std::iter::successors(Some(Precision::DOUBLES), |precision| precision.next());
+        let mut precisions =
+            std::iter::successors(Some(Precision::DOUBLES), |precision| precision.next());
         precisions.find_map(|precision| attempt(precision).ok()).unwrap_or(Verdict::Unjudged.into())
     }
 
     /// The words for a report on two answers that first differ in word number `word`.
-    pub(super) fn remark_on_word(&self, expected: &[u8], got: Option<&[u8]>, word: usize) -> Remark {
-        let [right, own] = [expected, got.unwrap_or_default()].map(|text| words(text).nth(word).unwrap_or_default());
+    pub(super) fn remark_on_word(
+        &self,
+        expected: &[u8],
+        got: Option<&[u8]>,
+        word: usize,
+    ) -> Remark {
+        let [right, own] = [expected, got.unwrap_or_default()]
+            .map(|text| words(text).nth(word).unwrap_or_default());
         let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
         let off = if let Match::Ulps(rule) = &self.rule { rule.how_far(right, own) } else { None };
         Remark {
             expected: excerpt(expected, word),
             got: got.map(|got| excerpt(got, word)),
             word: Some(word),
-            details: place.into_iter().chain(off).chain(output::hint(right, own).map(Into::into)).collect(),
+            details: place
+                .into_iter()
+                .chain(off)
+                .chain(output::hint(right, own).map(Into::into))
+                .collect(),
         }
     }
 }
 
 impl Words {
     pub fn exact(ignore_case: bool, form: AnswerForm) -> Self {
-        Self { form, ..Self::new(Exactly { rule: Match::Equal, ignore_case }, |_, _| Numbers::Integers) }
+        Self {
+            form,
+            ..Self::new(Exactly { rule: Match::Equal, ignore_case }, |_, _| Numbers::Integers)
+        }
     }
 
-    pub fn new(exactly: Exactly, numbers_at: impl Fn(usize, usize) -> Numbers + Send + Sync + 'static) -> Self {
+    pub fn new(
+        exactly: Exactly,
+        numbers_at: impl Fn(usize, usize) -> Numbers + Send + Sync + 'static,
+    ) -> Self {
         Self { exactly, numbers_at: Box::new(numbers_at), form: AnswerForm::LikeExpected }
     }
 
@@ -108,7 +134,9 @@ impl Words {
         let (count, mut error) = (LazyCell::new(|| words(expected).count()), Distance(0));
         for (word, pair) in words(expected).zip_longest(words(got)).enumerate() {
             let judgement = match pair {
-                EitherOrBoth::Both(right, own) => self.exactly.judge_word(right, own, || (self.numbers_at)(word, *count)),
+                EitherOrBoth::Both(right, own) => {
+                    self.exactly.judge_word(right, own, || (self.numbers_at)(word, *count))
+                }
                 EitherOrBoth::Left(_) => Verdict::Fail(Kind::MissingOutput).into(),
                 EitherOrBoth::Right(own) => Verdict::Fail(kind_of_wrong(own)).into(),
             };
@@ -130,14 +158,18 @@ impl Words {
 impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Words {
     fn judge(&self, case: CaseAt, right: &Right, got: &Got) -> Result<Judgement, Halt> {
         let (judgement, _) = self.judge_words(right.as_ref(), got.as_ref());
-        if judgement.verdict.is_bad() && self.exactly.rule.is_approximate() && words(right.as_ref()).any(is_nan) {
+        if judgement.verdict.is_bad()
+            && self.exactly.rule.is_approximate()
+            && words(right.as_ref()).any(is_nan)
+        {
             return Err(NanExpected(case.input.text()?.name(&[case.at])).into());
         }
         Ok(judgement)
     }
 
     fn agree(&self, one: &Right, other: &Right) -> bool {
-        one.as_ref() == other.as_ref() || !self.judge_words(one.as_ref(), other.as_ref()).0.verdict.is_bad()
+        one.as_ref() == other.as_ref()
+            || !self.judge_words(one.as_ref(), other.as_ref()).0.verdict.is_bad()
     }
 
     fn printed<'g>(&self, got: &'g Got) -> &'g [u8] {
@@ -152,11 +184,14 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
         let (expected, got) = (right.as_ref(), got.map(AsRef::as_ref));
         let word = got.map_or(0, |got| self.judge_words(expected, got).1);
         let mut remark = self.exactly.remark_on_word(expected, got, word);
-        let [right, own] = [expected, got.unwrap_or_default()].map(|text| words(text).nth(word).unwrap_or_default());
-        let passes = |numbers| self.exactly.judge_word(right, own, || numbers).verdict == Verdict::Pass;
+        let [right, own] = [expected, got.unwrap_or_default()]
+            .map(|text| words(text).nth(word).unwrap_or_default());
+        let passes =
+            |numbers| self.exactly.judge_word(right, own, || numbers).verdict == Verdict::Pass;
         remark.details.extend((passes(Numbers::Reals) && !passes(Numbers::Integers)).then(|| {
             "the reference prints this as an integer, so it is a count and must be exact; \
-             for a real number, have it print a point".into()
+             for a real number, have it print a point"
+                .into()
         }));
         remark
     }
@@ -164,11 +199,17 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
     fn rule(&self) -> Rule {
         let Exactly { rule, ignore_case } = &self.exactly;
         let numbers = match rule {
-            Match::Within(within) => format!("; real numbers within {:e}, {}", within.rough, within.measure()),
+            Match::Within(within) => {
+                format!("; real numbers within {:e}, {}", within.rough, within.measure())
+            }
             Match::Ulps(ulps) => format!("; each number {}", ulps.describe()),
             _ => String::new(),
         };
-        let what = if self.form == AnswerForm::LikeExpected { "the reference's words" } else { "the same answer" };
+        let what = if self.form == AnswerForm::LikeExpected {
+            "the reference's words"
+        } else {
+            "the same answer"
+        };
         let case = if *ignore_case { ", in either case" } else { "" };
         Rule { unit: rule.unit(), ..Rule::new(format!("{what}{case}{numbers}"), self.form) }
     }

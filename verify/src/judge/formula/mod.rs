@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use crate::domain::{Decimal, Domain, Width, binding};
 use crate::engine::RunOptions;
-use crate::judge::compare::Tolerance;
-use crate::judge::compare::print;
+use crate::judge::compare::{Tolerance, print};
 use crate::judge::{Crash, Equations, Function, Oracle, Reply};
-use crate::lang::{self, Arithmetic, Code, Operator, Evaluated, Precision, SourceError, Stop, Value, power_of_ten,
-    show_float};
+use crate::lang::{
+    self, Arithmetic, Code, Evaluated, Operator, Precision, SourceError, Stop, Value, power_of_ten,
+    show_float,
+};
 
 /// The steps for one input of a sweep's quick pass. A longer formula goes the usual way.
 const QUICK_BUDGET: u64 = 200;
@@ -28,14 +29,11 @@ pub struct Formula {
     /// That of its answers: `f32` if all floating-point fields are.
     width: Width,
     /// It prints its answers as a program that is held to this would.
-tolerance: Tolerance,
+    tolerance: Tolerance,
 }
 
 impl Formula {
-    pub fn new(
-        text: &str,
-        domain: &Domain,
-        tolerance: &Tolerance) -> Result<Self, SourceError> {
+    pub fn new(text: &str, domain: &Domain, tolerance: &Tolerance) -> Result<Self, SourceError> {
         let (exact, width) =
             (Equations::new(text, domain)?, domain.width().unwrap_or(Width::Double));
         let floats = exact.code().widest_real.map(|widest| widest.min(width));
@@ -66,10 +64,11 @@ impl Formula {
 
     fn print_float(&self, x: f64) -> String {
         // Under a tolerance, a float too large to be a count must not be spelt as one.
-        let is_count =
-            !self.tolerance.is_approximate() || x.abs() <= (2u64 << self.width.fraction_bits()) as f64;
+        let is_count = !self.tolerance.is_approximate()
+            || x.abs() <= (2u64 << self.width.fraction_bits()) as f64;
         let Tolerance { digits, relative, absolute, .. } = &self.tolerance;
-match *digits { Some(places) if x.is_finite() => format!("{x:.*}", places as usize),
+        match *digits {
+            Some(places) if x.is_finite() => format!("{x:.*}", places as usize),
             _ if x.fract() == 0.0 && is_count => format!("{:.0}", x + 0.0),
             // A tolerance goes by the decimal, and that of an `f32` is too far from its value.
             _ if relative.is_some() || absolute.is_some() => show_float(Width::Double, x),

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::text::quoted;
 use crate::domain::{Case, Decimal, Domain, Grid, MAX_PLACES, words};
 use crate::lang::{parse_decimal, parse_number};
+use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Framing {
@@ -49,11 +49,19 @@ impl Framing {
     }
 
     /// The cases of a whole input, and the first word that a program would not read as it is meant.
-    pub fn read<'t>(&self, domain: &Domain, input: &'t str) -> Result<(Vec<Case>, Option<&'t str>), String> {
+    pub fn read<'t>(
+        &self,
+        domain: &Domain,
+        input: &'t str,
+    ) -> Result<(Vec<Case>, Option<&'t str>), String> {
         let (bare, count) = self.unframe(input);
         let (cases, misspelt) = domain.read_all(input, &bare).map_err(|cause| cause.to_string())?;
         match count.filter(|count| count.parse() != Ok(cases.len())) {
-            Some(count) => Err(format!("it opens with the count {}, but has {} cases", quoted(count), cases.len())),
+            Some(count) => Err(format!(
+                "it opens with the count {}, but has {} cases",
+                quoted(count),
+                cases.len()
+            )),
             None => Ok((cases, misspelt)),
         }
     }

@@ -9,13 +9,15 @@ use std::time::Duration;
 use counterplay_core::exact::stop::heeding;
 
 use super::patience::{Budget, Patience, QUICK_PART, STEP_COST};
-use super::{Answers, AnswerItem, NoAnswer, Oracle, Solution};
+use super::{AnswerItem, Answers, NoAnswer, Oracle, Solution};
 use crate::domain::{Decimal, Domain, Grid, binding};
 use crate::engine::generate::random::uniform;
 use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::BatchInput;
-use crate::lang::{self, Arithmetic, Code, Limit, Machine, Evaluated, Precision, SourceError, Stop, Trace, USUAL_BUDGET,
-    Value};
+use crate::lang::{
+    self, Arithmetic, Code, Evaluated, Limit, Machine, Precision, SourceError, Stop, Trace,
+    USUAL_BUDGET, Value,
+};
 use crate::text::shortened;
 
 const CASE_COST: Duration = Duration::from_micros(2);
@@ -224,13 +226,13 @@ impl Equations {
     }
 
     pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Evaluated<Solution> {
-let mut machine = self.machine(self.first_precision(options));
-let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
-self.put_back(machine);
-solution
-}
+        let mut machine = self.machine(self.first_precision(options));
+        let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
+        self.put_back(machine);
+        solution
+    }
 
-/// Works out one case, at the least precision that decides `question`.
+    /// Works out one case, at the least precision that decides `question`.
     pub fn ask<T>(
         &self,
         case: &[Decimal],
@@ -238,7 +240,7 @@ solution
         mut question: impl FnMut(&mut Arithmetic, &[AnswerItem]) -> Evaluated<T>,
     ) -> Evaluated<T> {
         let solution = self.solution(case, options)?;
-heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question))
+        heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question))
     }
 
     /// The value again, at the least precision from this one on that gives one.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::engine::{RunOptions, Until};
-use crate::lang::{Limit, Evaluated, Stop, USUAL_BUDGET};
+use crate::lang::{Evaluated, Limit, Stop, USUAL_BUDGET};
 
 pub const QUICK_PART: u64 = 256;
 
@@ -48,7 +48,11 @@ pub struct Patience {
 impl Patience {
     /// `work` gets the steps that it may take.
     #[inline]
-    pub fn within<T>(&self, budget: Budget, mut work: impl FnMut(u64) -> Evaluated<T>) -> Evaluated<T> {
+    pub fn within<T>(
+        &self,
+        budget: Budget,
+        mut work: impl FnMut(u64) -> Evaluated<T>,
+    ) -> Evaluated<T> {
         let part = if self.is_hurried.load(Ordering::Relaxed) { HURRIED_PART } else { QUICK_PART };
         let first = if budget.is_racing { budget.steps / part } else { budget.steps };
         match work(first) {

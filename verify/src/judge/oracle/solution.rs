@@ -11,7 +11,7 @@ use super::patience::Budget;
 use super::{Equations, NoAnswer};
 use crate::domain::Decimal;
 use crate::engine::{Halt, Judgement, RunOptions, Verdict};
-use crate::lang::{Arithmetic, Form, Evaluated, Precision, Stop, Value};
+use crate::lang::{Arithmetic, Evaluated, Form, Precision, Stop, Value};
 
 pub struct Solution {
     /// One handle serves a whole batch, so that threads share no counter.

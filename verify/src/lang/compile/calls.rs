@@ -6,7 +6,7 @@ use super::{Compiled, Compiler};
 use crate::lang::builtins::{self, Takes};
 use crate::lang::code::{Instruction, Register};
 use crate::lang::names::Meaning;
-use crate::lang::syntax::{NodeKind, Node};
+use crate::lang::syntax::{Node, NodeKind};
 use crate::lang::{Operator, SourceError};
 
 impl<'s> Compiler<'s> {

@@ -3,7 +3,7 @@
 use super::{Compiled, Compiler};
 use crate::lang::builtins::unpack;
 use crate::lang::code::{Instruction, Label, Register};
-use crate::lang::syntax::{NodeKind, Node};
+use crate::lang::syntax::{Node, NodeKind};
 use crate::lang::{Operator, Relation, Value};
 
 /// Compiles the work on one element. It gets the label that leads to the next.

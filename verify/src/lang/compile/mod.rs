@@ -12,8 +12,8 @@ use winnow::stream::Offset;
 use super::builtins::{Primitive, power_modulo};
 use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
 use super::forms::Forms;
-use super::names::{Meaning, Names, InputVariable};
-use super::syntax::{self, NodeKind, Node};
+use super::names::{InputVariable, Meaning, Names};
+use super::syntax::{self, Node, NodeKind};
 use super::{Operator, SourceError, Value, sequences};
 
 /// The most instructions in a row that may cost no step.
@@ -232,8 +232,14 @@ impl<'s> Compiler<'s> {
             }
             let function: Primitive = match node.kind {
                 NodeKind::Name(name) | NodeKind::Call(name) => return this.call(node, name, to),
-                NodeKind::Binary(operator) => return this.binary(operator, &parts[0], &parts[1], to),
-                NodeKind::If | NodeKind::And | NodeKind::Or | NodeKind::Not | NodeKind::Compare(_) => {
+                NodeKind::Binary(operator) => {
+                    return this.binary(operator, &parts[0], &parts[1], to);
+                }
+                NodeKind::If
+                | NodeKind::And
+                | NodeKind::Or
+                | NodeKind::Not
+                | NodeKind::Compare(_) => {
                     return this.choose(node, to);
                 }
                 NodeKind::Comprehension => return this.collect(node, to),

@@ -3,7 +3,7 @@
 use super::memo::{self, Entry, MemoKey};
 use super::{Machine, place};
 use crate::lang::code::{Code, Operand, Register};
-use crate::lang::{Limit, Mistake, Evaluated, Precision, Stop, Value, linear};
+use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value, linear};
 
 /// The steps for a call, beyond those for its registers.
 const CALL_STEPS: u64 = 4;
@@ -127,7 +127,8 @@ impl Machine {
         if let Some(open) =
             state.map(|state| &self.open[state]).filter(|open| code.routines[open.definition].lasts)
         {
-            let arguments = if let MemoKey::Any(arguments) = &open.key { &arguments[..] } else { &[] };
+            let arguments =
+                if let MemoKey::Any(arguments) = &open.key { &arguments[..] } else { &[] };
             let bytes: usize = arguments.iter().chain([&value]).map(Value::bytes).sum();
             (self.kept_steps, self.has_kept) =
                 (self.kept_steps + (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP, true);

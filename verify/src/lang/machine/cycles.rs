@@ -12,9 +12,8 @@ use rustc_hash::FxHashMap;
 use super::Machine;
 use super::calls::State;
 use super::memo::{Entry, MemoKey};
-
 use crate::lang::code::Code;
-use crate::lang::{Limit, Mistake, Evaluated, Precision, Stop, Value};
+use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value};
 
 /// A longer cycle is shown by its ends.
 const MAX_SHOWN: usize = 8;

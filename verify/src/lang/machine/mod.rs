@@ -7,17 +7,17 @@ mod memo;
 
 use std::sync::Arc;
 
+use calls::{Frame, State};
 use counterplay_core::exact::stop::heeding;
+use memo::Memo;
 
 use super::arithmetic::bits;
 use super::code::{Code, Instruction, Operand, Register};
 use super::sequences::ELEMENT_STEPS;
 use super::value::MAX_ELEMENTS;
 use super::{
-    Arithmetic, Limit, Operator, Evaluated, Precision, Relation, SourceError, Stop, Trace, Value,
+    Arithmetic, Evaluated, Limit, Operator, Precision, Relation, SourceError, Stop, Trace, Value,
 };
-use calls::{Frame, State};
-use memo::Memo;
 
 const STEPS_FOR_A_STATE: u64 = 100;
 

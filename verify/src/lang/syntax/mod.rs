@@ -4,9 +4,8 @@ mod parser;
 mod primary;
 mod tokens;
 
-use rug::Rational;
-
 pub use parser::{KEYWORDS, Parser};
+use rug::Rational;
 pub use tokens::{Token, is_space, name, spaced_tokens, unquoted};
 
 use super::{Operator, Relation, SourceError};

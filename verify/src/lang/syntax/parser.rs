@@ -1,7 +1,7 @@
 //! Definitions and operators, which bind as Python's do.
 
 use super::tokens::{self, Token};
-use super::{Definition, NodeKind, Node};
+use super::{Definition, Node, NodeKind};
 use crate::lang::{Operator, Relation, SourceError};
 
 /// Whatever reads a tree recurses this deep at most.
@@ -258,7 +258,9 @@ impl<'s> Parser<'s> {
 
     /// Arithmetic, which is what a bound of a declaration is.
     pub fn sum(&mut self) -> Parsed<Node<'s>> {
-        self.chain(&SUMS, NodeKind::Binary, |this| this.chain(&PRODUCTS, NodeKind::Binary, Self::signed))
+        self.chain(&SUMS, NodeKind::Binary, |this| {
+            this.chain(&PRODUCTS, NodeKind::Binary, Self::signed)
+        })
     }
 
     fn signed(&mut self) -> Parsed<Node<'s>> {

@@ -2,7 +2,7 @@
 
 use super::parser::{KEYWORDS, Parsed, Parser};
 use super::tokens::{Token, unescaped};
-use super::{NodeKind, Node};
+use super::{Node, NodeKind};
 use crate::lang::builtins::{self, Takes};
 use crate::lang::parse_decimal;
 

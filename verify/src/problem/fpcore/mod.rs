@@ -5,12 +5,12 @@ mod syntax;
 mod translate;
 
 use itertools::Itertools;
+use syntax::Sexp;
+use translate::{NumberFormat, Translator};
 
 use crate::domain::Width;
 use crate::lang::{self, SourceError};
 use crate::text::quoted;
-use syntax::Sexp;
-use translate::{NumberFormat, Translator};
 
 pub struct Core {
     pub name: String,
@@ -123,13 +123,18 @@ fn precision(properties: &[Sexp], outer: NumberFormat) -> Result<NumberFormat, U
     }
 }
 
-fn translation<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Result<Translation, Unsupported> {
+fn translation<'s>(
+    own: &Benchmark<'s>,
+    all: &'s [Benchmark<'s>],
+) -> Result<Translation, Unsupported> {
     let Benchmark { properties, body, .. } = *own;
     let format = precision(properties, NumberFormat::Float(Width::Double))?;
     // A benchmark in real numbers is given doubles, and its answer is rounded once.
     let width = if let NumberFormat::Float(width) = format { width } else { Width::Double };
     let parameters = own.parameters(format)?;
-    let has_other = |(_, own): &(_, NumberFormat)| ![NumberFormat::Float(width), NumberFormat::Real].contains(own);
+    let has_other = |(_, own): &(_, NumberFormat)| {
+        ![NumberFormat::Float(width), NumberFormat::Real].contains(own)
+    };
     if let Some(at) = parameters.iter().position(has_other) {
         return Err(Unsupported::Argument(own.arguments[at].to_string()));
     }

@@ -204,7 +204,12 @@ impl<'s> Translator<'s> {
 
     /// The callee rounds as its caller does, unless it names a precision. An argument that is wider
     /// than that is rounded to it.
-    fn call(&mut self, callee: &Benchmark<'s>, operands: Vec<Text>, width: NumberFormat) -> Translated {
+    fn call(
+        &mut self,
+        callee: &Benchmark<'s>,
+        operands: Vec<Text>,
+        width: NumberFormat,
+    ) -> Translated {
         let parameters = callee.parameters(precision(callee.properties, NumberFormat::Real)?)?;
         if parameters.len() != operands.len() {
             return Err(Unsupported::Malformed(callee.identifier.iter().join("")));
@@ -231,7 +236,8 @@ impl<'s> Translator<'s> {
                 self.operate(name, vec![so_far, next], width)
             });
         }
-        let is_real = width == NumberFormat::Real || operands.iter().any(|own| own.width == NumberFormat::Real);
+        let is_real = width == NumberFormat::Real
+            || operands.iter().any(|own| own.width == NumberFormat::Real);
         if !self.rounds || !is_real || ["if", "and", "or", "not", "array", "cast"].contains(&name) {
             return self
                 .logic(name, &operands, width)
@@ -289,7 +295,12 @@ impl<'s> Translator<'s> {
         Some(Text { text, binding: Binding::Loose, width })
     }
 
-    fn operation(&mut self, name: &str, mut operands: Vec<Text>, width: NumberFormat) -> Translated {
+    fn operation(
+        &mut self,
+        name: &str,
+        mut operands: Vec<Text>,
+        width: NumberFormat,
+    ) -> Translated {
         if name == "cast" && width == NumberFormat::Real && operands.len() == 1 {
             return Ok(operands.remove(0));
         }

@@ -31,22 +31,31 @@ impl Request {
     /// the file's same one, and of any that it cannot go with.
     pub fn of_file(self, path: &Path) -> Result<Self, CommandError> {
         let table = text_file::read(path)?.parse::<toml::Table>();
-        let table = table.map_err(|error| CommandError::in_file(path, printable(error.to_string().trim_end().as_bytes())))?;
+        let table = table.map_err(|error| {
+            CommandError::in_file(path, printable(error.to_string().trim_end().as_bytes()))
+        })?;
         let settings = table.iter().map(|(key, value)| {
-            setting(key, value, path.parent().unwrap_or(path))
-                .map_err(|cause| CommandError::in_file(path, format!("the key {} {cause}", quoted(key))))
+            setting(key, value, path.parent().unwrap_or(path)).map_err(|cause| {
+                CommandError::in_file(path, format!("the key {} {cause}", quoted(key)))
+            })
         });
-        let own = Self::new(settings.flatten_ok().try_collect()?, Vec::new()).map_err(|error| error.at(format!("{path:?}")))?;
+        let own = Self::new(settings.flatten_ok().try_collect()?, Vec::new())
+            .map_err(|error| error.at(format!("{path:?}")))?;
         let is_replaced = |key: &OptionKey| {
             key.name == "input"
                 || (key.name == "candidate" && !self.command.is_empty())
-                || self.settings.iter().any(|typed| typed.key.name == key.name || typed.key.conflicts_with(key))
+                || self
+                    .settings
+                    .iter()
+                    .any(|typed| typed.key.name == key.name || typed.key.conflicts_with(key))
         };
-        let kept = own.settings.into_iter().filter(|setting| !is_replaced(setting.key)).collect_vec();
+        let kept =
+            own.settings.into_iter().filter(|setting| !is_replaced(setting.key)).collect_vec();
         let has_oracle = kept.iter().any(|setting| setting.key.name == "oracle");
         let mut request = Self::new([kept, self.settings].concat(), self.command)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        request.statement.file = Some(ProblemFile { path: path.into(), name, input: own.statement.input, has_oracle });
+        request.statement.file =
+            Some(ProblemFile { path: path.into(), name, input: own.statement.input, has_oracle });
         Ok(request)
     }
 }

@@ -67,7 +67,10 @@ impl Request {
     pub fn new(settings: Vec<Setting>, command: Vec<OsString>) -> Result<Self, CommandError> {
         let mut pairs = settings.iter().map(|setting| setting.key).tuple_combinations();
         if let Some((one, other)) = pairs.find(|(one, other)| one.conflicts_with(other)) {
-            return Err(CommandError::usage(format!("--{} cannot be used with --{}", one.name, other.name)));
+            return Err(CommandError::usage(format!(
+                "--{} cannot be used with --{}",
+                one.name, other.name
+            )));
         }
         let mut request = Self { command, ..Self::default() };
         settings.into_iter().try_for_each(|setting| request.apply(setting))?;
@@ -77,7 +80,10 @@ impl Request {
     fn apply(&mut self, setting: Setting) -> Result<(), CommandError> {
         (setting.key.set)(self, &setting.value).map_err(|cause| {
             let value = quoted(&setting.value.to_string_lossy());
-            CommandError::usage(format!("invalid value {value} for --{}: {cause}", setting.key.name))
+            CommandError::usage(format!(
+                "invalid value {value} for --{}: {cause}",
+                setting.key.name
+            ))
         })?;
         self.settings.push(setting);
         Ok(())
@@ -87,7 +93,9 @@ impl Request {
     pub fn of_builtin(mut self, builtin: &'static Builtin) -> Result<Self, CommandError> {
         if let Some(option) = self.first_among(FOR_OWN_PROBLEMS) {
             let name = builtin.name;
-            return Err(CommandError::usage(format!("--{option} is for a problem of your own; {name} has its oracle and its rule")));
+            return Err(CommandError::usage(format!(
+                "--{option} is for a problem of your own; {name} has its oracle and its rule"
+            )));
         }
         self.statement.builtin = Some(builtin);
         Ok(self)
@@ -95,7 +103,10 @@ impl Request {
 
     /// The first of these options that is set.
     pub fn first_among(&self, names: &str) -> Option<&'static str> {
-        self.settings.iter().find(|setting| setting.key.is_among(names)).map(|setting| setting.key.name)
+        self.settings
+            .iter()
+            .find(|setting| setting.key.is_among(names))
+            .map(|setting| setting.key.name)
     }
 
     pub fn seed(&self) -> u64 {

@@ -34,7 +34,10 @@ const CONFLICTS: [[&str; 2]; 7] = [
     ["gen", "input exhaustive oracle"],
     ["oracle", "ref"],
     ["tolerance digits mod ulps", "tolerance digits mod ulps relative absolute"],
-    ["checker output-validator", "checker output-validator ignore-case tolerance relative absolute"],
+    [
+        "checker output-validator",
+        "checker output-validator ignore-case tolerance relative absolute",
+    ],
     ["checker", "validator-flags"],
 ];
 
@@ -49,7 +52,9 @@ impl OptionKey {
     }
 
     pub fn conflicts_with(&self, other: &Self) -> bool {
-        let excludes = |a: &Self, b: &Self| CONFLICTS.iter().any(|[one, rest]| a.is_among(one) && b.is_among(rest));
+        let excludes = |a: &Self, b: &Self| {
+            CONFLICTS.iter().any(|[one, rest]| a.is_among(one) && b.is_among(rest))
+        };
         self.name != other.name && (excludes(self, other) || excludes(other, self))
     }
 }
@@ -221,7 +226,8 @@ fn number(value: &OsStr) -> ParsedOption<Rational> {
 
 /// A whole number, which may be written as `1e6`.
 pub fn count(value: &OsStr) -> ParsedOption<u64> {
-    let whole = Some(number(value)?).filter(Rational::is_integer).and_then(|whole| whole.numer().to_u64());
+    let whole =
+        Some(number(value)?).filter(Rational::is_integer).and_then(|whole| whole.numer().to_u64());
     whole.ok_or("it must be a whole number from 0 to 2^64-1".into())
 }
 
@@ -239,7 +245,8 @@ fn jobs(value: &OsStr) -> ParsedOption<usize> {
 
 /// A whole number of any size, which may be written as `1e9+7` or `2^61-1`.
 fn whole_number(value: &OsStr) -> ParsedOption<Integer> {
-    lang::constant(&text(value)?, |_, value| value.integer()).ok_or("it must be a whole number".into())
+    lang::constant(&text(value)?, |_, value| value.integer())
+        .ok_or("it must be a whole number".into())
 }
 
 fn sizes(value: &OsStr) -> ParsedOption<RangeInclusive<u64>> {
@@ -250,8 +257,12 @@ fn sizes(value: &OsStr) -> ParsedOption<RangeInclusive<u64>> {
 }
 
 fn shard(value: &OsStr) -> ParsedOption<(u64, u64)> {
-    let parts = text(value)?.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
-    parts.filter(|(index, of)| (1..=*of).contains(index)).ok_or("it must be I/N, with I from 1 to N".into())
+    let parts = text(value)?
+        .split_once('/')
+        .and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
+    parts
+        .filter(|(index, of)| (1..=*of).contains(index))
+        .ok_or("it must be I/N, with I from 1 to N".into())
 }
 
 fn duration(value: &OsStr) -> ParsedOption<Duration> {
@@ -259,7 +270,9 @@ fn duration(value: &OsStr) -> ParsedOption<Duration> {
 }
 
 fn timeout(value: &OsStr) -> ParsedOption<Duration> {
-    Some(duration(value)?).filter(|time| TIMEOUTS.contains(time)).ok_or("it must lie between 10ms and 24h".into())
+    Some(duration(value)?)
+        .filter(|time| TIMEOUTS.contains(time))
+        .ok_or("it must lie between 10ms and 24h".into())
 }
 
 fn framing(value: &OsStr) -> ParsedOption<Framing> {
@@ -268,5 +281,7 @@ fn framing(value: &OsStr) -> ParsedOption<Framing> {
 
 pub fn memory(value: &OsStr) -> ParsedOption<u64> {
     let bytesize::ByteSize(bytes) = text(value)?.parse()?;
-    (bytes >= 1_000_000).then_some(bytes).ok_or("it must be 1MB or more; write a unit, as in 256MiB".into())
+    (bytes >= 1_000_000)
+        .then_some(bytes)
+        .ok_or("it must be 1MB or more; write a unit, as in 256MiB".into())
 }

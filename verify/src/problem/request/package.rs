@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use itertools::Itertools;
-
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::options::OptionKey;
 use super::{Request, Setting, test_folder};
 use crate::problem::CommandError;
-
 use crate::problem::text_file::read_text;
 use crate::text::quoted;
 
@@ -23,7 +21,6 @@ struct Package {
     root: PathBuf,
     settings: Yaml,
 }
-
 
 #[derive(Debug, thiserror::Error)]
 enum PackageError {
@@ -48,7 +45,8 @@ impl Request {
     pub fn follow_package(&mut self) -> Result<(), CommandError> {
         let is_own = self.statement.builtin.is_none() && self.statement.checker.is_none();
         let Some(folder) = self.statement.tests.clone().filter(|_| is_own) else { return Ok(()) };
-        let options = Package::around(&folder).and_then(|package| package.map(|own| own.options(&folder, self)).transpose());
+        let options = Package::around(&folder)
+            .and_then(|package| package.map(|own| own.options(&folder, self)).transpose());
         let options = options.map_err(|error| CommandError::usage(error).at("--tests"))?;
         for (name, value) in options.into_iter().flatten() {
             let key = OptionKey::named(name).expect("the table has these options");
@@ -63,7 +61,10 @@ impl Request {
 pub fn own_checker(folder: &Path) -> Option<PathBuf> {
     let layouts = [["problem.xml", "check.cpp"], ["info.toml", "checker.cpp"]];
     let folder = folder.canonicalize().ok()?;
-    let mut files = folder.ancestors().take(2).flat_map(|root| layouts.map(|names| names.map(|name| root.join(name))));
+    let mut files = folder
+        .ancestors()
+        .take(2)
+        .flat_map(|root| layouts.map(|names| names.map(|name| root.join(name))));
     files.find(|both| both.iter().all(|file| file.is_file())).map(|[_, checker]| checker)
 }
 
@@ -84,29 +85,46 @@ impl Package {
         Ok(Some(Self { root: root.into(), settings }))
     }
 
-/// The options, beside those of the request, that compare answers as the package does.
-fn options(&self, folder: &Path, request: &Request) -> Result<Vec<(&'static str, String)>, PackageError> {
-    let is_named = request.statement.output_validator.is_some();
-    let is_custom = words(&self.settings["validation"]).iter().any(|kind| kind == "custom") || self.root.join("output_validator").is_dir();
-    if is_custom && !is_named {
-        return Err(PackageError::OwnValidator);
-    } else if request.first_among("validator-flags").is_some() {
-        return Ok(Vec::new());
+    /// The options, beside those of the request, that compare answers as the package does.
+    fn options(
+        &self,
+        folder: &Path,
+        request: &Request,
+    ) -> Result<Vec<(&'static str, String)>, PackageError> {
+        let is_named = request.statement.output_validator.is_some();
+        let is_custom = words(&self.settings["validation"]).iter().any(|kind| kind == "custom")
+            || self.root.join("output_validator").is_dir();
+        if is_custom && !is_named {
+            return Err(PackageError::OwnValidator);
+        } else if request.first_among("validator-flags").is_some() {
+            return Ok(Vec::new());
+        }
+        let tests =
+            test_folder::list(&folder.canonicalize().unwrap_or_default()).unwrap_or_default();
+        let groups = tests.iter().filter_map(|[input, _]| input.parent()).unique();
+        let all: Vec<_> = groups.map(|group| self.flags_of(group)).try_collect()?;
+        let flags = all
+            .into_iter()
+            .dedup()
+            .at_most_one()
+            .map_err(|_| PackageError::Groups)?
+            .unwrap_or_default();
+        if is_named {
+            return Ok(Vec::from_iter(
+                (!flags.is_empty()).then(|| ("validator-flags", shell_words::join(flags))),
+            ));
+        }
+        let mut options = of_default_validator(flags)?;
+        options.retain(|&(name, _)| {
+            let given = if name == "ignore-case" {
+                name
+            } else {
+                "tolerance relative absolute digits mod ulps"
+            };
+            request.first_among(given).is_none()
+        });
+        Ok(options)
     }
-    let tests = test_folder::list(&folder.canonicalize().unwrap_or_default()).unwrap_or_default();
-    let groups = tests.iter().filter_map(|[input, _]| input.parent()).unique();
-    let all: Vec<_> = groups.map(|group| self.flags_of(group)).try_collect()?;
-    let flags = all.into_iter().dedup().at_most_one().map_err(|_| PackageError::Groups)?.unwrap_or_default();
-    if is_named {
-        return Ok(Vec::from_iter((!flags.is_empty()).then(|| ("validator-flags", shell_words::join(flags)))));
-    }
-    let mut options = of_default_validator(flags)?;
-    options.retain(|&(name, _)| {
-        let given = if name == "ignore-case" { name } else { "tolerance relative absolute digits mod ulps" };
-        request.first_among(given).is_none()
-    });
-    Ok(options)
-}
 
     /// The problem's own flags, and then those of the nearest group that has any.
     fn flags_of(&self, group: &Path) -> Result<Vec<String>, PackageError> {
@@ -117,12 +135,13 @@ fn options(&self, folder: &Path, request: &Request) -> Result<Vec<(&'static str,
         let mut own = groups.iter().flat_map(|group| GROUP_KEYS.map(|key| &group[key]));
         let own = own.find(|flags| !flags.is_badvalue()).map(words).unwrap_or_default();
         Ok([words(&self.settings["validator_flags"]), own].concat())
-}
+    }
 }
 
 /// The options that the flags of Kattis's default validator stand for.
 fn of_default_validator(flags: Vec<String>) -> Result<Vec<(&'static str, String)>, PackageError> {
-    let (mut options, mut flags) = (BTreeMap::from([("ignore-case", String::new())]), flags.into_iter());
+    let (mut options, mut flags) =
+        (BTreeMap::from([("ignore-case", String::new())]), flags.into_iter());
     while let Some(flag) = flags.next() {
         let refuse = || PackageError::Flag(quoted(&flag));
         let names: &[_] = match flag.as_str() {

@@ -9,33 +9,30 @@ mod spoil;
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 use rustix::fs::{CWD, Mode, OFlags};
+use signs::{says_wrong, shows_crash};
+use spoil::{AnswerKind, spoilt};
 use tempfile::NamedTempFile;
 
-use super::run::{Ending, Program};
+use super::run::{Ending, Fill, Finished, Program};
+use super::sanitizer::Finding;
 use super::validator::ACCEPTED;
 use super::{LAUNCH_COST, Settings};
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 use crate::judge::Framing;
 use crate::judge::compare::output::{
-    divide_by_lines, excerpt, filled_lines, is_blank, kind_of_wrong, words,
+    divide_by_lines, excerpt, filled_lines, is_blank, is_nan, kind_of_wrong, words,
 };
 use crate::judge::compare::{AnswerForm, CaseAt, Compare, Rule};
 use crate::text::counted;
-use signs::{says_wrong, shows_crash};
-use spoil::{AnswerKind, spoilt};
-use super::run::{Fill, Finished};
-use super::sanitizer::Finding;
-use crate::judge::compare::output::is_nan;
-use std::ffi::OsStr;
-use std::sync::OnceLock;
 
 const RULE: &str = "what the checker accepts";
 
@@ -61,9 +58,10 @@ pub enum Convention {
 pub struct Checker {
     program: Arc<Program>,
     convention: Convention,
-/// The further arguments of an output validator.
-flags: Vec<String>, settings: Settings,
-/// Without an oracle, the right answer that it gets is empty.
+    /// The further arguments of an output validator.
+    flags: Vec<String>,
+    settings: Settings,
+    /// Without an oracle, the right answer that it gets is empty.
     has_oracle: bool,
     /// For each [`AnswerKind`]: how many answers it accepted, and whether it rejected a spoilt one.
     accepted: [AtomicU64; 3],
@@ -71,8 +69,9 @@ flags: Vec<String>, settings: Settings,
     /// A few different answers of words that it accepted, each most likely wrong for another case.
     worded: Mutex<Vec<Vec<u8>>>,
     reads_output: AtomicBool,
-/// The first answer that it should hardly have accepted.
-oddity: OnceLock<String>, }
+    /// The first answer that it should hardly have accepted.
+    oddity: OnceLock<String>,
+}
 
 #[derive(Debug, thiserror::Error)]
 enum CheckerError {
@@ -87,8 +86,8 @@ enum CheckerError {
     #[error("the checker needs the right answer to {0}, so give --ref; with none it says: {1}")]
     NeedsReference(String, String),
     #[error("the checker has undefined behaviour on {0}, which it rejects: {1}")]
-Unsound(String, String),
-#[error("cannot write the checker's files: {0}")]
+    Unsound(String, String),
+    #[error("cannot write the checker's files: {0}")]
     Files(#[from] io::Error),
 }
 
@@ -98,7 +97,10 @@ type Rejection = Option<String>;
 impl Checker {
     pub fn new(
         program: Arc<Program>,
-        (convention, flags): (Convention, Vec<String>), settings: Settings, has_oracle: bool, ) -> Self {
+        (convention, flags): (Convention, Vec<String>),
+        settings: Settings,
+        has_oracle: bool,
+    ) -> Self {
         let (accepted, has_rejected, worded, reads_output, oddity) = Default::default();
         Self {
             program,
@@ -107,7 +109,11 @@ impl Checker {
             has_oracle,
             accepted,
             has_rejected,
-            worded, reads_output, flags, oddity }
+            worded,
+            reads_output,
+            flags,
+            oddity,
+        }
     }
 
     /// Where cases share an input, only the lines tell which answer goes to the checker.
@@ -121,12 +127,15 @@ impl Checker {
     fn check(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
         let Some(said) = self.ask(case, right, got)? else {
             self.probe(case, right, got);
-let text = case.input.text()?;
-let has_nan = words(got).any(is_nan) && !words(right).any(is_nan) && !text.case(case.at).contains('n');
-if has_nan || (is_blank(got) && !is_blank(right)) {
-    self.oddity.get_or_init(|| format!("{} on {}", excerpt(got, 0), text.name(&[case.at])));
-}
-return Ok(None);
+            let text = case.input.text()?;
+            let has_nan = words(got).any(is_nan)
+                && !words(right).any(is_nan)
+                && !text.case(case.at).contains('n');
+            if has_nan || (is_blank(got) && !is_blank(right)) {
+                self.oddity
+                    .get_or_init(|| format!("{} on {}", excerpt(got, 0), text.name(&[case.at])));
+            }
+            return Ok(None);
         };
         let name = case.input.text()?.name(&[case.at]);
         if !self.is_seen_to_work(case, right)? {
@@ -138,14 +147,16 @@ return Ok(None);
             return Err(CheckerError::RejectsReference(name, said).into());
         }
         if !self.has_oracle && matches!(self.ask(case, got, got), Ok(None)) {
-            return Err(CheckerError::NeedsReference(name, said).into()); }
-// With no reference whose answer it has accepted, a rejection rests on the checker alone.
-if !self.has_oracle && case.input.options.is_explaining
-    && let Some(Ok(sanitized)) = self.program.sanitized(Fill::Poison)
-    && let Some(finding) = Finding::of(&self.run(sanitized, case, right, got)?)
-{
-    return Err(CheckerError::Unsound(name, finding.describe()).into());
-}
+            return Err(CheckerError::NeedsReference(name, said).into());
+        }
+        // With no reference whose answer it has accepted, a rejection rests on the checker alone.
+        if !self.has_oracle
+            && case.input.options.is_explaining
+            && let Some(Ok(sanitized)) = self.program.sanitized(Fill::Poison)
+            && let Some(finding) = Finding::of(&self.run(sanitized, case, right, got)?)
+        {
+            return Err(CheckerError::Unsound(name, finding.describe()).into());
+        }
         Ok(Some(said))
     }
 
@@ -176,44 +187,63 @@ if !self.has_oracle && case.input.options.is_explaining
     }
 
     /// The checker gets one case at a time, as it may have been written for no more. The message of
-/// an output validator goes before its standard error.
-fn run(&self, program: &Program, CaseAt { input, at }: CaseAt, right: &[u8], got: &[u8]) -> Result<Finished, Halt> {
-    let (stdin, right, limits) = (temporary(&input.text()?.stdin(&[at]))?, temporary(right)?, self.settings.helper_limits());
-    if self.convention == Convention::Testlib {
-        let got = temporary(got)?;
-        return program.run(&[&stdin, &got, &right].map(|file| file.path().as_os_str()), b"", limits, input.options);
-    }
-    let feedback = tempfile::TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
-    let folder = feedback.path().join("");
-    let paths = [stdin.path(), right.path(), &folder].map(Path::as_os_str);
-    let arguments = paths.into_iter().chain(self.flags.iter().map(OsStr::new)).collect_vec();
-    let mut run = program.run(&arguments, got, limits, input.options)?;
-    run.errors.splice(0..0, std::fs::read(folder.join(JUDGE_MESSAGE)).unwrap_or_default());
-    Ok(run)
-}
-
-fn ask(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
-    let (run, text) = (self.run(&self.program, case, right, got)?, case.input.text()?);
-    let (Finished { output, errors, .. }, name) = (&run, || text.name(&[case.at]));
-    let said = || excerpt(if is_blank(errors) { output } else { errors }, 0);
-    let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
-    match (self.convention, code) {
-        (Convention::Kattis, Some(ACCEPTED)) => Ok(None),
-        (Convention::Kattis, Some(WRONG_ANSWER)) => Ok(Some(said())),
-        (Convention::Kattis, _) => {
-            Err(self.program.failure("output validator, which must exit with 42 or 43,", &run, name()).into())
+    /// an output validator goes before its standard error.
+    fn run(
+        &self,
+        program: &Program,
+        CaseAt { input, at }: CaseAt,
+        right: &[u8],
+        got: &[u8],
+    ) -> Result<Finished, Halt> {
+        let (stdin, right, limits) = (
+            temporary(&input.text()?.stdin(&[at]))?,
+            temporary(right)?,
+            self.settings.helper_limits(),
+        );
+        if self.convention == Convention::Testlib {
+            let got = temporary(got)?;
+            return program.run(
+                &[&stdin, &got, &right].map(|file| file.path().as_os_str()),
+                b"",
+                limits,
+                input.options,
+            );
         }
-        (_, Some(_)) if errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
-        (_, Some(0)) if says_wrong(output) || says_wrong(errors) => {
-            Err(CheckerError::SaidWrong(self.program.clone(), name(), said()).into())
-        }
-        (_, Some(0)) if !shows_crash(errors, true) => Ok(None),
-        (_, Some(code)) if REJECTIONS.contains(&code) && !shows_crash(errors, false) => Ok(Some(said())),
-        _ => Err(self.program.failure("checker", &run, name()).into()),
+        let feedback =
+            tempfile::TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
+        let folder = feedback.path().join("");
+        let paths = [stdin.path(), right.path(), &folder].map(Path::as_os_str);
+        let arguments = paths.into_iter().chain(self.flags.iter().map(OsStr::new)).collect_vec();
+        let mut run = program.run(&arguments, got, limits, input.options)?;
+        run.errors.splice(0..0, std::fs::read(folder.join(JUDGE_MESSAGE)).unwrap_or_default());
+        Ok(run)
     }
-}
 
-/// Whether it has accepted an answer or, failing that, gets as far as opening one. For that
+    fn ask(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
+        let (run, text) = (self.run(&self.program, case, right, got)?, case.input.text()?);
+        let (Finished { output, errors, .. }, name) = (&run, || text.name(&[case.at]));
+        let said = || excerpt(if is_blank(errors) { output } else { errors }, 0);
+        let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
+        match (self.convention, code) {
+            (Convention::Kattis, Some(ACCEPTED)) => Ok(None),
+            (Convention::Kattis, Some(WRONG_ANSWER)) => Ok(Some(said())),
+            (Convention::Kattis, _) => Err(self
+                .program
+                .failure("output validator, which must exit with 42 or 43,", &run, name())
+                .into()),
+            (_, Some(_)) if errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
+            (_, Some(0)) if says_wrong(output) || says_wrong(errors) => {
+                Err(CheckerError::SaidWrong(self.program.clone(), name(), said()).into())
+            }
+            (_, Some(0)) if !shows_crash(errors, true) => Ok(None),
+            (_, Some(code)) if REJECTIONS.contains(&code) && !shows_crash(errors, false) => {
+                Ok(Some(said()))
+            }
+            _ => Err(self.program.failure("checker", &run, name()).into()),
+        }
+    }
+
+    /// Whether it has accepted an answer or, failing that, gets as far as opening one. For that
     /// the output is a named pipe, which can be opened for writing only while it has a reader.
     fn is_seen_to_work(&self, case: CaseAt, right: &[u8]) -> Result<bool, Halt> {
         if self.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0)
@@ -281,7 +311,8 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
         let doubt = doubt.or(self.oddity.get().map(|answer| {
     format!("the checker accepted {answer}; if that is wrong, have it count the words and refuse nan")
 }));
-Rule { cost: LAUNCH_COST,
+        Rule {
+            cost: LAUNCH_COST,
             decider: Some("the checker"),
             doubt,
             ..Rule::new(RULE, AnswerForm::Lines)
@@ -294,4 +325,3 @@ fn temporary(bytes: &[u8]) -> Result<NamedTempFile, CheckerError> {
     file.write_all(bytes)?;
     Ok(file)
 }
-

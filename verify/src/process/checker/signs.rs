@@ -29,7 +29,7 @@ pub fn shows_crash(errors: &[u8], has_accepted: bool) -> bool {
     let last = errors.trim_ascii_end().lines().next_back().unwrap_or_default();
     let from_shell = last.split_str(": ").next_tuple().is_some_and(|(script, place, command)| {
         let line = place.strip_prefix(b"line ").unwrap_or(place);
-        
+
         is_script(script)
             && line.iter().all(u8::is_ascii_digit)
             && (has_accepted || (command != b"[" && command != b"test"))

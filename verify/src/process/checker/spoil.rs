@@ -58,4 +58,3 @@ pub fn spoilt(answer: &[u8], kind: AnswerKind, worded: &[Vec<u8>]) -> Vec<Vec<u8
     }
     spoilt.into_iter().unique().collect()
 }
-

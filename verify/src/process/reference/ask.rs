@@ -99,7 +99,11 @@ impl Asking<'_> {
         let failure = || Err(program.failure("reference", &run, text.name(&places)).into());
         match (run.ending, &places[..]) {
             // Python and Java exit with 0 after a crash in any thread but the main one.
-(ending, _) if ending.is_success() && !run.errors.contains_str("Exception in thread ") => self.keep(&places, &run, quick, wait),
+            (ending, _)
+                if ending.is_success() && !run.errors.contains_str("Exception in thread ") =>
+            {
+                self.keep(&places, &run, quick, wait)
+            }
             (Ending::OutOfTime | Ending::TooMuchMemory, &[at]) => {
                 let mut slow = self.reference.slow_cases();
                 let wait = if time >= timeout { Wait::Full } else { wait };

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
+use slow_cases::SlowCases;
 
 use super::batch_sizer::BatchSizer;
 use super::repeats::Repeats;
@@ -18,7 +19,6 @@ use crate::judge::compare::output::{excerpt, is_blank};
 use crate::judge::compare::real_places::{Numbers, RealPlaces};
 use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
 use crate::text::counted;
-use slow_cases::SlowCases;
 
 const TRY_OUT_TIME: Duration = Duration::from_secs(3);
 

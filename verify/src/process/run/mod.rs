@@ -22,15 +22,14 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use bytesize::ByteSize;
-
 pub use fork_server::{Forking, NATIVE_SERVER};
+use fork_server::{Server, Servers};
+use group::{Leader, ProcessGroup};
 pub use group::{adopt_orphans, end_all};
 pub use stack::allow_stack;
 
 use crate::engine::{Halt, RunOptions};
 use crate::judge::compare::output::excerpt;
-use fork_server::{Server, Servers};
-use group::{Leader, ProcessGroup};
 
 /// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
 const BESIDE_HEAP: u64 = 1 << 29;

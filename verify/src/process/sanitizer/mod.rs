@@ -8,6 +8,7 @@ mod finding;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub use finding::Finding;
 use itertools::Itertools;
 
 use super::launch::{Launch, Launcher};
@@ -16,7 +17,6 @@ use super::{MAX_OUTPUT, Settings, halves};
 use crate::engine::{FailedRun, Judged, Kind, Observed, RunOptions, Until, Verdict};
 use crate::judge::compare::output::{excerpt, words};
 use crate::text::counted;
-pub use finding::Finding;
 
 /// Under a clock, it may take this long and then half as long as all the rest, on small inputs and
 /// again on large ones. An input that is longer than any before always gets its turn.
@@ -79,7 +79,12 @@ pub fn in_reference(
     settings: &Settings,
     options: &RunOptions,
 ) -> Option<Finding> {
-    let trial = SanitizedInput { program, stdin, limits: SanitizedInput::limits(settings, Duration::ZERO), options };
+    let trial = SanitizedInput {
+        program,
+        stdin,
+        limits: SanitizedInput::limits(settings, Duration::ZERO),
+        options,
+    };
     let poisoned = trial.run(Fill::Poison)?;
     Finding::of(&poisoned).or_else(|| {
         let differs = poisoned.ending.is_success() && words(&poisoned.output).ne(words(answer));

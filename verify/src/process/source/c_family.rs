@@ -76,9 +76,11 @@ enum Instrumentation {
 pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError> {
     let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
     let (plain, early) = std::thread::scope(|scope| {
-        let early = (is_subject && !source.options.no_sanitize)
-            .then(|| scope.spawn(|| link(&source, standards[0], Instrumentation::All(Fill::Poison)).ok()));
-        let plain = first_accepted(standards, |standard| link(&source, standard, Instrumentation::None));
+        let early = (is_subject && !source.options.no_sanitize).then(|| {
+            scope.spawn(|| link(&source, standards[0], Instrumentation::All(Fill::Poison)).ok())
+        });
+        let plain =
+            first_accepted(standards, |standard| link(&source, standard, Instrumentation::None));
         (plain, early.and_then(|thread| thread.join().ok()?))
     });
     let (standard, plain) = plain?;
@@ -87,7 +89,11 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
     }
     let early = Mutex::new(early.filter(|_| standard == standards[0]));
     let sanitized = move |fill| {
-        let checks = [Instrumentation::All(fill), Instrumentation::Filled(fill), Instrumentation::Sanitizers];
+        let checks = [
+            Instrumentation::All(fill),
+            Instrumentation::Filled(fill),
+            Instrumentation::Sanitizers,
+        ];
         let early = early.lock().ok().and_then(|mut early| early.take_if(|_| fill == Fill::Poison));
         let late = || first_accepted(&checks, |checks| link(&source, standard, checks));
         early
@@ -97,13 +103,20 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
     Ok(Recipe { sanitized: Some(Arc::new(sanitized)), ..plain })
 }
 
-fn link(source: &SourceFile, standard: &str, checks: Instrumentation) -> Result<Recipe, BuildError> {
+fn link(
+    source: &SourceFile,
+    standard: &str,
+    checks: Instrumentation,
+) -> Result<Recipe, BuildError> {
     let (bare, own) = match source.language {
         Language::C => (Tool::named("CC", "cc")?, &source.options.c),
         _ => (Tool::named("CXX", "c++")?, &source.options.cxx),
     };
-    let fill =
-        if let Instrumentation::Filled(fill) | Instrumentation::All(fill) = checks { Some(fill) } else { None };
+    let fill = if let Instrumentation::Filled(fill) | Instrumentation::All(fill) = checks {
+        Some(fill)
+    } else {
+        None
+    };
     let (locals, heap) = if fill == Some(Fill::Zero) { ("zero", 0) } else { ("pattern", 0xbe) };
     let compiler = bare
         .with([standard, "-DONLINE_JUDGE", "-pthread"])

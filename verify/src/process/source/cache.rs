@@ -69,16 +69,17 @@ pub fn cached(
     build: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<PathBuf, BuildError> {
     let before = key()?;
-if let Some(folder) = before.as_ref().map(|key| root().map(|root| root.join(hash(key)))).transpose()?
-    && is_whole(&folder)
-{
-    return Ok(folder);
-}
-let draft = drafted(build)?;
-// A key that moves, as with `__TIME__` or an edit during the build, does not stand for this build.
-let parts = if before.is_some() && key()? == before { before } else { None };
-let folder = root()?.join(hash(&parts.map_or_else(|| contents(draft.path()), Ok)?));
-Ok(put(draft, folder)?)
+    if let Some(folder) =
+        before.as_ref().map(|key| root().map(|root| root.join(hash(key)))).transpose()?
+        && is_whole(&folder)
+    {
+        return Ok(folder);
+    }
+    let draft = drafted(build)?;
+    // A key that moves, as with `__TIME__` or an edit during the build, does not stand for this build.
+    let parts = if before.is_some() && key()? == before { before } else { None };
+    let folder = root()?.join(hash(&parts.map_or_else(|| contents(draft.path()), Ok)?));
+    Ok(put(draft, folder)?)
 }
 
 /// The folder of a build that is made anew each time. Equal results share one folder.

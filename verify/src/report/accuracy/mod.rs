@@ -5,15 +5,13 @@ mod page;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+pub use page::html;
 use serde_json::{Value, json};
 
-pub use page::html;
-
-use crate::commands::accuracy::{Measured, Measurement};
 use super::check::{left_unjudged, rows};
 use super::colours::{BOLD, DIM};
-
-use crate::engine::{Accuracy, Distance, Stretch, Unit, Worst};
+use crate::commands::accuracy::{Measured, Measurement};
+use crate::engine::{Distance, Stretch, Unit, Worst};
 use crate::text::{counted, grouped, printable, shortened};
 
 /// The most bits of an error in each class of the distribution.
@@ -30,8 +28,6 @@ const CLASSES: [(usize, &str); 8] = [
 
 const MAX_STRETCHES: usize = 4;
 const COLUMNS: usize = 200;
-
-
 
 fn ulps(error: Distance) -> String {
     if error == Distance::INFINITE { "an infinite error".into() } else { counted(error.0, "ulp") }
@@ -177,7 +173,11 @@ impl Measurement {
 }
 
 /// `bound` is the largest error that is allowed.
-pub fn text(out: &mut impl Write, subject: &Measurement, bound: Option<Distance>) -> io::Result<()> {
+pub fn text(
+    out: &mut impl Write,
+    subject: &Measurement,
+    bound: Option<Distance>,
+) -> io::Result<()> {
     let passed = subject.worst().ok().zip(bound).filter(|((_, worst), most)| worst.error > *most);
     let verdict =
         passed.map_or(String::new(), |(_, most)| format!(", which is more than {}", ulps(most)));

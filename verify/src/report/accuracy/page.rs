@@ -7,7 +7,7 @@ use minijinja::{Environment, Value, context};
 
 use super::{Measured, Measurement};
 use crate::engine::{Curve, Distance};
-use crate::games::plot::{Axis, Ink, Layer, Panel, Mark};
+use crate::games::plot::{Axis, Ink, Layer, Mark, Panel};
 use crate::report::svg;
 use crate::text::{printable, shortened};
 

@@ -143,7 +143,9 @@ fn an_error_that_does_not_come_again_is_kept_and_is_no_pass() {
 #[test]
 fn a_nan_on_a_case_beyond_the_oracle_is_no_pass() {
     let oracle = "F(k) = 0.5 if k == 0 else F(k-1); F(1 if n < 9 else 1e6)";
-    let options = format!("accuracy --input n:1..9 --oracle '{oracle}' --budget 1000 --cases 99 --ulps 1");
-    let status = |last| super::run(&format!("{options} --candidate '0.5 if n < 9 else {last}'")).status;
+    let options =
+        format!("accuracy --input n:1..9 --oracle '{oracle}' --budget 1000 --cases 99 --ulps 1");
+    let status =
+        |last| super::run(&format!("{options} --candidate '0.5 if n < 9 else {last}'")).status;
     assert_eq!(["0.5", "sqrt(-1.0)"].map(status), [0, 3]);
 }

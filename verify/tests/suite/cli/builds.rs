@@ -155,7 +155,9 @@ fn a_signal_ends_the_compiler() {
 #[test]
 fn a_source_that_reads_the_time_of_its_build_is_built() {
     let text = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n + !__TIME__[0]); }";
-    let folder = Folder::new().script("sol.c", text).script("slow-cc", "#!/bin/sh\ncase $* in *' -c '*) sleep 1; esac\nexec cc \"$@\"");
+    let folder = Folder::new()
+        .script("sol.c", text)
+        .script("slow-cc", "#!/bin/sh\ncase $* in *' -c '*) sleep 1; esac\nexec cc \"$@\"");
     folder.mark_executable("slow-cc");
     let mut command = folder.command("check --input n:1..3 --oracle n --no-sanitize -- sol.c");
     assert!(command.env("CC", "./slow-cc").output().unwrap().status.success());

@@ -156,7 +156,9 @@ fn no_part_is_exhausted_by_a_checker_that_rejects_nothing() {
 fn a_reference_whose_thread_crashed_accuses_nobody() {
     let text = "import threading\ndef main():\n    n = int(input())\n    print(n)\n    print(n + 0 * (1 // (n - 3)))\nthreading.Thread(target=main).start()";
     let folder = Folder::new().script("ref.py", text).script("twice", "read n; echo $n; echo $n");
-    assert!(folder.stopped("--input n:1..5 --ref ref.py -- sh twice").contains("ZeroDivisionError"));
+    assert!(
+        folder.stopped("--input n:1..5 --ref ref.py -- sh twice").contains("ZeroDivisionError")
+    );
 }
 
 #[test]
@@ -173,10 +175,14 @@ fn a_checker_that_accepts_by_accident_gives_no_pass() {
 
 #[test]
 fn case_labels_must_rise_where_only_a_checker_judges() {
-    let folder = Folder::new().script("checker", "[ \"$(cat $2)\" = \"Case #1: $(tail -n 1 $1)\" ]");
+    let folder =
+        Folder::new().script("checker", "[ \"$(cat $2)\" = \"Case #1: $(tail -n 1 $1)\" ]");
     for (label, status) in [("NR - 1", 0), ("1", 1)] {
         let program = format!(r#"awk 'NR > 1 {{ print "Case #" {label} ":", $1 }}'"#);
-        folder.check(&format!("--input n:1..9 --framing count --checker 'sh checker' -- {program}"), status);
+        folder.check(
+            &format!("--input n:1..9 --framing count --checker 'sh checker' -- {program}"),
+            status,
+        );
     }
 }
 
@@ -186,5 +192,9 @@ fn a_checker_with_undefined_behaviour_accuses_nobody() {
         fscanf(fopen(v[1], \"r\"), \"%d\", &n); fscanf(fopen(v[2], \"r\"), \"%lld\", &got); \
         volatile int square = n * n; return square != got; }";
     let folder = Folder::new().script("check.c", text).script("sol", "read n; echo $((n * n))");
-    assert!(folder.stopped("--input n:46339..46342 --checker check.c -- sh sol").contains("undefined behaviour"));
+    assert!(
+        folder
+            .stopped("--input n:46339..46342 --checker check.c -- sh sol")
+            .contains("undefined behaviour")
+    );
 }

@@ -1,7 +1,7 @@
 //! The program, run as a user runs it.
 
 mod accuracy;
-mod brute_force;
+
 mod builds;
 mod check;
 mod contest;
@@ -25,7 +25,7 @@ mod plain;
 mod play;
 mod power;
 mod problem_files;
-mod programs;
+pub mod programs;
 mod readable;
 mod replay;
 mod report;
@@ -45,14 +45,14 @@ use serde_json::Value;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_counterplay");
 
 #[derive(Debug)]
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
 }
 
 impl Ran {
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 }
@@ -84,7 +84,7 @@ fn feed(arguments: &str, input: impl Into<Vec<u8>>) -> Ran {
     run_command(assert_cmd::Command::new(PROGRAM).args(words(arguments)).write_stdin(input))
 }
 
-fn run(arguments: &str) -> Ran {
+pub fn run(arguments: &str) -> Ran {
     feed(arguments, "")
 }
 

@@ -238,14 +238,17 @@ print(input())";
 #[test]
 fn a_failure_that_comes_once_is_not_blamed_on_the_fork_server() {
     let once = "import os\nn = int(input())\nif n == 7 and not os.path.exists('seen'):\n    open('seen', 'w')\n    n = 0\nprint(n)";
-    let check = Folder::new().script("sol.py", once).check("--input n:1..9 --oracle n -- sol.py", 1);
+    let check =
+        Folder::new().script("sol.py", once).check("--input n:1..9 --oracle n -- sol.py", 1);
     assert_eq!(check["counterexample"]["kind"], "nondeterministic");
 }
 
 #[test]
 fn a_fault_of_the_order_is_not_blamed_on_the_fork_server() {
     let keeps = "import sys\nmost = 0\nfor line in sys.stdin:\n    most = max(most, int(line))\n    print(most)";
-    let check = Folder::new().script("sol.py", keeps).check("--input n:1..50 --framing eof --oracle n --exhaustive -- sol.py", 1);
+    let check = Folder::new()
+        .script("sol.py", keeps)
+        .check("--input n:1..50 --framing eof --oracle n --exhaustive -- sol.py", 1);
     assert!(!check["notes"].to_string().contains("fork server"), "{check}");
 }
 

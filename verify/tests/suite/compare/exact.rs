@@ -2,11 +2,10 @@
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::engine::{Distance, Kind, Unit, Verdict};
-use counterplay::internals::judge::compare::{Exactly, Match, Printed};
 use counterplay::internals::judge::compare::real_places::Numbers;
 use counterplay::internals::judge::compare::ulps::WithinUlps;
 use counterplay::internals::judge::compare::words::Words;
-use counterplay::internals::judge::compare::{AnswerForm, Compare, Tolerance};
+use counterplay::internals::judge::compare::{Compare, Exactly, Match, Printed, Tolerance};
 use counterplay::internals::judge::{Equations, Oracle, Solution};
 use counterplay::internals::lang::{Precision, parse_number};
 use proptest::prelude::*;
@@ -53,7 +52,9 @@ fn digits(places: u32, window: Option<&str>) -> Exactly {
 
 /// `widths` are those of the inputs and of the answers, where they are floats.
 fn near(tolerance: &str, is_absolute: bool, widths: [Option<Width>; 2]) -> Exactly {
-    crate::common::within(parse_number(tolerance).unwrap(), is_absolute).comparison(widths[0], widths[1]).unwrap()
+    crate::common::within(parse_number(tolerance).unwrap(), is_absolute)
+        .comparison(widths[0], widths[1])
+        .unwrap()
 }
 
 fn ulps(width: Width, most: u64) -> Exactly {

@@ -4,21 +4,24 @@ use counterplay::internals::domain::{Decimal, Width};
 use counterplay::internals::engine::{Distance, Kind, Verdict};
 use counterplay::internals::games::ruin::RuinGame;
 use counterplay::internals::judge::compare::ulps::{WithinUlps, distance, read_word};
-use counterplay::internals::judge::compare::{
-    AnswerForm, Compare, Equal, Property, Unread,
-};
+use counterplay::internals::judge::compare::{AnswerForm, Compare, Equal, Property, Unread};
 
 use super::{NOT_A_NUMBER, PASS, WRONG, judge, remark, text};
 
 #[test]
 fn a_chance_is_held_to_ulps_alike_for_functions_and_programs() {
-let (ulps, quarter) = (WithinUlps::of(Width::Double, 0).unwrap(), RuinGame { n: 1, m: 3, p: 0.5, q: 0.5 });
-assert_eq!([text::<_, f64>(&ulps, &quarter), text::<_, [u8]>(&ulps, &quarter)], ["0.25"; 2]);
-let verdicts = [&b"2.5e-1"[..], b"0.3", b"x", b"inf"].map(|got| judge(&ulps, &quarter, got).verdict);
-assert_eq!(verdicts, [PASS, WRONG, WRONG, NOT_A_NUMBER]);
-assert_eq!(judge(&ulps, &RuinGame { n: 0, ..quarter }, &-0.0).verdict, Verdict::Fail(Kind::NegativeZero));
-assert_eq!(remark(&ulps, &quarter, Some(&0.5)), "0.25 | 0.5 | 4503599627370496 ulps off");
-assert_eq!(remark(&ulps, &quarter, Some(&b"inf"[..])), "0.25 | inf | exact value 0.25");
+    let (ulps, quarter) =
+        (WithinUlps::of(Width::Double, 0).unwrap(), RuinGame { n: 1, m: 3, p: 0.5, q: 0.5 });
+    assert_eq!([text::<_, f64>(&ulps, &quarter), text::<_, [u8]>(&ulps, &quarter)], ["0.25"; 2]);
+    let verdicts =
+        [&b"2.5e-1"[..], b"0.3", b"x", b"inf"].map(|got| judge(&ulps, &quarter, got).verdict);
+    assert_eq!(verdicts, [PASS, WRONG, WRONG, NOT_A_NUMBER]);
+    assert_eq!(
+        judge(&ulps, &RuinGame { n: 0, ..quarter }, &-0.0).verdict,
+        Verdict::Fail(Kind::NegativeZero)
+    );
+    assert_eq!(remark(&ulps, &quarter, Some(&0.5)), "0.25 | 0.5 | 4503599627370496 ulps off");
+    assert_eq!(remark(&ulps, &quarter, Some(&b"inf"[..])), "0.25 | inf | exact value 0.25");
 }
 
 #[test]

@@ -19,12 +19,12 @@ fn exact() -> Words {
 
 fn within(tolerance: &str, is_absolute: bool, width: Option<Width>, numbers: Numbers) -> Words {
     let tolerance = crate::common::within(parse_number(tolerance).unwrap(), is_absolute);
-Words::new(tolerance.comparison(width, None).unwrap(), move |_, _| numbers)
+    Words::new(tolerance.comparison(width, None).unwrap(), move |_, _| numbers)
 }
 
 fn ulps(width: Width, most: u64) -> Words {
     let tolerance = Tolerance { ulps: Some(most), ..Tolerance::default() };
-Words::new(tolerance.comparison(Some(width), None).unwrap(), |_, _| Numbers::Integers)
+    Words::new(tolerance.comparison(Some(width), None).unwrap(), |_, _| Numbers::Integers)
 }
 
 fn verdict(words: &Words, right: &str, got: &str) -> Verdict {
@@ -49,7 +49,8 @@ fn a_tolerance_agrees_with_fractions_at_every_pair_of_sizes() {
     {
         let words = within(tolerance, is_absolute, None, Numbers::Reals);
         for (right, got) in iproduct!(&numbers, &numbers) {
-            let passes = words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
+            let passes =
+                words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass;
             assert_eq!(
                 passes,
                 is_near(tolerance, is_absolute, right, got),

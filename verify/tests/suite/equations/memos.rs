@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use counterplay::internals::domain::{Domain, binding};
 use counterplay::internals::lang::{
-    Limit, Machine, Evaluated, Precision, Stop, USUAL_BUDGET, Value, compile,
+    Evaluated, Limit, Machine, Precision, Stop, USUAL_BUDGET, Value, compile,
 };
 use itertools::Itertools;
 
-use super::assert_values;
+use super::{BUDGET, assert_values};
 use crate::common::domain;
 
 struct Runs(Domain, Machine);

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use counterplay::internals::domain::Width;
 use counterplay::internals::lang::{
-    Arithmetic, Limit, Machine, Evaluated, Precision, Relation, Stop, Value, compile,
+    Arithmetic, Evaluated, Limit, Machine, Precision, Relation, Stop, Value, compile,
 };
 
 const BUDGET: u64 = 20_000_000;

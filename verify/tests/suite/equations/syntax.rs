@@ -1,7 +1,7 @@
 //! How equations are read, and what is said about those that cannot be.
 
 use counterplay::internals::domain::Domain;
-use counterplay::internals::lang::{SourceError, Variable, compile, constant, is_reserved};
+use counterplay::internals::lang::{InputVariable, SourceError, compile, constant, is_reserved};
 
 use super::{assert_values, refusal};
 use crate::common::domain;
@@ -109,7 +109,7 @@ fn an_error_points_at_its_place_and_says_what_to_change() {
 
 #[test]
 fn a_field_is_no_function_and_no_name_for_a_definition() {
-    let fields = [Variable { name: "n", is_whole: true, is_sequence: false }];
+    let fields = [InputVariable { name: "n", is_whole: true, is_sequence: false }];
     let cause = |text| compile(text, &fields).unwrap_err().cause;
     assert!(
         cause("n(2)").contains("n is no function")

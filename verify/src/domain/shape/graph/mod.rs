@@ -6,14 +6,13 @@ mod reductions;
 
 use std::cmp::Ordering;
 
+pub use like_graph::LikeGraph;
 use rustc_hash::FxHashSet;
 
 use super::group::RowCheck;
 use super::{Mode, Reductions, RowRule, Walk};
 use crate::domain::bound::Expr;
 use crate::domain::{Decimal, LaidOut};
-
-pub use like_graph::LikeGraph;
 
 /// A tree is simple, connected and, as an undirected graph, acyclic.
 #[derive(Clone, Copy, Debug, Default)]

@@ -12,18 +12,17 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use lockstep::{Lockstep, ProbeTask};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-
 pub use ray::Ray;
+use searches::{Context, Slot};
 
 use super::Survey;
 use crate::domain::{Case, Domain, Field};
 use crate::engine::generate::random::Random;
 use crate::engine::{Costs, Priority, Proposal, Scan, Strategy, Tally};
-use lockstep::{Lockstep, ProbeTask};
-use searches::{Context, Slot};
 
 /// Steering takes about a microsecond a case, on one thread. Where cases are no slower than that,
 /// those after the first so many have a price that leaves the cores to the other strategies.

@@ -9,13 +9,14 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::lockstep::{AnswerCache, ProbeTask};
-use super::plane::{PlaneAxis, Plane, LatticeStep};
+use super::plane::{LatticeStep, Plane, PlaneAxis};
 use super::ray::{Point, Ray, is_same};
 use crate::domain::{Case, Grid, Range};
 use crate::engine::Answer;
 
 /// Small fractions in order, each a neighbour of the next in the Stern–Brocot tree.
-const FAN: [LatticeStep; 9] = [[0, 1], [1, 3], [1, 2], [2, 3], [1, 1], [3, 2], [2, 1], [3, 1], [1, 0]];
+const FAN: [LatticeStep; 9] =
+    [[0, 1], [1, 3], [1, 2], [2, 3], [1, 1], [3, 2], [2, 1], [3, 1], [1, 0]];
 
 /// With more changes than this between those fractions, the answer changes almost everywhere.
 const MAX_RAYS: usize = 5;
@@ -190,8 +191,13 @@ impl Context {
             && height.unsigned_abs() < 1 << 124)
             .then_some(())?;
 
-        let answer_axis =
-            |origin, sign| PlaneAxis { position: None, grid: Grid::Places(0), origin, sign, least: 0 };
+        let answer_axis = |origin, sign| PlaneAxis {
+            position: None,
+            grid: Grid::Places(0),
+            origin,
+            sign,
+            least: 0,
+        };
         let sign = if rng.random() { 1 } else { -1 };
         let axes =
             [answer_axis(height, sign), slot.axis(ray.index(middle.0), sign * rise.signum())];

@@ -72,7 +72,8 @@ fn is_among(cell: &str, words: &str) -> bool {
 
 /// The first row with a known heading, or else the first full row above all numbers.
 fn header(rows: &[SheetRow], headings: &str) -> Option<usize> {
-    let has = |row: &SheetRow, set| row.cells.len() > 1 && row.cells.iter().any(|c| is_among(c, set));
+    let has =
+        |row: &SheetRow, set| row.cells.len() > 1 && row.cells.iter().any(|c| is_among(c, set));
     // A voter whose weight is missing or mistyped must not pass for a header.
     let is_dated = |c: &str| c.split(|c: char| !c.is_numeric()).all(|n| n.is_empty() || is_year(n));
     let is_text = |cell: &String| is_dated(cell) && !is_among(cell, "n/a,#n/a,nan,tbd,-,?");

@@ -6,11 +6,11 @@ mod totals;
 mod weights;
 
 use counterplay_core::voting::fast::MAX_PLAYERS;
+use layout::Layout;
+use rows::MAX_COLUMNS;
 
 use super::Voter;
 use super::spelling::{DecimalMark, is_number, is_year, unit};
-use layout::Layout;
-use rows::MAX_COLUMNS;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {

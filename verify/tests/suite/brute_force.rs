@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
 
-use super::programs::Folder;
+use crate::cli::programs::Folder;
 use crate::common::{cases, domain};
 
 /// What follows a first field `n`.
@@ -160,7 +160,7 @@ impl Trial {
 
     /// Returns the claims that the report made.
     fn hold_to_enumeration(&self) -> Vec<&'static str> {
-        let folder = Folder::new().script("planted.c", include_str!("../../programs/planted.c"));
+        let folder = Folder::new().script("planted.c", include_str!("../programs/planted.c"));
         let (domain, report) = (domain(&self.spec), self.report(&folder));
         let log = std::fs::read_to_string(folder.path().join("seen.txt")).unwrap_or_default();
         let (all, seen) = (all_cases(&domain), log.lines().collect::<HashSet<_>>());
