@@ -51,7 +51,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         ("`check poj2348`, in batches", 1000.0, "poj2348", in_c),
         ("`check --ref`, in batches", 1000.0, &format!("{own} --framing 'end:0 0'"), in_c),
         ("`check poj2348`, `single` framing", 5.0, "poj2348 --framing single", in_c),
-        ("`check --ref`, `single` framing", 5.0, own, in_c),
+        ("`check --ref`, `single` framing", 3.5, own, in_c),
         ("`check --ref`, `single` framing", 5.0, own, in_python),
     ] {
         let check = || bench.check(&format!("{arguments} --time 3s -- ./euclid right"));
