@@ -8,7 +8,7 @@
 /// rounded function needs half an ulp, and the rest is a margin.
 const FUNCTION_ERROR: f64 = 1.0 / (1u64 << 46) as f64;
 
-/// The same where the result is subnormal.
+/// The absolute error allowed to an elementary function whose result is subnormal.
 const FUNCTION_FLOOR: f64 = f64::from_bits(64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl DoubleInterval {
         Self { low: x, high: x }
     }
 
-    /// From two ends that were each rounded once.
+    /// Makes an interval from two ends that were each rounded once.
     #[inline]
     pub fn widened(low: f64, high: f64) -> Option<Self> {
         (low <= high).then(|| Self { low: low.next_down(), high: high.next_up() })
@@ -44,7 +44,7 @@ impl DoubleInterval {
         self.by_corners(other, |a, b| a * b)
     }
 
-    /// `None` also if the divisor contains 0.
+    /// Also returns `None` if the divisor contains 0.
     #[inline]
     pub fn over(self, other: Self) -> Option<Self> {
         (other.low > 0.0 || other.high < 0.0).then(|| self.by_corners(other, |a, b| a / b))?
@@ -55,12 +55,12 @@ impl DoubleInterval {
         Self { low: self.low.max(-self.high).max(0.0), high: self.high.max(-self.low) }
     }
 
-    /// `None` if it reaches below 0.
+    /// Returns `None` if the interval reaches below 0.
     pub fn sqrt(self) -> Option<Self> {
         Self::widened(self.low.sqrt(), self.high.sqrt())
     }
 
-    /// To a power of 1 or more.
+    /// Raises the interval to a power of 1 or more.
     #[inline]
     pub fn power(self, times: u64) -> Option<Self> {
         // An even power of an interval around 0 must not reach below it.
@@ -91,9 +91,8 @@ impl DoubleInterval {
 
     /// The image under the sine or the cosine, neither of which is steeper than 1.
     pub fn wave(self, function: fn(f64) -> f64) -> Option<Self> {
-        let (value, width) =
-            (Self::point(self.low).monotonic(function)?, (self.high - self.low).next_up());
-        value.plus(Self { low: -width, high: width })
+        let width = (self.high - self.low).next_up();
+        Self::point(self.low).monotonic(function)?.plus(Self { low: -width, high: width })
     }
 
     /// A corner that is nan, as 0 times infinity is, is left out. The others then cover its limit.

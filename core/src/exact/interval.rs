@@ -29,7 +29,7 @@ where
 }
 
 impl Interval {
-    /// From two exact ends.
+    /// Rounds two exact ends outward.
     pub fn new<T>(bits: u32, low: T, high: T) -> Self
     where
         Float: AssignRound<T, Round = Round, Ordering = Ordering>,
@@ -95,12 +95,10 @@ impl Interval {
         }
         let last = Self::at(&self.high, function);
         // The hull would leave a nan out.
-        if first.low.is_nan() {
-            first
-        } else if last.low.is_nan() {
-            last
-        } else {
-            first.hull(last)
+        match (first.low.is_nan(), last.low.is_nan()) {
+            (true, _) => first,
+            (_, true) => last,
+            _ => first.hull(last),
         }
     }
 

@@ -76,9 +76,7 @@ impl<G: Game> Minimax<G> {
             loop {
                 let wins = frame.wins;
                 settled.insert(frame.position, wins);
-                let Some(parent) = parents.pop() else {
-                    return Ok(wins);
-                };
+                let Some(parent) = parents.pop() else { return Ok(wins) };
                 frame = parent;
                 frame.wins = !wins;
                 if wins {

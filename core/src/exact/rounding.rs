@@ -87,8 +87,6 @@ pub fn round_to_steps(x: &impl Real, steps: u32, window: &Rational) -> Rounded {
         Ordering::Equal => (!below.is_multiple_of(2), true),
         Ordering::Greater => (true, x.compare(&(half_way + window)).is_le()),
     };
-    Rounded {
-        nearest: below + u64::from(goes_up),
-        tied_with: tied.then_some(below + u64::from(!goes_up)),
-    }
+    let (nearest, other) = if goes_up { (below + 1, below) } else { (below, below + 1) };
+    Rounded { nearest, tied_with: tied.then_some(other) }
 }

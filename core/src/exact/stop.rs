@@ -38,7 +38,7 @@ pub fn is_due() -> bool {
     ask(CURRENT.get())
 }
 
-/// The same for work that counts its steps down. It asks only now and then.
+/// Whether work that counts its steps down must stop. This asks only now and then.
 #[inline]
 pub fn is_due_between(before: u64, after: u64) -> bool {
     (before ^ after) >> INTERVAL_BITS != 0 && is_due()

@@ -37,10 +37,9 @@ impl Width {
     /// The steps from 0 to the size of `x`.
     #[inline]
     fn steps(self, x: f64) -> i64 {
-        if self == Self::Single {
-            (x as f32).abs().to_bits().into()
-        } else {
-            x.abs().to_bits().cast_signed()
+        match self {
+            Self::Single => (x as f32).abs().to_bits().into(),
+            Self::Double => x.abs().to_bits().cast_signed(),
         }
     }
 
@@ -54,10 +53,9 @@ impl Width {
     #[inline]
     pub fn at(self, rank: i64) -> f64 {
         let steps = (if rank < 0 { !rank } else { rank }).min(self.steps(self.largest()));
-        let size = if self == Self::Single {
-            f32::from_bits(steps as u32).into()
-        } else {
-            f64::from_bits(steps as u64)
+        let size = match self {
+            Self::Single => f32::from_bits(steps as u32).into(),
+            Self::Double => f64::from_bits(steps as u64),
         };
         if rank < 0 { -size } else { size }
     }
@@ -72,10 +70,9 @@ impl Width {
 
     /// The number nearest to a decimal, in one rounding.
     pub fn parse(self, text: &str) -> Option<f64> {
-        if self == Self::Single {
-            text.parse::<f32>().ok().map(f64::from)
-        } else {
-            text.parse().ok()
+        match self {
+            Self::Single => text.parse::<f32>().ok().map(f64::from),
+            Self::Double => text.parse().ok(),
         }
     }
 

@@ -7,10 +7,11 @@ use super::transposed;
 
 pub type Strategy = Vec<Rational>;
 
-/// Both players' strategies together.
+/// The most strategies that both players may have together.
 pub const MAX_STRATEGIES: usize = 12;
 
-/// In order, each once. `None` if the game is larger than [`MAX_STRATEGIES`].
+/// Lists the extreme equilibria in order, each once. Returns `None` if the game is larger than
+/// [`MAX_STRATEGIES`].
 pub fn equilibria(a: &[Vec<Rational>], b: &[Vec<Rational>]) -> Option<Vec<[Strategy; 2]>> {
     let b_by_column = transposed(b);
     (a.len() + b_by_column.len() <= MAX_STRATEGIES).then(|| {
@@ -73,10 +74,9 @@ fn solve(mut equations: Vec<Vec<Rational>>) -> Option<Vec<Rational>> {
             equations[unknown].iter().map(|term| Rational::from(term / &lead)).collect_vec();
         for equation in equations.iter_mut().filter(|equation| equation[unknown] != 0) {
             let factor = equation[unknown].clone();
-            equation
-                .iter_mut()
-                .zip(&scaled)
-                .for_each(|(term, other)| *term -= Rational::from(other * &factor));
+            for (term, other) in equation.iter_mut().zip(&scaled) {
+                *term -= Rational::from(other * &factor);
+            }
         }
         equations[unknown] = scaled;
     }

@@ -19,10 +19,8 @@ pub fn power(weights: &[u64], quota: u64) -> Option<Power> {
     for ordering in (0..players).permutations(players) {
         pivot(weights, quota, &ordering).into_iter().for_each(|player| pivots[player] += 1);
     }
-    Some(Power {
-        swings: swings.map(BigUint::from).collect(),
-        pivots: Some(pivots.into_iter().map(BigUint::from).collect()),
-    })
+    let pivots = pivots.into_iter().map(BigUint::from).collect();
+    Some(Power { swings: swings.map(BigUint::from).collect(), pivots: Some(pivots) })
 }
 
 /// The player whose vote reaches a quota above 0, when they vote in this order.

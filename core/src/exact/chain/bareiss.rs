@@ -5,16 +5,14 @@
 //! division is exact. A row is rescaled only by the steps that change it. On a line of states,
 //! that leaves only products of a long number and a short one.
 
-use std::iter::once;
 use std::mem::take;
 
 use rug::Integer;
 
-use super::Unsolved;
-use super::meter::{Meter, memory_cost, product_cost, words};
+use super::meter::{Meter, Metered, memory_cost, product_cost, words};
 use super::system::{Fractions, System, bits};
 
-pub fn solve(system: &System, meter: &mut Meter) -> Result<Fractions, Unsolved> {
+pub fn solve(system: &System, meter: &mut Meter) -> Metered<Fractions> {
     let shortcuts = shortcuts(system);
     let mut reduced = eliminate(system, &shortcuts, meter)?;
     let size = reduced.len();
@@ -59,7 +57,7 @@ fn eliminate(
     system: &System,
     shortcuts: &[Option<(usize, usize)>],
     meter: &mut Meter,
-) -> Result<Vec<Vec<Integer>>, Unsolved> {
+) -> Metered<Vec<Vec<Integer>>> {
     let (pattern, size) = (&system.pattern, system.equations.len());
     let mut last_uses: Vec<usize> = (1..=size).collect();
     for row in 0..size {
@@ -80,24 +78,24 @@ fn eliminate(
             let (pivot, others) = reduced[step].split_first().expect("the row is still kept");
             let longest = 2 * words(pivot) + words(equation.diagonal());
             meter.reserve(longest * remaining.len() as u64)?;
-            for &column in remaining.iter().chain(once(&size)) {
+            for &column in remaining.iter().chain([&size]) {
                 meter.product(&entries[column], pivot)?;
                 entries[column] *= pivot;
             }
             if factor != 0 {
-                for (&column, other) in pattern.upper(step).iter().chain(once(&size)).zip(others) {
+                for (&column, other) in pattern.upper(step).iter().chain([&size]).zip(others) {
                     meter.product(&factor, other)?;
                     entries[column] -= &factor * other;
                 }
             }
             if let Some(divisor) = scaled_by.replace(pivot) {
-                for &column in remaining.iter().chain(once(&size)) {
+                for &column in remaining.iter().chain([&size]) {
                     meter.quotient(&entries[column], divisor)?;
                     entries[column].div_exact_mut(divisor);
                 }
             }
         }
-        let columns = once(&row).chain(pattern.upper(row)).chain(once(&size));
+        let columns = [&row].into_iter().chain(pattern.upper(row)).chain([&size]);
         reduced.push(columns.map(|&column| take(&mut entries[column])).collect());
         meter.hold(room(&reduced[row]))?;
         for (step, _) in steps(system, row) {

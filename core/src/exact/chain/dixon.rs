@@ -8,7 +8,7 @@ use rug::ops::Pow;
 
 use super::Unsolved;
 use super::expansion::{self, Expansion};
-use super::meter::{Meter, memory_cost};
+use super::meter::{Meter, Metered, memory_cost};
 use super::modular::{Factors, MAX_TERMS, Matrix, PRIME_BITS, product};
 use super::radix::Radix;
 use super::system::{System, bits};
@@ -74,7 +74,7 @@ struct LiftedRow {
 }
 
 impl Lifting {
-    pub fn new(system: &System, costs: &Costs, meter: &mut Meter) -> Result<Self, Unsolved> {
+    pub fn new(system: &System, costs: &Costs, meter: &mut Meter) -> Metered<Self> {
         let factors = Factors::new(system, meter)?;
         meter.spend(splitting_cost(system))?;
         let mut radix = Radix::new(factors.prime);
@@ -93,7 +93,7 @@ impl Lifting {
     }
 
     /// Goes on until x has this many digits. They are all paid for first.
-    pub fn lift(&mut self, count: u64, meter: &mut Meter) -> Result<(), Unsolved> {
+    pub fn lift(&mut self, count: u64, meter: &mut Meter) -> Metered<()> {
         let (digits, prime) = (&mut self.expansion.digits, self.factors.prime);
         meter.spend(self.per_digit.saturating_mul(count.saturating_sub(digits.len() as u64)))?;
         let count = u32::try_from(count).map_err(|_| Unsolved::TooLarge)?;
@@ -128,9 +128,7 @@ fn length(integer: &Integer) -> u64 {
 
 /// The work of writing A and b in base p, and of keeping them so.
 fn splitting_cost(system: &System) -> u64 {
-    let numbers = system
-        .equations
-        .iter()
-        .flat_map(|equation| equation.terms.iter().map(|term| &term.1).chain([&equation.constant]));
+    let coefficients = system.equations.iter().flat_map(|row| &row.terms).map(|term| &term.1);
+    let numbers = coefficients.chain(system.equations.iter().map(|row| &row.constant));
     numbers.map(length).map(|digits| 2 * Radix::cost(digits) + memory_cost(3 * digits)).sum()
 }

@@ -5,8 +5,7 @@ use std::mem::swap;
 use rug::ops::RemRounding;
 use rug::{Assign, Integer};
 
-use super::Unsolved;
-use super::meter::{Meter, product_cost, words};
+use super::meter::{Meter, Metered, product_cost, words};
 use super::radix::Radix;
 use super::system::{Fractions, System, bits};
 
@@ -38,7 +37,7 @@ impl Expansion {
         denominator: &mut Integer,
         numerator_bits: u64,
         meter: &mut Meter,
-    ) -> Result<Integer, Unsolved> {
+    ) -> Metered<Integer> {
         let length = words(&self.modulus);
         let joining = Radix::cost(self.digits.len() as u64);
         meter.spend(10 + joining + 3 * product_cost(length, words(denominator)))?;
@@ -61,11 +60,7 @@ impl Expansion {
 
     /// All of x, if so few digits already show it. The guess is returned only if it satisfies
     /// every equation exactly, and the system has no other solution.
-    pub fn guess(
-        &mut self,
-        system: &System,
-        meter: &mut Meter,
-    ) -> Result<Option<Fractions>, Unsolved> {
+    pub fn guess(&mut self, system: &System, meter: &mut Meter) -> Metered<Option<Fractions>> {
         let (size, half) = (system.equations.len(), bits(&self.modulus) / 2 - 1);
         let mut x = Fractions { numerators: Vec::new(), denominator: Integer::from(1) };
         for entry in 0..size {

@@ -19,7 +19,7 @@ mod system;
 use std::cmp::Ordering;
 
 use components::Components;
-use meter::{Meter, fraction_words};
+use meter::{Meter, Metered, fraction_words};
 use order::Pattern;
 use rug::Rational;
 use solution::Solution;
@@ -52,9 +52,9 @@ pub struct Chain {
     /// Each row's steps are sorted, go to different states, and have positive chances.
     rows: Vec<Row>,
     components: Components,
-    /// By component.
+    /// How far each component has been solved.
     progress: Vec<Progress>,
-    /// By state, the values that have been put in lowest terms.
+    /// Each state's value, once it has been put in lowest terms.
     values: Vec<Option<Rational>>,
 }
 
@@ -102,14 +102,13 @@ impl Chain {
         let mut progress = Vec::with_capacity(components.count());
         for component in 0..components.count() {
             let members = components.members(component);
-            let closed = members.iter().all(|&state| !stops[state])
-                && components.exits(component, &rows).next().is_none();
+            let mut exits = components.exits(component, &rows).peekable();
+            let closed = members.iter().all(|&state| !stops[state]) && exits.peek().is_none();
             let gains = members.iter().map(|&state| rows[state].gain.cmp0());
-            let onward =
-                components.exits(component, &rows).filter_map(|next| match progress[next] {
-                    Progress::Infinite(sign) => Some(sign),
-                    _ => None,
-                });
+            let onward = exits.filter_map(|next| match progress[next] {
+                Progress::Infinite(sign) => Some(sign),
+                _ => None,
+            });
             let signs = gains.filter(|sign| closed && sign.is_ne()).chain(onward);
             let sign = signs.reduce(|a, b| if a == b { a } else { Ordering::Equal });
             progress.push(sign.map_or(Progress::Waiting, Progress::Infinite));
@@ -135,9 +134,8 @@ impl Chain {
                 Progress::Waiting => {
                     let members = self.components.members(component).iter();
                     meter.spend(members.map(|&at| 1 + self.rows[at].steps.len() as u64).sum())?;
-                    let exits = self.components.exits(component, &self.rows);
-                    stack
-                        .extend(exits.filter(|&to| matches!(self.progress[to], Progress::Waiting)));
+                    let is_waiting = |&to: &usize| matches!(self.progress[to], Progress::Waiting);
+                    stack.extend(self.components.exits(component, &self.rows).filter(is_waiting));
                     if stack.last() == Some(&component) {
                         self.progress[component] = self.solve(component, meter)?;
                     }
@@ -151,7 +149,7 @@ impl Chain {
     }
 
     /// Solves a finite component whose exits all lead to solved ones.
-    fn solve(&mut self, component: usize, meter: &mut Meter) -> Result<Progress, Unsolved> {
+    fn solve(&mut self, component: usize, meter: &mut Meter) -> Metered<Progress> {
         let size = self.components.members(component).len();
         let constants = (0..size)
             .map(|place| self.constant(self.components.members(component)[place], meter))
@@ -186,7 +184,7 @@ impl Chain {
     }
 
     /// A state's gain, plus what it expects from the steps that leave its component.
-    fn constant(&mut self, state: usize, meter: &mut Meter) -> Result<Rational, Unsolved> {
+    fn constant(&mut self, state: usize, meter: &mut Meter) -> Metered<Rational> {
         let mut constant = self.rows[state].gain.clone();
         for step in 0..self.rows[state].steps.len() {
             let next = self.rows[state].steps[step].0;
@@ -204,7 +202,7 @@ impl Chain {
     }
 
     /// Puts the value of a state of a solved component into `values`.
-    fn read(&mut self, state: usize, meter: &mut Meter) -> Result<(), Unsolved> {
+    fn read(&mut self, state: usize, meter: &mut Meter) -> Metered<()> {
         if self.values[state].is_none()
             && let Progress::Solved(solution) = &mut self.progress[self.components.of(state)]
         {

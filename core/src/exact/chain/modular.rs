@@ -5,7 +5,7 @@ use std::mem::take;
 use rug::Integer;
 
 use super::Unsolved;
-use super::meter::Meter;
+use super::meter::{Meter, Metered};
 use super::system::System;
 use crate::exact::stop;
 
@@ -61,7 +61,7 @@ pub struct Factors {
 impl Factors {
     /// The factors modulo the first prime that divides no pivot. The pivots are ratios of
     /// positive minors, so only finitely many primes fail. Each try is paid for.
-    pub fn new(system: &System, meter: &mut Meter) -> Result<Self, Unsolved> {
+    pub fn new(system: &System, meter: &mut Meter) -> Metered<Self> {
         let (mut prime, cost) = (Integer::from(1) << PRIME_BITS as u32, Self::cost(system));
         loop {
             meter.spend(cost)?;
@@ -124,8 +124,8 @@ impl Factors {
             x[row] = reduce(b[row] - self.lower.dot(row, &x), self.prime);
         }
         for row in (0..b.len()).rev() {
-            x[row] =
-                reduce(product(x[row], self.inverses[row]) - self.upper.dot(row, &x), self.prime);
+            let scaled = product(x[row], self.inverses[row]);
+            x[row] = reduce(scaled - self.upper.dot(row, &x), self.prime);
         }
         x
     }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use itertools::Itertools;
 use rug::Rational;
 use rustc_hash::FxHashSet;
 
-use super::Unsolved;
-use super::meter::Meter;
+use super::meter::{Meter, Metered};
 
 /// Up to this many states, finding an order costs more than it saves.
 const MAX_DENSE_STATES: usize = 6;
@@ -26,7 +26,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(steps: &[Steps], meter: &mut Meter) -> Result<Self, Unsolved> {
+    pub fn new(steps: &[Steps], meter: &mut Meter) -> Metered<Self> {
         let size = steps.len();
         if size > MAX_DENSE_STATES {
             return Self::markowitz(steps, meter);
@@ -38,7 +38,7 @@ impl Pattern {
     /// Eliminating a state joins each of its predecessors to each of its successors. Markowitz's
     /// rule takes the state with the fewest such pairs. A tie goes to the state touched last, so
     /// a line of states is eliminated from one end, where Bareiss's method is at its cheapest.
-    fn markowitz(steps: &[Steps], meter: &mut Meter) -> Result<Self, Unsolved> {
+    fn markowitz(steps: &[Steps], meter: &mut Meter) -> Metered<Self> {
         let size = steps.len();
         let mut graph = Graph::new(steps);
         let mut queue: BinaryHeap<_> =
@@ -52,7 +52,7 @@ impl Pattern {
             }
             ranks[state] = rank;
             rank += 1;
-            let (before, after) = graph.eliminate(state, meter)?;
+            let [before, after] = graph.eliminate(state, meter)?;
             before.iter().for_each(|&row| columns[row].push(state));
             columns[state].push(state);
             columns[state].extend(&after);
@@ -61,10 +61,8 @@ impl Pattern {
             queue.extend(touched.map(|&other| (Reverse(graph.pairs(other)), rank, other)));
         }
         let mut ranked = vec![Vec::new(); size];
-        for (state, mut row) in columns.into_iter().enumerate() {
-            row.iter_mut().for_each(|column| *column = ranks[*column]);
-            row.sort_unstable();
-            ranked[ranks[state]] = row;
+        for (state, row) in columns.into_iter().enumerate() {
+            ranked[ranks[state]] = row.into_iter().map(|at| ranks[at]).sorted_unstable().collect();
         }
         let diagonals =
             (0..size).map(|row| ranked[row].partition_point(|&column| column < row)).collect();
@@ -108,7 +106,7 @@ impl Graph {
         graph
     }
 
-    /// Whether the step is new.
+    /// Adds a step, and returns whether it is new.
     fn join(&mut self, from: usize, to: usize) -> bool {
         from != to && self.successors[from].insert(to) && self.predecessors[to].insert(from)
     }
@@ -118,16 +116,10 @@ impl Graph {
     }
 
     /// Removes a state, and returns its predecessors and its successors, both sorted.
-    fn eliminate(
-        &mut self,
-        state: usize,
-        meter: &mut Meter,
-    ) -> Result<(Vec<usize>, Vec<usize>), Unsolved> {
+    fn eliminate(&mut self, state: usize, meter: &mut Meter) -> Metered<[Vec<usize>; 2]> {
         meter.spend(self.pairs(state) / 3)?;
         let [before, after] = [&mut self.predecessors, &mut self.successors].map(|sets| {
-            let mut states = Vec::from_iter(std::mem::take(&mut sets[state]));
-            states.sort_unstable();
-            states
+            std::mem::take(&mut sets[state]).into_iter().sorted_unstable().collect_vec()
         });
         for &to in &after {
             self.predecessors[to].remove(&state);
@@ -138,6 +130,6 @@ impl Graph {
             // A new entry takes room in two sets, in the queue, in the pattern and in the factors.
             meter.spend(20 * filled as u64)?;
         }
-        Ok((before, after))
+        Ok([before, after])
     }
 }

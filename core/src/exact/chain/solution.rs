@@ -2,11 +2,11 @@
 
 use rug::{Integer, Rational};
 
+use super::bareiss;
 use super::dixon::{Costs, Lifting};
 use super::expansion::Expansion;
-use super::meter::{Meter, words};
+use super::meter::{Meter, Metered, words};
 use super::system::{Fractions, System};
-use super::{Unsolved, bareiss};
 
 /// The values are often far shorter than their bound: a walk that is sure to end does so with
 /// chance 1. They are guessed from this many digits, while that is a small part of the full cost.
@@ -24,24 +24,21 @@ pub struct Solution {
 
 #[derive(Debug)]
 enum Vector {
+    /// All of x is known.
     Fractions(Fractions),
-    /// Lifted past Cramer's bounds. `denominator` is the least common one of the entries read so
-    /// far. It divides the determinant, so an entry times it is within those bounds too.
-    Lifted {
-        expansion: Expansion,
-        numerator_bits: u64,
-        denominator: Integer,
-    },
+    /// x was lifted past Cramer's bounds. `denominator` is the least common one of the entries read
+    /// so far. It divides the determinant, so an entry times it is within those bounds too.
+    Lifted { expansion: Expansion, numerator_bits: u64, denominator: Integer },
 }
 
 impl Solution {
-    pub fn new(system: System, meter: &mut Meter) -> Result<Self, Unsolved> {
+    pub fn new(system: System, meter: &mut Meter) -> Metered<Self> {
         let x = solve(&system, meter)?;
         Ok(Self { ranks: system.pattern.ranks, scale: system.scale, x })
     }
 
     /// The value of the component's member at `place`, in lowest terms.
-    pub fn value(&mut self, place: usize, meter: &mut Meter) -> Result<Rational, Unsolved> {
+    pub fn value(&mut self, place: usize, meter: &mut Meter) -> Metered<Rational> {
         let entry = self.ranks[place];
         let (numerator, denominator) = match &mut self.x {
             Vector::Fractions(x) => (x.numerators[entry].clone(), &x.denominator),
@@ -57,7 +54,7 @@ impl Solution {
     }
 }
 
-fn solve(system: &System, meter: &mut Meter) -> Result<Vector, Unsolved> {
+fn solve(system: &System, meter: &mut Meter) -> Metered<Vector> {
     if !system.pattern.is_dense()
         && let Some(costs) = Costs::new(system)
         && let Some(x) = lift(system, &costs, meter)?
@@ -67,8 +64,8 @@ fn solve(system: &System, meter: &mut Meter) -> Result<Vector, Unsolved> {
     bareiss::solve(system, meter).map(Vector::Fractions)
 }
 
-/// `None` if no guess is right and elimination looks cheaper than lifting all the way.
-fn lift(system: &System, costs: &Costs, meter: &mut Meter) -> Result<Option<Vector>, Unsolved> {
+/// Returns `None` if no guess is right and elimination looks cheaper than lifting all the way.
+fn lift(system: &System, costs: &Costs, meter: &mut Meter) -> Metered<Option<Vector>> {
     let elimination = bareiss::estimate(system);
     let lifting_wins = costs.total() < elimination;
     let is_cheap = |&digits: &u64| {

@@ -2,8 +2,7 @@
 
 use rug::{Integer, Rational};
 
-use super::Unsolved;
-use super::meter::{Meter, words};
+use super::meter::{Meter, Metered, words};
 use super::order::{Pattern, Steps};
 
 /// The equations A x = b, where x is the component's values times `scale`, in order of rank.
@@ -31,7 +30,7 @@ impl System {
         mut constants: Vec<Rational>,
         pattern: Pattern,
         meter: &mut Meter,
-    ) -> Result<Self, Unsolved> {
+    ) -> Metered<Self> {
         let mut equations = vec![Equation::default(); steps.len()];
         let mut scale = Integer::from(1);
         for (state, constant) in constants.iter_mut().enumerate() {
@@ -76,7 +75,7 @@ impl System {
     }
 
     /// Whether these fractions are x, by putting them into every equation.
-    pub fn is_solved_by(&self, x: &Fractions, meter: &mut Meter) -> Result<bool, Unsolved> {
+    pub fn is_solved_by(&self, x: &Fractions, meter: &mut Meter) -> Metered<bool> {
         for Equation { terms, constant } in &self.equations {
             let terms = terms.iter().map(|(column, coefficient)| (*column, coefficient));
             if x.residual(constant, terms, meter)? != 0 {
@@ -108,7 +107,7 @@ impl Fractions {
         constant: &Integer,
         terms: impl Iterator<Item = (usize, &'a Integer)>,
         meter: &mut Meter,
-    ) -> Result<Integer, Unsolved> {
+    ) -> Metered<Integer> {
         meter.product(constant, &self.denominator)?;
         let mut residual = Integer::from(constant * &self.denominator);
         for (column, coefficient) in terms {
@@ -131,7 +130,7 @@ fn integer_terms(
     steps: &Steps,
     ranks: &[usize],
     meter: &mut Meter,
-) -> Result<(Terms, (Integer, Integer)), Unsolved> {
+) -> Metered<(Terms, (Integer, Integer))> {
     let mut multiple = Integer::from(1);
     for (_, chance) in steps {
         include(&mut multiple, chance.denom(), meter)?;
@@ -159,11 +158,7 @@ fn integer_terms(
 }
 
 /// Makes `multiple` a multiple of `denominator` too.
-fn include(
-    multiple: &mut Integer,
-    denominator: &Integer,
-    meter: &mut Meter,
-) -> Result<(), Unsolved> {
+fn include(multiple: &mut Integer, denominator: &Integer, meter: &mut Meter) -> Metered<()> {
     meter.quotient(multiple, denominator)?;
     if !multiple.is_divisible(denominator) {
         meter.gcd(multiple, denominator)?;
@@ -173,7 +168,7 @@ fn include(
 }
 
 /// A fraction times a multiple of its denominator.
-fn times(fraction: &Rational, multiple: &Integer, meter: &mut Meter) -> Result<Integer, Unsolved> {
+fn times(fraction: &Rational, multiple: &Integer, meter: &mut Meter) -> Metered<Integer> {
     if *fraction == 0 {
         return Ok(Integer::new());
     }

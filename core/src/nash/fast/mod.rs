@@ -44,10 +44,8 @@ pub enum Refusal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     /// The row player is 0, and comes first.
-    Visiting {
-        player: usize,
-        bases: usize,
-    },
+    Visiting { player: usize, bases: usize },
+    /// Both polytopes have been visited, and their vertices are being paired.
     Pairing,
 }
 

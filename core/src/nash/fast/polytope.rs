@@ -125,21 +125,18 @@ impl Polytope {
 
     /// The row whose variable reaches 0 first as this column's grows.
     fn leaving(&self, column: usize) -> usize {
-        let by_epsilon = |a: usize, b: usize, label: usize| match self
-            .tight
-            .iter()
-            .position(|&own| own == label)
-        {
-            Some(slack) => self.tableau.compare_ratios([a, b], slack, column),
-            None => (self.basic[a] == label).cmp(&(self.basic[b] == label)),
+        let by_epsilon = |a: usize, b: usize, label: usize| {
+            let slack = self.tight.iter().position(|&own| own == label);
+            match slack {
+                Some(slack) => self.tableau.compare_ratios([a, b], slack, column),
+                None => (self.basic[a] == label).cmp(&(self.basic[b] == label)),
+            }
         };
         let order = |&a: &usize, &b: &usize| {
             self.tableau.compare_ratios([a, b], self.tight.len(), column).then_with(|| {
                 let slacks = self.first_reply..self.first_reply + self.basic.len();
-                slacks
-                    .map(|label| by_epsilon(a, b, label))
-                    .find(|order| order.is_ne())
-                    .unwrap_or(Ordering::Equal)
+                let mut orders = slacks.map(|label| by_epsilon(a, b, label));
+                orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
             })
         };
         let falling = (0..self.basic.len()).filter(|&row| self.tableau.sign(row, column).is_gt());

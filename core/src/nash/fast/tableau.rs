@@ -27,10 +27,8 @@ impl Cells {
 
 impl Tableau {
     pub fn new(rows: Vec<Vec<BigInt>>) -> Self {
-        Self {
-            width: rows[0].len(),
-            cells: Cells::of(rows.into_iter().flatten().chain([1.into()]).collect()),
-        }
+        let width = rows[0].len();
+        Self { width, cells: Cells::of(rows.into_iter().flatten().chain([1.into()]).collect()) }
     }
 
     pub fn get(&self, row: usize, column: usize) -> BigInt {
@@ -60,8 +58,8 @@ impl Tableau {
     pub fn compare_ratios(&self, [a, b]: [usize; 2], above: usize, below: usize) -> Ordering {
         if let Cells::Small(cells) = &self.cells {
             let product = |over: usize, under: usize| {
-                let (top, bottom) =
-                    (cells[over * self.width + above], cells[under * self.width + below]);
+                let top = cells[over * self.width + above];
+                let bottom = cells[under * self.width + below];
                 let (low, high) = top.unsigned_abs().carrying_mul(bottom.unsigned_abs(), 0);
                 if top < 0 { (false, !high, !low) } else { (true, high, low) }
             };
@@ -72,7 +70,7 @@ impl Tableau {
 
     /// Swaps the row's variable with the column's. Their cell must be positive.
     pub fn pivot(&mut self, row: usize, column: usize) {
-        let place = (row, column, self.width);
+        let place = [row, column, self.width];
         let mut large = match &mut self.cells {
             Cells::Small(cells) => match exact_division(cells) {
                 Some(divide) => {
@@ -93,11 +91,8 @@ impl Tableau {
 
 /// `cross` is (ab - cd) over the old denominator, which always divides it.
 #[inline]
-fn pivot<T>(
-    cells: &mut [T],
-    (row, column, width): (usize, usize, usize),
-    cross: impl Fn([&T; 4]) -> T,
-) where
+fn pivot<T>(cells: &mut [T], [row, column, width]: [usize; 3], cross: impl Fn([&T; 4]) -> T)
+where
     for<'t> &'t T: std::ops::Neg<Output = T>,
 {
     let (lead, denominator) = (row * width, cells.len() - 1);

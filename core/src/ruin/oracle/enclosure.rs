@@ -101,13 +101,11 @@ struct Interval {
 
 impl Interval {
     fn new(value: &Rational, precision: u32) -> Self {
-        Self {
-            low: Float::with_val_round(precision, value, Round::Down).0,
-            high: Float::with_val_round(precision, value, Round::Up).0,
-        }
+        let end = |round| Float::with_val_round(precision, value, round).0;
+        Self { low: end(Round::Down), high: end(Round::Up) }
     }
 
-    /// For an exponent of 1 or more. MPFR's own power is correctly rounded, which bounds do not
+    /// The exponent must be 1 or more. MPFR's own power is correctly rounded, which bounds do not
     /// need and which takes a minute where k has 100,000 leading nines.
     fn power(&self, exponent: u64) -> Self {
         let mut power = self.clone();
@@ -142,11 +140,8 @@ impl Interval {
 
     fn compare(&self, threshold: &Rational) -> Option<Ordering> {
         if self.low > *threshold {
-            Some(Ordering::Greater)
-        } else if self.high < *threshold {
-            Some(Ordering::Less)
-        } else {
-            None
+            return Some(Ordering::Greater);
         }
+        (self.high < *threshold).then_some(Ordering::Less)
     }
 }

@@ -79,10 +79,8 @@ impl Ruin {
     pub fn fraction(&self, most_bits: u32) -> Result<Rational, FractionTooLarge> {
         match self.classify() {
             Class::Plain(chance) => Ok(chance),
-            Class::Biased(walk) => match walk.fraction_bits() {
-                bits if bits > u128::from(most_bits) => Err(FractionTooLarge { bits }),
-                _ => Ok(walk.fraction()),
-            },
+            Class::Biased(walk) if walk.fraction_fits(most_bits.into()) => Ok(walk.fraction()),
+            Class::Biased(walk) => Err(FractionTooLarge { bits: walk.fraction_bits() }),
         }
     }
 
@@ -116,19 +114,14 @@ impl Ruin {
     }
 
     fn classify(&self) -> Class {
-        let Self { n, m, gain, loss, .. } = self;
-        Class::Plain(if *n == 0 {
-            0.into()
-        } else if *m == 0 {
-            1.into()
-        } else if *gain == 0 {
-            0.into()
-        } else if *loss == 0 {
-            1.into()
-        } else if gain == loss {
-            (*n, u128::from(*n) + u128::from(*m)).into()
-        } else {
-            return Class::Biased(Walk::new(*n, *m, gain, loss));
+        let Self { gain, loss, .. } = self;
+        Class::Plain(match (self.n, self.m) {
+            (0, _) => 0.into(),
+            (_, 0) => 1.into(),
+            _ if *gain == 0 => 0.into(),
+            _ if *loss == 0 => 1.into(),
+            (n, m) if gain == loss => (n, u128::from(n) + u128::from(m)).into(),
+            (n, m) => return Class::Biased(Walk::new(n, m, gain, loss)),
         })
     }
 }

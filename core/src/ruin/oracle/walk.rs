@@ -16,7 +16,7 @@ pub struct Walk {
     pub less: Integer,
     pub more: Integer,
     pub first_is_stronger: bool,
-    /// The same in lowest terms, which an enclosure has no need of.
+    /// That ratio in lowest terms. It is made on demand, as an enclosure has no need of it.
     k: OnceLock<Rational>,
 }
 

@@ -45,17 +45,11 @@ impl Wide {
     /// products, as no factor is above 1.
     #[inline]
     fn times(self, other: Self) -> Self {
-        let halves = |bits: u128| (bits >> 64, bits & u128::from(u64::MAX));
-        let ((a, b), (c, d)) = (halves(self.bits), halves(other.bits));
-        let first = a * d + ((b * d) >> 64);
-        let second = b * c + halves(first).1;
-        let (top, below) = (a * c + (first >> 64) + (second >> 64), second >> 63 & 1);
+        let (rest, top) = self.bits.carrying_mul(other.bits, 0);
         let is_short = top >> 127 == 0;
+        let bits = if is_short { top << 1 | rest >> 127 } else { top };
         let exponent = self.exponent + other.exponent - i64::from(is_short);
-        Self {
-            bits: if is_short { top << 1 | below } else { top },
-            exponent: exponent.max(LEAST_EXPONENT),
-        }
+        Self { bits, exponent: exponent.max(LEAST_EXPONENT) }
     }
 
     #[inline]

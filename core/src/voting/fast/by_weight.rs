@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::{Cost, Reduced, Swings, Wanted};
 
-/// Rows of the table, and words in a count.
+/// Returns the number of rows in the table, and the number of words in a count.
 fn shape(game: &Reduced, wanted: Wanted) -> (usize, usize) {
     let mut least = 0;
     let loses = |weight: &&u128| {
@@ -23,10 +23,8 @@ fn shape(game: &Reduced, wanted: Wanted) -> (usize, usize) {
 pub fn cost(game: &Reduced, wanted: Wanted) -> Cost {
     let (rows, width) = shape(game, wanted);
     let words = game.quota.saturating_mul((rows * width) as u128);
-    Cost {
-        work: words.saturating_mul(game.weights.len() as u128) / 2,
-        bytes: words.saturating_mul(8),
-    }
+    let work = words.saturating_mul(game.weights.len() as u128) / 2;
+    Cost { work, bytes: words.saturating_mul(8) }
 }
 
 pub fn swings(game: &Reduced, wanted: Wanted) -> Swings {
@@ -77,10 +75,10 @@ fn swung(table: &[Vec<u64>], (size, step): (usize, usize), weight: usize, width:
     let mut sums = [vec![0; width], vec![0; width]];
     for (term, most) in (0..quota).rev().step_by(weight).enumerate() {
         let Some(row) = size.checked_sub(term * step) else { break };
-        for (side, most) in [(term, Some(most)), (term + 1, most.checked_sub(weight))] {
-            most.into_iter().for_each(|most| {
-                add(&mut sums[side % 2], &table[row][most * width..][..width], width)
-            });
+        let up_to = |most: usize| &table[row][most * width..][..width];
+        add(&mut sums[term % 2], up_to(most), width);
+        if most >= weight {
+            add(&mut sums[(term + 1) % 2], up_to(most - weight), width);
         }
     }
     let [plus, minus] =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Cost, Reduced, Swings, Wanted};
 
-/// The counts then fit in a word.
+/// With no more players than this, the counts fit in a word.
 const MAX_PLAYERS: usize = 60;
 
 pub fn cost(game: &Reduced) -> Cost {
@@ -21,18 +21,17 @@ pub fn swings(game: &Reduced, _: Wanted) -> Swings {
         let mut others = game.weights.clone();
         others.remove(player);
         let (first, second) = others.split_at(others.len() / 2);
-        let (mut counts, mut in_window) =
-            (vec![0u64; game.weights.len()], vec![0; second.len() + 1]);
+        let mut counts = vec![0u64; game.weights.len()];
+        let mut in_window = vec![0; second.len() + 1];
         let partners = coalitions(second);
         let (mut entering, mut leaving) = (partners.iter().peekable(), partners.iter().peekable());
         // As the first part gets lighter, the partners with which it is swung get heavier.
         for (own, size) in coalitions(first).into_iter().rev() {
-            while let Some((_, size)) = entering.next_if(|(other, _)| own + other < game.quota) {
+            let loses = |more: u128| own + more < game.quota;
+            while let Some((_, size)) = entering.next_if(|(other, _)| loses(*other)) {
                 in_window[*size] += 1;
             }
-            while let Some((_, size)) =
-                leaving.next_if(|(other, _)| own + other + weight < game.quota)
-            {
+            while let Some((_, size)) = leaving.next_if(|(other, _)| loses(other + weight)) {
                 in_window[*size] -= 1;
             }
             counts[size..].iter_mut().zip(&in_window).for_each(|(count, more)| *count += more);

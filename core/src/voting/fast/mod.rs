@@ -5,6 +5,7 @@ mod halves;
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -40,7 +41,7 @@ pub enum Refusal {
 
 /// An equivalent game with no weight of 0, and numbers as small as is easily had.
 struct Reduced {
-    /// In rising order.
+    /// The weights are in rising order.
     weights: Vec<u128>,
     quota: u128,
 }
@@ -85,7 +86,7 @@ pub fn power(weights: &[u128], quota: u128, wanted: Wanted, memory: u64) -> Resu
     Ok(Power { swings: each(&|sizes| sizes.iter().sum::<BigUint>() << (all - voters)), pivots })
 }
 
-/// Also gives each player's weight in the new game.
+/// Returns the reduced game, and each player's weight in it.
 fn reduce(weights: &[u128], quota: u128) -> Result<(Reduced, Vec<u128>), Refusal> {
     let total = weights.iter().try_fold(0u128, |sum, &weight| sum.checked_add(weight));
     let total = total.filter(|total| total >> 127 == 0).ok_or(Refusal::TooHeavy)?;
@@ -97,14 +98,11 @@ fn reduce(weights: &[u128], quota: u128) -> Result<(Reduced, Vec<u128>), Refusal
     }
     // Blocking is the same game with the other quota, and weight beyond the quota adds nothing.
     let quota = quota.min(total - quota + 1);
-    let unit = weights
-        .iter()
-        .filter(|&&weight| weight < quota)
-        .fold(0, |unit: u128, weight| unit.gcd(weight));
+    let light = weights.iter().filter(|&&weight| weight < quota);
+    let unit = light.fold(0, |unit: u128, weight| unit.gcd(weight));
     let unit = if unit == 0 { quota } else { unit };
     let own: Vec<u128> = weights.iter().map(|&weight| weight.min(quota).div_ceil(unit)).collect();
-    let mut weights: Vec<u128> = own.iter().copied().filter(|&weight| weight > 0).collect();
-    weights.sort_unstable();
+    let weights = own.iter().copied().filter(|&weight| weight > 0).sorted_unstable().collect();
     Ok((Reduced { weights, quota: quota.div_ceil(unit) }, own))
 }
 
