@@ -63,18 +63,20 @@ pub struct Harness<'a> {
 struct Ready<'a> {
     check: Check<'a>,
     saved: SavedCases,
+    /// The timer of the function, then that of the reference if there is one.
     #[cfg_attr(not(feature = "criterion"), allow(dead_code))]
-    timers: Vec<(&'static str, Timer<'a>)>,
-    /// 0 for all cores.
+    timers: Vec<Timer<'a>>,
+    /// The number of threads, or 0 for all cores.
     threads: usize,
 }
 
 impl<'a> Ready<'a> {
     fn new<O: 'a>(
         problem: Problem<'a, O>,
-        (subject, origin): (&str, &'static Location<'static>),
+        subject: &str,
+        origin: &'static Location<'static>,
         function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
-        timers: Vec<(&'static str, Timer<'a>)>,
+        timers: Vec<Timer<'a>>,
     ) -> Self {
         let check = problem.check_function(subject, move |case: &[Decimal]| Ok(function(case)));
         let file = problem.case_file.expect("a harness declares its inputs");
@@ -99,9 +101,8 @@ impl<'a> Harness<'a> {
     /// Narrows the named fields, as in `"n:1..50"`.
     pub fn over(self, fields: &str) -> Result<Self, SetupError> {
         let domain = &self.ready()?.check.domain;
-        let narrow = domain
-            .replacing(fields, Some(domain))
-            .map_err(|error| SetupError::Declaration(cause(error)))?;
+        let narrow = domain.replacing(fields, Some(domain));
+        let narrow = narrow.map_err(|error| SetupError::Declaration(cause(error)))?;
         Ok(self.changed(|ready| ready.check.domain = narrow))
     }
 
@@ -175,25 +176,23 @@ impl<'a> Harness<'a> {
 
     fn search(&self, plan: Plan) -> Result<CheckRecord, NotHeld> {
         let Ready { check, saved, .. } = self.ready()?;
-        let (saved, plan) =
-            (saved.load()?, Plan { seed: self.seed, times_shrinking: true, ..plan });
+        let saved = saved.load()?;
+        let plan = Plan { seed: self.seed, times_shrinking: true, ..plan };
         let record = self.on_threads(|| check.run_after(&saved, &plan, &Unobserved))?;
         let mut record = record.map_err(|error| SetupError::TooLarge(cause(error)))?;
         let Findings { cases, unjudged, .. } = record.findings;
         if unjudged > 0 && record.outcome == Outcome::Pass {
             record.withdraw(format!(
                 "the oracle could not judge {unjudged} of {cases} cases; narrow the domain, or raise the budget"
-));
+            ));
         }
         if record.outcome == Outcome::Pass { Ok(record) } else { Err(self.not_held(record)) }
     }
 
-    /// The error for cases of which one has just failed.
+    /// Shrinks the case that has just failed among these, and returns it as the error.
     fn shrink(&self, cases: Vec<Case>) -> Result<(), NotHeld> {
-        let (check, plan) = (
-            &self.ready()?.check,
-            Plan { seed: self.seed, times_shrinking: true, ..Plan::EXHAUSTIVE },
-        );
+        let check = &self.ready()?.check;
+        let plan = Plan { seed: self.seed, times_shrinking: true, ..Plan::EXHAUSTIVE };
         let mut record = self.on_threads(|| check.replay(&cases, &plan, &Unobserved))?;
         if record.outcome == Outcome::Pass {
             let case = check.domain.line(&cases[0]);
@@ -210,8 +209,8 @@ impl<'a> Harness<'a> {
     }
 
     fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, SetupError> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.ready()?.threads).stack_size(STACK);
-        Ok(pool.build().map_err(|error| SetupError::Threads(cause(error)))?.install(work))
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK);
+        let pool = builder.num_threads(self.ready()?.threads).build();
+        Ok(pool.map_err(|error| SetupError::Threads(cause(error)))?.install(work))
     }
 }

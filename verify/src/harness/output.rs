@@ -21,13 +21,13 @@ impl<T: ToWords> Output for T {}
 type TypedWord = (String, Option<Width>);
 
 pub trait ToWords {
-    /// That of its first float, if it has any.
+    /// The width of the type's first float, if it has any.
     const WIDTH: Option<Width> = None;
 
     /// Appends each word, with its width if it is a float.
     fn write(&self, all: &mut Vec<TypedWord>);
 
-    /// Its value, if it is one float.
+    /// Returns the value if it is a single float.
     fn as_float(&self) -> Option<f64> {
         None
     }
@@ -110,9 +110,9 @@ tuples!((0 A 1 B) (0 A 1 B 2 C) (0 A 1 B 2 C 3 D) (0 A 1 B 2 C 3 D 4 E) (0 A 1 B
 
 /// A float must lie within so many ulps of the exact value, and all else must equal it.
 pub struct Typed {
-    /// With the rule by which the right answer is shown.
+    /// This comparison holds the rule by which the right answer is shown.
     exactly: Exactly,
-    /// For an `f32`, and for an `f64`.
+    /// The rule for an `f32`, and the rule for an `f64`.
     floats: [Match; 2],
 }
 
@@ -120,11 +120,8 @@ impl Typed {
     pub fn new<O: Output>(most: u64) -> Result<Self, ToleranceError> {
         let rule = O::WIDTH.map(|width| WithinUlps::of(width, most)).transpose()?;
         let exactly = Exactly { rule: rule.map_or(Match::Equal, Match::Ulps), ignore_case: false };
-        Ok(Self {
-            exactly,
-            floats: [Width::Single, Width::Double]
-                .map(|width| Match::Ulps(WithinUlps { width, most })),
-        })
+        let within = |width| Match::Ulps(WithinUlps { width, most });
+        Ok(Self { exactly, floats: [Width::Single, Width::Double].map(within) })
     }
 
     fn judge_words(&self, right: &Solution, got: &[TypedWord]) -> Evaluated<(Judgement, usize)> {
@@ -157,10 +154,8 @@ impl<O: Output> Compare<Solution, O> for Typed {
 
     fn remark(&self, _: CaseAt, right: &Solution, got: Option<&O>) -> Remark {
         let got = got.map(written);
-        let word = got
-            .as_ref()
-            .and_then(|got| self.judge_words(right, got).ok())
-            .map_or(0, |(_, word)| word);
+        let judged = got.as_ref().and_then(|got| self.judge_words(right, got).ok());
+        let word = judged.map_or(0, |(_, word)| word);
         let text = got.map(|got| got.iter().map(|(word, _)| word).join(" "));
         self.exactly.remark_on(right, text.as_ref().map(String::as_bytes), word)
     }

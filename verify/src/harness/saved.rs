@@ -22,29 +22,20 @@ impl SavedCases {
         Self { folder: Some(CaseDir(folder)), file, origin }
     }
 
-    /// The cases of this declaration's file, and those of other files that fit it.
+    /// Loads the cases of this declaration's file, and those of other files that fit it.
     pub fn load(&self) -> Result<Vec<GivenInput>, SetupError> {
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
-        let load = || {
-            let others = folder.load_others(Some(&self.file))?;
-            Ok(folder
-                .load(&self.file)?
-                .into_iter()
-                .chain(others)
-                .flatten()
-                .map(GivenInput::from)
-                .collect())
-        };
-        load().map_err(|error: case_dir::FileError| SetupError::SavedCases(cause(error)))
+        let unreadable = |error| SetupError::SavedCases(cause(error));
+        let others = folder.load_others(Some(&self.file)).map_err(unreadable)?;
+        let own = folder.load(&self.file).map_err(unreadable)?;
+        Ok(own.into_iter().chain(others).flatten().map(GivenInput::from).collect())
     }
 
     /// A failure to save must not cost the user the report, so it is a note there.
     pub fn save(&self, record: &mut CheckRecord) {
-        let origin =
-            format!("found by the harness at {}:{}", self.origin.file(), self.origin.line());
-        if let Some(Err(error)) =
-            self.folder.as_ref().map(|folder| folder.save_failure(&self.file, record, &origin))
-        {
+        let Self { folder: Some(folder), file, origin } = self else { return };
+        let origin = format!("found by the harness at {}:{}", origin.file(), origin.line());
+        if let Err(error) = folder.save_failure(file, record, &origin) {
             record.findings.notes.push(format!("the case was not saved: {error}"));
         }
     }

@@ -20,7 +20,7 @@ use crate::judge::compare::{Equal, Property};
 use crate::judge::{ByMinimax, Computed, Equations, Judge};
 use crate::problem::Problem;
 
-/// What the plan allows for one case of a user's function and reference.
+/// The time that the plan allows for one case of a user's function and reference.
 const COST: Duration = Duration::from_micros(1);
 
 /// A function and its inputs, from [`Harness::of`]. Say what is right to get a [`Harness`].
@@ -38,24 +38,18 @@ fn declare<I: Input + ?Sized>(declaration: &str) -> Result<Arc<Domain>, SetupErr
     I::check(&domain).map(|()| domain.into())
 }
 
-/// A closure has no name.
+/// Returns the function's name, or "the function" for a closure, which has none.
 fn name_of<F>() -> String {
-    Some(short_name::<F>())
-        .filter(|name| !name.contains(['{', '(', ' ']))
-        .unwrap_or("the function".into())
+    let name = short_name::<F>();
+    if name.contains(['{', '(', ' ']) { "the function".into() } else { name }
 }
 
-/// A function of the user's own problem.
-fn ready<'a, O: 'a>(
-    (subject, domain, origin): (String, &Domain, &'static Location<'static>),
-    function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
-    judge: impl Judge<O> + 'a,
-    timers: Vec<(&'static str, Timer<'a>)>,
-) -> Ready<'a> {
-    Ready::new(Problem::new(domain.clone(), Arc::new(judge)), (&subject, origin), function, timers)
+/// Makes a problem of the user's own.
+fn problem<'a, O: 'a>(domain: &Domain, judge: impl Judge<O> + 'a) -> Problem<'a, O> {
+    Problem::new(domain.clone(), Arc::new(judge))
 }
 
-/// A function of typed inputs as one of cases, and a way to time it.
+/// Turns a function of typed inputs into one of cases, and also returns a timer for it.
 fn of_cases<'a, I: Input + 'a, O: 'a>(
     domain: &Arc<Domain>,
     function: impl Fn(I) -> O + Send + Sync + 'a,
@@ -75,16 +69,11 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
         O: PartialEq,
     {
         Harness::new(self.domain.map(|domain| {
-            let ((function, own), (reference, other)) =
-                (of_cases(&domain, self.function), of_cases(&domain, reference));
+            let (function, own) = of_cases(&domain, self.function);
+            let (reference, other) = of_cases(&domain, reference);
             let oracle = Computed::new("the reference", COST, move |case| Some(reference(case)));
-            let judge = (oracle, Equal(|answer: &O| format!("{answer:?}")));
-            ready(
-                (name_of::<F>(), &domain, self.origin),
-                function,
-                judge,
-                vec![("function", own), ("reference", other)],
-            )
+            let problem = problem(&domain, (oracle, Equal(|answer: &O| format!("{answer:?}"))));
+            Ready::new(problem, &name_of::<F>(), self.origin, function, vec![own, other])
         }))
     }
 
@@ -129,9 +118,9 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
             let shared = Arc::new(self.function);
             let own = shared.clone();
             let (function, timer) = of_cases(&domain, move |input| own(input));
-            let subject = (name_of::<F>(), &*domain, self.origin);
+            let problem = problem(&domain, (oracle.clone(), typed));
             let mut ready =
-                ready(subject, function, (oracle.clone(), typed), vec![("function", timer)]);
+                Ready::new(problem, &name_of::<F>(), self.origin, function, vec![timer]);
             ready.check.hints = oracle.hints();
             if O::WIDTH == Some(Width::Single) {
                 let map = move |all: &mut [f64]| {
@@ -151,12 +140,7 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
             let ((function, timer), own) = (of_cases(&domain, self.function), domain.clone());
             let holds = move |case: &[Decimal], got: &O| property(&I::read(&own, case), got);
             let judge = (Computed::new("the property", COST, |_| Some(())), Property(holds));
-            ready(
-                (name_of::<F>(), &domain, self.origin),
-                function,
-                judge,
-                vec![("function", timer)],
-            )
+            Ready::new(problem(&domain, judge), &name_of::<F>(), self.origin, function, vec![timer])
         }))
     }
 }
@@ -198,14 +182,12 @@ impl<'a> Harness<'a> {
         let (timed, rules) = (rule.clone(), game.clone());
         let afresh =
             move |from| Minimax::new(rules.clone()).mover_wins(from, crate::judge::USUAL_MOVES);
-        let timers = vec![
-            ("function", timer(position.clone(), move |from| timed(from))),
-            ("reference", timer(position.clone(), afresh)),
-        ];
+        let own_timer = timer(position.clone(), move |from| timed(from));
+        let timers = vec![own_timer, timer(position.clone(), afresh)];
         let show = |&wins: &bool| if wins { "the mover wins" } else { "the mover loses" }.into();
-        let judge = (ByMinimax::new(game, position.clone()), Equal(show));
+        let problem = problem(&domain, (ByMinimax::new(game, position.clone()), Equal(show)));
         let function = move |case: &[Decimal]| rule(position(case));
-        let ready = ready((name_of::<F>(), &domain, Location::caller()), function, judge, timers);
+        let ready = Ready::new(problem, &name_of::<F>(), Location::caller(), function, timers);
         Ok(Self::new(Ok(Ready { threads: 1, ..ready })))
     }
 
@@ -224,18 +206,12 @@ impl<'a> Harness<'a> {
     ) -> Result<Self, SetupError> {
         let function = Arc::new(move |RuinGame { n, m, p, q }| chance(n, m, p, q));
         let (timed, read) = (function.clone(), |case: &[Decimal]| CaseLayout::Skills.doubles(case));
-        let timers = vec![
-            ("function", timer(read, move |game| timed(game))),
-            ("reference", timer(read, |game| nearest_double(&game.chance()))),
-        ];
+        let own_timer = timer(read, move |game| timed(game));
+        let timers = vec![own_timer, timer(read, |game| nearest_double(&game.chance()))];
         let problem = ruin::within_ulps(RUIN.limits(), ulps)
             .map_err(|error| SetupError::Tolerance(cause(error)))?;
         let function = move |case: &[Decimal]| function(read(case));
-        Ok(Self::new(Ok(Ready::new(
-            problem,
-            ("the function", Location::caller()),
-            function,
-            timers,
-        ))))
+        let ready = Ready::new(problem, "the function", Location::caller(), function, timers);
+        Ok(Self::new(Ok(ready)))
     }
 }

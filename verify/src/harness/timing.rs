@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::domain::{Case, Decimal};
 
-/// Tells how long the calls took for some cases.
+/// A timer calls a function on some cases, and returns how long the calls took.
 pub type Timer<'a> = Box<dyn Fn(&[Case]) -> Duration + Send + Sync + 'a>;
 
 /// Making the inputs and dropping the outputs are not timed.
@@ -36,20 +36,20 @@ impl super::Harness<'_> {
         const VALUES: usize = 1 << 22;
         const CASES_AT_ONCE: usize = 1024;
 
-        let (ready, mut values) = (self.ready()?, 0);
-        let cases =
-            crate::engine::generate::random::uniform(&ready.check.domain, self.seed).take(CASES);
+        let super::Ready { check, timers, .. } = self.ready()?;
+        let mut values = 0;
         let has_room = |case: &Case| {
             values += case.len();
             values < VALUES
         };
+        let cases = crate::engine::generate::random::uniform(&check.domain, self.seed).take(CASES);
         let cases = cases.take_while_inclusive(has_room).collect_vec();
         if cases.is_empty() {
             return self.test(0).map(drop);
         }
-        let mut group = criterion
-            .benchmark_group(format!("{} on {}", ready.check.subject, ready.check.problem));
-        for (name, timer) in &ready.timers {
+        let mut group =
+            criterion.benchmark_group(format!("{} on {}", check.subject, check.problem));
+        for (name, timer) in ["function", "reference"].into_iter().zip(timers) {
             let (mut next, mut crashed) = (0, None);
             let mut time = |mut calls: u64| {
                 let mut total = Duration::ZERO;
@@ -65,7 +65,7 @@ impl super::Harness<'_> {
                 }
                 total
             };
-            group.bench_function(*name, |bencher| bencher.iter_custom(&mut time));
+            group.bench_function(name, |bencher| bencher.iter_custom(&mut time));
             if let Some(cases) = crashed {
                 return self.shrink(cases);
             }

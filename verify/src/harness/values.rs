@@ -34,22 +34,25 @@ impl<T: FromCase + ?Sized> Input for T {}
 /// A variable's value, or a part of it.
 pub type Part<'a> = (&'a Variable, &'a Item);
 
+/// Whether a type can hold some variables. An error has the name of the type that is to blame, and
+/// the index of the variable that it cannot hold.
+pub type Fit = Result<(), (String, usize)>;
+
 pub trait FromField: Sized {
-    /// How many variables it takes.
+    /// How many variables the type takes.
     const WIDTH: usize = 1;
 
-    /// Whether it can hold them once `depth` of their levels are taken off. If not, gives the type
-    /// that is to blame, and which variable it cannot hold.
-    fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)>;
+    /// Checks that the type can hold the variables once `depth` of their levels are taken off.
+    fn check(variables: &[Variable], depth: usize) -> Fit;
 
     fn read(parts: &[Part], case: &[Decimal]) -> Self;
 
-    /// The same where each variable is one value, and these stand side by side.
+    /// Reads variables that are one value each, and stand side by side.
     fn of_values(_: &[Decimal]) -> Self {
         unreachable!("the check has shown that this type takes no single values")
     }
 
-    /// A quicker way for a value of a floating-point field.
+    /// Converts the value of a floating-point field, which is quicker than reading it.
     fn of_float(_: f64) -> Option<Self> {
         None
     }
@@ -65,7 +68,7 @@ pub trait FromCase {
     where
         Self: Sized;
 
-    /// A quicker way for a case that is one float.
+    /// Converts a case that is one float, which is quicker than reading it.
     fn of_float(_: f64) -> Option<Self>
     where
         Self: Sized,
@@ -77,7 +80,7 @@ pub trait FromCase {
 macro_rules! scalars {
     ($($($name:ty),+: |$range:ident| $holds:expr, |$value:ident| $read:expr, |$x:ident| $float:expr;)*) => {$($(
         impl FromField for $name {
-            fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)> {
+            fn check(variables: &[Variable], depth: usize) -> Fit {
                 let $range = variables[0].extent;
                 blame::<Self>(depth == variables[0].levels.len() && $holds)
             }
@@ -118,25 +121,24 @@ scalars! {
     Decimal: |_range| true, |value| value, |_x| None;
 }
 
-fn blame<T>(holds: bool) -> Result<(), (String, usize)> {
+fn blame<T>(holds: bool) -> Fit {
     holds.then_some(()).ok_or_else(|| (short_name::<T>(), 0))
 }
 
-/// The check of a type that takes one level off its variables, which they must all share.
+/// Checks a type that takes one level off its variables, which they must all share.
 fn check_around<Outer, Inner: FromField>(
     variables: &[Variable],
     depth: usize,
     is_list: bool,
-) -> Result<(), (String, usize)> {
-    let level = variables.iter().map(|variable| variable.levels.get(depth)).all_equal_value();
-    blame::<Outer>(
-        level.ok().flatten().is_some_and(|level| matches!(level, Level::List(_)) == is_list),
-    )?;
+) -> Fit {
+    let shared = variables.iter().map(|variable| variable.levels.get(depth)).all_equal_value();
+    let is_right_kind = |level: &Level| matches!(level, Level::List(_)) == is_list;
+    blame::<Outer>(shared.ok().flatten().is_some_and(is_right_kind))?;
     Inner::check(variables, depth + 1).map_err(|(_, nth)| (short_name::<Outer>(), nth))
 }
 
 impl FromField for String {
-    fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)> {
+    fn check(variables: &[Variable], depth: usize) -> Fit {
         let is_choice = !variables[0].words.is_empty() && depth == variables[0].levels.len();
         blame::<Self>(is_choice || <Vec<char> as FromField>::check(variables, depth).is_ok())
     }
@@ -152,7 +154,7 @@ impl FromField for String {
 impl<T: FromField> FromField for Vec<T> {
     const WIDTH: usize = T::WIDTH;
 
-    fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)> {
+    fn check(variables: &[Variable], depth: usize) -> Fit {
         check_around::<Self, T>(variables, depth, true)
     }
 
@@ -172,7 +174,7 @@ impl<T: FromField> FromField for Vec<T> {
 impl<T: FromField> FromField for Option<T> {
     const WIDTH: usize = T::WIDTH;
 
-    fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)> {
+    fn check(variables: &[Variable], depth: usize) -> Fit {
         check_around::<Self, T>(variables, depth, false)
     }
 
@@ -211,10 +213,8 @@ impl<V: FromField> FromCase for V {
             return V::of_values(case);
         }
         let items = domain.items(case);
-        <V as FromField>::read(
-            &domain.variables().iter().zip(&items).collect::<SmallVec<[Part; 8]>>(),
-            case,
-        )
+        let parts: SmallVec<[Part; 8]> = domain.variables().iter().zip(&items).collect();
+        <V as FromField>::read(&parts, case)
     }
 
     #[inline]
@@ -250,7 +250,7 @@ macro_rules! tuples {
         impl<$($name: FromField),*> FromField for ($($name,)*) {
             const WIDTH: usize = 0 $(+ $name::WIDTH)*;
 
-            fn check(variables: &[Variable], depth: usize) -> Result<(), (String, usize)> {
+            fn check(variables: &[Variable], depth: usize) -> Fit {
                 let mut rest = variables;
                 $(
                     let before = variables.len() - rest.len();
