@@ -11,7 +11,7 @@ use crate::text::{
     INPUT_COLUMNS, INPUT_LINES, counted, grouped, printable, shortened, within_a_screen,
 };
 
-/// The styles are of the verdict and of the labels. The alternate form of each ends it.
+/// `style` marks the verdict and `dim` the labels. The alternate form of each ends it.
 pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Display; 2]) -> String {
     let CheckRecord { problem, subject, outcome, findings } = record;
     let word = match outcome {
@@ -25,7 +25,7 @@ pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Displa
     format!("{style}{word}{style:#}  {}\n{rows}", title.replace('\n', "\\n"))
 }
 
-/// Texts in a column beside their labels.
+/// Lays out texts in a column beside their labels.
 pub(super) fn rows(
     rows: impl Iterator<Item = (&'static str, String)>,
     dim: impl Display,
@@ -38,7 +38,7 @@ pub(super) fn rows(
     out
 }
 
-/// The same without colours.
+/// Reports a check without colours.
 pub fn plain_check(record: &CheckRecord, seed: u64) -> String {
     styled(record, seed, [""; 2])
 }
@@ -77,16 +77,15 @@ pub(super) fn headline(findings: &Findings) -> String {
     }
 }
 
-/// The end of a headline.
+/// Ends a headline with the number of unjudged cases, if there are any.
 pub(super) fn left_unjudged(cases: u64) -> String {
-    if cases == 0 {
-        String::new()
-    } else {
-        format!("; {} more could not be judged", grouped(cases))
+    match cases {
+        0 => String::new(),
+        _ => format!("; {} more could not be judged", grouped(cases)),
     }
 }
 
-/// How so many cases reached a program that takes several in one input.
+/// Says how the swept cases reached a program that takes several in one input.
 fn arrangements(reruns: &[Share], cases: u64) -> String {
     if reruns.iter().all(|share| share.name == "plainly") {
         return String::new();
@@ -113,15 +112,13 @@ fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
         shortened(&found.case, INPUT_LINES * INPUT_COLUMNS)
     };
     let [expected, got] = found.lines.clone();
+    let expected = match expected {
+        Some(lines) => lines + &detail.replacen("  ", "\n", 1),
+        None => format!("{}{detail}", found.expected),
+    };
     let mut rows = vec![("input", input)];
     rows.extend(found.input_file.clone().map(|path| ("in full", path)));
-    rows.push((
-        "expected",
-        expected.map_or(format!("{}{detail}", found.expected), |lines| {
-            lines + &detail.replacen("  ", "\n", 1)
-        }),
-    ));
-    rows.push(("got", got.unwrap_or(found.got.clone())));
+    rows.extend([("expected", expected), ("got", got.unwrap_or(found.got.clone()))]);
     rows.extend(found.stderr.clone().filter(|text| !text.is_empty()).map(|text| ("stderr", text)));
     rows.push(("smallest", smallest.into()));
     rows.extend(found.found_by.clone().map(|strategy| ("found by", strategy)));
@@ -147,18 +144,16 @@ fn largest_error(findings: &Findings) -> Option<String> {
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
     let shares = |shares: &[Share]| {
-        shares
-            .iter()
-            .filter(|share| share.cases > 0)
-            .map(|share| format!("{} {}", share.name, grouped(share.cases)))
-            .join(", ")
+        let used = shares.iter().filter(|share| share.cases > 0);
+        used.map(|share| format!("{} {}", share.name, grouped(share.cases))).join(", ")
     };
     let mut counts = vec![counted(findings.cases, "case"), counted(findings.ties, "tie")];
     if findings.unjudged > 0 {
-        let run = Some(findings.only_run).filter(|&cases| cases > 0);
-        let run =
-            run.map(|cases| format!(" ({} of them run for crashes and limits)", grouped(cases)));
-        counts.push(format!("{} unjudged{}", grouped(findings.unjudged), run.unwrap_or_default()));
+        let run = match findings.only_run {
+            0 => String::new(),
+            cases => format!(" ({} of them run for crashes and limits)", grouped(cases)),
+        };
+        counts.push(format!("{} unjudged{run}", grouped(findings.unjudged)));
     }
     if findings.undefined > 0 {
         counts.push(format!("{} undefined", grouped(findings.undefined)));
@@ -184,9 +179,8 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         )
     });
     // The headline of a pass says this, with what it covers.
-    let whole = (findings.exhaustive && findings.counterexample.is_some()).then(|| {
-        if findings.unsent > 0 { "all that can be sent" } else { "the whole domain" }.to_owned()
-    });
+    let whole = if findings.unsent > 0 { "all that can be sent" } else { "the whole domain" };
+    let whole = (findings.exhaustive && findings.counterexample.is_some()).then(|| whole.into());
     let stopped = findings.stopped.clone().filter(|_| findings.counterexample.is_some());
 
     let verb = if findings.ignores_answers { "run" } else { "judged" };

@@ -8,7 +8,7 @@ use super::colours::{BOLD, DIM, colour};
 use crate::engine::{ClaimRecord, Findings, Outcome, Run, Smallest, Truth};
 use crate::text::{counted, grouped};
 
-/// Where the closing answers are wrapped.
+/// The width at which the closing answers are wrapped.
 const COLUMNS: usize = 100;
 
 pub fn claims(out: &mut impl Write, run: &Run) -> io::Result<()> {
@@ -56,16 +56,15 @@ fn row(out: &mut impl Write, claim: &ClaimRecord) -> io::Result<()> {
     let (statement, findings) = (&claim.statement, &claim.findings);
     let surprise = if claim.outcome() == Outcome::Fail { "  NOT AS EXPECTED" } else { "" };
     writeln!(out, "{style}{word:<7}{style:#} {statement}{surprise}")?;
-    claim
-        .witness
-        .iter()
-        .try_for_each(|witness| writeln!(out, "        {BOLD}{witness}{BOLD:#}"))?;
+    if let Some(witness) = &claim.witness {
+        writeln!(out, "        {BOLD}{witness}{BOLD:#}")?;
+    }
     writeln!(out, "        {DIM}{}{DIM:#}", coverage(findings))?;
     let mut replay = findings.counterexample.iter().flat_map(|found| &found.replay);
     replay.try_for_each(|command| writeln!(out, "        {DIM}$ {command}{DIM:#}"))
 }
 
-/// What was judged, and how small the counterexample is known to be.
+/// Says what was judged, and how small the counterexample is known to be.
 pub(super) fn coverage(findings: &Findings) -> String {
     let cases = counted(findings.cases, "case");
     let extent = match (findings.exhaustive, findings.failures) {
@@ -74,10 +73,8 @@ pub(super) fn coverage(findings: &Findings) -> String {
         }
         (true, 0) => format!("Judged all {cases}"),
         (true, failures) => format!("Judged all {cases}, with {}", counted(failures, "failure")),
-        (false, _) => format!(
-            "Searched {cases}{}",
-            if findings.failures > 0 { ", then shrank the failure" } else { "" }
-        ),
+        (false, 0) => format!("Searched {cases}"),
+        (false, _) => format!("Searched {cases}, then shrank the failure"),
     };
     let smallest = match findings.counterexample.as_ref().map(|found| found.smallest) {
         Some(Smallest::Proved) => " Every simpler case passes.",
@@ -89,7 +86,7 @@ pub(super) fn coverage(findings: &Findings) -> String {
     format!("{extent}: {}{stopped}.{smallest}", findings.scope)
 }
 
-/// Empty if only facts were looked at.
+/// Says which oracles judged how many cases. The text is empty if only facts were looked at.
 pub(super) fn oracles(claims: &[ClaimRecord]) -> String {
     let shares = || claims.iter().flat_map(|claim| &claim.findings.oracles);
     let total = |name| shares().filter(|share| share.name == name).map(|share| share.cases).sum();

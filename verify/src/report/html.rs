@@ -2,38 +2,31 @@
 
 use std::io;
 
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 
 use super::claims::{coverage, oracles, summary};
 use super::svg;
 use crate::engine::{ClaimRecord, Run};
-use crate::games::plot::Figure;
+use crate::games::plot::{Figure, Panel};
 
 pub fn html(run: &Run, figures: &[Figure]) -> io::Result<String> {
-    let figure = |figure: &Figure| {
-        // The plotting crate has escaped the labels.
-        let panels = figure.panels.iter().map(|panel| svg(panel).map(Value::from_safe_string));
-        Ok(
-            context! { title => figure.title, caption => &figure.caption, panels => panels.collect::<io::Result<Vec<_>>>()? },
-        )
+    let figure = |figure: &Figure| -> io::Result<_> {
+        let panels = pictures(&figure.panels)?;
+        Ok(context! { title => figure.title, caption => &figure.caption, panels })
     };
     let claim = |claim: &ClaimRecord| {
-        let figures = figures
-            .iter()
-            .filter(|figure| figure.claim == claim.id)
-            .map(figure)
-            .collect::<io::Result<Vec<_>>>()?;
-        Ok(
-            context! { claim => Serde(claim), outcome => Serde(claim.outcome()), coverage => coverage(&claim.findings), figures },
-        )
+        let own = figures.iter().filter(|figure| figure.claim == claim.id);
+        let figures: Vec<_> = own.map(figure).try_collect()?;
+        let (outcome, coverage) = (Serde(claim.outcome()), coverage(&claim.findings));
+        Ok(context! { claim => Serde(claim), outcome, coverage, figures })
     };
     let sources = run.claims.chunk_by(|a, b| a.source == b.source).map(|own| {
         let claims = own.iter().map(claim).collect::<io::Result<Vec<_>>>()?;
         Ok(context! { name => &own[0].source, about => own[0].about.join(" "), claims })
     });
     let page = context! {
-        version => env!("CARGO_PKG_VERSION"),
         seed => run.seed,
         outcome => Serde(run.outcome),
         summary => summary(run),
@@ -41,8 +34,17 @@ pub fn html(run: &Run, figures: &[Figure]) -> io::Result<String> {
         sources => sources.collect::<io::Result<Vec<_>>>()?,
         answers => Serde(&run.answers),
     };
+    render(include_str!("page.html"), page)
+}
+
+/// Draws panels for a page. They count as safe, because the plotting crate escapes the labels.
+pub(super) fn pictures(panels: &[Panel]) -> io::Result<Vec<Value>> {
+    panels.iter().map(|panel| svg(panel).map(Value::from_safe_string)).collect()
+}
+
+pub(super) fn render(template: &str, page: Value) -> io::Result<String> {
+    let mut environment = Environment::new();
+    environment.add_global("version", env!("CARGO_PKG_VERSION"));
     // The name's ending turns escaping on.
-    Environment::new()
-        .render_named_str("page.html", include_str!("page.html"), page)
-        .map_err(io::Error::other)
+    environment.render_named_str("page.html", template, page).map_err(io::Error::other)
 }

@@ -6,15 +6,19 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::check::{headline, plain_check};
-use crate::engine::{CheckRecord, Outcome, Run};
+use crate::engine::{CheckRecord, ClaimRecord, Outcome, Run};
 
-type XmlWriter = Writer<Vec<u8>>;
+struct TestCase {
+    record: CheckRecord,
+    /// What a failure or an error is headed with.
+    message: String,
+}
 
 pub fn junit(run: &Run) -> io::Result<String> {
     let tests = test_cases(run);
-    let count = |outcome| tests.iter().filter(|test| test.outcome == outcome).count().to_string();
-    let (total, failures, errors) =
-        (tests.len().to_string(), count(Outcome::Fail), count(Outcome::Incomplete));
+    let count = |outcome| tests.iter().filter(|test| test.record.outcome == outcome).count();
+    let counts = [tests.len(), count(Outcome::Fail), count(Outcome::Incomplete)];
+    let [total, failures, errors] = counts.map(|count| count.to_string());
     // Jenkins's schema requires these four on a suite, and allows no other count on the root.
     let totals =
         [("name", "counterplay"), ("tests", &total), ("failures", &failures), ("errors", &errors)];
@@ -24,7 +28,8 @@ pub fn junit(run: &Run) -> io::Result<String> {
     xml.create_element("testsuites").with_attributes(totals).write_inner_content(|xml| {
         let suite = xml.create_element("testsuite").with_attributes(totals);
         let suite = suite.with_attribute(("skipped", "0"));
-        suite.write_inner_content(|xml| tests.iter().try_for_each(|test| test.write(xml)))?;
+        let write = |xml: &mut _| tests.iter().try_for_each(|test| write_test(xml, test, run.seed));
+        suite.write_inner_content(write)?;
         Ok(())
     })?;
     xml.write_indent()?;
@@ -32,63 +37,45 @@ pub fn junit(run: &Run) -> io::Result<String> {
 }
 
 fn test_cases(run: &Run) -> Vec<TestCase> {
-    let claims = run.claims.iter().map(|claim| {
+    let of_claim = |claim: &ClaimRecord| {
+        let ClaimRecord { statement, expected, observed, .. } = claim;
         let record = CheckRecord {
             problem: claim.source.clone(),
             subject: claim.id.clone(),
             outcome: claim.outcome(),
             findings: claim.findings.clone(),
         };
-        let message = format!(
-            "{}: expected {:?}, observed {:?}",
-            claim.statement, claim.expected, claim.observed
-        );
-        TestCase::new(&record, run.seed, &message)
-    });
+        let message = format!("{statement}: expected {expected:?}, observed {observed:?}");
+        TestCase { record, message }
+    };
+    let of_check = |check: &CheckRecord| TestCase {
+        record: check.clone(),
+        message: headline(&check.findings),
+    };
     let checks = run.checks.iter().filter(|_| run.claims.is_empty());
-    let checks = checks.map(|check| TestCase::new(check, run.seed, &headline(&check.findings)));
-    claims.chain(checks).collect()
+    run.claims.iter().map(of_claim).chain(checks.map(of_check)).collect()
 }
 
-/// Its texts have only characters that XML allows.
-struct TestCase {
-    name: String,
-    class: String,
-    outcome: Outcome,
-    message: String,
-    report: String,
-}
-
-impl TestCase {
-    fn new(record: &CheckRecord, seed: u64, message: &str) -> Self {
-        Self {
-            name: escape_forbidden(&record.subject),
-            class: escape_forbidden(&record.problem),
-            outcome: record.outcome,
-            message: escape_forbidden(message),
-            report: escape_forbidden(&plain_check(record, seed)),
+fn write_test(xml: &mut Writer<Vec<u8>>, test: &TestCase, seed: u64) -> io::Result<()> {
+    let TestCase { record, message } = test;
+    let texts = [&record.subject, &record.problem, message, &plain_check(record, seed)];
+    let [name, class, message, report] = texts.map(|text| escape_forbidden(text));
+    let status = match record.outcome {
+        Outcome::Pass => None,
+        Outcome::Fail => Some("failure"),
+        // A skip would leave a build green.
+        Outcome::Incomplete => Some("error"),
+    };
+    let names = [("name", &*name), ("classname", &*class)];
+    xml.create_element("testcase").with_attributes(names).write_inner_content(|xml| {
+        if let Some(status) = status {
+            let element = xml.create_element(status).with_attribute(("message", &*message));
+            element.write_text_content(BytesText::new(&report))?;
         }
-    }
-
-    fn write(&self, xml: &mut XmlWriter) -> io::Result<()> {
-        let status = match self.outcome {
-            Outcome::Pass => None,
-            Outcome::Fail => Some("failure"),
-            // A skip would leave a build green.
-            Outcome::Incomplete => Some("error"),
-        };
-        let names = [("name", &*self.name), ("classname", &*self.class)];
-        xml.create_element("testcase").with_attributes(names).write_inner_content(|xml| {
-            if let Some(status) = status {
-                let element =
-                    xml.create_element(status).with_attribute(("message", &*self.message));
-                element.write_text_content(BytesText::new(&self.report))?;
-            }
-            xml.create_element("system-out").write_text_content(BytesText::new(&self.report))?;
-            Ok(())
-        })?;
+        xml.create_element("system-out").write_text_content(BytesText::new(&report))?;
         Ok(())
-    }
+    })?;
+    Ok(())
 }
 
 /// XML 1.0 cannot hold U+FFFE, U+FFFF or most control characters, even as references. They are

@@ -16,12 +16,4 @@ mod svg;
 
 pub use check::plain_check;
 #[cfg(feature = "cli")]
-pub use claims::claims;
-#[cfg(feature = "cli")]
-pub use colours::check;
-#[cfg(feature = "cli")]
-pub use html::html;
-#[cfg(feature = "cli")]
-pub use junit::junit;
-#[cfg(feature = "cli")]
-pub use svg::svg;
+pub use {claims::claims, colours::check, html::html, junit::junit, svg::svg};

@@ -41,82 +41,55 @@ impl Measured {
         CLASSES.into_iter().map(|(_, name)| name).zip(counts).filter(|(_, count)| *count > 0)
     }
 
-    /// Each field's stretches with the largest errors, in order.
+    /// Describes each field's stretches with the largest errors, in order.
     fn stretches(&self) -> Vec<String> {
-        let show = |Stretch { field, ends: [low, high], error }: &Stretch| {
-            let values =
-                if low == high { format!("= {low}") } else { format!("from {low} to {high}") };
-            format!("{field} {values}: up to {}", ulps(*error))
-        };
-        let each = self.accuracy.stretches.chunk_by(|a, b| a.field == b.field).flat_map(|all| {
-            let kept = (0..all.len()).k_largest_by_key(MAX_STRETCHES, |&at| all[at].error).sorted();
-            let more = all
-                .len()
-                .checked_sub(MAX_STRETCHES + 1)
-                .map(|more| format!("and {} more of {}", more + 1, all[0].field));
-            kept.map(move |at| show(&all[at])).chain(more)
-        });
-        each.collect()
+        let mut lines = Vec::new();
+        for all in self.accuracy.stretches.chunk_by(|a, b| a.field == b.field) {
+            for at in (0..all.len()).k_largest_by_key(MAX_STRETCHES, |&at| all[at].error).sorted() {
+                let Stretch { field, ends: [low, high], error } = &all[at];
+                let values =
+                    if low == high { format!("= {low}") } else { format!("from {low} to {high}") };
+                lines.push(format!("{field} {values}: up to {}", ulps(*error)));
+            }
+            if all.len() > MAX_STRETCHES {
+                lines.push(format!("and {} more of {}", all.len() - MAX_STRETCHES, all[0].field));
+            }
+        }
+        lines
     }
 
     fn rows(&self) -> Vec<(&'static str, String)> {
         let Self { domain, accuracy, blames, large } = self;
         let mut rows = Vec::new();
-        for (nth, (worst, blame)) in
-            [&accuracy.worst, &accuracy.worst_finite].into_iter().zip(blames).enumerate()
-        {
+        for (nth, worst) in [&accuracy.worst, &accuracy.worst_finite].into_iter().enumerate() {
             let Some(Worst { case, expected, got, error }) = worst else { continue };
-            rows.extend(
-                (nth > 0).then(|| {
-                    ("finite", format!("the worst finite error found is {}", ulps(*error)))
-                }),
-            );
-            rows.extend([
-                ("input", shortened(&domain.line(case), COLUMNS)),
-                ("expected", expected.clone()),
-                ("got", got.clone()),
-            ]);
-            rows.extend(blame.clone().map(|blame| ("cause", blame)));
+            if nth > 0 {
+                rows.push(("finite", format!("the worst finite error found is {}", ulps(*error))));
+            }
+            rows.push(("input", shortened(&domain.line(case), COLUMNS)));
+            rows.extend([("expected", expected.clone()), ("got", got.clone())]);
+            rows.extend(blames[nth].clone().map(|blame| ("cause", blame)));
         }
-        let gaps = [(accuracy.undefined, "undefined"), (accuracy.unjudged, "unjudged")]
-            .into_iter()
-            .filter(|(count, _)| *count > 0);
-        let counts = [counted(accuracy.cases, "case")]
-            .into_iter()
-            .chain(gaps.map(|(count, kind)| format!("{} {kind}", grouped(count))));
-        rows.extend([
-            ("domain", shortened(&domain.summary(), COLUMNS)),
-            ("measured", counts.format(", ").to_string()),
-        ]);
+        rows.push(("domain", shortened(&domain.summary(), COLUMNS)));
+        let gaps = [(accuracy.undefined, "undefined"), (accuracy.unjudged, "unjudged")];
+        let gaps = gaps.into_iter().filter(|(count, _)| *count > 0);
+        let gaps = gaps.map(|(count, kind)| format!(", {} {kind}", grouped(count))).join("");
+        rows.push(("measured", counted(accuracy.cases, "case") + &gaps));
         let total: u64 = accuracy.random_errors.iter().sum();
-        let share = |(name, count): (&str, u64)| match 100.0 * count as f64 / total as f64 {
-            ..0.1 => format!("{name}: <0.1%"),
-            percent => format!("{name}: {percent:.1}%"),
-        };
-        rows.extend((total > 0).then(|| {
-            (
-                "errors",
-                format!(
-                    "of {}, {}",
-                    counted(total, "random case"),
-                    self.distribution().map(share).join(", ")
-                ),
-            )
-        }));
-        let stretches = self.stretches();
-        rows.extend((!stretches.is_empty()).then(|| {
-            (
-                "large",
-                format!("errors above {} were found with\n{}", ulps(*large), stretches.join("\n")),
-            )
-        }));
-        rows.extend(
-            accuracy
-                .stopped
-                .clone()
-                .filter(|_| accuracy.worst.is_some())
-                .map(|reason| ("stopped", reason)),
-        );
+        if total > 0 {
+            let share = |(name, count): (&str, u64)| match 100.0 * count as f64 / total as f64 {
+                ..0.1 => format!("{name}: <0.1%"),
+                percent => format!("{name}: {percent:.1}%"),
+            };
+            let shares = self.distribution().map(share).join(", ");
+            rows.push(("errors", format!("of {}, {shares}", counted(total, "random case"))));
+        }
+        if !accuracy.stretches.is_empty() {
+            let (large, lines) = (ulps(*large), self.stretches().join("\n"));
+            rows.push(("large", format!("errors above {large} were found with\n{lines}")));
+        }
+        let stopped = accuracy.stopped.clone().filter(|_| accuracy.worst.is_some());
+        rows.extend(stopped.map(|reason| ("stopped", reason)));
         rows.extend(accuracy.notes.iter().map(|note| ("note", note.clone())));
         rows
     }
@@ -181,11 +154,7 @@ pub fn text(
     let passed = subject.worst().ok().zip(bound).filter(|((_, worst), most)| worst.error > *most);
     let verdict =
         passed.map_or(String::new(), |(_, most)| format!(", which is more than {}", ulps(most)));
-    writeln!(
-        out,
-        "{BOLD}{}{BOLD:#}: {}{verdict}",
-        subject.title(),
-        printable(subject.headline().as_bytes())
-    )?;
+    let headline = printable(subject.headline().as_bytes());
+    writeln!(out, "{BOLD}{}{BOLD:#}: {headline}{verdict}", subject.title())?;
     out.write_all(rows(subject.measured.iter().flat_map(Measured::rows), DIM).as_bytes())
 }
