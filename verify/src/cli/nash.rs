@@ -86,9 +86,8 @@ fn as_text(out: &mut impl Write, file: &GameFile, equilibria: &[Equilibrium]) ->
     }
     for Equilibrium { strategies, payoffs } in equilibria {
         writeln!(out)?;
-        for (player, chances, names, payoff) in
-            izip!(["row   ", "column"], strategies, &names, payoffs)
-        {
+        let players = izip!(["row   ", "column"], strategies, &names, payoffs);
+        for (player, chances, names, payoff) in players {
             write!(out, "{player} plays {} and gets {payoff}", chances.iter().format(" "))?;
             names.iter().try_for_each(|names| write!(out, " ({})", mixture(chances, names)))?;
             writeln!(out)?;
@@ -97,17 +96,18 @@ fn as_text(out: &mut impl Write, file: &GameFile, equilibria: &[Equilibrium]) ->
     Ok(())
 }
 
-/// The names made fit for a terminal, unless they only number the strategies, as Gambit's do by default.
+/// Makes the names fit for a terminal. Returns `None` if they only number the strategies, as
+/// Gambit's do by default.
 fn shown(names: &[String]) -> Option<Vec<String>> {
-    let numbers = (1..=names.len()).map(|number| number.to_string());
-    let show = |(name, number): (&String, String)| {
-        if name.is_empty() { number } else { printable(name.as_bytes()).replace('\n', " ") }
+    let numbers = (1..=names.len()).map(|number| number.to_string()).collect_vec();
+    let show = |(name, number): (&String, &String)| {
+        if name.is_empty() { number.clone() } else { printable(name.as_bytes()).replace('\n', " ") }
     };
-    Some(izip!(names, numbers.clone()).map(show).collect_vec())
-        .filter(|shown| !numbers.eq(shown.iter().cloned()))
+    let shown = izip!(names, &numbers).map(show).collect_vec();
+    (shown != numbers).then_some(shown)
 }
 
-/// The strategies that are played: `Up`, or `Up 1/3, Down 2/3`.
+/// Lists the strategies that are played: `Up`, or `Up 1/3, Down 2/3`.
 fn mixture(chances: &[Rational], names: &[String]) -> String {
     let played = izip!(names, chances).filter(|(_, chance)| **chance > 0);
     played

@@ -11,6 +11,8 @@ use crate::commands::lines::{LineError, Lines};
 use crate::domain::words;
 use crate::text::quoted;
 
+const RULES: &str =
+    "Take a multiple of the smaller number from the larger. Whoever makes a 0 wins.";
 const PLAYERS: [&str; 2] = ["l", "y"];
 
 #[derive(Args)]
@@ -25,7 +27,7 @@ pub struct PlayArguments {
     computer: Option<Side>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Side {
     First,
     Second,
@@ -51,10 +53,7 @@ fn show(position: Position) -> String {
 
 impl Table {
     fn play(&mut self, arguments: &PlayArguments) -> io::Result<()> {
-        writeln!(
-            self.out,
-            "Take a multiple of the smaller number from the larger. Whoever makes a 0 wins."
-        )?;
+        writeln!(self.out, "{RULES}")?;
         let start = match arguments.numbers[..] {
             [a, b] => Some(Position::new(a, b)),
             _ => self.ask("Two numbers to start from: ", read_start)?,
@@ -64,55 +63,32 @@ impl Table {
         let (mut turn, mut last_slip) = (0, None);
         while position.small() > 0 {
             let (name, best) = (PLAYERS[turn % 2], winning_moves(position).next());
+            let (large, small) = (position.large(), position.small());
             let times = if arguments.computer.is_some_and(|side| side as usize == turn % 2) {
-                best.map_or(1, |best| best.multiple)
+                Some(best.map_or(1, |best| best.multiple))
             } else {
-                let most = position.large() / position.small();
-                let range = if most == 1 { "1".into() } else { format!("1 to {most}") };
-                let prompt = format!(
-                    "{}: {name} takes how many times {}? ({range}, hint or quit) ",
-                    show(position),
-                    position.small()
-                );
-                let Some(times) = self.ask(&prompt, |line| read_move(position, line))? else {
-                    return Ok(());
-                };
-                times
+                self.ask(&prompt(name, position), |reply| read_move(position, reply))?
             };
-            let next = Position::new(position.large() - times * position.small(), position.small());
-            writeln!(
-                self.out,
-                "{name} takes {times} × {}, leaving {}.",
-                position.small(),
-                show(next)
-            )?;
+            let Some(times) = times else { return Ok(()) };
+            position = Position::new(large - times * small, small);
+            let left = show(position);
+            writeln!(self.out, "{name} takes {times} × {small}, leaving {left}.")?;
             turn += 1;
             if let Some(best) = best.filter(|best| best.multiple != times) {
                 last_slip = Some(format!(
-                    "Move {turn} threw the game away: from {} {name} left {}, and {} would have won.",
-                    show(position),
-                    show(next),
+                    "Move {turn} threw the game away: from {large} {small} {name} left {left}, and {} would have won.",
                     show(best.leaves)
                 ));
             }
-            position = next;
         }
+        let (loser, winner) = (PLAYERS[turn % 2], PLAYERS[(turn + 1) % 2]);
         // After the last slip the other side held the win, so that slip is the loser's.
-        let flawless = || {
-            format!(
-                "No move threw the game away: it was lost for {} from the start.",
-                PLAYERS[turn % 2]
-            )
-        };
-        writeln!(
-            self.out,
-            "{} wins. {}",
-            PLAYERS[(turn + 1) % 2],
-            last_slip.unwrap_or_else(flawless)
-        )
+        let flawless =
+            format!("No move threw the game away: it was lost for {loser} from the start.");
+        writeln!(self.out, "{winner} wins. {}", last_slip.unwrap_or(flawless))
     }
 
-    /// Asks until `read` takes the reply. `None` if the player leaves.
+    /// Asks until `read` accepts the reply. Returns `None` if the player leaves.
     fn ask<T>(
         &mut self,
         prompt: &str,
@@ -121,23 +97,27 @@ impl Table {
         loop {
             write!(self.out, "{prompt}")?;
             self.out.flush()?;
-            let line = self
-                .input
-                .read(|| Ok(()))
-                .map_err(|(LineError::Reading(error) | LineError::Waiting(error))| error)?;
-            let line =
-                line.map_or("quit".into(), |line| String::from_utf8_lossy(line).to_lowercase());
-            match &words(&line).collect::<Vec<_>>()[..] {
-                ["quit" | "q"] => {
-                    return writeln!(self.out, "\nThe game is left unfinished.").map(|()| None);
-                }
-                reply => match read(reply) {
-                    Ok(value) => return Ok(Some(value)),
-                    Err(explanation) => writeln!(self.out, "{explanation}")?,
-                },
+            let line = match self.input.read(|| Ok(())) {
+                Ok(Some(line)) => String::from_utf8_lossy(line).to_lowercase(),
+                Ok(None) => "quit".into(),
+                Err(LineError::Reading(error) | LineError::Waiting(error)) => return Err(error),
+            };
+            let reply: Vec<_> = words(&line).collect();
+            if let ["quit" | "q"] = reply[..] {
+                return writeln!(self.out, "\nThe game is left unfinished.").map(|()| None);
+            }
+            match read(&reply) {
+                Ok(value) => return Ok(Some(value)),
+                Err(explanation) => writeln!(self.out, "{explanation}")?,
             }
         }
     }
+}
+
+fn prompt(name: &str, position: Position) -> String {
+    let (large, small) = (position.large(), position.small());
+    let range = if large / small == 1 { "1".into() } else { format!("1 to {}", large / small) };
+    format!("{large} {small}: {name} takes how many times {small}? ({range}, hint or quit) ")
 }
 
 fn read_start(reply: &[&str]) -> Result<Position, String> {
@@ -148,27 +128,20 @@ fn read_start(reply: &[&str]) -> Result<Position, String> {
 }
 
 fn read_move(position: Position, reply: &[&str]) -> Result<u64, String> {
-    let (large, small, text) = (position.large(), position.small(), reply.join(" "));
+    let (small, most) = (position.small(), position.large() / position.small());
+    let text = reply.join(" ");
     if text == "hint" {
-        let best = winning_moves(position).next();
-        let advice = best.map(|best| {
-            format!("The winning move is {}, leaving {}.", best.multiple, show(best.leaves))
-        });
-        return Err(advice.unwrap_or("No move wins against perfect play.".into()));
+        let best = winning_moves(position).next().ok_or("No move wins against perfect play.")?;
+        let (times, left) = (best.multiple, show(best.leaves));
+        return Err(format!("The winning move is {times}, leaving {left}."));
     }
-    match text.parse::<rug::Integer>() {
-        Ok(times) if reply.len() == 1 && times < 1 => {
-            Err(format!("A move must take {small} at least once."))
-        }
-        Ok(times) if reply.len() == 1 => {
-            let legal = times.to_u64().filter(|&times| times <= large / small);
-            legal.ok_or_else(|| {
-                format!("That would go below 0: the most is {} × {small}.", large / small)
-            })
-        }
-        _ => Err(format!(
-            "{} is not a whole number. Type how many times to take {small}.",
-            quoted(&text)
-        )),
+    let Some(times) = text.parse::<rug::Integer>().ok().filter(|_| reply.len() == 1) else {
+        let text = quoted(&text);
+        return Err(format!("{text} is not a whole number. Type how many times to take {small}."));
+    };
+    if times < 1 {
+        return Err(format!("A move must take {small} at least once."));
     }
+    let legal = times.to_u64().filter(|&times| times <= most);
+    legal.ok_or_else(|| format!("That would go below 0: the most is {most} × {small}."))
 }

@@ -105,15 +105,16 @@ fn read(arguments: &PowerArguments) -> Result<Sheet, CommandError> {
         let sheet = Sheet::read(&text_file::read_lossy(name.as_ref(), Sheet::MAX_BYTES)?, &options);
         return sheet.map_err(|cause| CommandError::usage(format!("{name:?}: {cause}")));
     }
-    let voter = |(number, word): (usize, &String)| {
+    let mut voters = Vec::new();
+    for (number, word) in (1usize..).zip(&arguments.weights) {
         let refuse =
             |cause| CommandError::usage(format!("weight {number}, {}, {cause}", quoted(word)));
-        match parse_number(word).map_err(|cause| refuse(cause.to_string()))? {
-            weight if weight < 0 => Err(refuse("is negative".into())),
-            weight => Ok(Voter { name: number.to_string(), weight }),
+        let weight = parse_number(word).map_err(|cause| refuse(cause.to_string()))?;
+        if weight < 0 {
+            return Err(refuse("is negative".into()));
         }
-    };
-    let voters = (1..).zip(&arguments.weights).map(voter).collect::<Result<_, _>>()?;
+        voters.push(Voter { name: number.to_string(), weight });
+    }
     Ok(Sheet { voters, notes: Vec::new() })
 }
 
@@ -140,13 +141,11 @@ fn as_text(
         ("Shapley exactly", found.shapley.as_deref().map(exact)),
         ("Banzhaf exactly", banzhaf.map(exact)),
     ];
-    let columns: Vec<_> =
-        columns.into_iter().filter_map(|(heading, cells)| Some((heading, cells?))).collect();
+    let (headings, columns): (Vec<_>, Vec<_>) =
+        columns.into_iter().filter_map(|(heading, cells)| Some((heading, cells?))).unzip();
+    let rows = (0..sheet.voters.len()).map(|at| columns.iter().map(move |cells| &cells[at]));
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(columns.iter().map(|(heading, _)| heading));
-    table.add_rows(
-        (0..sheet.voters.len()).map(|at| columns.iter().map(move |(_, cells)| &cells[at])),
-    );
+    table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
     writeln!(out, "A coalition wins with {}.\n{}", found.rule, table.trim_fmt())?;
     sheet.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}."))
 }
