@@ -33,11 +33,17 @@ impl Regime {
 
 pub struct OracleBench {
     pub name: &'static str,
-    /// `None` if the cases are beyond this oracle.
+    /// Returns `None` if the cases are beyond this oracle.
     pub prepare: fn(&[Case]) -> Option<Workload>,
 }
 
-/// `work` on each of `inputs`, or `None` if an input could not be prepared.
+impl OracleBench {
+    pub const fn new(name: &'static str, prepare: fn(&[Case]) -> Option<Workload>) -> Self {
+        Self { name, prepare }
+    }
+}
+
+/// A workload that calls `work` on each of `inputs`, or `None` if an input could not be prepared.
 pub(super) fn workload<Input: 'static, Output>(
     inputs: impl Iterator<Item = Option<Input>>,
     work: impl Fn(&Input) -> Output + 'static,

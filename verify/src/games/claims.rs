@@ -10,12 +10,18 @@ use itertools::Itertools;
 use super::Topic;
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{
-    Check, CheckRecord, ClaimRecord, Counterexample, Findings, Observer, Outcome, Plan, Truth,
+    Check, CheckRecord, ClaimRecord, Counterexample, Extent, Findings, Observer, Outcome, Plan,
+    Truth,
 };
 use crate::judge::compare::{Equal, Exactly, Match, Tolerance};
 use crate::judge::{Computed, Crash, Equations, Oracle};
 use crate::problem::line::Method;
-use crate::problem::{Builtin, Problem};
+use crate::problem::{Builtin, CommandError, Problem};
+
+/// The plan for a domain that is too large to sweep.
+pub(super) const SEARCH: Plan = Plan::cases(200_000);
+
+const TESTED: &str = "a test runs every claim";
 
 pub struct Claim {
     pub id: &'static str,
@@ -39,9 +45,9 @@ pub enum Evidence {
     Property(fn() -> Check<'static>, Plan),
     /// The statement holds if a few particular things, described here, are as it says.
     Facts(&'static str, fn() -> Vec<Fact>),
-    /// The statement holds if this candidate passes the recorded cases of each of the game's
+    /// The statement holds if the candidate `fast` passes the recorded cases of each of the game's
     /// problems, including those outside the default domains.
-    Recorded(&'static str),
+    Recorded,
 }
 
 /// A check of a built-in candidate.
@@ -53,11 +59,21 @@ pub struct CandidateCheck {
     pub plan: Plan,
 }
 
-impl CandidateCheck {
-    pub const fn new(problem: &'static Builtin, candidate: &'static str, plan: Plan) -> Self {
-        Self { problem, candidate, input: None, tolerance: Tolerance::default, plan }
-    }
+/// A check of a candidate on every case of `input`.
+pub(super) const fn sweep(
+    problem: &'static Builtin,
+    name: &'static str,
+    input: &'static str,
+) -> CandidateCheck {
+    CandidateCheck { plan: Plan::EXHAUSTIVE, ..search(problem, name).over(input) }
+}
 
+/// A search for a case of the problem's default domain on which a candidate fails.
+pub(super) const fn search(problem: &'static Builtin, candidate: &'static str) -> CandidateCheck {
+    CandidateCheck { problem, candidate, input: None, tolerance: Tolerance::default, plan: SEARCH }
+}
+
+impl CandidateCheck {
     pub const fn over(self, input: &'static str) -> Self {
         Self { input: Some(input), ..self }
     }
@@ -89,15 +105,9 @@ pub struct Tested {
 }
 
 impl Options {
-    fn check(
-        &self,
-        problem: &Builtin,
-        candidate: &str,
-        input: Option<&str>,
-        tolerance: &Tolerance,
-    ) -> Check<'static> {
-        let mut check =
-            problem.check(candidate, input, tolerance).expect("a test runs every claim");
+    fn check(&self, asked: &CandidateCheck) -> Check<'static> {
+        let CandidateCheck { problem, candidate, input, tolerance, .. } = *asked;
+        let mut check = problem.check(candidate, input, &tolerance()).expect(TESTED);
         check.recorded.extend(self.saved.get(problem.name).into_iter().flatten().cloned());
         check
     }
@@ -105,43 +115,31 @@ impl Options {
     fn run(&self, mut check: Check, plan: &Plan, observer: &dyn Observer) -> CheckRecord {
         check.recorded.retain(|_| self.recorded);
         let plan = Plan { seed: self.seed, ..plan.clone() };
-        check.run(&plan, observer).expect("a test runs every claim")
+        check.run(&plan, observer).expect(TESTED)
     }
 
     /// The findings of the first problem that does not pass, or else the sum of all.
-    fn replay_all(
-        &self,
-        topic: &Topic,
-        candidate: &str,
-        observer: &dyn Observer,
-    ) -> (Outcome, Findings) {
+    fn replay_all(&self, topic: &Topic, observer: &dyn Observer) -> (Outcome, Findings) {
+        let plan = Plan { seed: self.seed, ..Plan::EXHAUSTIVE };
         let mut cases = 0;
         for problem in topic.problems {
-            let check = self.check(problem, candidate, Some(problem.limits), &Tolerance::default());
-            let record = check.replay(
-                &check.recorded,
-                &Plan { seed: self.seed, ..Plan::EXHAUSTIVE },
-                observer,
-            );
-            if record.outcome != Outcome::Pass {
-                return (
-                    record.outcome,
-                    Findings { scope: problem.name.into(), ..record.findings },
-                );
+            let check = self.check(&sweep(problem, "fast", problem.limits));
+            let CheckRecord { outcome, findings, .. } =
+                check.replay(&check.recorded, &plan, observer);
+            if outcome != Outcome::Pass {
+                return (outcome, Findings { scope: problem.name.into(), ..findings });
             }
-            cases += record.findings.cases;
+            cases += findings.cases;
         }
         let names = topic.problems.iter().map(|problem| problem.name).join(", ");
-        let scope = format!("those recorded for {names}");
-        (Outcome::Pass, compare(&scope, cases, Vec::new()))
+        (Outcome::Pass, compare(&format!("those recorded for {names}"), cases, Vec::new()))
     }
 }
 
 impl Conclusion {
     pub fn is_borne_out(&self, claims: &[ClaimRecord]) -> bool {
-        self.rests_on.iter().all(|id| {
-            claims.iter().any(|claim| claim.id == *id && claim.outcome() == Outcome::Pass)
-        })
+        let passed = |id| claims.iter().any(|own| own.id == id && own.outcome() == Outcome::Pass);
+        self.rests_on.iter().copied().all(passed)
     }
 }
 
@@ -175,13 +173,7 @@ impl Claim {
         let mut check = None;
         let (outcome, findings) = match &self.evidence {
             Evidence::Passes(asked) => {
-                let ready = options.check(
-                    asked.problem,
-                    asked.candidate,
-                    asked.input,
-                    &(asked.tolerance)(),
-                );
-                let record = check.insert(options.run(ready, &asked.plan, observer));
+                let record = check.insert(options.run(options.check(asked), &asked.plan, observer));
                 (record.outcome, record.findings.clone())
             }
             Evidence::Property(check, plan) => {
@@ -193,7 +185,7 @@ impl Claim {
                 let findings = compare(scope, facts.len() as u64, facts);
                 (if findings.failures == 0 { Outcome::Pass } else { Outcome::Fail }, findings)
             }
-            Evidence::Recorded(candidate) => options.replay_all(topic, candidate, observer),
+            Evidence::Recorded => options.replay_all(topic, observer),
         };
         let observed = match outcome {
             Outcome::Incomplete => Truth::Undecided,
@@ -220,7 +212,7 @@ pub fn equality<'a, T: PartialEq + Display + 'a>(
     oracle: impl Oracle<Right = T> + 'a,
     claimed: impl Fn(&[Decimal]) -> Result<T, Crash> + Send + Sync + 'a,
 ) -> Check<'a> {
-    let domain: Domain = domain.parse().expect("a test runs every claim");
+    let domain: Domain = domain.parse().expect(TESTED);
     let problem = Problem::new(domain, Arc::new((oracle, Equal(T::to_string))));
     problem.check_function("the claim", claimed)
 }
@@ -232,26 +224,17 @@ pub fn equations_against(
     equations: &str,
     rule: Match,
 ) -> Check<'static> {
-    let domain = problem.domain(Some(input)).expect("a test runs every claim");
-    let equations = Equations::new(equations, &domain).expect("a test runs every claim");
-    let stated =
-        Problem::new(domain.clone(), Arc::new((equations, Exactly { rule, ignore_case: false })));
+    let domain = problem.domain(Some(input)).expect(TESTED);
+    let equations = Equations::new(equations, &domain).expect(TESTED);
+    let exactly = Exactly { rule, ignore_case: false };
+    let stated = Problem::new(domain.clone(), Arc::new((equations, exactly)));
     let written = move |case: &[Decimal]| match stated.answer(case) {
         Ok(Ok(answer)) => Ok(answer.text),
         _ => Err(Crash("the equations give no answer".into())),
     };
-    let solved = |case: &[Decimal]| {
-        let words = case.iter().map(ToString::to_string).collect_vec();
-        problem
-            .solver()
-            .solve(&words.iter().map(String::as_str).collect_vec(), Method::Rounded)
-            .ok()
-    };
-    equality(
-        &domain.to_string(),
-        Computed::new("the built-in oracle", Duration::from_micros(50), solved),
-        written,
-    )
+    let solved = |case: &[Decimal]| solve(problem, &case.iter().join(" ")).ok();
+    let oracle = Computed::new("the built-in oracle", Duration::from_micros(50), solved);
+    equality(&domain.to_string(), oracle, written)
 }
 
 /// The counterexample is the first fact that is not as claimed.
@@ -268,20 +251,20 @@ fn compare(scope: &str, cases: u64, facts: Vec<Fact>) -> Findings {
         }),
         ..Findings::default()
     };
-    findings.claim(Some(crate::engine::Extent::Domain), None);
+    findings.claim(Some(Extent::Domain), None);
     findings
+}
+
+/// The built-in oracle's answer to one line.
+fn solve(problem: &Builtin, line: &str) -> Result<String, CommandError> {
+    problem.solver().solve(&line.split(' ').collect_vec(), Method::Rounded)
 }
 
 /// Facts from a problem's samples.
 pub(super) fn samples(problem: &Builtin) -> Vec<Fact> {
     let fact = |&(input, claimed): &(&str, &str)| {
-        let words: Vec<_> = input.split(' ').collect();
-        let actual = problem.solver().solve(&words, Method::Rounded);
-        Fact {
-            input: input.into(),
-            claimed: claimed.into(),
-            actual: actual.unwrap_or_else(|error| error.message),
-        }
+        let actual = solve(problem, input).unwrap_or_else(|error| error.message);
+        Fact { input: input.into(), claimed: claimed.into(), actual }
     };
     problem.samples.iter().map(fact).collect()
 }

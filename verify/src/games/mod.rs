@@ -15,7 +15,8 @@ use claims::{Claim, Conclusion};
 use itertools::Itertools;
 
 use crate::games::plot::Figure;
-use crate::problem::{Builtin, BuiltinError};
+use crate::judge::MakeSubject;
+use crate::problem::{Builtin, BuiltinError, Candidate};
 
 /// One game: its problems, and what has been claimed about it.
 pub struct Topic {
@@ -26,11 +27,24 @@ pub struct Topic {
     pub answer: Option<Conclusion>,
     pub problems: &'static [Builtin],
     pub claims: &'static [Claim],
-    /// Those that take minutes, for `verify --full`.
+    /// The claims that take minutes, for `verify --full`.
     pub long_claims: &'static [Claim],
     pub figures: &'static [fn() -> Figure],
     pub regimes: &'static [bench::Regime],
     pub oracles: &'static [bench::OracleBench],
+}
+
+/// The largest number that a solution written with C's `int` can be given.
+const INT_MAX: u64 = i32::MAX as u64;
+
+/// An entry in a game's list of built-in solutions.
+const fn candidate<Input, Answer>(
+    name: &'static str,
+    about: &'static str,
+    largest: u64,
+    subject: MakeSubject<Input, Answer>,
+) -> (Candidate, MakeSubject<Input, Answer>) {
+    (Candidate { name, about, largest }, subject)
 }
 
 pub static REGISTRY: [&Topic; 4] = [&ruin::TOPIC, &euclid::TOPIC, &voting::TOPIC, &nash::TOPIC];

@@ -16,7 +16,7 @@ pub struct OneWord {
     /// What `solve` reads, in the input grammar.
     pub limits: &'static str,
     pub oracle_name: &'static str,
-    /// `None` beyond its reach.
+    /// Returns `None` for a case beyond its reach.
     pub oracle: fn(&[Decimal]) -> Option<String>,
     pub fast_about: &'static str,
     pub fast: fn(&[Decimal]) -> Result<String, Crash>,

@@ -18,16 +18,12 @@ impl Plain {
 /// Exactly `N` numbers like `12` or `0.5`, with spaces between them.
 #[inline]
 pub fn plain_values<const N: usize>(line: &[u8]) -> Option<[Plain; N]> {
-    let (mut values, mut words) = (
-        [Plain { units: 0, one: 1 }; N],
-        line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()),
-    );
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let mut values = [Plain { units: 0, one: 1 }; N];
     for value in &mut values {
         let numeral = Numeral::scan(words.next()?).filter(|numeral| numeral.sign.is_none())?;
-        *value = Plain {
-            units: numeral.units()?,
-            one: 10u64.checked_pow((-numeral.last_place()).try_into().ok()?)?,
-        };
+        value.units = numeral.units()?;
+        value.one = 10u64.checked_pow((-numeral.last_place()).try_into().ok()?)?;
     }
     words.next().is_none().then_some(values)
 }

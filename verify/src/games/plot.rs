@@ -17,7 +17,7 @@ pub struct Panel {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
-    /// From the bottom up. Each is in the legend.
+    /// The layers are drawn from the bottom up, and each is in the legend.
     pub layers: Vec<Layer>,
     /// Where the legend hides nothing: pixels right and down from the top left of the plot.
     pub legend: (i32, i32),
@@ -45,6 +45,12 @@ pub struct Layer {
     pub ink: Ink,
     pub shape: Mark,
     pub points: Vec<(f64, f64)>,
+}
+
+impl Layer {
+    pub fn new(label: &str, ink: Ink, shape: Mark, points: Vec<(f64, f64)>) -> Self {
+        Self { label: label.into(), ink, shape, points }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

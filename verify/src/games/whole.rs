@@ -1,4 +1,4 @@
-//! Between GMP's numbers and those of the solvers that do without it.
+//! Conversions between GMP's numbers and those of the solvers that do without it.
 
 use num_bigint::BigInt;
 use rug::{Integer, Rational};

@@ -5,38 +5,25 @@ use counterplay_core::euclid::rules::{Euclid, Position};
 use counterplay_core::exact::minimax::Minimax;
 use rug::Integer;
 
-use super::EUCLID;
+use super::{EUCLID, POJ2348, pair};
 use crate::domain::Case;
 use crate::games::bench::{OracleBench, Regime, workload};
 
 pub static REGIMES: [Regime; 3] = [
     Regime::uniform("small", &EUCLID, "a:1..4096 b:1..4096"),
-    Regime {
-        name: "fibonacci",
-        problem: &EUCLID,
-        input: "a:1..2^31-1 b:1..2^31-1",
-        shape: fibonacci_pair,
-    },
+    Regime { shape: fibonacci_pair, ..Regime::uniform("fibonacci", &EUCLID, POJ2348.domain) },
     Regime::uniform("64-bit", &EUCLID, "a:2^63..2^64-1 b:2^63..2^64-1"),
 ];
 
 pub static ORACLES: [OracleBench; 3] = [
-    OracleBench {
-        name: "minimax",
-        prepare: |cases| {
-            let positions =
-                cases.iter().map(|case| Some(Position::new(case[0].whole(), case[1].whole())));
-            workload(positions, |&position| Minimax::new(Euclid).mover_wins(position, u64::MAX))
-        },
-    },
-    OracleBench {
-        name: "golden-rule",
-        prepare: |cases| workload(integers(cases), |(a, b)| golden_rule(a, b)),
-    },
-    OracleBench {
-        name: "continued-fraction",
-        prepare: |cases| workload(integers(cases), |(a, b)| continued_fraction_rule(a, b)),
-    },
+    OracleBench::new("minimax", |cases| {
+        let positions = cases.iter().map(|case| pair(case)).map(|(a, b)| Some(Position::new(a, b)));
+        workload(positions, |&position| Minimax::new(Euclid).mover_wins(position, u64::MAX))
+    }),
+    OracleBench::new("golden-rule", |cases| workload(integers(cases), |(a, b)| golden_rule(a, b))),
+    OracleBench::new("continued-fraction", |cases| {
+        workload(integers(cases), |(a, b)| continued_fraction_rule(a, b))
+    }),
 ];
 
 fn integers(cases: &[Case]) -> impl Iterator<Item = Option<(Integer, Integer)>> {

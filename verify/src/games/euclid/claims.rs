@@ -1,7 +1,6 @@
 //! What the thread says about Euclid's game.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,14 +17,13 @@ use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    CandidateCheck, Claim, Conclusion, Fact, equality, equations_against, samples,
+    Claim, Conclusion, Fact, SEARCH, equality, equations_against, samples, search, sweep,
 };
 use crate::judge::compare::Match;
 use crate::judge::{Computed, Crash};
 
 const SMALL_PAIRS: &str = "a:1..4096 b:1..4096";
 const TABLE_PAIRS: &str = "a:1..131072 b:1..131072";
-const SEARCH: Plan = Plan::cases(200_000);
 
 const EQUATIONS: &str = "
     win(a, b) = win(b, a) if a < b else b > 0 and any(not win(a%b + k*b, b) for k in 0..a//b - 1)
@@ -46,7 +44,7 @@ pub static CLAIMS: [Claim; 16] = [
     Claim::holds(
         "euclid-recorded",
         "counterplay's own solver is right on every recorded case of Euclid's game.",
-        Recorded("fast"),
+        Recorded,
     ),
     Claim::holds(
         "euclid-samples",
@@ -79,12 +77,12 @@ pub static CLAIMS: [Claim; 16] = [
     Claim::holds(
         "gamble",
         "gamble() names the winner if it gets the larger number first.",
-        Passes(CandidateCheck::new(&EUCLID, "gamble", Plan::EXHAUSTIVE).over(SMALL_PAIRS)),
+        Passes(sweep(&EUCLID, "gamble", SMALL_PAIRS)),
     ),
     Claim::refuted(
         "gamble-unsorted",
         "gamble() names the winner with the numbers in either order.",
-        Passes(CandidateCheck::new(&EUCLID, "gamble-unsorted", SEARCH)),
+        Passes(search(&EUCLID, "gamble-unsorted")),
         "For {case}, gamble() says that {got}, but {expected}",
     ),
     Claim::refuted(
@@ -127,12 +125,12 @@ pub static CLAIMS: [Claim; 16] = [
     Claim::holds(
         "golden-integers",
         "l wins exactly when the numbers are equal or their ratio is above the golden ratio.",
-        Passes(CandidateCheck::new(&EUCLID, "fast", Plan::EXHAUSTIVE).over(SMALL_PAIRS)),
+        Passes(sweep(&EUCLID, "fast", SMALL_PAIRS)),
     ),
     Claim::refuted(
         "golden-f64",
         "The golden-ratio rule names the winner if the ratio is computed in doubles.",
-        Passes(CandidateCheck::new(&EUCLID, "golden-f64", SEARCH).over("b:1..a")),
+        Passes(search(&EUCLID, "golden-f64").over("b:1..a")),
         "For {case}, the doubles say that {got}, but {expected}",
     ),
     Claim::holds(
@@ -149,12 +147,12 @@ pub static LONG_CLAIMS: [Claim; 2] = [
     Claim::holds(
         "gamble-full",
         "gamble() names the winner for all numbers up to 131,072, the larger one first.",
-        Passes(CandidateCheck::new(&EUCLID, "gamble", Plan::EXHAUSTIVE).over(TABLE_PAIRS)),
+        Passes(sweep(&EUCLID, "gamble", TABLE_PAIRS)),
     ),
     Claim::holds(
         "golden-integers-full",
         "The golden-ratio rule names the winner for all numbers up to 131,072.",
-        Passes(CandidateCheck::new(&EUCLID, "fast", Plan::EXHAUSTIVE).over(TABLE_PAIRS)),
+        Passes(sweep(&EUCLID, "fast", TABLE_PAIRS)),
     ),
 ];
 
@@ -168,14 +166,11 @@ fn show(position: Position) -> String {
 
 /// The fact that a move is one of those that `allowed` keeps.
 fn move_among(from: Pair, to: Pair, allowed: impl Fn(&Position) -> bool) -> Fact {
-    let (from, to) = (Position::new(from.0, from.1), Position::new(to.0, to.1));
+    let [from, to] = [from, to].map(|(a, b)| Position::new(a, b));
     let moves = Euclid.moves(from).filter(allowed).collect_vec();
     let right = if moves.contains(&to) { vec![to] } else { moves };
-    Fact {
-        input: show(from),
-        claimed: format!("a move to {}", show(to)),
-        actual: format!("a move to {}", right.into_iter().map(show).join(" or ")),
-    }
+    let actual = format!("a move to {}", right.into_iter().map(show).join(" or "));
+    Fact { input: show(from), claimed: format!("a move to {}", show(to)), actual }
 }
 
 fn legal_moves(game: &[Pair]) -> Vec<Fact> {
@@ -201,24 +196,15 @@ fn against_oracle(
     Check { recorded: Vec::new(), ..check }
 }
 
-/// A member of a family, and whether the mover wins there.
-#[derive(PartialEq)]
-struct Member(Pair, bool);
-
-impl fmt::Display for Member {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self((a, b), won) = self;
-        write!(f, "({a},{b}) {}", if *won { "won" } else { "lost" })
-    }
-}
-
+/// The rule that the members of a family are won and lost in turn.
 fn alternation(domain: &str) -> Check<'static> {
     fn member(case: &[Decimal]) -> Pair {
         family_member(case[0].whole(), case[1].whole()).expect("50 steps stay within 64 bits")
     }
-    let right = |case: &[Decimal]| Some(Member(member(case), mover_wins(member(case))?));
+    let show = |(a, b): Pair, won| format!("({a},{b}) {}", if won { "won" } else { "lost" });
+    let right = move |case: &[Decimal]| Some(show(member(case), mover_wins(member(case))?));
     let oracle = Computed::new("minimax", Duration::from_micros(2), right);
-    equality(domain, oracle, |case| Ok(Member(member(case), case[1].units() % 2 == 0)))
+    equality(domain, oracle, move |case| Ok(show(member(case), case[1].units() % 2 == 0)))
 }
 
 /// The rule that a pair is lost only if `reduce` makes it a lost member of a family with x ≥ 2.

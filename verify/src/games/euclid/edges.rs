@@ -13,10 +13,8 @@ pub fn of(domain: &Domain) -> Vec<Case> {
         steps.map(|(up, across)| (large + up, small + across))
     };
     let pairs = golden_pairs(most).chain(multiples(most)).flat_map(neighbours);
-    pairs
-        .flat_map(|(large, small)| [[large, small], [small, large]])
-        .map(|pair| pair.map(Decimal::from).to_vec())
-        .collect()
+    let both_ways = pairs.flat_map(|(large, small)| [[large, small], [small, large]]);
+    both_ways.map(|pair| pair.map(Decimal::from).to_vec()).collect()
 }
 
 /// Consecutive Fibonacci and Lucas numbers, whose ratios are nearest the golden one, as they are

@@ -10,28 +10,23 @@ const MAX_NUMBER: u64 = 48;
 
 pub fn positions() -> Figure {
     let table = Table::new(MAX_NUMBER).expect("it is not too large");
-    let layer = |label, ink, shape, pairs: Vec<(u64, u64)>| Layer {
-        label: String::from(label),
-        ink,
-        shape,
-        points: pairs.into_iter().map(|(a, b)| (a as f64, b as f64)).collect(),
+    let layer = |label, ink, shape, pairs: Vec<(u64, u64)>| {
+        Layer::new(label, ink, shape, pairs.iter().map(|&(a, b)| (a as f64, b as f64)).collect())
     };
     let (won, lost) =
         iproduct!(1..=MAX_NUMBER, 1..=MAX_NUMBER).partition(|&(a, b)| table.mover_wins(a, b));
     let members = |parity: u32| {
-        let all = iproduct!(2..=MAX_NUMBER, (parity..12).step_by(2))
-            .filter_map(|(x, step)| family_member(x, step));
-        all.filter(|&(a, b)| a.max(b) <= MAX_NUMBER)
-            .flat_map(|(a, b)| [(a, b), (b, a)])
-            .unique()
-            .collect()
+        let steps = iproduct!(2..=MAX_NUMBER, (parity..12).step_by(2));
+        let all = steps.filter_map(|(x, step)| family_member(x, step));
+        let shown = all.filter(|&(a, b)| a.max(b) <= MAX_NUMBER);
+        shown.flat_map(|(a, b)| [(a, b), (b, a)]).unique().collect()
     };
     let (end, golden) = (MAX_NUMBER as f64 + 0.5, 1f64.midpoint(5f64.sqrt()));
     let rays = vec![(end, end / golden), (0.0, 0.0), (end / golden, end)];
     let axis = |label| Axis::new(label, 0.0..end, false);
     Figure {
         claim: "families-complete",
-title: "Who wins Euclid's game",
+        title: "Who wins Euclid's game",
         caption: "By minimax. The mover loses strictly between the two golden-ratio lines, except on the diagonal. \
             The third reply's families, for x ≥ 2, are right where they fall, but leave out most lost positions."
             .into(),
@@ -43,7 +38,7 @@ title: "Who wins Euclid's game",
             layers: vec![
                 layer("won", Ink::Shade(0), Mark::Cells(1.0), won),
                 layer("lost", Ink::Shade(2), Mark::Cells(1.0), lost),
-                Layer { label: "golden ratio".into(), ink: Ink::Guide, shape: Mark::Line, points: rays },
+                Layer::new("golden ratio", Ink::Guide, Mark::Line, rays),
                 layer("family, won", Ink::Cool, Mark::Dots, members(0)),
                 layer("family, lost", Ink::Warm, Mark::Dots, members(1)),
             ],

@@ -11,7 +11,7 @@ mod winner;
 
 use std::sync::Arc;
 
-use candidates::CANDIDATES;
+use candidates::{CANDIDATES, Pair};
 use counterplay_core::euclid::oracle::{exact_rules, quick_ruling};
 use row_filter::ByTable;
 use winner::PerfectPlay;
@@ -68,7 +68,7 @@ pub const POJ2348: Builtin = Builtin {
     parts: &Winner::JUDGES,
 };
 
-fn pair(case: &[Decimal]) -> (u64, u64) {
+fn pair(case: &[Decimal]) -> Pair {
     (case[0].whole(), case[1].whole())
 }
 
@@ -78,10 +78,10 @@ impl Winner {
         self,
         problem: &Builtin,
         domain: Domain,
-        subject: SharedSubject<(u64, u64), bool>,
+        subject: SharedSubject<Pair, bool>,
     ) -> Check<'static> {
-        let (mut problem, own) =
-            (problem.problem(domain, Arc::new((PerfectPlay::Searched, self))), subject.clone());
+        let mut problem = problem.problem(domain, Arc::new((PerfectPlay::Searched, self)));
+        let own = subject.clone();
         problem.hints.row_filter =
             Arc::new(move |domain: &_, cases| ByTable::boxed(domain, cases, &subject));
         problem.check_function("the claim", move |case: &[Decimal]| own.answer(&pair(case)))
@@ -108,9 +108,7 @@ impl Parts for Winner {
     }
 
     fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
-        let mut winner = *self;
-        winner.ignores_case = tolerance.ignore_case;
-        Ok(Arc::new((PerfectPlay::Quick, winner)))
+        Ok(Arc::new((PerfectPlay::Quick, Self { ignores_case: tolerance.ignore_case, ..*self })))
     }
 
     fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload> {

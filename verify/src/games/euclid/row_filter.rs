@@ -20,10 +20,9 @@ impl ByTable {
         subject: &SharedSubject<(u64, u64), bool>,
     ) -> Option<Box<dyn RowFilter>> {
         let most = domain.fields().iter().map(|field| field.extent.high).max()?;
-        let most = u64::try_from(most)
-            .ok()
-            .filter(|most| most.saturating_pow(2) / POSITIONS_FOR_A_CASE <= cases)?;
-        Some(Box::new(Self(Table::new(most)?, subject.clone())))
+        let is_worth_it = |most: &u64| most.saturating_pow(2) / POSITIONS_FOR_A_CASE <= cases;
+        let table = Table::new(u64::try_from(most).ok().filter(is_worth_it)?)?;
+        Some(Box::new(Self(table, subject.clone())))
     }
 }
 
@@ -43,9 +42,8 @@ impl RowFilter for ByTable {
             padded[..count].copy_from_slice(&answers[done..done + count]);
             let wrong = (packed(&padded) ^ self.0.word(a, b / 64) >> (b % 64)) << (64 - count);
             if wrong != 0 {
-                doubts.extend(
-                    (0..count).filter(|i| wrong >> (64 - count + i) & 1 == 1).map(|i| done + i),
-                );
+                let places = (0..count).filter(|i| wrong >> (64 - count + i) & 1 == 1);
+                doubts.extend(places.map(|i| done + i));
             }
             done += count;
         }

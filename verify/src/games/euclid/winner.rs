@@ -30,7 +30,7 @@ impl Oracle for PerfectPlay {
     fn answer(&self, input: &BatchInput, answers: &mut Answers<Ruling>) -> Result<(), Halt> {
         let mut search = oracle::Oracle::default();
         for case in input.cases.iter() {
-            let (a, b) = (case[0].whole(), case[1].whole());
+            let (a, b) = super::pair(case);
             answers.push(Ok(match self {
                 Self::Searched => search.rule(a, b)?,
                 Self::Quick => quick_ruling(a, b)?,
@@ -58,18 +58,16 @@ impl Oracle for PerfectPlay {
     }
 
     fn summary(&self) -> Summary {
-        Summary {
-            oracles: vec!["minimax", "golden-ratio rule and continued fraction"],
-            ..Summary::default()
-        }
+        let oracles = vec!["minimax", "golden-ratio rule and continued fraction"];
+        Summary { oracles, ..Summary::default() }
     }
 }
 
 /// A subject tells whether the player to move wins. The problems differ in the players' names.
 #[derive(Clone, Copy, Debug)]
 pub struct Winner {
-    first: &'static str,
-    second: &'static str,
+    pub(super) first: &'static str,
+    pub(super) second: &'static str,
     pub(super) ignores_case: bool,
 }
 
@@ -97,12 +95,7 @@ impl Compare<Ruling, bool> for Winner {
     }
 
     fn remark(&self, _: CaseAt, right: &Ruling, got: Option<&bool>) -> Remark {
-        Remark {
-            word: None,
-            expected: self.show(right.mover_wins),
-            got: got.map(|&got| self.show(got)),
-            details: Vec::new(),
-        }
+        Remark::plain(self.show(right.mover_wins), got.map(|&got| self.show(got)))
     }
 
     fn rule(&self) -> Rule {
@@ -117,13 +110,10 @@ impl Compare<Ruling, [u8]> for Winner {
             word == right.as_bytes()
                 || (self.ignores_case && word.eq_ignore_ascii_case(right.as_bytes()))
         };
-        Ok(match output::exactly(got) {
-            Ok([name, wins]) if is(name, self.name(right.mover_wins)) && is(wins, "wins") => {
-                Verdict::Pass
-            }
-            _ => Verdict::Fail(output::kind_of_wrong(got)),
-        }
-        .into())
+        let is_right =
+            |[name, wins]: [_; 2]| is(name, self.name(right.mover_wins)) && is(wins, "wins");
+        let passes = output::exactly(got).is_ok_and(is_right);
+        Ok(if passes { Verdict::Pass } else { Verdict::Fail(output::kind_of_wrong(got)) }.into())
     }
 
     fn text<'r>(&self, right: &'r Ruling) -> Cow<'r, [u8]> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Equilibrium, NASH, game};
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Passes, Property, Recorded};
-use crate::games::claims::{CandidateCheck, Claim, equality};
+use crate::games::claims::{Claim, equality, sweep};
 use crate::judge::Computed;
 
 const SMALL_GAMES: &str = "r:1..2 c:1..2 a[r*c]:0..2 b[r*c]:0..2";
@@ -14,7 +14,7 @@ pub static CLAIMS: [Claim; 4] = [
     Claim::holds(
         "nash-recorded",
         "counterplay's own solver is right on every recorded two-player game.",
-        Recorded("fast"),
+        Recorded,
     ),
     Claim::holds(
         "equilibrium-exists",
@@ -24,31 +24,25 @@ pub static CLAIMS: [Claim; 4] = [
     Claim::refuted(
         "pure-equilibrium-exists",
         "Every game up to 2 × 2 with payoffs 0 to 2 has an equilibrium in which nobody chooses at random.",
-        Property(
-            || {
-                existence(|found| {
-                    found.strategies.iter().flatten().all(|chance| chance.is_integer())
-                })
-            },
-            Plan::EXHAUSTIVE,
-        ),
+        Property(|| existence(is_pure), Plan::EXHAUSTIVE),
         "For {case}, the claim promises {got}, but enumeration finds {expected}",
     ),
     Claim::holds(
         "nash-fast",
         "counterplay's own solver finds the same equilibria as an enumeration does.",
-        Passes(CandidateCheck::new(&NASH, "fast", Plan::EXHAUSTIVE).over(SMALL_GAMES)),
+        Passes(sweep(&NASH, "fast", SMALL_GAMES)),
     ),
 ];
 
 pub static LONG_CLAIMS: [Claim; 1] = [Claim::holds(
     "nash-fast-full",
     "counterplay's own solver finds the same equilibria as an enumeration does in 2 × 3 games.",
-    Passes(
-        CandidateCheck::new(&NASH, "fast", Plan::EXHAUSTIVE)
-            .over("r:2..2 c:3..3 a[r*c]:0..2 b[r*c]:0..2"),
-    ),
+    Passes(sweep(&NASH, "fast", "r:2..2 c:3..3 a[r*c]:0..2 b[r*c]:0..2")),
 )];
+
+fn is_pure(found: &Equilibrium) -> bool {
+    found.strategies.iter().flatten().all(|chance| chance.is_integer())
+}
 
 /// Each equilibrium that is found has been checked against the definition. A pure one is extreme.
 fn existence(counts: fn(&Equilibrium) -> bool) -> Check<'static> {

@@ -44,12 +44,12 @@ impl GameFile {
         }
         let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
         let lines: Vec<NumberedLine> = (1..).zip(uncommented).collect();
-        match layout
-            .map_or_else(|| sized::has_size(&lines), |layout| Ok(layout == GameLayout::Sized))?
-        {
-            true => sized::read(&lines),
-            false => table::read(&lines, layout == Some(GameLayout::Pairs)),
-        }
+        let is_sized = match layout {
+            Some(layout) => layout == GameLayout::Sized,
+            None => sized::has_size(&lines)?,
+        };
+        let commas_pair = layout == Some(GameLayout::Pairs);
+        if is_sized { sized::read(&lines) } else { table::read(&lines, commas_pair) }
     }
 
     /// `payoffs` are all of A and then all of B, or A alone.
@@ -71,11 +71,8 @@ pub(super) fn check_size(rows: usize, columns: usize) -> Result<(usize, usize), 
 }
 
 pub(super) fn payoff(line: usize, word: &str) -> Result<Rational, GameFileError> {
-    let payoff = parse_number(&word.replace('−', "-")).map_err(|cause| GameFileError::Payoff {
-        line,
-        word: quoted(word),
-        cause,
-    })?;
+    let unread = |cause| GameFileError::Payoff { line, word: quoted(word), cause };
+    let payoff = parse_number(&word.replace('−', "-")).map_err(unread)?;
     let bits = payoff.numer().significant_bits().max(payoff.denom().significant_bits());
     if u64::from(bits) > MAX_PAYOFF_BITS { Err(Refusal::PayoffsTooLong.into()) } else { Ok(payoff) }
 }

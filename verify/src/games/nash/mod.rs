@@ -16,7 +16,6 @@ pub use error::GameFileError;
 pub use file::{GameFile, GameLayout};
 pub use game::{Equilibrium, Game, Unsolved};
 use itertools::{Itertools, iproduct};
-use rug::Rational;
 
 use super::Topic;
 use super::bench::{OracleBench, Regime, workload};
@@ -37,10 +36,9 @@ pub(super) static TOPIC: Topic = Topic {
     long_claims: &claims::LONG_CLAIMS,
     figures: &[],
     regimes: &[Regime::uniform("3-by-3", &NASH, "r:3..3 c:3..3")],
-    oracles: &[OracleBench {
-        name: "enumeration",
-        prepare: |cases| workload(cases.iter().cloned().map(Some), |case| by_oracle(case)),
-    }],
+    oracles: &[OracleBench::new("enumeration", |cases| {
+        workload(cases.iter().cloned().map(Some), |case| by_oracle(case))
+    })],
 };
 
 const LIMITS: &str = "r:1..20 c:1..20 a[r*c]:-1e18..1e18 b[r*c]:-1e18..1e18";
@@ -66,10 +64,7 @@ pub const NASH: Builtin = Builtin {
 };
 
 fn game(case: &[Decimal]) -> Game {
-    Game::from_rows(
-        case[1].whole(),
-        case[2..].iter().map(|payoff| payoff.to_rational()).collect::<Vec<Rational>>(),
-    )
+    Game::from_rows(case[1].whole(), case[2..].iter().map(|payoff| payoff.to_rational()).collect())
 }
 
 fn word<'a>(equilibria: impl Iterator<Item = &'a [Strategy; 2]>) -> String {

@@ -56,21 +56,14 @@ pub fn read(text: &str) -> Result<GameFile, GameFileError> {
 
     let cell = |(player, row, column): (usize, usize, usize)| {
         let at = column * rows + row;
-        let word = match outcomes.as_ref().map(|outcomes| (outcomes, body[at].parse::<usize>())) {
-            None => body[2 * at + player],
+        let read = |word| payoff(line(word), word);
+        let Some(outcomes) = &outcomes else { return read(body[2 * at + player]) };
+        match body[at].parse::<usize>() {
             // Outcome 0 pays nothing.
-            Some((_, Ok(0))) => return Ok(Rational::new()),
-            Some((outcomes, Ok(number))) if number <= outcomes.len() => {
-                outcomes[number - 1][player]
-            }
-            Some(_) => {
-                return Err(GameFileError::NoOutcome {
-                    line: line(body[at]),
-                    word: quoted(body[at]),
-                });
-            }
-        };
-        payoff(line(word), word)
+            Ok(0) => Ok(Rational::new()),
+            Ok(number) if number <= outcomes.len() => read(outcomes[number - 1][player]),
+            _ => Err(GameFileError::NoOutcome { line: line(body[at]), word: quoted(body[at]) }),
+        }
     };
     let payoffs = iproduct!(0..2, 0..rows, 0..columns).map(cell).try_collect()?;
     Ok(GameFile { names: [row_names, column_names], ..GameFile::of(size, payoffs) })

@@ -25,13 +25,10 @@ pub fn has_size(lines: &[NumberedLine]) -> Result<bool, GameFileError> {
     let widths = lines.iter().map(|&(line, text)| (line, words(text).count()));
     let filled = widths.filter(|&(_, width)| width > 0).collect_vec();
     let (line, width) = filled[0];
-    let starts_with_name = |(_, text): &NumberedLine| {
-        words(text)
-            .next()
-            .is_some_and(|word| word.starts_with(|c: char| c.is_alphabetic() || "\"([".contains(c)))
-    };
+    let is_name = |word: &str| word.starts_with(|c: char| c.is_alphabetic() || "\"([".contains(c));
+    let starts_with_name = |line: usize| words(lines[line - 1].1).next().is_some_and(is_name);
     // Numerals may head the columns of named rows, or of pairs.
-    if filled.len() > 1 && filled[1..].iter().all(|(line, _)| starts_with_name(&lines[line - 1])) {
+    if filled.len() > 1 && filled[1..].iter().all(|&(line, _)| starts_with_name(line)) {
         return Ok(false);
     }
     let is_rectangle = filled.len() > 1 && filled.iter().all(|other| other.1 == width);
@@ -47,13 +44,9 @@ pub fn has_size(lines: &[NumberedLine]) -> Result<bool, GameFileError> {
         return Ok(true);
     }
     // A file with a row of B missing or repeated must not pass for a zero-sum game.
-    let nearly_fits = is_shaped
-        && rows > 0
-        && (rows..=rows.saturating_mul(2).saturating_add(1)).contains(&(filled.len() - 1));
-    if nearly_fits || is_full {
-        return Err(GameFileError::SizeOrPayoffs { line });
-    }
-    Ok(false)
+    let heights = rows..=rows.saturating_mul(2).saturating_add(1);
+    let nearly_fits = is_shaped && rows > 0 && heights.contains(&(filled.len() - 1));
+    if nearly_fits || is_full { Err(GameFileError::SizeOrPayoffs { line }) } else { Ok(false) }
 }
 
 /// Whether the lines, given by number and width, hold the size and so many matrices.

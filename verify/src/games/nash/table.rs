@@ -68,14 +68,10 @@ pub fn read(lines: &[NumberedLine], commas_pair: bool) -> Result<GameFile, GameF
     let words =
         if has_pairs { unpair(&cells.collect_vec(), commas_pair)? } else { cells.collect() };
     let payoffs = words.into_iter().map(|(line, word)| payoff(line, word)).try_collect()?;
-    let names = [
-        rows[..height].iter().map(TableRow::name).collect(),
-        has_header
-            .then(|| column_names(&table[0], &rows[..height], has_pairs))
-            .transpose()?
-            .flatten(),
-    ];
-    Ok(GameFile { names, ..GameFile::of(size, payoffs) })
+    let row_names = rows[..height].iter().map(TableRow::name).collect();
+    let headings =
+        if has_header { column_names(&table[0], &rows[..height], has_pairs)? } else { None };
+    Ok(GameFile { names: [row_names, headings], ..GameFile::of(size, payoffs) })
 }
 
 /// The number of rows in A, which is followed by B if a line divides them in two equal halves.

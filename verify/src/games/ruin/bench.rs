@@ -29,26 +29,16 @@ pub static REGIMES: [Regime; 4] = [
 ];
 
 pub static ORACLES: [OracleBench; 4] = [
-    OracleBench {
-        name: "f64-enclosure",
-        prepare: |cases| {
-            let games = cases.iter().map(|case| CaseLayout::Skills.odds(case));
-            let in_reach = games.map(|w| enclose(w.n, w.m, w.p, w.q).map(|_| w));
-            workload(in_reach, |w| enclose(w.n, w.m, w.p, w.q))
-        },
-    },
-    OracleBench {
-        name: "nearest-double",
-        prepare: |cases| workload(games(cases, u64::MAX), |game| nearest_double(&game.chance())),
-    },
-    OracleBench {
-        name: "fraction",
-        prepare: |cases| workload(games(cases, 50), |game| game.fraction(u32::MAX)),
-    },
-    OracleBench {
-        name: "chain",
-        prepare: |cases| workload(games(cases, 50), |game| game.solve_chain(100)),
-    },
+    OracleBench::new("f64-enclosure", |cases| {
+        let games = cases.iter().map(|case| CaseLayout::Skills.odds(case));
+        let in_reach = games.map(|w| enclose(w.n, w.m, w.p, w.q).map(|_| w));
+        workload(in_reach, |w| enclose(w.n, w.m, w.p, w.q))
+    }),
+    OracleBench::new("nearest-double", |cases| {
+        workload(games(cases, u64::MAX), |game| nearest_double(&game.chance()))
+    }),
+    OracleBench::new("fraction", |cases| workload(games(cases, 50), |g| g.fraction(u32::MAX))),
+    OracleBench::new("chain", |cases| workload(games(cases, 50), |game| game.solve_chain(100))),
 ];
 
 fn games(cases: &[Case], largest_stake: u64) -> impl Iterator<Item = Option<Ruin>> {

@@ -5,34 +5,23 @@ use std::sync::Arc;
 use counterplay_core::ruin::{fast, post};
 
 use super::RuinGame;
+use crate::games::{INT_MAX, candidate};
 use crate::judge::{Crash, MakeSubject};
 use crate::problem::Candidate;
 
 pub static CANDIDATES: [(Candidate, MakeSubject<RuinGame, f64>); 3] = [
-    (
-        Candidate {
-            name: "post",
-            about: "the published method, operation for operation",
-            largest: i32::MAX as u64,
-        },
-        || Arc::new(as_posted),
-    ),
-    (
-        Candidate {
-            name: "post-reordered",
-            about: "the same, with the skills tested before the stakes",
-            largest: i32::MAX as u64,
-        },
+    candidate("post", "the published method, operation for operation", INT_MAX, || {
+        Arc::new(as_posted)
+    }),
+    candidate(
+        "post-reordered",
+        "the same, with the skills tested before the stakes",
+        INT_MAX,
         || Arc::new(reordered),
     ),
-    (
-        Candidate {
-            name: "fast",
-            about: "the nearest double everywhere, without GMP",
-            largest: u64::MAX,
-        },
-        || Arc::new(double_double),
-    ),
+    candidate("fast", "the nearest double everywhere, without GMP", u64::MAX, || {
+        Arc::new(|&RuinGame { n, m, p, q }: &RuinGame| Ok(fast::chance(n, m, p, q)?))
+    }),
 ];
 
 fn as_posted(&RuinGame { n, m, p, q }: &RuinGame) -> Result<f64, Crash> {
@@ -41,10 +30,6 @@ fn as_posted(&RuinGame { n, m, p, q }: &RuinGame) -> Result<f64, Crash> {
 
 fn reordered(game: &RuinGame) -> Result<f64, Crash> {
     if game.p == 0.0 || game.q == 1.0 { Ok(0.0) } else { as_posted(game) }
-}
-
-fn double_double(&RuinGame { n, m, p, q }: &RuinGame) -> Result<f64, Crash> {
-    Ok(fast::chance(n, m, p, q)?)
 }
 
 /// The answer of `fast` for one game, unless a batch gives another. Nine

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use counterplay_core::ruin::oracle::Ruin;
-
 use super::{CaseLayout, HDU1204, RUIN, UVA11500};
 use crate::domain::Decimal;
 use crate::engine::{Check, Plan};
 use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
 use crate::games::claims::{
-    CandidateCheck, Claim, Conclusion, Fact, equality, equations_against, samples,
+    Claim, Conclusion, equality, equations_against, samples, search, sweep,
 };
 use crate::judge::Computed;
 use crate::judge::compare::{Match, Tolerance};
 
 const TWO_DECIMALS: &str = "p:0.00..1.00 q:0.00..1.00";
-const SEARCH: Plan = Plan::cases(200_000);
+const NEAR_FAIR: &str = "n:1..50 m:1..50 p:0.5..0.5 q:0.4999999995..0.5000000005";
+/// At p = 1/2, K - 1 is 4(q - p), so the guard ends at q = 0.50000000000025.
+const INSIDE_GUARD: &str = "n:1..1e9 m:1..1e9 p:0.5..0.5 q:0.5..0.5000000000002";
+const OUTSIDE_GUARD: &str = "n:1..50 m:1..50 p:0.5..0.5 q:0.500000001..0.500001";
 
 const PRINTS: &str = "For {case}, it prints {got}, but the right answer is {expected}";
 
@@ -39,12 +40,12 @@ pub static CLAIMS: [Claim; 13] = [
     Claim::holds(
         "ruin-recorded",
         "counterplay's own solver is right on every recorded case of gambler's ruin.",
-        Recorded("fast"),
+        Recorded,
     ),
     Claim::holds(
         "ruin-samples",
         "The official samples of HDU 1204 and UVa 11500 are right.",
-        Facts("HDU 1204 and UVa 11500", official_samples),
+        Facts("HDU 1204 and UVa 11500", || [HDU1204, UVA11500].iter().flat_map(samples).collect()),
     ),
     Claim::holds(
         "closed-form",
@@ -59,14 +60,13 @@ pub static CLAIMS: [Claim; 13] = [
     Claim::holds(
         "post-two-decimals",
         "The post's program is right for p and q with 2 decimals, up to 1e-9 at a rounding tie.",
-        Passes(CandidateCheck::new(&HDU1204, "post", Plan::EXHAUSTIVE).over(TWO_DECIMALS)),
+        Passes(sweep(&HDU1204, "post", TWO_DECIMALS)),
     ),
     Claim::refuted(
         "post-no-tie-window",
         "The post's program rounds exactly for p and q with 2 decimals.",
         Passes(
-            CandidateCheck::new(&HDU1204, "post", Plan::EXHAUSTIVE)
-                .over(TWO_DECIMALS)
+            sweep(&HDU1204, "post", TWO_DECIMALS)
                 .with(|| Tolerance { tie_window: Some(0.into()), ..Tolerance::default() }),
         ),
         PRINTS,
@@ -74,43 +74,33 @@ pub static CLAIMS: [Claim; 13] = [
     Claim::refuted(
         "post-any-decimals",
         "The post's program is right on all that the statement of HDU 1204 allows.",
-        Passes(CandidateCheck::new(&HDU1204, "post", SEARCH)),
+        Passes(search(&HDU1204, "post")),
         PRINTS,
     ),
     Claim::refuted(
         "post-near-fair",
         "The post's program is right for stakes up to 50 when the players are almost evenly matched.",
-        Passes(
-            CandidateCheck::new(&HDU1204, "post", Plan::EXHAUSTIVE)
-                .over("n:1..50 m:1..50 p:0.5..0.5 q:0.4999999995..0.5000000005"),
-        ),
+        Passes(sweep(&HDU1204, "post", NEAR_FAIR)),
         PRINTS,
     ),
     Claim::refuted(
         "post-larger-stakes",
         "The post's program would be right for stakes up to 2,000, beyond the statement's 50.",
-        Passes(
-            CandidateCheck::new(&HDU1204, "post", SEARCH)
-                .over("n:0..2000 m:0..2000 p:0.00..1.00 q:0.00..1.00"),
-        ),
+        Passes(search(&HDU1204, "post").over("n:0..2000 m:0..2000 p:0.00..1.00 q:0.00..1.00")),
         PRINTS,
     ),
-    // At p = 1/2, K - 1 is 4(q - p), so the guard ends at q = 0.50000000000025.
     Claim::refuted(
         "post-inside-guard",
         "The post's program is right to call a game fair when K is within 1e-12 of 1.",
-        Passes(
-            CandidateCheck::new(&HDU1204, "post", SEARCH)
-                .over("n:1..1e9 m:1..1e9 p:0.5..0.5 q:0.5..0.5000000000002"),
-        ),
+        Passes(search(&HDU1204, "post").over(INSIDE_GUARD)),
         PRINTS,
     ),
     Claim::refuted(
         "post-outside-guard",
         "Computed in doubles, the post's formula is within a million ulps when K is 4e-9 to 4e-6 from 1.",
         Passes(
-            CandidateCheck::new(&RUIN, "post", SEARCH)
-                .over("n:1..50 m:1..50 p:0.5..0.5 q:0.500000001..0.500001")
+            search(&RUIN, "post")
+                .over(OUTSIDE_GUARD)
                 .with(|| Tolerance { ulps: Some(1_000_000), ..Tolerance::default() }),
         ),
         "For {case}, the formula gives {got}, but the nearest double is {expected}",
@@ -118,28 +108,21 @@ pub static CLAIMS: [Claim; 13] = [
     Claim::refuted(
         "post-guard-order",
         "Contrary to the post's warning, its program could test p and q before n and m.",
-        Passes(CandidateCheck::new(&HDU1204, "post-reordered", SEARCH).over(TWO_DECIMALS)),
+        Passes(search(&HDU1204, "post-reordered").over(TWO_DECIMALS)),
         "For {case}, it would print {got}, but the right answer is {expected}",
     ),
     Claim::holds(
         "ruin-fast",
         "counterplay's own solver gives the double nearest to the exact chance.",
-        Passes(CandidateCheck::new(&RUIN, "fast", SEARCH)),
+        Passes(search(&RUIN, "fast")),
     ),
 ];
 
 pub static LONG_CLAIMS: [Claim; 1] = [Claim::holds(
     "post-three-decimals",
     "The post's program is right for p and q with 3 decimals, up to 1e-9 at a rounding tie.",
-    Passes(
-        CandidateCheck::new(&HDU1204, "post", Plan::EXHAUSTIVE)
-            .over("p:0.000..1.000 q:0.000..1.000"),
-    ),
+    Passes(sweep(&HDU1204, "post", "p:0.000..1.000 q:0.000..1.000")),
 )];
-
-fn official_samples() -> Vec<Fact> {
-    [HDU1204, UVA11500].iter().flat_map(samples).collect()
-}
 
 fn as_equations() -> Check<'static> {
     let equations = "up = p*(1-q); down = q*(1-p)
@@ -150,12 +133,9 @@ fn as_equations() -> Check<'static> {
 }
 
 fn closed_form_against_chain() -> Check<'static> {
-    fn game(case: &[Decimal]) -> Ruin {
-        CaseLayout::Skills.odds(case).exactly().ruin()
-    }
-    let chain = |case: &[Decimal]| game(case).solve_chain(100);
+    let game = |case: &[Decimal]| CaseLayout::Skills.odds(case).exactly().ruin();
+    let chain = move |case: &[Decimal]| game(case).solve_chain(100);
     let oracle = Computed::new("the chain's equations", Duration::from_micros(50), chain);
-    equality("n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0", oracle, |case| {
-        Ok(game(case).fraction(u32::MAX)?)
-    })
+    let formula = move |case: &[Decimal]| Ok(game(case).fraction(u32::MAX)?);
+    equality("n:0..20 m:0..20 p:0.0..1.0 q:0.0..1.0", oracle, formula)
 }

@@ -129,11 +129,7 @@ impl Digits {
     }
 
     #[inline]
-    fn judge_steps(&self, right: &WrittenChance, steps: Result<u64, Kind>) -> Verdict {
-        let steps = match steps {
-            Ok(steps) => steps,
-            Err(kind) => return Verdict::Fail(kind),
-        };
+    fn judge_steps(&self, right: &WrittenChance, steps: u64) -> Verdict {
         let allows =
             |rounded: Rounded| steps == rounded.nearest || Some(steps) == rounded.tied_with;
         let quick = right.enclosure().and_then(|enclosure| self.round_enclosure(enclosure));
@@ -160,7 +156,7 @@ impl<Got: GivenChance + ?Sized> Compare<WrittenChance, Got> for Digits {
             Some(text) => output::exactly(text).and_then(|[word]| self.format.read(word)),
             None => got.double().and_then(|chance| self.format.printed_steps(chance)),
         };
-        Ok(self.judge_steps(right, steps).into())
+        Ok(steps.map_or_else(Verdict::Fail, |steps| self.judge_steps(right, steps)).into())
     }
 
     fn text<'r>(&self, right: &'r WrittenChance) -> Cow<'r, [u8]> {
@@ -169,11 +165,9 @@ impl<Got: GivenChance + ?Sized> Compare<WrittenChance, Got> for Digits {
 
     fn remark(&self, _: CaseAt, right: &WrittenChance, got: Option<&Got>) -> Remark {
         let detail = Some(right.describe(self.format.certain));
-        let remark = Remark::printed(self.show(right), detail, got.and_then(Got::printed));
-        Remark {
-            got: remark.got.or_else(|| Some(self.format.print(got?.double().ok()?))),
-            ..remark
-        }
+        let mut remark = Remark::printed(self.show(right), detail, got.and_then(Got::printed));
+        remark.got = remark.got.or_else(|| Some(self.format.print(got?.double().ok()?)));
+        remark
     }
 
     fn rule(&self) -> Rule {

@@ -16,13 +16,12 @@ pub fn of(domain: &Domain) -> Vec<Case> {
     let [n, m, p, q] = [0, 1, 2, 3].map(|field| domain.fields()[field].extent);
     let ranges = Ranges { n, m, p, q };
     let groups = [ranges.near_one(), ranges.overflows(), ranges.fair_ties(), ranges.limit_ties()];
-    let cases =
-        groups.into_iter().flatten().filter(|((_, _), (i, j))| p.contains(*i) && q.contains(*j));
-    cases
-        .map(|((own, other), (i, j))| {
-            vec![n.clamp(own).into(), m.clamp(other).into(), p.grid.value(i), q.grid.value(j)]
-        })
-        .collect()
+    let on_grid =
+        groups.into_iter().flatten().filter(|&(_, (i, j))| p.contains(i) && q.contains(j));
+    let case = |((own, other), (i, j))| {
+        vec![n.clamp(own).into(), m.clamp(other).into(), p.grid.value(i), q.grid.value(j)]
+    };
+    on_grid.map(case).collect()
 }
 
 struct Ranges {
@@ -85,14 +84,9 @@ impl Ranges {
         for (skills, threshold) in iproduct!(skills, thresholds) {
             let last = (threshold / self.log_k(skills).abs()) as i128;
             if (1..=self.n.high.max(self.m.high)).contains(&last) {
-                let stakes = [
-                    (last, 1),
-                    (last + 1, 1),
-                    (1, last),
-                    (1, last + 1),
-                    (last, last),
-                    (last + 1, last + 1),
-                ];
+                let next = last + 1;
+                let stakes =
+                    [(last, 1), (next, 1), (1, last), (1, next), (last, last), (next, next)];
                 cases.extend(stakes.map(|stakes| (stakes, skills)));
             }
         }

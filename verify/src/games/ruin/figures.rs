@@ -1,10 +1,10 @@
 //! Pictures of the error of `post` and of `fast`.
 
 use counterplay_core::exact::rounding::nearest_double;
-use counterplay_core::ruin::oracle::Ruin;
 use counterplay_core::ruin::{fast, post};
 use itertools::{Itertools, iproduct};
 
+use super::RuinGame;
 use crate::games::plot::{Axis, Figure, Ink, Layer, Mark, Panel};
 
 type ChanceFunction = fn(u8, f64, f64) -> f64;
@@ -26,9 +26,7 @@ const SHADES: [(f64, &str); 5] = [
 
 /// The distance from the exact chance, in units of the gap between the doubles on its two sides.
 fn ulps(solver: ChanceFunction, p: f64, q: f64) -> f64 {
-    let chance = Ruin::from_doubles(STAKE.into(), STAKE.into(), p, q)
-        .expect("these are probabilities")
-        .chance();
+    let chance = RuinGame { n: STAKE.into(), m: STAKE.into(), p, q }.chance();
     let (exact, nearest) = (chance.close_bounds().0, nearest_double(&chance));
     let other = if exact < nearest { nearest.next_down() } else { nearest.next_up() };
     ((exact - solver(STAKE, p, q)) / (other - nearest)).abs().to_f64()
@@ -38,30 +36,21 @@ pub fn error_map() -> Figure {
     const SIDE: f64 = 0.1;
     let places = || (-50..=50).map(|step| f64::from(step) * SIDE);
     let skill = |place: f64| 1.0 / (1.0 + 10f64.powf(-place));
-    let panel = |(id, title, solver): (_, &str, ChanceFunction)| {
+    let panel = |id, title: &str, solver| {
         let shade = |&(x, y): &(f64, f64)| {
             let ulps = ulps(solver, skill(x), skill(y));
             SHADES.iter().position(|(most, _)| ulps <= *most)
         };
         let mut cells = iproduct!(places(), places()).into_group_map_by(shade);
-        let kinds = (0..)
-            .zip(SHADES)
-            .map(|(shade, (_, label))| (Some(shade.into()), label, Ink::Shade(shade)));
-        let layers = kinds.chain([(None, "nan", Ink::Warm)]).map(|(key, label, ink)| Layer {
-            label: String::from(label),
-            ink,
-            shape: Mark::Cells(SIDE),
-            points: cells.remove(&key).unwrap_or_default(),
-        });
+        let mut layer = |shade, label, ink| {
+            Layer::new(label, ink, Mark::Cells(SIDE), cells.remove(&shade).unwrap_or_default())
+        };
+        let shaded = |(nth, (_, label))| layer(Some(usize::from(nth)), label, Ink::Shade(nth));
+        let mut layers = (0..).zip(SHADES).map(shaded).collect_vec();
+        layers.push(layer(None, "nan", Ink::Warm));
         let axis = |label| Axis::new(label, -5.05..5.05, true);
-        Panel {
-            id,
-            title: title.into(),
-            x: axis("the odds p / (1 − p)"),
-            y: axis("the odds q / (1 − q)"),
-            layers: layers.collect(),
-            legend: (254, 252),
-        }
+        let [x, y] = ["the odds p / (1 − p)", "the odds q / (1 − q)"].map(axis);
+        Panel { id, title: title.into(), x, y, layers, legend: (254, 252) }
     };
     Figure {
         claim: "post-any-decimals",
@@ -69,12 +58,10 @@ pub fn error_map() -> Figure {
         caption: format!(
             "With {STAKE} sweets each, against the exact chance. The post prints nan where its power of K overflows, and 0 where only the denominator does."
         ),
-        panels: [
-            ("error-of-post", "the post", POST),
-            ("error-of-fast", "counterplay's fast", FAST),
-        ]
-        .map(panel)
-        .into(),
+        panels: vec![
+            panel("error-of-post", "the post", POST),
+            panel("error-of-fast", "counterplay's fast", FAST),
+        ],
     }
 }
 
@@ -86,20 +73,10 @@ pub fn error_near_one() -> Figure {
             let q = P + 10f64.powf(f64::from(step) / -40.0) * P * (1.0 - P);
             (((q - P) / (P * (1.0 - q))).log10(), ulps(solver, P, q).log10().max(FLOOR))
         };
-        Layer {
-            label: String::from(label),
-            ink,
-            shape: Mark::Dots,
-            points: (40..=600).map(point).collect(),
-        }
+        Layer::new(label, ink, Mark::Dots, (40..=600).map(point).collect())
     };
-    let guard = post::GUARD.log10();
-    let guard = Layer {
-        label: "the post's guard".into(),
-        ink: Ink::Guide,
-        shape: Mark::Line,
-        points: vec![(guard, FLOOR), (guard, 9.0)],
-    };
+    let guard = [FLOOR, 9.0].map(|y| (post::GUARD.log10(), y));
+    let guard = Layer::new("the post's guard", Ink::Guide, Mark::Line, guard.into());
     Figure {
         claim: "post-outside-guard",
         title: "The error near K = 1",

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use candidates::CANDIDATES;
 use digits::{Digits, Format};
 pub use game::{CaseLayout, RuinGame};
-use nearest::show_in_full;
+use nearest::{GivenChance, show_in_full};
 use oracle::{AsWritten, as_doubles};
 use row_filter::ByEnclosure;
 
@@ -89,7 +89,7 @@ pub const UVA11500: Builtin = Builtin {
 /// How a problem asks the question, and how it wants the answer.
 pub struct Variant {
     layout: CaseLayout,
-    /// `None` for the nearest double.
+    /// How the chance is printed, or `None` if the answer is the nearest double.
     format: Option<Format>,
 }
 
@@ -99,13 +99,6 @@ pub const USUAL_ULPS: u64 = 1;
 /// The problem `ruin` for a function that must be within so many ulps.
 pub fn within_ulps<'a>(domain: Domain, ulps: u64) -> Result<Problem<'a, f64>, ToleranceError> {
     Ok(RUIN.problem(domain, Arc::new((as_doubles(), WithinUlps::of(Width::Double, ulps)?))))
-}
-
-fn ulps_rule(tolerance: &Tolerance) -> Result<WithinUlps, ToleranceError> {
-    if tolerance.only_measures {
-        return Ok(WithinUlps::measuring(Width::Double));
-    }
-    WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))
 }
 
 impl Variant {
@@ -120,6 +113,20 @@ impl Variant {
         Ok(digits)
     }
 
+    fn judge_of<Got: GivenChance + ?Sized>(
+        &self,
+        tolerance: &Tolerance,
+    ) -> Result<Arc<dyn Judge<Got>>, ToleranceError> {
+        let ulps = match self.format {
+            Some(format) => {
+                return Ok(Arc::new((AsWritten(self.layout), self.digits(format, tolerance)?)));
+            }
+            None if tolerance.only_measures => WithinUlps::measuring(Width::Double),
+            None => WithinUlps::of(Width::Double, tolerance.ulps.unwrap_or(USUAL_ULPS))?,
+        };
+        Ok(Arc::new((as_doubles(), ulps)))
+    }
+
     /// A check of any function for the chance.
     pub fn check_of(
         &self,
@@ -129,21 +136,14 @@ impl Variant {
         tolerance: &Tolerance,
     ) -> Result<Check<'static>, ToleranceError> {
         let (layout, own) = (self.layout, subject.clone());
-        let digits = self.format.map(|format| self.digits(format, tolerance)).transpose()?;
-        let mut problem = problem.problem::<f64>(
-            domain,
-            match digits.clone() {
-                Some(digits) => Arc::new((AsWritten(layout), digits)),
-                None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
-            },
-        );
-        if let Some(digits) = digits.filter(|_| layout == CaseLayout::Skills) {
+        let mut problem = problem.problem(domain, self.judge_of::<f64>(tolerance)?);
+        if let (CaseLayout::Skills, Some(format)) = (layout, self.format) {
+            let digits = self.digits(format, tolerance)?;
             problem.hints.row_filter =
                 Arc::new(move |domain: &_, _| ByEnclosure::boxed(domain, &digits, &subject));
         }
-        Ok(problem.check_function("the function", move |case: &[Decimal]| {
-            own.answer(&layout.doubles(case))
-        }))
+        let function = move |case: &[Decimal]| own.answer(&layout.doubles(case));
+        Ok(problem.check_function("the function", function))
     }
 }
 
@@ -186,16 +186,12 @@ impl Parts for Variant {
     }
 
     fn judge(&self, tolerance: &Tolerance) -> Result<Arc<dyn Judge<[u8]>>, ToleranceError> {
-        Ok(match self.format {
-            Some(format) => Arc::new((AsWritten(self.layout), self.digits(format, tolerance)?)),
-            None => Arc::new((as_doubles(), ulps_rule(tolerance)?)),
-        })
+        self.judge_of(tolerance)
     }
 
     fn workload(&self, candidate: usize, cases: &[Case]) -> Option<Workload> {
         let subject = CANDIDATES[candidate].1();
-        workload(cases.iter().map(|case| Some(self.layout.doubles(case))), move |game| {
-            subject.answer(game)
-        })
+        let games = cases.iter().map(|case| Some(self.layout.doubles(case)));
+        workload(games, move |game| subject.answer(game))
     }
 }

@@ -14,10 +14,10 @@ use crate::lang::show_float;
 
 /// What a subject gives for a chance: a double, or what it printed.
 pub trait GivenChance {
-    /// The double that it is or reads as.
+    /// The answer as a double, which is parsed if it was printed.
     fn double(&self) -> Result<f64, Kind>;
 
-    /// What it printed, if it is a program.
+    /// The text of the answer, if the subject is a program.
     fn printed(&self) -> Option<&[u8]>;
 }
 
@@ -62,13 +62,12 @@ impl<Got: GivenChance + ?Sized> Compare<RuinGame, Got> for WithinUlps {
     }
 
     fn remark(&self, _: CaseAt, right: &RuinGame, got: Option<&Got>) -> Remark {
-        let (nearest, double) =
-            (nearest_double(&right.chance()), got.and_then(|got| got.double().ok()));
-        let ulps = double
-            .filter(|got| got.is_finite())
-            .and_then(|got| Width::Double.ulps_between(got, nearest));
-        let detail =
-            ulps.map_or_else(|| describe(&right.chance(), 1), |ulps| format!("{ulps} ulps off"));
+        let chance = right.chance();
+        let nearest = nearest_double(&chance);
+        let double = got.and_then(|got| got.double().ok());
+        let finite = double.filter(|got| got.is_finite());
+        let ulps = finite.and_then(|got| Width::Double.ulps_between(got, nearest));
+        let detail = ulps.map_or_else(|| describe(&chance, 1), |ulps| format!("{ulps} ulps off"));
         let remark = Remark::printed(show(nearest), Some(detail), got.and_then(Got::printed));
         Remark { got: remark.got.or(double.map(show)), ..remark }
     }

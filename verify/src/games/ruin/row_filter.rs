@@ -62,8 +62,8 @@ impl RowFilter for ByEnclosure {
                 for (nth, answers) in answers.chunks(LANES).enumerate() {
                     let q: [f64; LANES] =
                         from_fn(|i| (first + (nth * LANES) as f64 + i as f64).min(self.one));
-                    let (gain, loss) =
-                        (from_fn(|i| hits * (self.one - q[i])), from_fn(|i| q[i] * misses));
+                    let gain = from_fn(|i| hits * (self.one - q[i]));
+                    let loss = from_fn(|i| q[i] * misses);
                     let unknown = constant.unwrap_or(Enclosure { low: f64::NAN, high: f64::NAN });
                     let exact = enclose_several(n, m, gain, loss).unwrap_or([unknown; LANES]);
                     let padded = <[f64; LANES]>::try_from(answers)
@@ -71,9 +71,8 @@ impl RowFilter for ByEnclosure {
                     let is_sure: [bool; LANES] =
                         from_fn(|i| self.digits.is_surely_right(exact[i], padded[i]));
                     if is_sure != [true; LANES] {
-                        doubts.extend(
-                            (0..answers.len()).filter(|&i| !is_sure[i]).map(|i| nth * LANES + i),
-                        );
+                        let unsure = (0..answers.len()).filter(|&i| !is_sure[i]);
+                        doubts.extend(unsure.map(|i| nth * LANES + i));
                     }
                 }
             },

@@ -19,11 +19,34 @@ const MAX_FRACTION_BITS: u32 = 3_400_000;
 
 impl Solver for Variant {
     fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError> {
-        answer(self, words, method)
+        if let Method::Candidate(position) = method {
+            let (candidate, subject) = CANDIDATES[position];
+            let game = read(self.layout, words, candidate.largest)?;
+            let chance = ask(&*subject(), game.map(|skill| nearest_double(&skill)))?;
+            return Ok(self.format.map_or_else(|| show(chance), |format| format.print(chance)));
+        }
+        let game = read(self.layout, words, u64::MAX)?.ruin();
+        if method == Method::Fraction {
+            let fraction = game.fraction(MAX_FRACTION_BITS).map_err(|error| {
+                CommandError::usage(format!(
+                    "{error}, above the limit of {MAX_FRACTION_BITS}; without --exact it is rounded"
+                ))
+            })?;
+            return Ok((fraction * self.format.map_or(1, |format| format.certain)).to_string());
+        }
+        let Some(format) = self.format else { return Ok(show(nearest_double(&game.chance()))) };
+        Ok(format.show(round_to_steps(&game.chance(), format.steps(), &Rational::new()).nearest))
     }
 
+    /// Answers through the filter, if the line is plain and the answer is not a half or near one.
     fn solve_plain(&self, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
-        answer_plain(self, line, out)
+        let format = self.format.filter(|_| self.layout == CaseLayout::Skills)?;
+        let [n, m, p, q] = plain_values(line)?;
+        let odds =
+            |Plain { units, one }| Some(Odds { hits: units, misses: one.checked_sub(units)? });
+        let enclosure = enclose(n.whole()?, m.whole()?, odds(p)?, odds(q)?)?;
+        format.write(enclosure.round_clear_of_ties(format.steps(), 0.0)?, out);
+        Some(())
     }
 
     fn has_one_answer(&self, case: &[Decimal]) -> bool {
@@ -49,68 +72,17 @@ fn is_half_way_between_doubles(chance: &impl Real) -> bool {
     neighbours.any(|other| other != nearest && is_half_way(other) == Some(true))
 }
 
-fn answer(variant: &Variant, words: &[&str], method: Method) -> Result<String, CommandError> {
-    let Variant { layout, format } = *variant;
-    let read = |largest| read(layout, words, largest);
-    Ok(match method {
-        Method::Rounded | Method::Explained => {
-            let chance = read(u64::MAX)?.ruin().chance();
-            match format {
-                Some(format) => {
-                    format.show(round_to_steps(&chance, format.steps(), &Rational::new()).nearest)
-                }
-                None => show(nearest_double(&chance)),
-            }
-        }
-        Method::Fraction => {
-            let fraction = read(u64::MAX)?.ruin().fraction(MAX_FRACTION_BITS).map_err(|error| {
-                CommandError::usage(format!(
-                    "{error}, above the limit of {MAX_FRACTION_BITS}; without --exact it is rounded"
-                ))
-            })?;
-            (fraction * format.map_or(1, |format| format.certain)).to_string()
-        }
-        Method::Candidate(position) => {
-            let (candidate, subject) = CANDIDATES[position];
-            let chance =
-                ask(&*subject(), read(candidate.largest)?.map(|skill| nearest_double(&skill)))?;
-            format.map_or_else(|| show(chance), |format| format.print(chance))
-        }
-    })
-}
-
-/// Answers through the filter, if the line is plain and the answer is not a half or near one.
-#[inline]
-fn answer_plain(variant: &Variant, line: &[u8], out: &mut Vec<u8>) -> Option<()> {
-    let format = variant.format.filter(|_| variant.layout == CaseLayout::Skills)?;
-    let [n, m, p, q] = plain_values(line)?;
-    let odds = |skill: Plain| {
-        Some(Odds { hits: skill.units, misses: skill.one.checked_sub(skill.units)? })
-    };
-    let enclosure = enclose(n.whole()?, m.whole()?, odds(p)?, odds(q)?)?;
-    format.write(enclosure.round_clear_of_ties(format.steps(), 0.0)?, out);
-    Some(())
-}
-
 fn read(
     layout: CaseLayout,
     words: &[&str],
     largest: u64,
 ) -> Result<RuinGame<Rational>, CommandError> {
-    Ok(match layout {
-        CaseLayout::Skills => {
-            let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;
-            RuinGame {
-                n: n.whole_up_to(0, largest)?,
-                m: m.whole_up_to(0, largest)?,
-                p: p.probability()?,
-                q: q.probability()?,
-            }
-        }
-        CaseLayout::Vampires => {
-            let [ev1, ev2, at, d] = values(["ev1", "ev2", "at", "d"], words)?;
-            let (ev1, ev2) = (ev1.whole_up_to(0, largest)?, ev2.whole_up_to(0, largest)?);
-            vampires(ev1, ev2, at.whole_up_to(0, 6)?, d.whole_up_to(1, largest)?).exactly()
-        }
-    })
+    if layout == CaseLayout::Vampires {
+        let [ev1, ev2, at, d] = values(["ev1", "ev2", "at", "d"], words)?;
+        let (ev1, ev2) = (ev1.whole_up_to(0, largest)?, ev2.whole_up_to(0, largest)?);
+        return Ok(vampires(ev1, ev2, at.whole_up_to(0, 6)?, d.whole_up_to(1, largest)?).exactly());
+    }
+    let [n, m, p, q] = values(["n", "m", "p", "q"], words)?;
+    let (n, m) = (n.whole_up_to(0, largest)?, m.whole_up_to(0, largest)?);
+    Ok(RuinGame { n, m, p: p.probability()?, q: q.probability()? })
 }

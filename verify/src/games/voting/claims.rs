@@ -4,9 +4,8 @@ use counterplay_core::voting::oracle;
 use itertools::Itertools;
 
 use super::POWER;
-use crate::engine::Plan;
 use crate::games::claims::Evidence::{Facts, Passes, Recorded};
-use crate::games::claims::{CandidateCheck, Claim, Fact};
+use crate::games::claims::{Claim, Fact, sweep};
 use crate::games::whole::shares;
 
 const WEIGHTS: [u64; 3] = [50, 40, 10];
@@ -18,7 +17,7 @@ pub static CLAIMS: [Claim; 6] = [
     Claim::holds(
         "power-recorded",
         "counterplay's own solver is right on every recorded weighted vote.",
-        Recorded("fast"),
+        Recorded,
     ),
     Claim::holds(
         "shapley-values",
@@ -45,10 +44,7 @@ pub static CLAIMS: [Claim; 6] = [
     Claim::holds(
         "power-fast",
         "counterplay's own solver agrees with a count of all orderings and coalitions.",
-        Passes(
-            CandidateCheck::new(&POWER, "fast", Plan::EXHAUSTIVE)
-                .over("n:1..5 quota:1..4*n w[n]:0..4"),
-        ),
+        Passes(sweep(&POWER, "fast", "n:1..5 quota:1..4*n w[n]:0..4")),
     ),
 ];
 
@@ -61,21 +57,16 @@ fn shapley() -> Vec<rug::Rational> {
 }
 
 fn facts(claimed: [&str; 3], actual: Vec<impl ToString>) -> Vec<Fact> {
-    let fact = |(name, claimed, actual): (&str, &str, String)| Fact {
-        input: name.into(),
-        claimed: claimed.into(),
-        actual,
-    };
-    itertools::izip!(NAMES, claimed, actual.iter().map(ToString::to_string)).map(fact).collect()
+    let rows = itertools::izip!(NAMES, claimed, actual.iter().map(ToString::to_string));
+    rows.map(|(name, claimed, actual)| Fact { input: name.into(), claimed: claimed.into(), actual })
+        .collect()
 }
 
 fn pivots() -> Vec<Fact> {
-    let fact = |(ordering, claimed): (Vec<usize>, &str)| Fact {
-        input: ordering.iter().map(|&player| NAMES[player]).collect(),
-        claimed: claimed.into(),
-        actual: oracle::pivot(&WEIGHTS, QUOTA, &ordering)
-            .map_or("nobody", |player| NAMES[player])
-            .into(),
+    let fact = |(ordering, claimed): (Vec<usize>, &str)| {
+        let input = ordering.iter().map(|&player| NAMES[player]).collect();
+        let pivot = oracle::pivot(&WEIGHTS, QUOTA, &ordering).map_or("nobody", |at| NAMES[at]);
+        Fact { input, claimed: claimed.into(), actual: pivot.into() }
     };
     (0..3).permutations(3).zip(["a", "c", "a", "c", "a", "b"]).map(fact).collect()
 }

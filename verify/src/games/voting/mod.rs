@@ -15,11 +15,7 @@ pub use indices::{Indices, IndicesError, Voter, indices};
 use itertools::{Itertools, iproduct};
 pub use quota::{Quota, QuotaError};
 #[cfg(any(feature = "cli", feature = "internals"))]
-pub use sheet::Sheet;
-#[cfg(any(feature = "cli", feature = "internals"))]
-pub use sheet::SheetError;
-#[cfg(any(feature = "cli", feature = "internals"))]
-pub use sheet::SheetOptions;
+pub use sheet::{Sheet, SheetError, SheetOptions};
 pub use spelling::DecimalMark;
 
 use super::Topic;
@@ -42,10 +38,9 @@ pub(super) static TOPIC: Topic = Topic {
     long_claims: &[],
     figures: &[],
     regimes: &[Regime::uniform("6-players", &POWER, "n:6..6 quota:20..40")],
-    oracles: &[OracleBench {
-        name: "all-orderings",
-        prepare: |cases| workload(cases.iter().cloned().map(Some), |case| by_oracle(case)),
-    }],
+    oracles: &[OracleBench::new("all-orderings", |cases| {
+        workload(cases.iter().cloned().map(Some), |case| by_oracle(case))
+    })],
 };
 
 const LIMITS: &str = "n:1..1000 quota:1..1e18 w[n]:0..1e18";
@@ -82,11 +77,8 @@ fn word(Power { swings, pivots }: Power) -> String {
 
 fn by_oracle(case: &[Decimal]) -> Option<String> {
     let power = oracle::power(&weights(case), case[1].whole())?;
-    Some(if power.swings.iter().all(|count| count.bits() == 0) {
-        UNREACHABLE.into()
-    } else {
-        word(power)
-    })
+    let is_unreachable = power.swings.iter().all(|count| count.bits() == 0);
+    Some(if is_unreachable { UNREACHABLE.into() } else { word(power) })
 }
 
 fn by_counting(case: &[Decimal]) -> Result<String, Crash> {
@@ -102,10 +94,9 @@ fn edges(domain: &Domain) -> Vec<Case> {
     let games = (0..3).map(|_| [0, 1, most / 2, most]).multi_cartesian_product();
     let around = |weights: Vec<i128>| {
         let total: i128 = weights.iter().sum();
-        let quotas =
-            iproduct!([weights[0], total / 2, total], -1..=1).map(|(quota, step)| quota + step);
-        quotas.map(move |quota| {
-            [3, quota].iter().chain(&weights).map(|&value| value.into()).collect()
+        let quotas = iproduct!([weights[0], total / 2, total], -1..=1);
+        quotas.map(move |(quota, step)| {
+            [3, quota + step].iter().chain(&weights).map(|&value| value.into()).collect()
         })
     };
     games.flat_map(around).collect()

@@ -44,10 +44,7 @@ impl Quota {
     pub fn rule(&self, total: &Rational) -> String {
         let bound = if self.is_strict { "more than" } else { "at least" };
         let share = self.share.as_ref().map_or(String::new(), |share| format!(" ({share})"));
-        format!(
-            "a weight of {bound} {}{share}, out of {}",
-            decimal(&self.threshold(total)),
-            decimal(total)
-        )
+        let (threshold, total) = (decimal(&self.threshold(total)), decimal(total));
+        format!("a weight of {bound} {threshold}{share}, out of {total}")
     }
 }

@@ -30,9 +30,8 @@ impl DecimalMark {
         let is_group = |group: &&str| group.len() == 3 && group.chars().all(char::is_numeric);
         let opens_groups = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
         let is_grouped = groups.len() == 1 || opens_groups && groups[1..].iter().all(is_group);
-        parse_number(&(groups.concat() + &fraction.replacen(mark, ".", 1)))
-            .ok()
-            .filter(|_| is_grouped)
+        let plain = groups.concat() + &fraction.replacen(mark, ".", 1);
+        parse_number(&plain).ok().filter(|_| is_grouped)
     }
 }
 
@@ -51,7 +50,7 @@ pub fn unit(cell: &str) -> Option<char> {
     cell.chars().find(|c| UNITS.contains(c))
 }
 
-/// As a decimal if it has an end within 40 places, and otherwise as a fraction.
+/// Writes a number as a decimal if that ends within 40 places, and otherwise as a fraction.
 pub fn decimal(number: &Rational) -> String {
     let places = (0..=40).find(|&places| power_of_ten(places).is_divisible(number.denom()));
     let Some(places @ 1..) = places.filter(|_| *number >= 0) else { return number.to_string() };

@@ -11,7 +11,7 @@ const WEIGHT_HEADINGS: &str = "weight,weights,votes,seats,shares,stimmen,sitze,ç
 const NAME_HEADINGS: &str = "name,party,player,voter,country,partei";
 
 pub struct Layout<'a> {
-    /// Without the titles, the header and the footnotes.
+    /// The rows that are not titles, the header or footnotes.
     pub rows: Vec<&'a SheetRow>,
     pub has_header: bool,
     pub names: Option<usize>,
