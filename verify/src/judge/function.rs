@@ -18,13 +18,13 @@ use crate::judge::{BatchInput, Crash, Expected, InputFormat, Judge, NoAnswer, ca
 pub trait Subject<Input, Answer>: Send + Sync {
     fn answer(&self, input: &Input) -> Result<Answer, Crash>;
 
-    /// `None` if it crashed on any.
+    /// Returns `None` if the function crashed on any input.
     fn answer_all(&self, inputs: &[Input]) -> Option<Vec<Answer>>;
 }
 
 pub type SharedSubject<Input, Answer> = Arc<dyn Subject<Input, Answer>>;
 
-/// What a constant can hold of one.
+/// Makes a subject. Unlike the subject itself, this can be kept in a constant.
 pub type MakeSubject<Input, Answer> = fn() -> SharedSubject<Input, Answer>;
 
 impl<Input, Answer: Default + Clone, F: Fn(&Input) -> Result<Answer, Crash> + Send + Sync>
@@ -37,10 +37,8 @@ impl<Input, Answer: Default + Clone, F: Fn(&Input) -> Result<Answer, Crash> + Se
     fn answer_all(&self, inputs: &[Input]) -> Option<Vec<Answer>> {
         let mut answers = vec![Answer::default(); inputs.len()];
         let mut pairs = answers.iter_mut().zip(inputs);
-        catch(|| pairs.try_for_each(|(answer, input)| self(input).map(|own| *answer = own)))
-            .ok()?
-            .ok()?;
-        Some(answers)
+        let fill = || pairs.try_for_each(|(answer, input)| self(input).map(|own| *answer = own));
+        catch(fill).flatten().ok().map(|()| answers)
     }
 }
 
@@ -64,7 +62,7 @@ pub trait Function: Send + Sync {
         Duration::ZERO
     }
 
-    /// Why it left cases unjudged.
+    /// The reasons why it left cases unjudged.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }
@@ -192,10 +190,10 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
     }
 
     fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
-        let (cases, options) =
-            (cases.iter().collect(), RunOptions { is_explaining: true, ..*options });
-        self.explain_run(&BatchInput::new(&cases, &self.format, &options), focus)
-            .unwrap_or_else(|halt| Explanation::of_halt(halt, focus))
+        let cases = cases.iter().collect();
+        let options = RunOptions { is_explaining: true, ..*options };
+        let input = BatchInput::new(&cases, &self.format, &options);
+        self.explain_run(&input, focus).unwrap_or_else(|halt| Explanation::of_halt(halt, focus))
     }
 
     fn costs(&self, domain: &Domain) -> Costs {
@@ -211,6 +209,7 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
 
 #[inline]
 fn ends_batch(input: &BatchInput, at: usize, verdict: Verdict) -> bool {
-    let BatchInput { cases, options, .. } = input;
-    matches!(verdict, Verdict::Fail(kind) if options.until == Until::Failure && options.is_of_interest(cases.case(at), kind))
+    let Verdict::Fail(kind) = verdict else { return false };
+    input.options.until == Until::Failure
+        && input.options.is_of_interest(input.cases.case(at), kind)
 }

@@ -12,10 +12,7 @@ use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
 /// Judges answers of the type `Got`. Any oracle makes one with any comparison that takes its answers.
 pub trait Judge<Got: ?Sized>: Send + Sync {
     /// Asks the oracle. Where that halts, the answers before it stand.
-    fn expect<'a>(
-        &'a self,
-        input: &'a BatchInput<'a>,
-    ) -> (Box<dyn Expected<Got> + 'a>, Option<Halt>);
+    fn expect<'a>(&'a self, input: &'a BatchInput<'a>) -> (Expectation<'a, Got>, Option<Halt>);
 
     fn rule(&self) -> Rule;
 
@@ -23,6 +20,8 @@ pub trait Judge<Got: ?Sized>: Send + Sync {
 
     fn summary(&self) -> Summary;
 }
+
+type Expectation<'a, Got> = Box<dyn Expected<Got> + 'a>;
 
 /// The right answers to the first cases of a batch.
 pub trait Expected<Got: ?Sized> {
@@ -53,10 +52,7 @@ struct Unsteady {
 }
 
 impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Judge<Got> for (O, C) {
-    fn expect<'a>(
-        &'a self,
-        input: &'a BatchInput<'a>,
-    ) -> (Box<dyn Expected<Got> + 'a>, Option<Halt>) {
+    fn expect<'a>(&'a self, input: &'a BatchInput<'a>) -> (Expectation<'a, Got>, Option<Halt>) {
         let mut rights = Vec::with_capacity(input.cases.len());
         let halt = self.0.answer(input, &mut rights).err();
         (Box::new(Answered { oracle: &self.0, compare: &self.1, input, rights }), halt)
@@ -71,18 +67,11 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Judge<Got> for (O, C) {
     }
 
     fn summary(&self) -> Summary {
-        let (Rule { text, unit, decider, doubt, form, .. }, own) =
-            (self.1.rule(), self.0.summary());
+        let Rule { text: rule, unit, decider, doubt, form, .. } = self.1.rule();
+        let own = self.0.summary();
         let oracles = decider.map_or(own.oracles, |name| vec![name]);
         let ignores_answers = form == AnswerForm::Unread;
-        Summary {
-            rule: text,
-            ignores_answers,
-            unit,
-            oracles,
-            notes: own.notes,
-            doubt: own.doubt.or(doubt),
-        }
+        Summary { rule, ignores_answers, unit, oracles, doubt: own.doubt.or(doubt), ..own }
     }
 }
 
@@ -130,10 +119,8 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
         let Ok(first) = &rights[at] else { return Ok(()) };
         let (case, mut again) = (CaseAt { input, at }, Vec::new());
         let verbatim = input.options.verbatim.filter(|_| input.cases.len() == 1);
-        let (alone, options) = (
-            [case.values()].into_iter().collect(),
-            RunOptions { verbatim, is_rechecking: got.is_some(), ..*input.options },
-        );
+        let alone = [case.values()].into_iter().collect();
+        let options = RunOptions { verbatim, is_rechecking: got.is_some(), ..*input.options };
         oracle.answer(&BatchInput::new(&alone, input.format, &options), &mut again)?;
         let Some(Ok(again)) = again.first() else { return Ok(()) };
         let texts = [first, again].map(|right| compare.text(right));
@@ -147,9 +134,7 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
     }
 
     fn remark(&self, at: usize, got: Option<&Got>) -> Remark {
-        let Ok(right) = &self.rights[at] else {
-            return Remark { expected: "an answer".into(), ..Remark::default() };
-        };
+        let Ok(right) = &self.rights[at] else { return Remark::plain("an answer", None) };
         let case = CaseAt { input: self.input, at };
         let mut remark = self.compare.remark(case, right, got);
         remark.details.splice(0..0, self.oracle.detail(case.values()));

@@ -7,7 +7,7 @@ use super::{AnswerForm, CaseAt, Compare, Rule};
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 use crate::text::shortened;
 
-/// It holds the way to show an answer.
+/// The function shows an answer in a report.
 pub struct Equal<T>(pub fn(&T) -> String);
 
 impl<T: PartialEq> Equal<T> {
@@ -36,20 +36,14 @@ impl<T: PartialEq> Compare<T, T> for Equal<T> {
     /// A long answer is shown from a little before the first difference.
     fn remark(&self, _: CaseAt, right: &T, got: Option<&T>) -> Remark {
         let (right, got) = (self.0(right), got.map(self.0));
-        let same =
-            right.chars().zip(got.iter().flat_map(|got| got.chars())).take_while(|(a, b)| a == b);
-        let skipped =
-            Some(same.count()).filter(|&same| same > LONGEST_SHOWN - 40).map(|same| same - 40);
+        let pairs = right.chars().zip(got.as_deref().unwrap_or_default().chars());
+        let same = pairs.take_while(|(a, b)| a == b).count();
+        let (skipped, dots) = if same > LONGEST_SHOWN - 40 { (same - 40, "…") } else { (0, "") };
         let cut = |text: &str| {
-            let rest: String = text.chars().skip(skipped.unwrap_or(0)).collect();
-            format!("{}{}", skipped.map_or("", |_| "…"), shortened(&rest, LONGEST_SHOWN))
+            let rest: String = text.chars().skip(skipped).collect();
+            format!("{dots}{}", shortened(&rest, LONGEST_SHOWN))
         };
-        Remark {
-            expected: cut(&right),
-            got: got.as_deref().map(cut),
-            details: Vec::new(),
-            word: None,
-        }
+        Remark::plain(cut(&right), got.as_deref().map(cut))
     }
 
     fn rule(&self) -> Rule {

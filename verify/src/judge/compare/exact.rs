@@ -32,11 +32,7 @@ impl Exactly {
             let (mut got, mut verdict, mut agreed) = (got.clone(), Verdict::Pass, 0);
             let mut error = Distance(0);
             for item in items {
-                let text = if let Value::Text(text) = &item.value {
-                    Some(String::from_iter(text.iter()))
-                } else {
-                    None
-                };
+                let text = item.text();
                 let due = text.as_ref().map(|text| words(text.as_bytes()).map(Some));
                 for due in due.into_iter().flatten().chain(text.is_none().then_some(None)) {
                     let own = match (due, got.next()) {
@@ -102,39 +98,30 @@ impl Exactly {
         let exact = |arithmetic: &mut Arithmetic, items: &[AnswerItem]| match items {
             [AnswerItem { value, .. }] if value.is_number() && !value.is_integer() => {
                 let shown = print::significant(arithmetic, value, SHOWN_DIGITS, false)?;
-                let is_exact = value
-                    .as_exact()
-                    .is_some_and(|exact| parse_number(&shown).as_ref() == Ok(&*exact));
+                let is_shown = |exact: &_| parse_number(&shown).as_ref() == Ok(exact);
+                let is_exact = value.as_exact().as_deref().is_some_and(is_shown);
                 Ok(Some((shown, if is_exact { "" } else { "≈ " })))
             }
             _ => Ok(None),
         };
         let exact = right.settle(exact).ok().flatten().filter(|(exact, _)| exact != expected);
-        let mut remark = self.remark_on_word(expected.as_bytes(), got, word);
-        remark
-            .details
-            .splice(0..0, exact.map(|(exact, sign)| format!("exact value {sign}{exact}")));
+        let mut remark = self.remark_at(expected.as_bytes(), got, word);
+        let detail = exact.map(|(exact, sign)| format!("exact value {sign}{exact}"));
+        remark.details.splice(0..0, detail);
         remark
     }
 
-    /// With no rule for fractions, an answer that has one cannot be compared.
-    fn ensure_comparable(&self, right: &Solution) -> Result<Evaluated<()>, Halt> {
-        let fraction = right.settle(|arithmetic, items| {
-            for AnswerItem { value, .. } in
-                items.iter().filter(|item| item.value.is_number() && !item.value.is_integer())
-            {
-                if arithmetic
-                    .floor(value)
-                    .and_then(|floor| arithmetic.compare(value, &floor))?
-                    .is_ne()
-                {
+    /// The first number of the answer that is not whole, as text.
+    fn first_fraction(right: &Solution) -> Evaluated<Option<String>> {
+        right.settle(|arithmetic, items| {
+            let values = || items.iter().map(|item| &item.value);
+            for value in values().filter(|value| value.is_number() && !value.is_integer()) {
+                let floor = arithmetic.floor(value)?;
+                if arithmetic.compare(value, &floor)?.is_ne() {
                     return print::roughly(arithmetic, value).map(Some);
                 }
             }
-            items.iter().all(|item| !item.value.is_inexact()).then_some(None).ok_or(Stop::Undecided)
-        });
-        fraction.transpose().map_or(Ok(Ok(())), |found| {
-            found.map_or_else(|stop| Ok(Err(stop)), |value| Err(right.needs_rule(value)))
+            if values().any(Value::is_inexact) { Err(Stop::Undecided) } else { Ok(None) }
         })
     }
 }
@@ -142,9 +129,12 @@ impl Exactly {
 impl Compare<Solution, [u8]> for Exactly {
     fn judge(&self, case: CaseAt, right: &Solution, got: &[u8]) -> Result<Judgement, Halt> {
         right.verdict(case.input.options, || {
+            // With no rule for fractions, an answer that has one cannot be compared.
             let needs_integers = matches!(self.rule, Match::Equal);
-            let comparable = if needs_integers { self.ensure_comparable(right)? } else { Ok(()) };
-            let judged = comparable.and_then(|()| self.judge_words(right, self.words(got)));
+            let judged = match if needs_integers { Self::first_fraction(right) } else { Ok(None) } {
+                Ok(Some(fraction)) => return Err(right.needs_rule(fraction)),
+                whole => whole.and_then(|_| self.judge_words(right, self.words(got))),
+            };
             Ok(judged.map(|(judgement, _)| judgement))
         })
     }
@@ -159,18 +149,13 @@ impl Compare<Solution, [u8]> for Exactly {
 
     fn remark(&self, _: CaseAt, right: &Solution, got: Option<&[u8]>) -> Remark {
         let judged = got.and_then(|got| self.judge_words(right, self.words(got)).ok());
-        self.remark_on(
-            right,
-            got,
-            judged.filter(|(judged, _)| judged.verdict.is_bad()).map_or(0, |(_, word)| word),
-        )
+        let wrong = judged.filter(|(judged, _)| judged.verdict.is_bad());
+        self.remark_on(right, got, wrong.map_or(0, |(_, word)| word))
     }
 
     fn rule(&self) -> Rule {
         let case = if self.ignore_case { ", in either case" } else { "" };
-        Rule {
-            unit: self.rule.unit(),
-            ..Rule::new(format!("{}{case}", self.rule), AnswerForm::LikeExpected)
-        }
+        let text = format!("{}{case}", self.rule);
+        Rule { unit: self.rule.unit(), ..Rule::new(text, AnswerForm::LikeExpected) }
     }
 }

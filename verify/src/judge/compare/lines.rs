@@ -11,7 +11,7 @@ const BEFORE: usize = 3;
 const SHOWN: usize = 8;
 const COLUMNS: usize = 100;
 
-/// `None` if neither has more than one line. `word` is the number of the first that differs.
+/// Returns `None` if neither answer has several lines. `word` numbers the first word that differs.
 pub fn marked(expected: &[u8], got: &[u8], word: Option<usize>) -> Option<[Option<String>; 2]> {
     let other = |text| words(text).nth(word?);
     let shown = |text, other| (!is_blank(text)).then(|| one(text, word, other));
@@ -21,11 +21,9 @@ pub fn marked(expected: &[u8], got: &[u8], word: Option<usize>) -> Option<[Optio
 
 fn one(text: &[u8], word: Option<usize>, other: Option<&[u8]>) -> String {
     let lines = text.trim_ascii_end().lines().collect_vec();
-    let placed = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(line, text)| words(text).enumerate().map(move |(nth, own)| (line, nth, own)));
-    let place = word.map(|word| placed.clone().nth(word));
+    let in_line =
+        |line: usize| words(lines[line]).enumerate().map(move |(nth, own)| (line, nth, own));
+    let place = word.map(|word| (0..lines.len()).flat_map(in_line).nth(word));
     let line = place.map_or(0, |place| place.map_or(lines.len(), |(line, ..)| line));
     let first = line.saturating_sub(BEFORE).min(lines.len().saturating_sub(SHOWN));
     let left_out =
@@ -47,10 +45,8 @@ fn one(text: &[u8], word: Option<usize>, other: Option<&[u8]>) -> String {
         let (start, dots) =
             if offset > COLUMNS * 2 / 3 { (offset - COLUMNS / 3, "…") } else { (0, "") };
         let indent = dots.chars().count() + plain(&whole[start..offset]).chars().count();
-        shown.extend([
-            format!("{dots}{}", shortened(&plain(&whole[start..]), COLUMNS)),
-            format!("{:indent$}^ line {}", "", at + 1),
-        ]);
+        shown.push(format!("{dots}{}", shortened(&plain(&whole[start..]), COLUMNS)));
+        shown.push(format!("{:indent$}^ line {}", "", at + 1));
     }
     shown.extend(left_out(lines.len().saturating_sub(first + SHOWN)));
     shown.extend(matches!(place, Some(None)).then(|| "^ it ends here".into()));

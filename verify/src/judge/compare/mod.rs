@@ -46,8 +46,10 @@ pub trait Compare<Right, Got: ?Sized>: Send + Sync {
         &[]
     }
 
-    /// The right answer as a subject would print it.
-    fn text<'r>(&self, right: &'r Right) -> Cow<'r, [u8]>;
+    /// The right answer as a subject would print it. It is empty if the rule has no one right answer.
+    fn text<'r>(&self, _right: &'r Right) -> Cow<'r, [u8]> {
+        Cow::default()
+    }
 
     /// The words for a report. `got` is `None` if the subject gave no answer.
     fn remark(&self, case: CaseAt, right: &Right, got: Option<&Got>) -> Remark;
@@ -70,7 +72,12 @@ impl<'a> CaseAt<'a> {
 }
 
 impl Remark {
-    /// For a printed answer that should be spelt as `expected` is.
+    /// A remark without details.
+    pub fn plain(expected: impl Into<String>, got: Option<String>) -> Self {
+        Self { expected: expected.into(), got, ..Self::default() }
+    }
+
+    /// A remark on a printed answer that should be spelt as `expected` is.
     pub fn printed(expected: String, detail: Option<String>, got: Option<&[u8]>) -> Self {
         let hint = got.and_then(|got| output::hint(expected.as_bytes(), got));
         let details = detail.into_iter().chain(hint.map(Into::into)).collect();
@@ -83,9 +90,9 @@ pub struct Rule {
     /// What counts as right, in a few words.
     pub text: String,
     pub form: AnswerForm,
-    /// That of the errors in its judgements, if it measures them.
+    /// The unit of the errors in its judgements, if it measures them.
     pub unit: Option<Unit>,
-    /// Of one comparison, if that is not negligible.
+    /// The time of one comparison, if that is not negligible.
     pub cost: Duration,
     /// Who the report says judged the cases, if not the oracle.
     pub decider: Option<&'static str>,

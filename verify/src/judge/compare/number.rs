@@ -7,13 +7,15 @@ use rug::{Integer, Rational};
 use super::output::{is_nan_or_infinite, kind_of_wrong};
 use super::tolerance::MAX_PLACES;
 use super::ulps::{self, WithinUlps};
-use super::within::Within;
+use super::within::{Within, distance_between};
 use super::{TieWindow, ToleranceError, print};
 use crate::engine::{Distance, Judgement, Kind, Unit, Verdict};
 use crate::judge::AnswerItem;
-use crate::lang::Operator::{Divide, Multiply, Subtract};
+use crate::lang::Operator::{Divide, Multiply};
 use crate::lang::Relation::{AtLeast, AtMost};
-use crate::lang::{Arithmetic, Evaluated, Numeral, Precision, Stop, Value, near, power_of_ten};
+use crate::lang::{
+    Arithmetic, Evaluated, Numeral, Precision, Stop, Value, near, power_of_ten, show_float,
+};
 
 /// The rule for one number of an answer.
 pub enum Match {
@@ -49,8 +51,7 @@ impl Match {
     pub fn digits(places: u32, window: Option<Rational>) -> Result<Self, ToleranceError> {
         let ties = TieWindow::new(places, window)?;
         let (half, scaled) = (Rational::from((1, 2)), ties.window.clone() * power_of_ten(places));
-        let (tie_from, right_up_to) =
-            (Constant::new(half.clone() - &scaled), Constant::new(half + scaled));
+        let [tie_from, right_up_to] = [half.clone() - &scaled, half + scaled].map(Constant::new);
         Ok(Self::Digits { ties, scale: power_of_ten(places).into(), tie_from, right_up_to })
     }
 
@@ -81,26 +82,17 @@ impl Match {
         word: &[u8],
     ) -> Evaluated<Judgement> {
         let value = &item.value;
-        let wrong = || {
-            Verdict::Fail(if is_nan_or_infinite(word) {
-                Kind::NotANumber
-            } else {
-                kind_of_wrong(word)
-            })
-        };
+        let kind = || if is_nan_or_infinite(word) { Kind::NotANumber } else { kind_of_wrong(word) };
+        let wrong = || Verdict::Fail(kind());
         let verdict = |is_right| if is_right { Verdict::Pass } else { wrong() };
         Ok(match self {
             Self::Digits { .. } if is_beside_reals(item, all) && !word.contains(&b'.') => {
                 verdict(is_written(value, word)?).into()
             }
-            Self::Digits {
-                ties: TieWindow { places, .. }, scale, tie_from, right_up_to, ..
-            } => {
-                let Some(units) = read_fixed(word, *places) else { return Ok(wrong().into()) };
+            Self::Digits { ties, scale, tie_from, right_up_to } => {
+                let Some(units) = read_fixed(word, ties.places) else { return Ok(wrong().into()) };
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
-                let distance = arithmetic
-                    .apply(Subtract, &scaled, &units)
-                    .and_then(|gap| arithmetic.abs(&gap))?;
+                let distance = distance_between(arithmetic, &scaled, &units)?;
                 let error = near(&distance)?.over(near(scale)?).map_or(0.0, |error| error.high);
                 // C prints a minus sign before a negative number that rounds to 0.
                 let has_sign = units == Value::Int(0) && word[0] == b'-';
@@ -113,34 +105,28 @@ impl Match {
                 } else {
                     Verdict::Pass
                 };
-                verdict.with_error(Distance::real(if distance == Value::Int(0) {
-                    0.0
-                } else {
-                    error
-                }))
+                let error = if distance == Value::Int(0) { 0.0 } else { error };
+                verdict.with_error(Distance::real(error))
             }
             Self::Within(within) => {
                 let (is_right, error) = within.judge(arithmetic, item, word)?;
                 verdict(is_right).with_error(error)
             }
-            Self::Ulps(rule) => match ulps::read_word(rule.width, word) {
-                Some(got) => {
-                    let judgement = match arithmetic.nearest(rule.width, value)? {
-                        // The right value may be only just past the largest float. Halving both
-                        // counts the ulps as if the format went on.
-                        right if right.is_infinite() && got.is_finite() => {
-                            let half = arithmetic.apply(Divide, value, &Value::Int(2))?;
-                            rule.judge_float(
-                                arithmetic.nearest(rule.width, &half)?,
-                                rule.width.round(got / 2.0),
-                            )
-                        }
-                        right => rule.judge_float(right, got),
-                    };
-                    verdict(!judgement.verdict.is_bad()).with_error(judgement.error)
+            Self::Ulps(rule) => {
+                let Some(mut got) = ulps::read_word(rule.width, word) else {
+                    return Ok(wrong().into());
+                };
+                let mut right = arithmetic.nearest(rule.width, value)?;
+                // The right value may be only just past the largest float. Halving both counts
+                // the ulps as if the format went on.
+                if right.is_infinite() && got.is_finite() {
+                    let half = arithmetic.apply(Divide, value, &Value::Int(2))?;
+                    right = arithmetic.nearest(rule.width, &half)?;
+                    got = rule.width.round(got / 2.0);
                 }
-                None => wrong().into(),
-            },
+                let judgement = rule.judge_float(right, got);
+                verdict(!judgement.verdict.is_bad()).with_error(judgement.error)
+            }
             Self::Equal => verdict(is_written(value, word)?).into(),
             Self::Modulo(modulus) => {
                 verdict(is_written(&residue(value, modulus)?.into(), word)?).into()
@@ -154,37 +140,24 @@ impl Match {
         item: &AnswerItem,
         all: &[AnswerItem],
     ) -> Evaluated<String> {
-        let value = &item.value;
+        let (value, precision) = (&item.value, arithmetic.precision);
         match self {
-            Self::Digits { ties: TieWindow { places, .. }, scale, .. }
-                if !is_beside_reals(item, all) =>
-            {
+            Self::Digits { ties, scale, .. } if !is_beside_reals(item, all) => {
                 let scaled = arithmetic.apply(Multiply, value, scale)?;
-                Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, *places))
+                Ok(print::fixed(&print::nearest_integer(arithmetic, &scaled)?, ties.places))
             }
             Self::Within(within) if !value.is_integer() => {
-                let whole = if within.unit == Unit::Absolute {
-                    near(&arithmetic.abs(value)?)?.high.log10().max(0.0)
-                } else {
-                    0.0
-                };
+                let mut whole = 0.0;
+                if within.unit == Unit::Absolute {
+                    whole = near(&arithmetic.abs(value)?)?.high.log10().max(0.0);
+                }
                 let digits = (4.0 + whole - within.rough.log10()).clamp(10.0, MAX_PLACES.into());
                 print::significant(arithmetic, value, digits as u32, within.unit != Unit::Relative)
             }
-            Self::Ulps(rule) => arithmetic
-                .nearest(rule.width, value)
-                .map(|x| crate::lang::show_float(rule.width, x)),
+            Self::Ulps(rule) => Ok(show_float(rule.width, arithmetic.nearest(rule.width, value)?)),
             Self::Modulo(modulus) => residue(value, modulus).map(|residue| residue.to_string()),
-            _ if value.is_inexact()
-                && arithmetic.precision > Precision::DOUBLES
-                && !item.is_count =>
-            {
-                print::significant(
-                    arithmetic,
-                    value,
-                    15,
-                    arithmetic.precision == Precision::HIGHEST,
-                )
+            _ if value.is_inexact() && precision > Precision::DOUBLES && !item.is_count => {
+                print::significant(arithmetic, value, 15, precision == Precision::HIGHEST)
             }
             _ => value.exact().map(|_| value.to_string()),
         }
@@ -216,10 +189,8 @@ fn residue(value: &Value, modulus: &Integer) -> Evaluated<Integer> {
 fn read_fixed(word: &[u8], places: u32) -> Option<Value> {
     let numeral = Numeral::scan(word).filter(|numeral| numeral.is_fixed(places))?;
     let small = numeral.units().and_then(|units| i64::try_from(units).ok());
-    Some(small.map_or_else(
-        || numeral.digits().into(),
-        |units| Value::Int(if numeral.sign.is_some() { -units } else { units }),
-    ))
+    let Some(units) = small else { return Some(numeral.digits().into()) };
+    Some(Value::Int(if numeral.sign.is_some() { -units } else { units }))
 }
 
 impl fmt::Display for Match {

@@ -20,7 +20,7 @@ pub fn words(output: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     output.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())
 }
 
-/// With their line breaks.
+/// The lines of the output, with their line breaks.
 fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split_inclusive(|&byte| byte == b'\n')
 }

@@ -13,13 +13,10 @@ pub fn all(
     items: &[AnswerItem],
     mut number: impl FnMut(&AnswerItem) -> Evaluated<String>,
 ) -> Evaluated<String> {
-    let mut one = |item: &AnswerItem| {
-        if let Value::Text(text) = &item.value { Ok(text.iter().collect()) } else { number(item) }
-    };
-    if let [item] = items {
-        one(item)
-    } else {
-        items.iter().map(one).process_results(|mut words| words.join(" "))
+    let mut one = |item: &AnswerItem| item.text().map_or_else(|| number(item), Ok);
+    match items {
+        [item] => one(item),
+        _ => items.iter().map(one).process_results(|mut words| words.join(" ")),
     }
 }
 
@@ -29,7 +26,7 @@ pub fn fixed(units: &Integer, places: u32) -> String {
     format!("{sign}{}", with_point(&units.as_abs().to_string(), places as usize))
 }
 
-/// An exact half goes to the even neighbour.
+/// Rounds to an integer. An exact half goes to the even neighbour.
 pub fn nearest_integer(arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<Integer> {
     // So close to a half-way point, either neighbour is within any tie window but 0.
     if let (Value::Real(real), Precision::HIGHEST) = (value, arithmetic.precision)
@@ -45,7 +42,7 @@ pub fn nearest_integer(arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<
     Ok(if is_half && up.is_odd() { up - 1 } else { up })
 }
 
-/// To so many digits, of which the last may be off by 1. With `is_absolute`, a number below
+/// Prints so many digits, of which the last may be off by 1. With `is_absolute`, a number below
 /// 10^-`digits` may be given as 0.
 pub fn significant(
     arithmetic: &mut Arithmetic,
@@ -58,28 +55,24 @@ pub fn significant(
     let width = Float::with_val(32, &interval.high - &interval.low);
     let is_below =
         |size: &Float, exponent: Option<i32>| size.is_zero() || size.get_exp() < exponent;
-    if width.is_finite() && is_below(&width, interval.low.get_exp().map(|exponent| exponent - bits))
-    {
+    if width.is_finite() && is_below(&width, interval.low.get_exp().map(|power| power - bits)) {
         return Ok(digits_of(&interval.low, digits));
     }
-    (is_absolute && width.is_finite() && is_below(&interval.abs().high, Some(-bits)))
-        .then(|| "0".into())
-        .ok_or(Stop::Undecided)
+    let is_zero = is_absolute && width.is_finite() && is_below(&interval.abs().high, Some(-bits));
+    if is_zero { Ok("0".into()) } else { Err(Stop::Undecided) }
 }
 
 /// A short fraction as it is, and anything else to the digits of a double, with no promise.
 pub fn roughly(arithmetic: &mut Arithmetic, value: &Value) -> Evaluated<String> {
-    let is_short = |exact: &Rational| {
-        exact.numer().significant_bits().max(exact.denom().significant_bits()) <= 64
-    };
-    Ok(if value.as_exact().is_some_and(|exact| is_short(&exact)) {
-        value.to_string()
-    } else {
-        digits_of(&arithmetic.interval(value)?.low, 15)
-    })
+    let bits =
+        |exact: &Rational| exact.numer().significant_bits().max(exact.denom().significant_bits());
+    if value.as_exact().is_some_and(|exact| bits(&exact) <= 64) {
+        return Ok(value.to_string());
+    }
+    Ok(digits_of(&arithmetic.interval(value)?.low, 15))
 }
 
-/// Without trailing zeros, and with an exponent only if it is very large or small.
+/// Prints a number without trailing zeros, and with an exponent only if it is very large or small.
 fn digits_of(number: &Float, digits: u32) -> String {
     let (is_negative, digits, exponent) = number.to_sign_string_exp(10, Some(digits as usize));
     let (digits, exponent) = (digits.trim_end_matches('0'), exponent.unwrap_or(1));

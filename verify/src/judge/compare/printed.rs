@@ -10,10 +10,10 @@ use crate::engine::{Halt, Summary};
 use crate::judge::{Answers, BatchInput, Equations, Oracle, Solution};
 use crate::lang::{Evaluated, Stop};
 
-/// Its answers are texts, which is what a checker takes. One whose digits are unknown is none.
+/// An oracle that gives texts, as a checker needs. A case whose digits are unknown has no answer.
 pub struct Printed(pub Equations, pub Exactly);
 
-/// Its answers keep their values, beside the text by which a program's output is cut up.
+/// An oracle that gives values, each with the text by which a program's output is cut up.
 pub struct Prepared(pub Printed);
 
 impl Printed {
@@ -63,10 +63,11 @@ impl Oracle for Prepared {
             Err(Stop::Undecided | Stop::Limit(_)) => Ok(Exactly::roughly(right)),
             text => text,
         };
-        self.0.each(input, answers, print, |mut right, text| {
+        let keep = |mut right: Solution, text: String| {
             right.text = text.into();
             right
-        })
+        };
+        self.0.each(input, answers, print, keep)
     }
 
     fn cost(&self, domain: &Domain) -> Duration {

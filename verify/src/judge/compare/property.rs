@@ -1,6 +1,5 @@
 //! A function's answer must have a property. That needs no oracle.
 
-use std::borrow::Cow;
 use std::fmt::Debug;
 
 use super::output::LONGEST_SHOWN;
@@ -19,20 +18,12 @@ impl<Got: Debug, F: Fn(&[Decimal], &Got) -> bool + Send + Sync> Compare<(), Got>
         Ok(Verdict::of_equality(catch(|| self.0(case.values(), got)) == Ok(true)).into())
     }
 
-    fn text<'r>(&self, (): &'r ()) -> Cow<'r, [u8]> {
-        Cow::default()
-    }
-
     fn remark(&self, case: CaseAt, (): &(), got: Option<&Got>) -> Remark {
         let crash = got.and_then(|got| catch(|| self.0(case.values(), got)).err());
-        Remark {
-            word: None,
-            expected: "an answer with the property".into(),
-            got: got.map(|got| shortened(&format!("{got:?}"), LONGEST_SHOWN)),
-            details: Vec::from_iter(
-                crash.map(|crash| format!("the property ended in a {}", crash.0)),
-            ),
-        }
+        let details =
+            Vec::from_iter(crash.map(|crash| format!("the property ended in a {}", crash.0)));
+        let got = got.map(|got| shortened(&format!("{got:?}"), LONGEST_SHOWN));
+        Remark { details, ..Remark::plain("an answer with the property", got) }
     }
 
     fn rule(&self) -> Rule {

@@ -23,16 +23,14 @@ pub struct RealPlaces {
 }
 
 impl RealPlaces {
-    /// It reads before it writes, which is much cheaper where cores share the bits.
+    /// Notes an answer's reals. It reads before it writes, which is much cheaper for shared bits.
     pub fn learn(&self, answer: &[u8]) {
         if !answer.iter().any(|byte| b".eE".contains(byte)) {
             return;
         }
         let count = words(answer).count();
-        for (nth, word) in words(answer)
-            .enumerate()
-            .filter(|(_, word)| Numeral::scan(word).is_some_and(Numeral::is_real))
-        {
+        let is_real = |word: &[u8]| Numeral::scan(word).is_some_and(Numeral::is_real);
+        for (nth, word) in words(answer).enumerate().filter(|(_, word)| is_real(word)) {
             if self.at(nth, count) == Numbers::Integers {
                 for (reals, place) in self.places.iter().zip(places(nth, count)) {
                     reals.fetch_or(place, Ordering::Relaxed);
@@ -55,12 +53,7 @@ impl RealPlaces {
     }
 
     fn among(&self, places: [u64; 2]) -> Numbers {
-        if self
-            .places
-            .iter()
-            .zip(places)
-            .any(|(reals, places)| reals.load(Ordering::Relaxed) & places == 0)
-        {
+        if (0..2).any(|end| self.places[end].load(Ordering::Relaxed) & places[end] == 0) {
             Numbers::Integers
         } else if self.has_whole_with_point.load(Ordering::Relaxed) {
             Numbers::RealsWithPoints

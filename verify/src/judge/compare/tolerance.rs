@@ -49,10 +49,8 @@ pub enum ToleranceError {
 impl Tolerance {
     /// Whether a number may differ from the right one by a distance or by ulps.
     pub fn is_approximate(&self) -> bool {
-        self.relative.is_some()
-            || self.absolute.is_some()
-            || self.ulps.is_some()
-            || self.only_measures
+        let has_distance = self.relative.is_some() || self.absolute.is_some();
+        has_distance || self.ulps.is_some() || self.only_measures
     }
 
     /// The part that applies where the right answer is already rounded or reduced.
@@ -96,23 +94,16 @@ impl TieWindow {
             (places <= MAX_PLACES).then(|| power_of_ten(places)).ok_or(ToleranceError::Digits)?;
         let window = window.unwrap_or_else(|| (1, power_of_ten(9.max(places + 3))).into());
         let is_narrow = (0..1).contains(&(window.clone() * scale * 2u8));
-        is_narrow
-            .then_some(Self { places, window })
-            .ok_or_else(|| ToleranceError::TieWindow(print::fixed(&5.into(), places + 1)))
+        let too_wide = || ToleranceError::TieWindow(print::fixed(&5.into(), places + 1));
+        is_narrow.then_some(Self { places, window }).ok_or_else(too_wide)
     }
 }
 
 impl fmt::Display for TieWindow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ties = if self.window == 0 {
-            "at".into()
-        } else {
-            format!("within {:e} of", nearest_double(&self.window))
-        };
-        write!(
-            f,
-            "rounded to {}, either way {ties} a half-way point",
-            print::fixed(&1.into(), self.places)
-        )
+        let near = format!("within {:e} of", nearest_double(&self.window));
+        let ties = if self.window == 0 { "at" } else { &near };
+        let step = print::fixed(&1.into(), self.places);
+        write!(f, "rounded to {step}, either way {ties} a half-way point")
     }
 }

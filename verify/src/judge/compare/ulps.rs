@@ -3,6 +3,7 @@
 use super::{ToleranceError, output};
 use crate::domain::Width;
 use crate::engine::{Distance, Judgement, Kind, Verdict};
+use crate::text::counted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct WithinUlps {
@@ -33,21 +34,19 @@ impl WithinUlps {
     }
 
     pub fn describe(self) -> String {
-        let nearest =
-            if self.width == Width::Double { "the nearest double" } else { "the nearest f32" };
+        let format = if self.width == Width::Double { "double" } else { "f32" };
         match self.most {
-            0 => nearest.into(),
-            1 => format!("within 1 ulp of {nearest}"),
-            ulps => format!("within {ulps} ulps of {nearest}"),
+            0 => format!("the nearest {format}"),
+            1 => format!("within 1 ulp of the nearest {format}"),
+            ulps => format!("within {ulps} ulps of the nearest {format}"),
         }
     }
 
-    /// For a report, if both words are finite numbers.
+    /// Says how many ulps apart two words are, if both are finite numbers.
     pub fn how_far(self, right: &[u8], got: &[u8]) -> Option<String> {
-        let error =
-            distance(self.width, read_word(self.width, right)?, read_word(self.width, got)?);
-        (error < Distance::INFINITE)
-            .then(|| format!("{} off", crate::text::counted(error.0, "ulp")))
+        let read = |word| read_word(self.width, word);
+        let error = distance(self.width, read(right)?, read(got)?);
+        (error < Distance::INFINITE).then(|| format!("{} off", counted(error.0, "ulp")))
     }
 }
 
@@ -61,12 +60,11 @@ pub fn distance(width: Width, right: f64, got: f64) -> Distance {
 
 /// The float nearest to a word, which may be an infinity or a nan in any spelling.
 pub fn read_word(width: Width, word: &[u8]) -> Option<f64> {
-    let parsed = str::from_utf8(word).ok().and_then(|word| width.parse(word));
-    parsed.or_else(|| {
-        output::is_nan_or_infinite(word).then(|| match word {
-            _ if output::is_nan(word) => f64::NAN,
-            [b'-', ..] => f64::NEG_INFINITY,
-            _ => f64::INFINITY,
-        })
-    })
+    match str::from_utf8(word).ok().and_then(|word| width.parse(word)) {
+        None if output::is_nan(word) => Some(f64::NAN),
+        None if output::is_nan_or_infinite(word) => {
+            Some(if word[0] == b'-' { f64::NEG_INFINITY } else { f64::INFINITY })
+        }
+        parsed => parsed,
+    }
 }

@@ -1,7 +1,5 @@
 //! The comparison where nothing says what is right. Only a crash or a limit can fail.
 
-use std::borrow::Cow;
-
 use super::{AnswerForm, CaseAt, Compare, Rule};
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 
@@ -12,18 +10,12 @@ impl<Right> Compare<Right, [u8]> for Unread {
         Ok(Verdict::Pass.into())
     }
 
-    fn text<'r>(&self, _: &'r Right) -> Cow<'r, [u8]> {
-        Cow::default()
-    }
-
     fn remark(&self, _: CaseAt, _: &Right, _: Option<&[u8]>) -> Remark {
-        Remark { expected: "an answer".into(), ..Remark::default() }
+        Remark::plain("an answer", None)
     }
 
     fn rule(&self) -> Rule {
-        Rule::new(
-            "any answer within the limits; --ref, --oracle or --checker would judge it",
-            AnswerForm::Unread,
-        )
+        let text = "any answer within the limits; --ref, --oracle or --checker would judge it";
+        Rule::new(text, AnswerForm::Unread)
     }
 }

@@ -56,19 +56,16 @@ impl Within {
             }
             (_, absolute) => (absolute.unwrap_or_default(), 1.into(), Unit::Absolute),
         };
-        let (rough, absolute) = (
-            nearest_double(&tolerance),
-            absolute.filter(|own| *own != tolerance).map(|own| nearest_double(&own)),
-        );
+        let rough = nearest_double(&tolerance);
+        let absolute = absolute.filter(|own| *own != tolerance).map(|own| nearest_double(&own));
         let [tolerance, least_size] = [tolerance, least_size].map(Constant::new);
         Ok(Self { tolerance, rough, unit, least_size, absolute, width, floats })
     }
 
     /// How the tolerance is measured, in words.
     pub fn measure(&self) -> String {
-        self.absolute.map_or(self.unit.name().into(), |absolute| {
-            format!("relative, or {absolute:e}, absolute")
-        })
+        let both = |absolute| format!("relative, or {absolute:e}, absolute");
+        self.absolute.map_or(self.unit.name().into(), both)
     }
 
     /// Whether the word is right, and an upper bound on its error.
@@ -79,6 +76,8 @@ impl Within {
         word: &[u8],
     ) -> Evaluated<(bool, Distance)> {
         let value = &item.value;
+        let unmeasured =
+            |is_right| Ok((is_right, if is_right { Distance(0) } else { Distance::INFINITE }));
         let got = match self.floats.and_then(|width| read_word(width, word)) {
             Some(x) => x.is_finite().then(|| arithmetic.double(x)),
             None => read_real(arithmetic, word)?,
@@ -86,11 +85,9 @@ impl Within {
         let Some(got) = got else {
             let overflow = self.width.filter(|_| is_nan_or_infinite(word));
             let right = overflow.map(|width| arithmetic.nearest(width, value)).transpose()?;
-            let is_right = right.is_some() && right == read_word(Width::Double, word);
-            return Ok((is_right, if is_right { Distance(0) } else { Distance::INFINITE }));
+            return unmeasured(right.is_some() && right == read_word(Width::Double, word));
         };
-        let distance =
-            arithmetic.apply(Subtract, &got, value).and_then(|gap| arithmetic.abs(&gap))?;
+        let distance = distance_between(arithmetic, &got, value)?;
         let (own_size, least) = (arithmetic.abs(value)?, self.least_size.at(arithmetic));
         let size = match self.unit {
             Unit::Absolute => Value::Int(1),
@@ -101,17 +98,15 @@ impl Within {
         // What is printed for a count must also round to it, unless it is a float too large for that.
         let bits = self.floats.or(self.width).unwrap_or(Width::Double).fraction_bits() + 1;
         let is_float = self.floats.is_some() || Numeral::scan(word).is_some_and(Numeral::is_real);
-        if is_right
-            && item.is_count
+        let must_round = is_right && item.is_count;
+        if must_round
             && (!is_float || arithmetic.holds(AtMost, &own_size, &Value::Int(1 << bits))?)
         {
             let twice = arithmetic.apply(Add, &distance, &distance)?;
             is_right = arithmetic.holds(Less, &twice, &Value::Int(1))?;
         }
         let error = match arithmetic.apply(Divide, &distance, &size) {
-            Err(Stop::Undefined(_)) => {
-                return Ok((is_right, if is_right { Distance(0) } else { Distance::INFINITE }));
-            }
+            Err(Stop::Undefined(_)) => return unmeasured(is_right),
             // The right answer may be 0, and the word is too far from all of its interval.
             Err(Stop::Undecided) if !is_right && arithmetic.precision == Precision::HIGHEST => {
                 return Ok((false, Distance::INFINITE));
@@ -126,14 +121,17 @@ impl Within {
     }
 }
 
-/// `None` if the word is no number, or one that no right answer can be as large as.
+#[inline]
+pub fn distance_between(arithmetic: &mut Arithmetic, a: &Value, b: &Value) -> Evaluated<Value> {
+    arithmetic.apply(Subtract, a, b).and_then(|gap| arithmetic.abs(&gap))
+}
+
+/// Reads a word as a value. Returns `None` if it is no number, or larger than any right answer.
 pub fn read_real(arithmetic: &mut Arithmetic, word: &[u8]) -> Evaluated<Option<Value>> {
     let Some(numeral) = Numeral::scan(word) else { return Ok(None) };
     let in_doubles = || {
-        read_word(Width::Double, word)
-            .filter(|x| x.is_finite())
-            .and_then(|x| DoubleInterval::widened(x, x))
-            .map(Value::Near)
+        let x = read_word(Width::Double, word).filter(|x| x.is_finite())?;
+        DoubleInterval::widened(x, x).map(Value::Near)
     };
     if arithmetic.precision == Precision::DOUBLES
         && let Some(near) = in_doubles()

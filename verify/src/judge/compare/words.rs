@@ -32,6 +32,11 @@ pub struct Words {
 #[error("the reference printed nan on {0}")]
 struct NanExpected(String);
 
+/// Word number `word` of each answer, which is empty where there is none.
+fn words_at<'a>(expected: &'a [u8], got: Option<&'a [u8]>, word: usize) -> [&'a [u8]; 2] {
+    [expected, got.unwrap_or_default()].map(|text| words(text).nth(word).unwrap_or_default())
+}
+
 impl Exactly {
     /// Judges `own` against the word `right`, whoever gave that.
     pub(super) fn judge_word(
@@ -91,35 +96,21 @@ impl Exactly {
     }
 
     /// The words for a report on two answers that first differ in word number `word`.
-    pub(super) fn remark_on_word(
-        &self,
-        expected: &[u8],
-        got: Option<&[u8]>,
-        word: usize,
-    ) -> Remark {
-        let [right, own] = [expected, got.unwrap_or_default()]
-            .map(|text| words(text).nth(word).unwrap_or_default());
+    pub(super) fn remark_at(&self, expected: &[u8], got: Option<&[u8]>, word: usize) -> Remark {
+        let [right, own] = words_at(expected, got, word);
         let place = (word > 0).then(|| format!("word {} is the first to differ", word + 1));
         let off = if let Match::Ulps(rule) = &self.rule { rule.how_far(right, own) } else { None };
-        Remark {
-            expected: excerpt(expected, word),
-            got: got.map(|got| excerpt(got, word)),
-            word: Some(word),
-            details: place
-                .into_iter()
-                .chain(off)
-                .chain(output::hint(right, own).map(Into::into))
-                .collect(),
-        }
+        let hint = output::hint(right, own).map(Into::into);
+        let details = [place, off, hint].into_iter().flatten().collect();
+        let got = got.map(|got| excerpt(got, word));
+        Remark { expected: excerpt(expected, word), got, word: Some(word), details }
     }
 }
 
 impl Words {
     pub fn exact(ignore_case: bool, form: AnswerForm) -> Self {
-        Self {
-            form,
-            ..Self::new(Exactly { rule: Match::Equal, ignore_case }, |_, _| Numbers::Integers)
-        }
+        let exactly = Exactly { rule: Match::Equal, ignore_case };
+        Self { form, ..Self::new(exactly, |_, _| Numbers::Integers) }
     }
 
     pub fn new(
@@ -158,10 +149,8 @@ impl Words {
 impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Words {
     fn judge(&self, case: CaseAt, right: &Right, got: &Got) -> Result<Judgement, Halt> {
         let (judgement, _) = self.judge_words(right.as_ref(), got.as_ref());
-        if judgement.verdict.is_bad()
-            && self.exactly.rule.is_approximate()
-            && words(right.as_ref()).any(is_nan)
-        {
+        let is_suspect = judgement.verdict.is_bad() && self.exactly.rule.is_approximate();
+        if is_suspect && words(right.as_ref()).any(is_nan) {
             return Err(NanExpected(case.input.text()?.name(&[case.at])).into());
         }
         Ok(judgement)
@@ -183,9 +172,8 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
     fn remark(&self, _: CaseAt, right: &Right, got: Option<&Got>) -> Remark {
         let (expected, got) = (right.as_ref(), got.map(AsRef::as_ref));
         let word = got.map_or(0, |got| self.judge_words(expected, got).1);
-        let mut remark = self.exactly.remark_on_word(expected, got, word);
-        let [right, own] = [expected, got.unwrap_or_default()]
-            .map(|text| words(text).nth(word).unwrap_or_default());
+        let mut remark = self.exactly.remark_at(expected, got, word);
+        let [right, own] = words_at(expected, got, word);
         let passes =
             |numbers| self.exactly.judge_word(right, own, || numbers).verdict == Verdict::Pass;
         remark.details.extend((passes(Numbers::Reals) && !passes(Numbers::Integers)).then(|| {
@@ -205,11 +193,8 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
             Match::Ulps(ulps) => format!("; each number {}", ulps.describe()),
             _ => String::new(),
         };
-        let what = if self.form == AnswerForm::LikeExpected {
-            "the reference's words"
-        } else {
-            "the same answer"
-        };
+        let has_reference = self.form == AnswerForm::LikeExpected;
+        let what = if has_reference { "the reference's words" } else { "the same answer" };
         let case = if *ignore_case { ", in either case" } else { "" };
         Rule { unit: rule.unit(), ..Rule::new(format!("{what}{case}{numbers}"), self.form) }
     }

@@ -27,42 +27,34 @@ struct Local<'a> {
 }
 
 impl Formula {
-    /// A sentence, and the formula with a caret. `None` if each operation is sound by itself.
+    /// Names the operation in a sentence and marks it in the formula, unless each is sound by itself.
     pub fn blame(&self, case: &[Decimal]) -> Option<String> {
         // Inside `real(…)` nothing is rounded, which the trace does not show.
         let width = self.own.code().width.filter(|_| !self.own.code().source.contains("real("))?;
         let (trace, code) = (self.exact.trace(case, RUNS), self.exact.code());
         let all = trace.steps.iter().filter_map(|step| self.local(width, step)).collect_vec();
-        let worst = all
-            .iter()
-            .rev()
-            .max_by_key(|local| local.error)
-            .filter(|local| local.error > HARMLESS)?;
+        let worst = all.iter().rev().max_by_key(|local| local.error)?;
+        if worst.error <= HARMLESS {
+            return None;
+        }
         let is_infinite =
             |value: &Value| matches!(value, Value::Float(x) if x.value().is_infinite());
         let overflow = all.iter().find(|local| local.right.is_infinite());
         let operands = |local: &Local| shortened(&local.operands.iter().join(" and "), 100);
-        Some(match overflow.filter(|_| worst.operands.iter().any(is_infinite)) {
-            Some(first) => {
-                first.step.remark(code, format!("this overflows on {}", operands(first)))
-            }
-            None => {
-                let [got, right] = [worst.got, worst.right].map(|x| show_float(width, x));
-                let (operands, error) = (operands(worst), Unit::Ulps.show(worst.error));
-                worst.step.remark(code, format!("this loses {error} ulps: from {operands} it gives {got}, where {right} is due"))
-            }
-        })
+        if let Some(first) = overflow.filter(|_| worst.operands.iter().any(is_infinite)) {
+            return Some(first.step.remark(code, format!("this overflows on {}", operands(first))));
+        }
+        let [got, right] = [worst.got, worst.right].map(|x| show_float(width, x));
+        let (operands, error) = (operands(worst), Unit::Ulps.show(worst.error));
+        let loss = format!("from {operands} it gives {got}, where {right} is due");
+        Some(worst.step.remark(code, format!("this loses {error} ulps: {loss}")))
     }
 
     fn local<'a>(&self, width: Width, step: &'a Step) -> Option<Local<'a>> {
         let arithmetic =
             &mut Arithmetic { precision: Precision::HIGHEST, steps: USUAL_BUDGET / 100 };
-        let operands: Vec<_> = step
-            .operands
-            .iter()
-            .map(|value| arithmetic.rounded(width, value))
-            .try_collect()
-            .ok()?;
+        let rounded = step.operands.iter().map(|value| arithmetic.rounded(width, value));
+        let operands: Vec<_> = rounded.try_collect().ok()?;
         let mut result = |operands| {
             let value = step.redo(self.exact.code(), arithmetic, operands)?.ok()?;
             arithmetic.nearest(width, &value).ok()

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::domain::{Decimal, Domain, Width, binding};
 use crate::engine::RunOptions;
 use crate::judge::compare::{Tolerance, print};
-use crate::judge::{Crash, Equations, Function, Oracle, Reply};
+use crate::judge::{Crash, Equations, Function, Oracle, Reply, run_at};
 use crate::lang::{
     self, Arithmetic, Code, Evaluated, Operator, Precision, SourceError, Stop, Value, power_of_ten,
     show_float,
@@ -26,7 +26,7 @@ pub struct Formula {
     own: Equations,
     /// The same text in real numbers.
     exact: Equations,
-    /// That of its answers: `f32` if all floating-point fields are.
+    /// The width of its answers: `f32` if all floating-point fields are.
     width: Width,
     /// It prints its answers as a program that is held to this would.
     tolerance: Tolerance,
@@ -34,8 +34,8 @@ pub struct Formula {
 
 impl Formula {
     pub fn new(text: &str, domain: &Domain, tolerance: &Tolerance) -> Result<Self, SourceError> {
-        let (exact, width) =
-            (Equations::new(text, domain)?, domain.width().unwrap_or(Width::Double));
+        let exact = Equations::new(text, domain)?;
+        let width = domain.width().unwrap_or(Width::Double);
         let floats = exact.code().widest_real.map(|widest| widest.min(width));
         let code = lang::compile_in(floats, text, &binding::variables(domain))?;
         let own = Equations::of_code(Code { is_formula: true, ..code }, domain);
@@ -49,17 +49,13 @@ impl Formula {
 
     /// Replaces each float by the formula's value there, if it has one field and one answer.
     pub fn map(&self, values: &mut [f64]) -> Option<()> {
-        let mut machine = self.own.machine(Precision::FRACTIONS);
-        let mapped = values.iter_mut().try_for_each(|x| {
-            let load = |_: &mut Arithmetic, variables: &mut [Value]| {
-                variables[0] = Value::float(self.width, *x);
-                Ok(())
-            };
-            let value = machine.run(QUICK_BUDGET, load, &|| false).ok()?;
-            machine.arithmetic.nearest(self.width, &value).ok().map(|y| *x = y)
-        });
-        self.own.put_back(machine);
-        mapped
+        self.own.with_machine(Precision::FRACTIONS, |machine| {
+            for x in values {
+                let value = run_at(machine, QUICK_BUDGET, || Value::float(self.width, *x));
+                *x = machine.arithmetic.nearest(self.width, &value.ok()?).ok()?;
+            }
+            Some(())
+        })
     }
 
     fn print_float(&self, x: f64) -> String {

@@ -56,12 +56,9 @@ impl Framing {
     ) -> Result<(Vec<Case>, Option<&'t str>), String> {
         let (bare, count) = self.unframe(input);
         let (cases, misspelt) = domain.read_all(input, &bare).map_err(|cause| cause.to_string())?;
-        match count.filter(|count| count.parse() != Ok(cases.len())) {
-            Some(count) => Err(format!(
-                "it opens with the count {}, but has {} cases",
-                quoted(count),
-                cases.len()
-            )),
+        let found = cases.len();
+        match count.filter(|count| count.parse() != Ok(found)).map(quoted) {
+            Some(count) => Err(format!("it opens with the count {count}, but has {found} cases")),
             None => Ok((cases, misspelt)),
         }
     }
@@ -82,12 +79,8 @@ impl Framing {
             }
             Err(_) => word.bytes().map(Decimal::from).collect(),
         });
-        Some(Terminator {
-            values: values.collect(),
-            words: words(line).count(),
-            framing: self.clone(),
-            domain: domain.clone(),
-        })
+        let (values, words) = (values.collect(), words(line).count());
+        Some(Terminator { values, words, framing: self.clone(), domain: domain.clone() })
     }
 }
 

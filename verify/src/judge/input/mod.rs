@@ -64,8 +64,8 @@ impl<'a> BatchInput<'a> {
             text.push('\n');
             starts.push(text.len());
         }
-        let (framing, verbatim) =
-            (self.format.framing.clone(), self.options.verbatim.map(Into::into));
+        let framing = self.format.framing.clone();
+        let verbatim = self.options.verbatim.map(Into::into);
         Ok(self.text.get_or_init(|| BatchText { framing, verbatim, text, starts }))
     }
 }
@@ -86,14 +86,12 @@ impl BatchText {
 
     /// The whole standard input for the cases at these places.
     pub fn stdin(&self, places: &[usize]) -> Vec<u8> {
-        if let Some(bytes) =
-            self.verbatim.as_ref().filter(|_| places.len() + 1 == self.starts.len())
-        {
+        let is_whole_batch = places.len() + 1 == self.starts.len();
+        if is_whole_batch && let Some(bytes) = &self.verbatim {
             return bytes.clone();
         }
-        let runs = places.chunk_by(|at, next| at + 1 == *next);
-        let texts =
-            runs.map(|run| &self.text[self.starts[run[0]]..self.starts[run[0] + run.len()]]);
+        let text = |run: &[usize]| &self.text[self.starts[run[0]]..self.starts[run[0] + run.len()]];
+        let texts = places.chunk_by(|at, next| at + 1 == *next).map(text);
         self.framing.frame(places.len(), texts.collect()).into_bytes()
     }
 

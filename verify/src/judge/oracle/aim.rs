@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Equations;
-use crate::domain::{Case, Decimal, Domain, LaidOut, Width};
+use crate::domain::{Case, Decimal, Domain, LaidOut, Range, Width};
 use crate::engine::Hints;
 use crate::engine::generate::edges::is_telling;
 use crate::engine::generate::random::{Random, uniform};
@@ -41,7 +41,7 @@ struct Aim<'a> {
     machine: Machine,
     width: Width,
     steps: u64,
-    /// By the place in the code and the position in the case.
+    /// How many roots were found, by the place in the code and the position in the case.
     roots: FxHashMap<(usize, usize), u8>,
     edges: Vec<Case>,
 }
@@ -58,14 +58,9 @@ impl Equations {
 
     pub fn edges(&self, domain: &Domain) -> Vec<Case> {
         let machine = Machine::new(self.code().clone(), Precision::FRACTIONS);
-        let mut aim = Aim {
-            equations: self,
-            machine,
-            width: self.domain().width().unwrap_or(Width::Double),
-            steps: 0,
-            roots: FxHashMap::default(),
-            edges: Vec::new(),
-        };
+        let width = self.domain().width().unwrap_or(Width::Double);
+        let roots = FxHashMap::default();
+        let mut aim = Aim { equations: self, machine, width, steps: 0, roots, edges: Vec::new() };
         let random = Random::new(domain, 0);
         let starts =
             uniform(domain, 0).interleave((1..200).filter_map(|nth| random.case(nth * 13)));
@@ -79,7 +74,7 @@ impl Equations {
 }
 
 impl Aim<'_> {
-    /// None is known once the steps have run out.
+    /// The sign at each place in the code. No sign is known once the steps have run out.
     fn signs(&mut self, case: Option<&[Decimal]>) -> Signs {
         let code = self.equations.code();
         let mut signs = vec![None; SIGNS_EACH * code.instructions.len()];
@@ -99,23 +94,15 @@ impl Aim<'_> {
     fn along(&mut self, start: &LaidOut, position: usize) {
         let range = start.span(position).range;
         let at = |index| start.edited([(position, range.grid.value(range.clamp(index)))]);
-        let (own, quarter) = (range.snap(start.case[position]), (range.high - range.low) / 4);
-        let indices = [
-            range.low,
-            range.low + 1,
-            range.simplest(),
-            range.low + quarter,
-            own,
-            range.high - quarter,
-            range.high - 1,
-            range.high,
-        ];
+        let (own, Range { low, high, .. }) = (range.snap(start.case[position]), range);
+        let quarter = (high - low) / 4;
+        let indices =
+            [low, low + 1, range.simplest(), low + quarter, own, high - quarter, high - 1, high];
         let indices = indices.into_iter().map(|index| range.clamp(index)).sorted().dedup();
         let points = indices.map(|index| (index, self.signs(at(index).as_deref()))).collect_vec();
         for ((low, before), (high, after)) in points.iter().tuple_windows() {
-            let changes = (0..before.len())
-                .filter(|&place| before[place].zip(after[place]).is_some_and(|(a, b)| a != b));
-            let mut changes = changes.collect_vec();
+            let differs = |(a, b): (&Option<_>, &Option<_>)| a.is_some() && b.is_some() && a != b;
+            let mut changes = before.iter().zip(after).positions(differs).collect_vec();
             while let Some(place) = changes.pop() {
                 let found = self.roots.entry((place, position)).or_default();
                 if *found >= MAX_ROOTS {
@@ -131,10 +118,8 @@ impl Aim<'_> {
                 }
                 // Other signs that change at the same point need no bisection of their own.
                 changes.retain(|&other| low.1[other] == high.1[other]);
-                let steps = DISTANCE_BITS
-                    .iter()
-                    .flat_map(|bits| [low.0 - (1 << bits), high.0 + (1 << bits)]);
-                let near = [low.0, high.0, high.0 + 1, low.0 - 1].into_iter().chain(steps);
+                let steps = DISTANCE_BITS.map(|bits| [low.0 - (1 << bits), high.0 + (1 << bits)]);
+                let near = [low.0, high.0, high.0 + 1, low.0 - 1].into_iter().chain(steps.concat());
                 self.edges.extend(near.filter(|&index| range.contains(index)).filter_map(at));
             }
         }

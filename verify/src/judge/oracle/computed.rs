@@ -35,12 +35,8 @@ impl<Right, F: Fn(&[Decimal]) -> Option<Right> + Send + Sync> Oracle for Compute
     type Right = Right;
 
     fn answer(&self, input: &BatchInput, answers: &mut Answers<Right>) -> Result<(), Halt> {
-        let all = catch(|| {
-            input
-                .cases
-                .iter()
-                .for_each(|case| answers.push((self.function)(case).ok_or(NoAnswer::Unknown)))
-        });
+        let answer = |case| answers.push((self.function)(case).ok_or(NoAnswer::Unknown));
+        let all = catch(|| input.cases.iter().for_each(answer));
         let Err(crash) = all else { return Ok(()) };
         let case = input.text()?.name(&[answers.len()]);
         Err(Panicked { name: self.name, case, cause: crash.0 }.into())

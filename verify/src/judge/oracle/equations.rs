@@ -29,7 +29,7 @@ pub struct Equations(Arc<Shared>);
 struct Shared {
     code: Arc<Code>,
     domain: Domain,
-    /// Those that no thread is using, by their precision. Each keeps the memos that last.
+    /// The machines that no thread is using, by their precision. Each keeps the memos that last.
     machines: Mutex<BTreeMap<Precision, Vec<Machine>>>,
     skips_doubles: AtomicBool,
     cost: OnceLock<Duration>,
@@ -52,6 +52,16 @@ pub enum Refusal {
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs equations that have a single variable, which `input` gives.
+#[inline]
+pub fn run_at(machine: &mut Machine, budget: u64, input: impl Fn() -> Value) -> Evaluated<Value> {
+    let load = |_: &mut Arithmetic, variables: &mut [Value]| {
+        variables[0] = input();
+        Ok(())
+    };
+    machine.run(budget, load, &|| false)
 }
 
 impl Equations {
@@ -87,7 +97,7 @@ impl Equations {
         &self.0.domain
     }
 
-    /// What a case, whose mistakes are of no account, gives each instruction the first few times.
+    /// Records the first `each` runs of every instruction on a case. Any error is ignored.
     pub fn trace(&self, case: &[Decimal], each: u8) -> Trace {
         let mut machine = Machine::new(self.0.code.clone(), Precision::HIGHEST);
         machine.trace = Some(Trace::new(&self.0.code, each));
@@ -99,7 +109,7 @@ impl Equations {
         format!("`{}`", shortened(&self.0.domain.line(case), 100))
     }
 
-    /// The one with the shortest text is kept, whichever thread comes first.
+    /// Keeps the refusal with the shortest text, whichever thread comes first.
     pub(super) fn refuse(&self, refusal: Refusal) -> Halt {
         let mut kept = locked(&self.0.refusal);
         let length = |refusal: &Refusal| (refusal.to_string().len(), refusal.to_string());
@@ -134,14 +144,14 @@ impl Equations {
         Ok(gap)
     }
 
-    pub fn machine(&self, precision: Precision) -> Machine {
+    /// Lends `work` an idle machine of this precision, or a new one.
+    pub fn with_machine<T>(&self, precision: Precision, work: impl FnOnce(&mut Machine) -> T) -> T {
         let idle = locked(&self.0.machines).entry(precision).or_default().pop();
-        idle.unwrap_or_else(|| Machine::new(self.0.code.clone(), precision))
-    }
-
-    pub fn put_back(&self, machine: Machine) {
+        let mut machine = idle.unwrap_or_else(|| Machine::new(self.0.code.clone(), precision));
+        let outcome = work(&mut machine);
         self.0.skips_doubles.fetch_or(machine.has_met_cycle, Ordering::Relaxed);
         locked(&self.0.machines).entry(machine.arithmetic.precision).or_default().push(machine);
+        outcome
     }
 
     pub(super) fn run(
@@ -152,17 +162,18 @@ impl Equations {
         must_stop: &dyn Fn() -> bool,
     ) -> Evaluated<Value> {
         let Shared { code, domain, .. } = &*self.0;
-        if code.has_branch_cut && !code.is_formula && case.iter().any(|value| value.is_minus_zero())
-        {
+        if code.has_branch_cut && !code.is_formula && case.iter().any(|x| x.is_minus_zero()) {
             return Err(Stop::Undefined("real numbers have no -0, by which atan2 would go"));
         }
         let load = |arithmetic: &mut Arithmetic, variables: &mut [Value]| {
-            binding::load(domain, case, variables, |grid: Grid, value| {
-                match code.width.map(|width| grid.width().unwrap_or(width)) {
-                    Some(width) => Ok(Value::float(width, value.to_float(width))),
-                    None => binding::exactly(arithmetic, grid, value),
-                }
-            })
+            let read = |grid: Grid, value: Decimal| match code
+                .width
+                .map(|width| grid.width().unwrap_or(width))
+            {
+                Some(width) => Ok(Value::float(width, value.to_float(width))),
+                None => binding::exactly(arithmetic, grid, value),
+            };
+            binding::load(domain, case, variables, read)
         };
         let answer = machine.run(budget, load, must_stop)?;
         if !code.is_formula && answer.contains(Value::is_infinite) {
@@ -171,37 +182,31 @@ impl Equations {
         Ok(answer)
     }
 
-    fn value_from(
+    /// The value at the least precision from `first` on that gives one, as wide intervals can be
+    /// undecided or overflow where tight ones do not. `machine` is one for `first`, if at hand.
+    pub(super) fn value_from(
         &self,
-        precision: Precision,
+        first: Precision,
+        mut machine: Option<&mut Machine>,
         case: &[Decimal],
-        budget: u64,
+        budget: Budget,
         must_stop: &dyn Fn() -> bool,
     ) -> Evaluated<(Precision, Value)> {
-        let mut machine = self.machine(precision);
-        let outcome = self.run(&mut machine, case, budget, must_stop);
-        self.put_back(machine);
-        self.or_higher(precision, outcome, case, budget, must_stop)
-    }
-
-    /// Wide intervals can also overflow where tight ones do not.
-    fn or_higher(
-        &self,
-        precision: Precision,
-        outcome: Evaluated<Value>,
-        case: &[Decimal],
-        budget: u64,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Evaluated<(Precision, Value)> {
-        match (outcome, precision.next()) {
-            (Err(Stop::Undecided | Stop::Limit(Limit::Size)), Some(next)) => {
-                self.value_from(next, case, budget, must_stop)
+        self.0.patience.within(budget, |steps| {
+            let run = |machine: &mut Machine| self.run(machine, case, steps, must_stop);
+            let mut precision = first;
+            let mut outcome =
+                machine.as_deref_mut().map_or_else(|| self.with_machine(first, run), run);
+            while let Err(Stop::Undecided | Stop::Limit(Limit::Size)) = outcome
+                && let Some(next) = precision.next()
+            {
+                (precision, outcome) = (next, self.with_machine(next, run));
             }
-            (outcome, _) => outcome.map(|value| (precision, value)),
-        }
+            outcome.map(|value| (precision, value))
+        })
     }
 
-    /// What is shown to the user does not rest on doubles.
+    /// A counterexample skips the quick pass in doubles, and starts with fractions.
     fn first_precision(&self, options: &RunOptions) -> Precision {
         if options.is_explaining || self.0.skips_doubles.load(Ordering::Relaxed) {
             Precision::FRACTIONS
@@ -210,26 +215,10 @@ impl Equations {
         }
     }
 
-    fn solve(
-        self: &Rc<Self>,
-        machine: &mut Machine,
-        case: &[Decimal],
-        options: &RunOptions,
-    ) -> Evaluated<Solution> {
-        let (precision, budget) = (machine.arithmetic.precision, Budget::of(options));
-        let must_stop = || options.observer.is_interrupted() || budget.is_overdue();
-        let (precision, value) = self.0.patience.within(budget, |steps| {
-            let outcome = self.run(machine, case, steps, &must_stop);
-            self.or_higher(precision, outcome, case, steps, &must_stop)
-        })?;
-        Ok(Solution::new(self.clone(), case, budget, precision, &value))
-    }
-
     pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Evaluated<Solution> {
-        let mut machine = self.machine(self.first_precision(options));
-        let solution = Rc::new(self.clone()).solve(&mut machine, case, options);
-        self.put_back(machine);
-        solution
+        let shared = Rc::new(self.clone());
+        let solve = |machine: &mut _| Solution::solve(&shared, machine, case, options);
+        self.with_machine(self.first_precision(options), solve)
     }
 
     /// Works out one case, at the least precision that decides `question`.
@@ -242,45 +231,32 @@ impl Equations {
         let solution = self.solution(case, options)?;
         heeding(&|| options.observer.is_interrupted(), || solution.settle(&mut question))
     }
-
-    /// The value again, at the least precision from this one on that gives one.
-    pub(super) fn refined(
-        &self,
-        precision: Precision,
-        case: &[Decimal],
-        budget: Budget,
-    ) -> Evaluated<(Precision, Value)> {
-        self.0.patience.within(budget, |steps| {
-            self.value_from(precision, case, steps, &|| budget.is_overdue())
-        })
-    }
 }
 
 impl Oracle for Equations {
     type Right = Solution;
 
     fn answer(&self, input: &BatchInput, answers: &mut Answers<Solution>) -> Result<(), Halt> {
-        let (mut machine, options) =
-            (self.machine(self.first_precision(input.options)), input.options);
-        let (handle, mut spent) = (Rc::new(self.clone()), 0);
-        let ending = input.cases.iter().try_for_each(|case| {
-            // The clock is read only once some work has been done.
-            if spent > 1 << 14 && !options.is_explaining && options.must_stop() {
-                return Err(Halt::Interrupted);
+        let options = input.options;
+        self.with_machine(self.first_precision(options), |machine| {
+            let (shared, mut spent) = (Rc::new(self.clone()), 0);
+            for case in input.cases.iter() {
+                // The clock is read only once some work has been done.
+                if spent > 1 << 14 && !options.is_explaining && options.must_stop() {
+                    return Err(Halt::Interrupted);
+                }
+                spent %= 1 << 14;
+                answers.push(match Solution::solve(&shared, machine, case, options) {
+                    Ok(solution) => Ok(solution),
+                    Err(stop) => Err(self.account(stop, case)?),
+                });
+                spent += 64 + machine.spent;
             }
-            spent %= 1 << 14;
-            answers.push(match handle.solve(&mut machine, case, options) {
-                Ok(solution) => Ok(solution),
-                Err(stop) => Err(self.account(stop, case)?),
-            });
-            spent += 64 + machine.spent;
             Ok(())
-        });
-        self.put_back(machine);
-        ending
+        })
     }
 
-    /// Goes by the steps that a few cases take.
+    /// Estimates the cost from the steps that a few cases take.
     fn cost(&self, _: &Domain) -> Duration {
         *self.0.cost.get_or_init(|| {
             let mut machine = Machine::new(self.0.code.clone(), Precision::FRACTIONS);
@@ -294,10 +270,8 @@ impl Oracle for Equations {
     }
 
     fn summary(&self) -> Summary {
-        let notes = locked(&self.0.reasons)
-            .iter()
-            .map(|(reason, case)| format!("{case} is {reason}"))
-            .collect();
+        let reasons = locked(&self.0.reasons);
+        let notes = reasons.iter().map(|(reason, case)| format!("{case} is {reason}")).collect();
         Summary { oracles: vec!["the equations"], notes, ..Summary::default() }
     }
 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use counterplay_core::exact::double_interval::DoubleInterval;
 
-use super::Equations;
+use super::{Equations, run_at};
 use crate::domain::{Domain, Width};
 use crate::engine::generate::sweep::Row;
 use crate::engine::{Distance, MakeFilter, RowFilter};
 use crate::judge::catch;
 use crate::judge::compare::ulps::distance;
-use crate::lang::{Arithmetic, Machine, Precision, Value, near};
+use crate::lang::{Machine, Precision, Value, near};
 
 /// The steps for one run. Longer equations gain little here, and a row cannot be stopped.
 const BUDGET: u64 = 500;
@@ -45,35 +45,28 @@ impl Equations {
 
 impl MakeFilter for FloatFilter<'_> {
     fn filter(&self, domain: &Domain, _: u64) -> Option<Box<dyn RowFilter + '_>> {
-        let is_one_float = matches!(domain.fields(), [field] if field.is_single() && field.extent.grid.width().is_some());
-        (is_one_float && !domain.has_rules() && !self.equations.code().has_branch_cut)
-            .then(|| Box::new(self.clone()) as _)
+        let [field] = domain.fields() else { return None };
+        let is_float = field.is_single() && field.extent.grid.width().is_some();
+        let applies = is_float && !domain.has_rules() && !self.equations.code().has_branch_cut;
+        applies.then(|| Box::new(self.clone()) as _)
     }
 }
 
 /// Sets each right answer that intervals settle, for inputs that rise.
 fn settle(machine: &mut Machine, inputs: &[f64], rights: &mut [f64]) {
-    let load = |_: &mut Arithmetic, variables: &mut [Value]| {
-        variables[0] =
-            Value::Near(DoubleInterval { low: inputs[0], high: inputs[inputs.len() - 1] });
-        Ok(())
+    let all = || Value::Near(DoubleInterval { low: inputs[0], high: inputs[inputs.len() - 1] });
+    let bounds = run_at(machine, BUDGET, all).and_then(|value| near(&value)).ok();
+    let ends = bounds.map(|bounds| [bounds.low, bounds.high].map(|end| Width::Single.round(end)));
+    let spread = ends.and_then(|[low, high]| Some((high, Width::Single.ulps_between(low, high)?)));
+    let size = match spread {
+        Some((right, 0)) => return rights.fill(right),
+        _ if inputs.len() == 1 => return,
+        Some((_, ulps)) if ulps * INPUTS_A_VALUE <= inputs.len() as u64 => inputs.len().div_ceil(2),
+        _ => 1,
     };
-    let bounds = machine.run(BUDGET, load, &|| false).and_then(|value| near(&value));
-    let ends =
-        bounds.ok().map(|bounds| [bounds.low, bounds.high].map(|end| Width::Single.round(end)));
-    let size =
-        match ends.and_then(|[low, high]| Some((high, Width::Single.ulps_between(low, high)?))) {
-            Some((right, 0)) => return rights.fill(right),
-            _ if inputs.len() == 1 => return,
-            Some((_, values)) if values * INPUTS_A_VALUE <= inputs.len() as u64 => {
-                inputs.len().div_ceil(2)
-            }
-            _ => 1,
-        };
-    inputs
-        .chunks(size)
-        .zip(rights.chunks_mut(size))
-        .for_each(|(inputs, rights)| settle(machine, inputs, rights));
+    for (inputs, rights) in inputs.chunks(size).zip(rights.chunks_mut(size)) {
+        settle(machine, inputs, rights);
+    }
 }
 
 impl RowFilter for FloatFilter<'_> {
@@ -84,12 +77,10 @@ impl RowFilter for FloatFilter<'_> {
     /// Each error that is the row's largest so far is in doubt too, so that the report has the largest of all.
     fn doubts(&self, row: &Row, doubts: &mut Vec<usize>) -> Option<()> {
         let (width, first) = (row.grid.width()?, row.first as i64);
-        let mut values: Vec<f64> =
-            (0..row.length as i64).map(|nth| width.at(first + nth)).collect();
-        let (mut machine, mut rights) =
-            (self.equations.machine(Precision::DOUBLES), vec![f64::NAN; row.length]);
-        settle(&mut machine, &values, &mut rights);
-        self.equations.put_back(machine);
+        let mut values = Vec::from_iter((0..row.length as i64).map(|nth| width.at(first + nth)));
+        let mut rights = vec![f64::NAN; row.length];
+        let settle_row = |machine: &mut _| settle(machine, &values, &mut rights);
+        self.equations.with_machine(Precision::DOUBLES, settle_row);
 
         // The subject gets no input that may be undefined.
         let mut rest = &mut values[..];

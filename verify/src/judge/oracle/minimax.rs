@@ -18,7 +18,7 @@ const MAX_REMEMBERED: usize = 1 << 24;
 
 const COST: Duration = Duration::from_micros(20);
 
-/// What it can judge depends on the cases before, so on one thread alone is every run the same.
+/// Which cases it can judge depends on the cases before, so runs repeat only on one thread.
 pub struct ByMinimax<G: Game, F> {
     search: Mutex<Minimax<G>>,
     position: F,

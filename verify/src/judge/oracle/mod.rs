@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use computed::Computed;
+pub(super) use equations::run_at;
 pub use equations::{Equations, Refusal};
 pub use minimax::{ByMinimax, USUAL_MOVES};
 pub use solution::{AnswerItem, Solution};
@@ -51,7 +52,7 @@ pub trait Oracle: Send + Sync {
     /// than from a clock, so that they are the same on every run.
     fn cost(&self, domain: &Domain) -> Duration;
 
-    /// Its names and notes. The rule is the comparison's to give.
+    /// The oracle's names and notes. The comparison fills in the rule.
     fn summary(&self) -> Summary;
 }
 

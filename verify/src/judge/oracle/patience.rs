@@ -70,7 +70,7 @@ impl Patience {
         }
     }
 
-    /// Tells of each kind of wait whether it has had its share.
+    /// Adds this wait, and returns whether each kind of wait has used up its share of the time.
     fn note(&self, kind: usize, time: Duration) -> [bool; 2] {
         let (started, waits) = &mut *self.waits.lock().unwrap_or_else(PoisonError::into_inner);
         waits[kind] += time;

@@ -11,7 +11,7 @@ use super::patience::Budget;
 use super::{Equations, NoAnswer};
 use crate::domain::Decimal;
 use crate::engine::{Halt, Judgement, RunOptions, Verdict};
-use crate::lang::{Arithmetic, Evaluated, Form, Precision, Stop, Value};
+use crate::lang::{Arithmetic, Evaluated, Form, Machine, Precision, Stop, Value};
 
 pub struct Solution {
     /// One handle serves a whole batch, so that threads share no counter.
@@ -19,7 +19,7 @@ pub struct Solution {
     case: SmallVec<[Decimal; 4]>,
     budget: Budget,
     known: RefCell<(Precision, Items)>,
-    /// For the comparison to keep the answer's text in.
+    /// The comparison keeps the answer's text here.
     pub text: OnceCell<String>,
 }
 
@@ -32,36 +32,44 @@ pub struct AnswerItem {
 
 type Items = SmallVec<[AnswerItem; 1]>;
 
-fn flatten(value: &Value, form: &Form, items: &mut Items) {
-    match value {
-        Value::List(list) => list
-            .items
-            .iter()
-            .enumerate()
-            .for_each(|(nth, item)| flatten(item, form.element(nth), items)),
-        _ => items.push(AnswerItem {
-            value: value.clone(),
-            is_count: !form.is_real && (value.is_integer() || value.is_inexact()),
-        }),
+impl AnswerItem {
+    /// The item as a string, if it is a text.
+    pub fn text(&self) -> Option<String> {
+        if let Value::Text(text) = &self.value { Some(text.iter().collect()) } else { None }
     }
 }
 
-fn items(equations: &Equations, value: &Value) -> Items {
+fn flatten(value: &Value, form: &Form, items: &mut Items) {
+    let Value::List(list) = value else {
+        let is_count = !form.is_real && (value.is_integer() || value.is_inexact());
+        return items.push(AnswerItem { value: value.clone(), is_count });
+    };
+    for (nth, item) in list.items.iter().enumerate() {
+        flatten(item, form.element(nth), items);
+    }
+}
+
+/// Splits a value that was found at some precision into its items.
+fn items(equations: &Equations, (precision, value): (Precision, Value)) -> (Precision, Items) {
     let mut items = Items::new();
-    flatten(value, &equations.code().answer, &mut items);
-    items
+    flatten(&value, &equations.code().answer, &mut items);
+    (precision, items)
 }
 
 impl Solution {
-    pub(super) fn new(
-        equations: Rc<Equations>,
+    /// Works out a case, starting at the precision of `machine`.
+    #[inline]
+    pub(super) fn solve(
+        equations: &Rc<Equations>,
+        machine: &mut Machine,
         case: &[Decimal],
-        budget: Budget,
-        precision: Precision,
-        value: &Value,
-    ) -> Self {
-        let known = (precision, items(&equations, value)).into();
-        Self { equations, case: case.into(), budget, known, text: OnceCell::new() }
+        options: &RunOptions,
+    ) -> Evaluated<Self> {
+        let (first, budget) = (machine.arithmetic.precision, Budget::of(options));
+        let must_stop = || options.observer.is_interrupted() || budget.is_overdue();
+        let found = equations.value_from(first, Some(machine), case, budget, &must_stop)?;
+        let (equations, known) = (equations.clone(), items(equations, found).into());
+        Ok(Self { equations, case: case.into(), budget, known, text: OnceCell::new() })
     }
 
     /// Asks `question` at ever higher precisions, until it is decided. Last of all, an argument
@@ -80,8 +88,10 @@ impl Solution {
             let is_sharp = is_highest && known.iter().all(|item| item.value.is_sharp());
             match (outcome, precision.next().or(is_sharp.then_some(Precision::AT_ENDS))) {
                 (Err(Stop::Undecided), Some(next)) => {
-                    let (next, value) = self.equations.refined(next, &self.case, self.budget)?;
-                    (*precision, *known) = (next, items(&self.equations, &value));
+                    let Self { equations, case, budget, .. } = self;
+                    let found =
+                        equations.value_from(next, None, case, *budget, &|| budget.is_overdue())?;
+                    (*precision, *known) = items(equations, found);
                 }
                 (outcome, _) => return outcome,
             }
@@ -93,7 +103,7 @@ impl Solution {
         self.equations.account(stop, &self.case)
     }
 
-    /// The verdict that `judge` comes to. One that it cannot settle is none.
+    /// The verdict that `judge` comes to. If it stops, the case is unjudged or undefined.
     pub fn verdict(
         &self,
         options: &RunOptions,
