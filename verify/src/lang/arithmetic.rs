@@ -14,10 +14,12 @@ use rug::float::Round;
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
-use super::{Evaluated, Limit, Stop, Value, linear, sequences};
+use super::{Evaluated, Limit, Stop, Value, linear, power_of_ten, sequences};
 
 /// No exact number has more bits.
 pub const MAX_BITS: u64 = 1 << 22;
+
+pub const DIVISION_BY_ZERO: Stop = Stop::Undefined("it divides by zero");
 
 /// The bits that a fraction may have, and those of an interval's ends. The first level has no
 /// fractions, and works in doubles.
@@ -31,7 +33,7 @@ impl Precision {
     pub const DOUBLES: Self = Self(0);
     pub const FRACTIONS: Self = Self(1);
     pub const HIGHEST: Self = Self(LEVELS.len() - 1);
-    /// The same as `HIGHEST`, but an argument that it cannot tell from the closed end of a
+    /// Like `HIGHEST`, but an argument that it cannot tell from the closed end of a
     /// function's domain is that end.
     pub const AT_ENDS: Self = Self(LEVELS.len());
 
@@ -146,18 +148,16 @@ impl Arithmetic {
 
     /// `units` / 10^`places`.
     #[inline]
-    pub fn decimal(&mut self, units: i128, places: u32) -> Evaluated<Value> {
+    pub fn decimal(&mut self, units: i128, places: u32) -> Evaluated {
         if places == 0 {
             return Ok(units.into());
         }
-        let one = 10i64
-            .checked_pow(places)
-            .map_or_else(|| Integer::from(Integer::u_pow_u(10, places)).into(), Value::Int);
+        let one = 10i64.checked_pow(places).map_or_else(|| power_of_ten(places).into(), Value::Int);
         self.apply(Operator::Divide, &units.into(), &one)
     }
 
     #[inline]
-    pub fn apply(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
+    pub fn apply(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated {
         if let (Value::Int(a), Value::Int(b)) = (a, b)
             && let Some(result) = operator.on_ints(*a, *b)
         {
@@ -171,49 +171,36 @@ impl Arithmetic {
         self.apply_generally(operator, a, b)
     }
 
-    fn apply_generally(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
+    fn apply_generally(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated {
         use Operator::*;
+        use Value::Int;
+        if a.is_linear() || b.is_linear() {
+            return linear::apply(self, operator, a, b);
+        }
         if !(a.is_number() && b.is_number()) {
-            let is_linear = a.is_linear() || b.is_linear();
-            return if is_linear {
-                linear::apply(self, operator, a, b)
-            } else {
-                sequences::apply(self, operator, a, b)
-            };
+            return sequences::apply(self, operator, a, b);
         }
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
             self.spend(u64::from(matches!(operator, FloorDivide | Modulo | Power)))?;
             return Ok(Value::float(width, operator.on_floats(a, b)));
         }
         match (operator, a, b) {
-            (Divide | FloorDivide | Modulo, _, Value::Int(0)) => {
-                return Err(Stop::Undefined("it divides by zero"));
-            }
+            (Divide | FloorDivide | Modulo, _, Int(0)) => return Err(DIVISION_BY_ZERO),
             _ if a.is_infinite() || b.is_infinite() => return self.on_infinity(operator, a, b),
             (Power, ..) => return self.power(a, b),
             (FloorDivide | Modulo, ..) => return self.divide_whole(operator, a, b),
-            (Multiply, Value::Int(0), _) | (Multiply, _, Value::Int(0)) => {
-                return Ok(Value::Int(0));
-            }
-            (Divide, Value::Int(0), _) => return self.sign(b).map(|_| Value::Int(0)),
-            (Add | Subtract, _, Value::Int(0)) | (Multiply | Divide, _, Value::Int(1)) => {
-                return Ok(a.clone());
-            }
+            (Multiply, Int(0), _) | (Multiply, _, Int(0)) => return Ok(Int(0)),
+            (Divide, Int(0), _) => return self.sign(b).map(|_| Int(0)),
+            (Add | Subtract, _, Int(0)) | (Multiply | Divide, _, Int(1)) => return Ok(a.clone()),
             _ => {}
         }
         let is_whole = operator != Divide && a.is_integer() && b.is_integer();
         if self.precision == Precision::DOUBLES && !is_whole {
-            return operator
-                .on_intervals(near(a)?, near(b)?)
-                .map(Value::Near)
-                .ok_or(Stop::Undecided);
+            return enclosed(operator.on_intervals(near(a)?, near(b)?));
         }
         if let (Some(a), Some(b)) = (a.as_exact(), b.as_exact()) {
-            let size = if is_whole && operator != Multiply {
-                bits(&a).max(bits(&b))
-            } else {
-                bits(&a) + bits(&b)
-            };
+            let is_whole_sum = is_whole && operator != Multiply;
+            let size = if is_whole_sum { bits(&a).max(bits(&b)) } else { bits(&a) + bits(&b) };
             if size <= if is_whole { MAX_BITS } else { self.precision.fraction_bits() } {
                 self.spend_on_bits(size, !is_whole)?;
                 let (a, b) = (&*a, &*b);
@@ -238,12 +225,11 @@ impl Arithmetic {
     }
 
     /// `//` and `%`, which round down as Python's do.
-    fn divide_whole(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated<Value> {
+    fn divide_whole(&mut self, operator: Operator, a: &Value, b: &Value) -> Evaluated {
         let quotient = if let (Some(a), Some(b)) = (a.as_exact(), b.as_exact()) {
             self.spend_on_bits(bits(&a) + bits(&b), false)?;
-            Integer::from(a.numer() * b.denom())
-                .div_floor(Integer::from(a.denom() * b.numer()))
-                .into()
+            let above = Integer::from(a.numer() * b.denom());
+            above.div_floor(Integer::from(a.denom() * b.numer())).into()
         } else {
             let quotient = self.apply(Operator::Divide, a, b)?;
             self.floor(&quotient)?
@@ -255,23 +241,22 @@ impl Arithmetic {
         self.apply(Operator::Subtract, a, &taken)
     }
 
-    pub fn negate(&mut self, value: &Value) -> Evaluated<Value> {
+    pub fn negate(&mut self, value: &Value) -> Evaluated {
         match value {
             Value::Float(x) => Ok(x.map(|x| -x)),
-            Value::Near(near) => {
-                Ok(Value::Near(DoubleInterval { low: -near.high, high: -near.low }))
-            }
+            Value::Near(x) => Ok(Value::Near(DoubleInterval { low: -x.high, high: -x.low })),
             _ => self.apply(Operator::Subtract, &Value::Int(0), value),
         }
     }
 
-    pub fn floor(&mut self, value: &Value) -> Evaluated<Value> {
+    pub fn floor(&mut self, value: &Value) -> Evaluated {
         match value {
             Value::Int(_) | Value::Infinite(_) => Ok(value.clone()),
             Value::Float(x) => Ok(x.map(f64::floor)),
-            Value::Exact(number) => self
-                .spend_on_bits(bits(number), false)
-                .map(|()| Integer::from(number.floor_ref()).into()),
+            Value::Exact(number) => {
+                self.spend_on_bits(bits(number), false)?;
+                Ok(Integer::from(number.floor_ref()).into())
+            }
             Value::Near(near) if near.low.floor() == near.high.floor() && near.low.abs() < 1e18 => {
                 Ok(Value::Int(near.low.floor() as i64))
             }
@@ -279,22 +264,19 @@ impl Arithmetic {
             Value::Real(real) => {
                 let [low, high] = [&real.low, &real.high].map(|end| end.clone().floor());
                 let is_small = low.get_exp() <= Some(MAX_BITS as i32);
-                (low == high && is_small)
-                    .then(|| low.to_integer())
-                    .flatten()
-                    .map(Value::from)
-                    .ok_or(Stop::Undecided)
+                let whole = if low == high && is_small { low.to_integer() } else { None };
+                whole.map(Value::from).ok_or(Stop::Undecided)
             }
             _ => Err(value.is_no("a number")),
         }
     }
 
-    pub fn ceil(&mut self, value: &Value) -> Evaluated<Value> {
+    pub fn ceil(&mut self, value: &Value) -> Evaluated {
         let negated = self.negate(value)?;
         self.floor(&negated).and_then(|floor| self.negate(&floor))
     }
 
-    pub fn abs(&mut self, value: &Value) -> Evaluated<Value> {
+    pub fn abs(&mut self, value: &Value) -> Evaluated {
         match value {
             Value::Near(near) => Ok(Value::Near(near.abs())),
             Value::Float(x) => Ok(x.map(f64::abs)),
@@ -319,7 +301,7 @@ impl Arithmetic {
     }
 
     /// The value for an interval of this precision. One that is a single point is exact.
-    pub(super) fn real(&mut self, interval: Interval) -> Evaluated<Value> {
+    pub(super) fn real(&mut self, interval: Interval) -> Evaluated {
         self.spend(48 + u64::from(self.precision.interval_bits()) / 8)?;
         // With no bound on one side, it may still settle a question.
         let is_unbounded = !interval.is_finite() && self.precision >= Precision::HIGHEST;
@@ -333,12 +315,15 @@ impl Arithmetic {
         {
             return interval.low.to_rational().map(Value::from).ok_or(Stop::Undecided);
         }
-        if self.precision == Precision::DOUBLES {
-            Ok(Value::Near(narrowed(&interval)))
-        } else {
-            Ok(Value::Real(interval.into()))
-        }
+        let in_doubles = self.precision == Precision::DOUBLES;
+        Ok(if in_doubles { Value::Near(narrowed(&interval)) } else { Value::Real(interval.into()) })
     }
+}
+
+/// The value for bounds in doubles. Without bounds, a higher precision must decide.
+#[inline]
+pub fn enclosed(bounds: Option<DoubleInterval>) -> Evaluated {
+    bounds.map(Value::Near).ok_or(Stop::Undecided)
 }
 
 /// Bounds in doubles for a number.
@@ -346,15 +331,9 @@ impl Arithmetic {
 pub fn near(value: &Value) -> Evaluated<DoubleInterval> {
     match value {
         Value::Near(near) => Ok(*near),
-        Value::Int(whole) if whole.unsigned_abs() <= 1 << 53 => {
-            Ok(DoubleInterval::point(*whole as f64))
-        }
-        Value::Int(whole) => {
-            DoubleInterval::widened(*whole as f64, *whole as f64).ok_or(Stop::Undecided)
-        }
-        Value::Exact(whole) if whole.is_integer() => {
-            Ok(narrowed(&Interval::new(64, whole.numer(), whole.numer())))
-        }
+        &Value::Int(n) if n.unsigned_abs() <= 1 << 53 => Ok(DoubleInterval::point(n as f64)),
+        &Value::Int(n) => DoubleInterval::widened(n as f64, n as f64).ok_or(Stop::Undecided),
+        Value::Exact(n) if n.is_integer() => Ok(narrowed(&Interval::new(64, n.numer(), n.numer()))),
         Value::Exact(number) => Ok(narrowed(&Interval::new(64, &**number, &**number))),
         Value::Real(real) => Ok(narrowed(real)),
         _ => Err(value.is_no("a number")),
@@ -362,7 +341,6 @@ pub fn near(value: &Value) -> Evaluated<DoubleInterval> {
 }
 
 fn narrowed(interval: &Interval) -> DoubleInterval {
-    let (low, high) =
-        (interval.low.to_f64_round(Round::Down), interval.high.to_f64_round(Round::Up));
-    DoubleInterval { low, high }
+    let low = interval.low.to_f64_round(Round::Down);
+    DoubleInterval { low, high: interval.high.to_f64_round(Round::Up) }
 }

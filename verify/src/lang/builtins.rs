@@ -1,19 +1,21 @@
 //! The functions that every expression may call.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use counterplay_core::exact::functions;
 use counterplay_core::exact::ulps::Width;
 use rug::Integer;
 
+use super::Operator::{Add, Divide, Modulo, Multiply, Power};
 use super::Relation::{AtLeast, AtMost, Equal, Greater, Less};
 use super::arithmetic::bits;
-use super::{Arithmetic, Evaluated, Mistake, Operator, Stop, Value, sequences};
+use super::{Arithmetic, Evaluated, Mistake, Stop, Value, sequences};
 
 /// One call of GMP cannot be stopped, so it gets no more work than this, about 0.1 s.
 const MAX_UNBROKEN_STEPS: u64 = 5_000_000;
 
-pub type Primitive = fn(&mut Arithmetic, &[Value]) -> Evaluated<Value>;
+pub type Primitive = fn(&mut Arithmetic, &[Value]) -> Evaluated;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Takes {
@@ -27,7 +29,7 @@ pub enum Takes {
 pub enum Gives {
     Whole,
     Real,
-    /// Whole numbers if it is given those.
+    /// The function returns an integer if all its arguments are integers.
     Same,
 }
 
@@ -38,16 +40,16 @@ pub struct BuiltinFunction {
     pub function: Primitive,
 }
 
-const fn one(name: &'static str, gives: Gives, function: Primitive) -> BuiltinFunction {
-    BuiltinFunction { name, takes: Takes::Exactly(1), gives, function }
+const fn same(name: &'static str, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Exactly(1), gives: Gives::Same, function }
 }
 
 const fn real(name: &'static str, arguments: usize, function: Primitive) -> BuiltinFunction {
     BuiltinFunction { name, takes: Takes::Exactly(arguments), gives: Gives::Real, function }
 }
 
-const fn whole(name: &'static str, function: Primitive) -> BuiltinFunction {
-    BuiltinFunction { name, takes: Takes::Exactly(0), gives: Gives::Whole, function }
+const fn whole(name: &'static str, arguments: usize, function: Primitive) -> BuiltinFunction {
+    BuiltinFunction { name, takes: Takes::Exactly(arguments), gives: Gives::Whole, function }
 }
 
 const fn many(name: &'static str, gives: Gives, function: Primitive) -> BuiltinFunction {
@@ -55,12 +57,8 @@ const fn many(name: &'static str, gives: Gives, function: Primitive) -> BuiltinF
 }
 
 pub static BUILTINS: [BuiltinFunction; 52] = [
-    many("sum", Gives::Same, |a, x| {
-        fold(a, x, Value::Int(0), |a, sum, next| a.apply(Operator::Add, sum, next))
-    }),
-    many("prod", Gives::Same, |a, x| {
-        fold(a, x, Value::Int(1), |a, product, next| a.apply(Operator::Multiply, product, next))
-    }),
+    many("sum", Gives::Same, |a, x| fold(a, x, Value::Int(0), |a, x, y| a.apply(Add, x, y))),
+    many("prod", Gives::Same, |a, x| fold(a, x, Value::Int(1), |a, x, y| a.apply(Multiply, x, y))),
     many("min", Gives::Same, |a, x| extreme(a, x, Ordering::Less)),
     many("max", Gives::Same, |a, x| extreme(a, x, Ordering::Greater)),
     many("any", Gives::Whole, |a, x| {
@@ -72,28 +70,18 @@ pub static BUILTINS: [BuiltinFunction; 52] = [
     many("mex", Gives::Whole, |a, x| sequences::mex(&spread(a, x)?)),
     many("xor", Gives::Whole, |a, x| fold_whole(a, x, |x, y| x ^ y, |x, y| x ^ y)),
     many("gcd", Gives::Whole, |a, x| fold_whole(a, x, gcd, |x, y| x.gcd(&y))),
-    one("len", Gives::Whole, |_, x| Ok(Value::Int(x[0].len()? as i64))),
-    one("sorted", Gives::Same, |a, x| Value::list(sequences::sorted(a, &x[0].elements()?)?)),
-    BuiltinFunction {
-        name: "count",
-        takes: Takes::Exactly(2),
-        gives: Gives::Whole,
-        function: |a, x| {
-            a.spend((x[0].size() + x[1].size()) as u64)?;
-            count(a, &x[0], &x[1]).map(Value::Int)
-        },
-    },
-    one("numbered", Gives::Same, |_, x| Ok(x[0].clone())),
-    one("abs", Gives::Same, |a, x| a.abs(&x[0])),
-    one("floor", Gives::Whole, |a, x| a.floor(&x[0])),
-    one("ceil", Gives::Whole, |a, x| a.ceil(&x[0])),
-    one("factorial", Gives::Whole, |a, x| a.factorial(&x[0])),
-    BuiltinFunction {
-        name: "binom",
-        takes: Takes::Exactly(2),
-        gives: Gives::Whole,
-        function: |a, x| a.binomial(&x[0], &x[1]),
-    },
+    whole("len", 1, |_, x| Ok(Value::Int(x[0].len()? as i64))),
+    same("sorted", |a, x| Value::list(sequences::sorted(a, &x[0].elements()?)?)),
+    whole("count", 2, |a, x| {
+        a.spend((x[0].size() + x[1].size()) as u64)?;
+        count(a, &x[0], &x[1]).map(Value::Int)
+    }),
+    same("numbered", |_, x| Ok(x[0].clone())),
+    same("abs", |a, x| a.abs(&x[0])),
+    whole("floor", 1, |a, x| a.floor(&x[0])),
+    whole("ceil", 1, |a, x| a.ceil(&x[0])),
+    whole("factorial", 1, |a, x| a.factorial(&x[0])),
+    whole("binom", 2, |a, x| a.binomial(&x[0], &x[1])),
     real("sqrt", 1, |a, x| a.root(&x[0], 2)),
     real("cbrt", 1, |a, x| a.root(&x[0], 3)),
     real("exp", 1, |a, x| a.exp(&x[0])),
@@ -102,14 +90,14 @@ pub static BUILTINS: [BuiltinFunction; 52] = [
     real("log1p", 1, |a, x| a.monotonic(&x[0], functions::LOG1P, &[(Greater, -1)])),
     real("log2", 1, |a, x| a.monotonic(&x[0], functions::LOG2, &[(Greater, 0)])),
     real("log10", 1, log10),
-    real("sin", 1, sin),
-    real("cos", 1, cos),
+    real("sin", 1, |a, x| a.wave(&x[0], functions::SIN)),
+    real("cos", 1, |a, x| a.wave(&x[0], functions::COS)),
     real("tan", 1, |a, x| {
         if let Value::Float(x) = x[0] {
             return Ok(x.map(functions::TAN.double));
         }
-        let (sin, cos) = (sin(a, x)?, cos(a, x)?);
-        a.apply(Operator::Divide, &sin, &cos)
+        let (sin, cos) = (a.wave(&x[0], functions::SIN)?, a.wave(&x[0], functions::COS)?);
+        a.apply(Divide, &sin, &cos)
     }),
     real("asin", 1, |a, x| a.monotonic(&x[0], functions::ASIN, &[(AtLeast, -1), (AtMost, 1)])),
     real("acos", 1, |a, x| a.monotonic(&x[0], functions::ACOS, &[(AtLeast, -1), (AtMost, 1)])),
@@ -123,19 +111,20 @@ pub static BUILTINS: [BuiltinFunction; 52] = [
     real("atanh", 1, |a, x| a.monotonic(&x[0], functions::ATANH, &[(Greater, -1), (Less, 1)])),
     real("hypot", 2, |a, x| a.hypot(&x[0], &x[1])),
     real("erf", 1, |a, x| {
-        a.spend_on_series().and_then(|()| a.monotonic(&x[0], functions::ERF, &[]))
+        a.spend_on_series()?;
+        a.monotonic(&x[0], functions::ERF, &[])
     }),
     real("gamma", 1, |a, x| a.gamma(&x[0])),
     real("fma", 3, |a, x| a.multiply_add(&x[0], &x[1], &x[2])),
     real("f32", 1, |a, x| a.cast(Width::Single, &x[0])),
     real("f64", 1, |a, x| a.cast(Width::Double, &x[0])),
     real("real", 1, |_, x| Ok(x[0].clone())),
-    whole("undefined", |_, _| Err(Stop::Undefined("the equations leave it out"))),
-    whole("inf", |_, _| Ok(Value::Infinite(Ordering::Greater))),
+    whole("undefined", 0, |_, _| Err(Stop::Undefined("the equations leave it out"))),
+    whole("inf", 0, |_, _| Ok(Value::Infinite(Ordering::Greater))),
     real("pi", 0, |a, _| a.pi()),
     real("e", 0, |a, _| a.exp(&Value::Int(1))),
-    whole("True", |_, _| Ok(true.into())),
-    whole("False", |_, _| Ok(false.into())),
+    whole("True", 0, |_, _| Ok(true.into())),
+    whole("False", 0, |_, _| Ok(false.into())),
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltinFunction> {
@@ -158,11 +147,9 @@ pub fn advice(name: &str) -> Option<&'static str> {
 }
 
 /// `a^b % m`, which for whole numbers needs no large power.
-pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
-    if x.iter().all(Value::is_integer)
-        && arithmetic.sign(&x[1])?.is_ge()
-        && arithmetic.sign(&x[2])?.is_gt()
-    {
+pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Evaluated {
+    let is_whole = x.iter().all(Value::is_integer);
+    if is_whole && arithmetic.sign(&x[1])?.is_ge() && arithmetic.sign(&x[2])?.is_gt() {
         let (base, exponent, modulus) = (x[0].integer()?, x[1].integer()?, x[2].integer()?);
         let steps_a_bit = (1 + u64::from(modulus.significant_bits()) / 256).pow(2);
         let steps = u64::from(exponent.significant_bits()) * steps_a_bit;
@@ -178,24 +165,19 @@ pub fn power_modulo(arithmetic: &mut Arithmetic, x: &[Value]) -> Evaluated<Value
         }
         return Ok(power.into());
     }
-    let power = arithmetic.apply(Operator::Power, &x[0], &x[1])?;
-    arithmetic.apply(Operator::Modulo, &power, &x[2])
+    let power = arithmetic.apply(Power, &x[0], &x[1])?;
+    arithmetic.apply(Modulo, &power, &x[2])
 }
 
-/// Element number `x[1]` of `x[0]`, which must have `x[2]`.
-pub fn unpack(_: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
+/// Element number `x[1]` of the sequence `x[0]`, which must have `x[2]` elements.
+pub fn unpack(_: &mut Arithmetic, x: &[Value]) -> Evaluated {
     match x[2] {
-        Value::Int(count) if x[0].len()? as i64 != count => {
-            Err(Mistake::Unpacking(count as u32).into())
-        }
+        Value::Int(due) if x[0].len()? as i64 != due => Err(Mistake::Unpacking(due as u32).into()),
         _ => sequences::index(&x[0], &x[1]),
     }
 }
 
-fn spread<'v>(
-    arithmetic: &mut Arithmetic,
-    x: &'v [Value],
-) -> Evaluated<std::borrow::Cow<'v, [Value]>> {
+fn spread<'v>(arithmetic: &mut Arithmetic, x: &'v [Value]) -> Evaluated<Cow<'v, [Value]>> {
     let values = if let [sequence] = x { sequence.elements()? } else { x.into() };
     arithmetic.spend(values.len() as u64).map(|()| values)
 }
@@ -204,8 +186,8 @@ fn fold(
     a: &mut Arithmetic,
     x: &[Value],
     first: Value,
-    step: impl Fn(&mut Arithmetic, &Value, &Value) -> Evaluated<Value>,
-) -> Evaluated<Value> {
+    step: impl Fn(&mut Arithmetic, &Value, &Value) -> Evaluated,
+) -> Evaluated {
     spread(a, x)?.iter().try_fold(first, |so_far, next| step(a, &so_far, next))
 }
 
@@ -214,7 +196,7 @@ fn fold_whole(
     x: &[Value],
     small: fn(i64, i64) -> i64,
     large: fn(Integer, Integer) -> Integer,
-) -> Evaluated<Value> {
+) -> Evaluated {
     fold(a, x, Value::Int(0), |a, so_far, next| match (so_far, next) {
         (&Value::Int(x @ 0..), &Value::Int(y @ 0..)) => Ok(Value::Int(small(x, y))),
         _ => {
@@ -228,9 +210,8 @@ fn fold_whole(
 fn count(a: &mut Arithmetic, sequence: &Value, wanted: &Value) -> Evaluated<i64> {
     let is_letter = matches!(wanted, Value::Text(text) if text.len() == 1);
     if let (Value::Text(text), Value::Text(part)) = (sequence, wanted) {
-        return Ok(
-            String::from_iter(text.iter()).matches(&String::from_iter(part.iter())).count() as i64
-        );
+        let [text, part] = [text, part].map(|letters| String::from_iter(letters.iter()));
+        return Ok(text.matches(&part).count() as i64);
     }
     let own = |element: &Value| match (element, wanted) {
         (Value::Text(_), _) if is_letter => count(a, element, wanted),
@@ -244,28 +225,18 @@ fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Evaluated<Value> {
+fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Evaluated {
     let values = spread(a, x)?;
-    let Some((first, rest)) = values.split_first() else {
-        return Ok(Value::Infinite(side.reverse()));
-    };
+    let [first, rest @ ..] = &values[..] else { return Ok(Value::Infinite(side.reverse())) };
     rest.iter().try_fold(first.clone(), |best, next| a.extreme(side, &best, next))
 }
 
-fn sin(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
-    a.wave(&x[0], functions::SIN)
-}
-
-fn cos(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
-    a.wave(&x[0], functions::COS)
-}
-
 /// No interval holds 0.001 exactly, but one holds its inverse.
-fn log10(a: &mut Arithmetic, x: &[Value]) -> Evaluated<Value> {
-    match x[0].as_exact().filter(|exact| matches!(x[0], Value::Exact(_)) && *exact.numer() == 1) {
-        Some(fraction) => {
+fn log10(a: &mut Arithmetic, x: &[Value]) -> Evaluated {
+    match &x[0] {
+        Value::Exact(fraction) if *fraction.numer() == 1 => {
             log10(a, &[fraction.denom().clone().into()]).and_then(|log| a.negate(&log))
         }
-        None => a.monotonic(&x[0], functions::LOG10, &[(Greater, 0)]),
+        x => a.monotonic(x, functions::LOG10, &[(Greater, 0)]),
     }
 }

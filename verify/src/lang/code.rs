@@ -31,11 +31,11 @@ pub enum Instruction {
         a: Operand,
         b: Operand,
     },
+    /// With a `width`, a result that is an exact number becomes the nearest float.
     Builtin {
         function: Primitive,
         to: Register,
         arguments: Arguments,
-        /// If it is set, a result that is an exact number becomes the nearest float.
         width: Option<Width>,
     },
     Call {
@@ -103,7 +103,7 @@ pub struct Code {
     /// The definitions, and last the answer.
     pub routines: Vec<Routine>,
     pub variables: usize,
-    /// That of its numbers, if it runs in floating point.
+    /// The width of its numbers, if it runs in floating point.
     pub width: Option<Width>,
     /// The widest float that its real numbers call for, if it has any. Only `f32(…)` calls for less than a double.
     pub widest_real: Option<Width>,

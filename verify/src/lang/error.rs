@@ -4,6 +4,8 @@ use std::fmt;
 
 use winnow::stream::Offset;
 
+use super::Value;
+
 /// What is wrong with a declaration or with equations, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SourceError {
@@ -29,8 +31,8 @@ impl fmt::Display for SourceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const CONTEXT: usize = 70;
         let (before, after) = self.source_text.split_at(self.offset);
-        let (before, after) =
-            (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after));
+        let before = before.rsplit('\n').next().unwrap_or(before);
+        let after = after.lines().next().unwrap_or(after);
         let column = before.chars().count();
         let skipped = column.saturating_sub(CONTEXT);
         let shown = before.chars().chain(after.chars()).skip(skipped).take(2 * CONTEXT);
@@ -45,7 +47,7 @@ impl fmt::Display for SourceError {
 pub enum Stop {
     /// Intervals of this precision cannot tell. A higher one may.
     Undecided,
-    /// The mathematics gives none, for this reason.
+    /// The value is mathematically undefined, for this reason.
     Undefined(&'static str),
     Limit(Limit),
     Mistake(Mistake),
@@ -54,7 +56,7 @@ pub enum Stop {
     Interrupted,
 }
 
-pub type Evaluated<T> = Result<T, Stop>;
+pub type Evaluated<T = Value> = Result<T, Stop>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Limit {

@@ -14,7 +14,7 @@ use super::{Arithmetic, Evaluated, Operator, Stop, Value};
 
 const NAN: Stop = Stop::Undefined("a nan is no real number");
 
-/// It is held by its bits, so that a memo tells -0 from 0 and finds a nan again.
+/// A float is held by its bits, so that a memo tells -0 from 0 and finds a nan again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Float {
     bits: u64,
@@ -66,10 +66,9 @@ impl Arithmetic {
         &mut self,
         numbers: [&Value; N],
     ) -> Evaluated<Option<(Width, [f64; N])>> {
-        let widths = numbers
-            .iter()
-            .filter_map(|number| if let Value::Float(x) = number { Some(x.width) } else { None });
-        let Some(width) = widths.max() else { return Ok(None) };
+        let width =
+            |number: &Value| if let Value::Float(x) = number { Some(x.width) } else { None };
+        let Some(width) = numbers.into_iter().filter_map(width).max() else { return Ok(None) };
         let mut floats = [0.0; N];
         for (float, number) in floats.iter_mut().zip(numbers) {
             *float = self.nearest(width, number)?;
@@ -78,25 +77,22 @@ impl Arithmetic {
     }
 
     /// `a*b + c`, which on floats rounds once.
-    pub(super) fn multiply_add(&mut self, a: &Value, b: &Value, c: &Value) -> Evaluated<Value> {
-        match self.as_floats([a, b, c])? {
-            Some((Width::Single, [a, b, c])) => {
-                Ok(Value::float(Width::Single, (a as f32).mul_add(b as f32, c as f32).into()))
-            }
-            Some((width, [a, b, c])) => Ok(Value::float(width, a.mul_add(b, c))),
-            None => self
-                .apply(Operator::Multiply, a, b)
-                .and_then(|product| self.apply(Operator::Add, &product, c)),
-        }
+    pub(super) fn multiply_add(&mut self, a: &Value, b: &Value, c: &Value) -> Evaluated {
+        let Some((width, [a, b, c])) = self.as_floats([a, b, c])? else {
+            let product = self.apply(Operator::Multiply, a, b)?;
+            return self.apply(Operator::Add, &product, c);
+        };
+        let single = || (a as f32).mul_add(b as f32, c as f32).into();
+        Ok(Value::float(width, if width == Width::Single { single() } else { a.mul_add(b, c) }))
     }
 
     /// The value with each number as the nearest float.
-    pub fn rounded(&mut self, width: Width, value: &Value) -> Evaluated<Value> {
+    pub fn rounded(&mut self, width: Width, value: &Value) -> Evaluated {
         self.each_number(value, &|this, x| this.nearest(width, x).map(|x| Value::float(width, x)))
     }
 
     /// The value with each float in another width. A real number stays as it is.
-    pub(super) fn cast(&mut self, width: Width, value: &Value) -> Evaluated<Value> {
+    pub(super) fn cast(&mut self, width: Width, value: &Value) -> Evaluated {
         self.each_number(value, &|_, number| match number {
             Value::Float(x) => Ok(Value::float(width, x.value())),
             _ => Ok(number.clone()),
@@ -104,7 +100,7 @@ impl Arithmetic {
     }
 
     /// The value with each float as the real number that it stands for.
-    pub(super) fn unrounded(&mut self, value: &Value) -> Evaluated<Value> {
+    pub(super) fn unrounded(&mut self, value: &Value) -> Evaluated {
         self.each_number(value, &|this, number| match number {
             Value::Float(x) if x.value().is_finite() => Ok(this.double(x.value())),
             Value::Float(x) => x.value().partial_cmp(&0.0).map(Value::Infinite).ok_or(NAN),
@@ -115,18 +111,13 @@ impl Arithmetic {
     fn each_number(
         &mut self,
         value: &Value,
-        map: &impl Fn(&mut Self, &Value) -> Evaluated<Value>,
-    ) -> Evaluated<Value> {
-        match value {
-            Value::List(list) => {
-                self.spend(list.items.len() as u64 * ELEMENT_STEPS)?;
-                Value::list(
-                    list.items.iter().map(|item| self.each_number(item, map)).try_collect()?,
-                )
-            }
-            _ if value.is_number() => map(self, value),
-            _ => Ok(value.clone()),
-        }
+        map: &impl Fn(&mut Self, &Value) -> Evaluated,
+    ) -> Evaluated {
+        let Value::List(list) = value else {
+            return if value.is_number() { map(self, value) } else { Ok(value.clone()) };
+        };
+        self.spend(list.items.len() as u64 * ELEMENT_STEPS)?;
+        Value::list(list.items.iter().map(|item| self.each_number(item, map)).try_collect()?)
     }
 }
 

@@ -4,7 +4,7 @@ use counterplay_core::exact::ulps::Width;
 use rustc_hash::{FxHashMap, FxHashSet};
 use winnow::stream::Offset;
 
-use super::Operator;
+use super::Operator::{Add, Divide, FloorDivide, Multiply, Power};
 use super::builtins::Gives;
 use super::names::{InputVariable, Meaning, Names};
 use super::syntax::{Definition, Node, NodeKind};
@@ -19,7 +19,7 @@ pub struct Form {
     /// Whether it may be a number that is not whole. If not, it is a count.
     pub is_real: bool,
     is_sequence: bool,
-    /// Those of a list's first elements, and of all the others. Without them, an element is like the list itself.
+    /// The forms of a list's first elements, and of all the others. Without them, an element is like the list itself.
     first: Vec<Form>,
     rest: Option<Box<Form>>,
 }
@@ -58,9 +58,8 @@ impl Form {
     fn or(&self, other: &Self) -> Self {
         let whole = Self::default();
         let at = |index| {
-            let [a, b] = [self, other]
-                .map(|form| if form.is_sequence { form.element(index) } else { &whole });
-            a.or(b)
+            let [a, b] = [self, other].map(|form| form.is_sequence.then(|| form.element(index)));
+            a.unwrap_or(&whole).or(b.unwrap_or(&whole))
         };
         Self {
             is_real: self.is_real || other.is_real,
@@ -70,16 +69,14 @@ impl Form {
         }
     }
 
-    /// The same with its elements in any order.
-    fn shuffled(&self) -> Self {
-        if self.rest.is_some() {
-            Self { is_real: self.is_real, ..Self::list(Vec::new(), self.any_element()) }
-        } else {
-            self.clone()
-        }
+    /// This form, with the elements in any order.
+    fn shuffled(self) -> Self {
+        let Some(_) = self.rest else { return self };
+        Self { is_real: self.is_real, ..Self::list(Vec::new(), self.any_element()) }
     }
 }
 
+#[derive(Default)]
 pub struct Forms {
     pub answer: Form,
     /// Where a `*` stands that may repeat a sequence, as bytes into the source.
@@ -90,60 +87,36 @@ pub struct Forms {
 struct Inference<'a> {
     source: &'a str,
     names: &'a Names<'a>,
-    variables: &'a [InputVariable<'a>],
-    /// For each definition, those of its parameters and last of its value.
+    /// For each definition, the forms of its parameters and last of its value.
     known: Vec<Vec<Form>>,
     has_changed: bool,
-    widest_real: Option<Width>,
-    repeats: FxHashSet<usize>,
+    found: Forms,
 }
 
 type Locals<'a> = FxHashMap<&'a str, Form>;
 
 impl Forms {
     /// Forms only grow and are bounded, so going over the definitions until nothing changes comes to an end.
-    pub fn infer<'a>(
-        source: &'a str,
-        all: &[Definition<'a>],
-        names: &'a Names<'a>,
-        variables: &'a [InputVariable<'a>],
-    ) -> Self {
-        let known = all
-            .iter()
-            .map(|definition| vec![Form::default(); definition.parameters.len() + 1])
-            .collect();
-        let mut inference = Inference {
-            source,
-            names,
-            variables,
-            known,
-            has_changed: true,
-            widest_real: None,
-            repeats: FxHashSet::default(),
-        };
+    pub fn infer<'a>(source: &'a str, all: &[Definition<'a>], names: &'a Names<'a>) -> Self {
+        let known = all.iter().map(|own| vec![Form::default(); own.parameters.len() + 1]).collect();
+        let found = Self::default();
+        let mut inference = Inference { source, names, known, has_changed: true, found };
         while std::mem::take(&mut inference.has_changed) {
-            for (at, Definition { parameters, body, .. }) in
-                all.iter().enumerate().chain(all.iter().enumerate().rev())
-            {
-                let form = inference.of(
-                    body,
-                    &parameters.iter().copied().zip(inference.known[at].clone()).collect(),
-                );
+            for at in (0..all.len()).chain((0..all.len()).rev()) {
+                let Definition { parameters, body, .. } = &all[at];
+                let locals = parameters.iter().copied().zip(inference.known[at].clone()).collect();
+                let form = inference.of(body, &locals);
                 inference.widen(at, parameters.len(), &form);
             }
         }
-        Self {
-            answer: inference.known.concat().pop().unwrap_or_default(),
-            repeats: inference.repeats,
-            widest_real: inference.widest_real,
-        }
+        Self { answer: inference.known.concat().pop().unwrap_or_default(), ..inference.found }
     }
 }
 
 impl<'a> Inference<'a> {
     /// The form of a number that does not get its kind from an operand.
     fn number(&mut self, is_real: bool) -> Form {
-        self.widest_real = self.widest_real.max(is_real.then_some(Width::Double));
+        self.found.widest_real = self.found.widest_real.max(is_real.then_some(Width::Double));
         Form::number(is_real)
     }
 
@@ -159,6 +132,7 @@ impl<'a> Inference<'a> {
             return self.comprehension(node, locals.clone());
         }
         let parts: Vec<Form> = node.parts.iter().map(|part| self.of(part, locals)).collect();
+        let written = |nth: usize| &node.parts[nth].kind;
         match (&node.kind, &parts[..]) {
             (NodeKind::Number(_, places), _) => self.number(*places > 0),
             (NodeKind::Text(_) | NodeKind::Range, _) => {
@@ -167,30 +141,25 @@ impl<'a> Inference<'a> {
             (NodeKind::Name(name), _) if let Some(form) = locals.get(name) => form.clone(),
             (NodeKind::Name(name), _) => self.named(self.names.meaning(name), name, &parts),
             (NodeKind::Call(name), _) => self.named(self.names.function(name), name, &parts),
-            (NodeKind::Binary(Operator::Divide), _) => self.number(true),
-            (NodeKind::Binary(Operator::FloorDivide), _) => Form::default(),
-            (NodeKind::Binary(Operator::Add), [a, b])
-                if matches!(node.parts[0].kind, NodeKind::List) =>
-            {
+            (NodeKind::Binary(Divide), _) => self.number(true),
+            (NodeKind::Binary(FloorDivide), _) => Form::default(),
+            (NodeKind::Binary(Add), [a, b]) if matches!(written(0), NodeKind::List) => {
                 Form::list(a.first.clone(), a.element(usize::MAX).or(&b.any_element()))
             }
             (NodeKind::Binary(operator), [a, b]) => {
-                let repeats = *operator == Operator::Multiply && (a.is_sequence || b.is_sequence);
-                self.repeats.extend(repeats.then(|| node.place.offset_from(&self.source)));
-                let is_inverse =
-                    *operator == Operator::Power && matches!(node.parts[1].kind, NodeKind::Negate);
+                let repeats = *operator == Multiply && (a.is_sequence || b.is_sequence);
+                self.found.repeats.extend(repeats.then(|| node.place.offset_from(&self.source)));
+                let is_inverse = *operator == Power && matches!(written(1), NodeKind::Negate);
                 a.or(b).or(&self.number(is_inverse)).shuffled()
             }
             (NodeKind::If, [_, a, b]) | (NodeKind::And | NodeKind::Or, [a, b]) => a.or(b),
             (NodeKind::Negate, [a]) => a.clone(),
             (NodeKind::List, _) => Form::list(parts, Form::default()),
-            (NodeKind::Index, [list, _]) => match &node.parts[1].kind {
-                NodeKind::Number(index, _) => {
-                    list.element(index.numer().to_usize().unwrap_or(usize::MAX)).clone()
-                }
-                _ => list.any_element(),
-            },
-            (NodeKind::Slice, [list, ..]) => list.shuffled(),
+            (NodeKind::Index, [list, _]) if let NodeKind::Number(index, _) = written(1) => {
+                list.element(index.numer().to_usize().unwrap_or(usize::MAX)).clone()
+            }
+            (NodeKind::Index, [list, _]) => list.any_element(),
+            (NodeKind::Slice, [list, ..]) => list.clone().shuffled(),
             _ => Form::default(),
         }
     }
@@ -198,41 +167,37 @@ impl<'a> Inference<'a> {
     fn comprehension(&mut self, node: &Node<'a>, mut locals: Locals<'a>) -> Form {
         for clause in &node.parts[1..] {
             let element = self.of(&clause.parts[0], &locals).any_element();
-            if let NodeKind::For(names) = &clause.kind {
-                let form = |nth| {
-                    if names.len() == 1 { element.clone() } else { element.element(nth).clone() }
-                };
-                locals.extend(names.iter().enumerate().map(|(nth, &name)| (name, form(nth))));
-            }
+            let NodeKind::For(names) = &clause.kind else { continue };
+            let form = |nth| if names.len() == 1 { &element } else { element.element(nth) };
+            locals.extend(names.iter().enumerate().map(|(nth, &name)| (name, form(nth).clone())));
         }
         Form::list(Vec::new(), self.of(&node.parts[0], &locals))
     }
 
     fn named(&mut self, meaning: Option<Meaning>, name: &str, arguments: &[Form]) -> Form {
+        let all = || arguments.iter().fold(Form::default(), |all, next| all.or(next));
         match meaning {
             Some(Meaning::Variable(at)) => {
-                let InputVariable { is_whole, is_sequence, .. } = self.variables[at];
+                let InputVariable { is_whole, is_sequence, .. } = self.names.variables[at];
                 Form { is_sequence, ..self.number(!is_whole) }
             }
             Some(Meaning::Definition(at)) => {
                 arguments.iter().enumerate().for_each(|(slot, form)| self.widen(at, slot, form));
                 self.known[at].last().cloned().unwrap_or_default()
             }
-            Some(Meaning::Builtin(builtin)) if builtin.gives == Gives::Same => {
-                match (name, arguments) {
-                    ("min" | "max", [sequence]) => sequence.any_element(),
-                    ("min" | "max" | "sorted" | "numbered", _) => {
-                        let all = arguments.iter().fold(Form::default(), |all, next| all.or(next));
-                        if name == "sorted" { all.shuffled() } else { all }
-                    }
-                    _ => Form::number(arguments.iter().any(Form::has_real)),
+            Some(Meaning::Builtin(builtin)) => match (name, arguments) {
+                ("min" | "max", [sequence]) => sequence.any_element(),
+                ("min" | "max" | "numbered", _) => all(),
+                ("sorted", _) => all().shuffled(),
+                ("f32", _) => {
+                    self.found.widest_real.get_or_insert(Width::Single);
+                    Form::number(true)
                 }
-            }
-            Some(Meaning::Builtin(_)) if name == "f32" => {
-                self.widest_real.get_or_insert(Width::Single);
-                Form::number(true)
-            }
-            Some(Meaning::Builtin(builtin)) => self.number(builtin.gives == Gives::Real),
+                _ if builtin.gives == Gives::Same => {
+                    Form::number(arguments.iter().any(Form::has_real))
+                }
+                _ => self.number(builtin.gives == Gives::Real),
+            },
             None => Form::default(),
         }
     }

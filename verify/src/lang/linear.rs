@@ -13,10 +13,8 @@ pub struct Linear {
 }
 
 pub fn unknown(state: usize) -> Value {
-    Value::Linear(
-        Linear { constant: Value::Int(0), terms: smallvec::smallvec![(state, Value::Int(1))] }
-            .into(),
-    )
+    let terms = smallvec::smallvec![(state, Value::Int(1))];
+    Value::Linear(Linear { constant: Value::Int(0), terms }.into())
 }
 
 pub fn of(value: &Value) -> Evaluated<Linear> {
@@ -28,21 +26,14 @@ pub fn of(value: &Value) -> Evaluated<Linear> {
 }
 
 /// At least one operand is on a cycle.
-pub fn apply(
-    arithmetic: &mut Arithmetic,
-    operator: Operator,
-    a: &Value,
-    b: &Value,
-) -> Evaluated<Value> {
+pub fn apply(arithmetic: &mut Arithmetic, operator: Operator, a: &Value, b: &Value) -> Evaluated {
     let linear = match operator {
         Add | Subtract => {
             let (mut sum, other) = (of(a)?, of(b)?);
             sum.constant = arithmetic.apply(operator, &sum.constant, &other.constant)?;
             for (state, factor) in other.terms {
-                sum.terms.push((
-                    state,
-                    if operator == Add { factor } else { arithmetic.negate(&factor)? },
-                ));
+                let factor = if operator == Add { factor } else { arithmetic.negate(&factor)? };
+                sum.terms.push((state, factor));
             }
             sum
         }
@@ -50,9 +41,8 @@ pub fn apply(
         Multiply if b.is_infinite() => return Err(Mistake::NotChances.into()),
         Multiply | Divide if b.is_number() => {
             let mut scaled = of(a)?;
-            for value in
-                scaled.terms.iter_mut().map(|(_, factor)| factor).chain([&mut scaled.constant])
-            {
+            let factors = scaled.terms.iter_mut().map(|(_, factor)| factor);
+            for value in factors.chain([&mut scaled.constant]) {
                 *value = arithmetic.apply(operator, value, b)?;
             }
             scaled

@@ -9,7 +9,6 @@ mod builtins;
 mod code;
 mod compile;
 mod error;
-
 mod float;
 mod forms;
 mod infinite;
@@ -40,13 +39,13 @@ pub use value::Value;
 /// The steps that one case may take, which are about 3 s and 700 MB at most.
 pub const USUAL_BUDGET: u64 = 100_000_000;
 
-/// What `question` says of a small expression without variables, if it has a value.
+/// Evaluates a small expression without variables, and passes its value to `question`.
 pub fn constant<T>(
     text: &str,
     question: impl Fn(&mut Arithmetic, &Value) -> Evaluated<T>,
 ) -> Option<T> {
-    let mut machine =
-        Machine::new(compile(&format!("({text}\n)"), &[]).ok()?.into(), Precision::HIGHEST);
+    let code = compile(&format!("({text}\n)"), &[]).ok()?;
+    let mut machine = Machine::new(code.into(), Precision::HIGHEST);
     let value = machine.run(USUAL_BUDGET / 100, |_, _| Ok(()), &|| false).ok()?;
     question(&mut machine.arithmetic, &value).ok()
 }

@@ -22,8 +22,9 @@ pub enum Meaning {
     Builtin(&'static BuiltinFunction),
 }
 
+#[derive(Default)]
 pub struct Names<'a> {
-    variables: &'a [InputVariable<'a>],
+    pub variables: &'a [InputVariable<'a>],
     definitions: FxHashMap<&'a str, usize>,
     /// For each definition: whether it can reach itself, and whether it can reach one that does.
     pub is_recursive: Vec<bool>,
@@ -56,10 +57,8 @@ fn power_among<'n, 's>(node: &'n Node<'s>) -> Option<&'n Node<'s>> {
             node.parts.iter().find_map(power_among)
         }
         NodeKind::Comprehension => power_among(&node.parts[0]),
-        _ => Some(node).filter(|node| {
-            node.place == "^"
-                && !node.parts.iter().any(|part| matches!(part.kind, NodeKind::Number(..)))
-        }),
+        _ if node.parts.iter().any(|part| matches!(part.kind, NodeKind::Number(..))) => None,
+        _ => (node.place == "^").then_some(node),
     }
 }
 
@@ -72,23 +71,21 @@ impl<'a> Names<'a> {
         let mut definitions = FxHashMap::default();
         for (number, Definition { name, parameters, .. }) in all.iter().enumerate() {
             let twice =
-                parameters.iter().enumerate().find(|(at, name)| parameters[..*at].contains(name));
+                (0..parameters.len()).find(|&at| parameters[..at].contains(&parameters[at]));
             let (place, cause) = if variables.iter().any(|variable| variable.name == *name) {
                 (name, "a field has this name; call the definition something else")
             } else if definitions.insert(*name, number).is_some() {
                 (name, "this is defined twice; write the cases as `a if condition else b`")
             } else if number == MAX_DEFINITIONS && !name.is_empty() {
                 (name, "there are more than 1000 definitions")
-            } else if let Some((_, parameter)) = twice {
-                (parameter, "two parameters have this name")
+            } else if let Some(at) = twice {
+                (&parameters[at], "two parameters have this name")
             } else {
                 continue;
             };
             return Err(SourceError::at(source, place, cause));
         }
-        let (is_recursive, reaches_recursion, reads_variables) = Default::default();
-        let mut names =
-            Self { variables, definitions, is_recursive, reaches_recursion, reads_variables };
+        let mut names = Self { variables, definitions, ..Self::default() };
         names.follow_uses(all);
         names.power_for_xor(all).map_or(Ok(names), |place| {
             let cause = "`^` is a power; for the exclusive or of Grundy values write xor(a, b), and for a power here write **";
@@ -101,13 +98,12 @@ impl<'a> Names<'a> {
     fn power_for_xor(&self, all: &[Definition<'a>]) -> Option<&'a str> {
         let is_mex = |node: &Node| matches!(node.kind, NodeKind::Call("mex"));
         let has_mex: Vec<_> = all.iter().map(|own| own.body.contains(&is_mex)).collect();
-        let is_grundy = |node: &Node| {
-            is_mex(node)
-                || matches!(node.kind, NodeKind::Call(name) if self.definitions.get(name).is_some_and(|&at| has_mex[at]))
+        let is_grundy = |node: &Node| match node.kind {
+            NodeKind::Call(name) => name == "mex" || self.is_among(name, &has_mex),
+            _ => false,
         };
-        let find = |is_such: &dyn Fn(&Node<'a>) -> bool| {
-            all.iter().find_map(|own| own.body.find(&is_such))
-        };
+        let find =
+            |test: &dyn Fn(&Node<'a>) -> bool| all.iter().find_map(|own| own.body.find(&test));
         find(&|node| node.place == "^" && node.parts.iter().any(is_grundy))
             .or_else(|| power_among(find(&|node| is_mex(node) && power_among(node).is_some())?))
             .map(|node| node.place)
@@ -118,15 +114,11 @@ impl<'a> Names<'a> {
         for Definition { parameters, body, .. } in all {
             let mut found = Vec::new();
             free_names(body, &mut parameters.clone(), &mut found);
-            reads.push(
-                found.iter().any(|name| matches!(self.meaning(name), Some(Meaning::Variable(_)))),
-            );
-            uses.push(
-                found
-                    .iter()
-                    .filter_map(|name| self.definitions.get(name).copied())
-                    .collect::<FxHashSet<_>>(),
-            );
+            let is_variable =
+                |name: &&str| matches!(self.meaning(name), Some(Meaning::Variable(_)));
+            reads.push(found.iter().any(is_variable));
+            let used = found.iter().filter_map(|name| self.definitions.get(name).copied());
+            uses.push(FxHashSet::from_iter(used));
         }
         let reached = |from: usize| {
             let (mut seen, mut waiting) = (FxHashSet::default(), vec![from]);
@@ -140,8 +132,8 @@ impl<'a> Names<'a> {
             (0..all.len()).map(|at| own[at] || reached[at].iter().any(|&used| own[used])).collect()
         };
         self.is_recursive = (0..all.len()).map(|at| reached[at].contains(&at)).collect();
-        (self.reaches_recursion, self.reads_variables) =
-            (with_reached(&self.is_recursive), with_reached(&reads));
+        self.reaches_recursion = with_reached(&self.is_recursive);
+        self.reads_variables = with_reached(&reads);
     }
 
     /// Fields and definitions hide the built-in names.
@@ -150,15 +142,23 @@ impl<'a> Names<'a> {
         variable.map(Meaning::Variable).or_else(|| self.function(name))
     }
 
-    /// The same for a name that is called, which a field cannot be.
+    /// The meaning of a name that is called, which a field cannot be.
     pub fn function(&self, name: &str) -> Option<Meaning> {
         let definition = self.definitions.get(name).copied().map(Meaning::Definition);
         definition.or_else(|| builtins::find(name).map(Meaning::Builtin))
     }
 
     pub fn calls_recursion(&self, node: &Node<'a>) -> bool {
-        node.contains(&|node| {
-            matches!(node.kind, NodeKind::Call(name) | NodeKind::Name(name) if self.definitions.get(name).is_some_and(|&at| self.reaches_recursion[at]))
+        node.contains(&|node| match node.kind {
+            NodeKind::Call(name) | NodeKind::Name(name) => {
+                self.is_among(name, &self.reaches_recursion)
+            }
+            _ => false,
         })
+    }
+
+    /// Whether `name` is a definition whose place in `marked` is set.
+    fn is_among(&self, name: &str, marked: &[bool]) -> bool {
+        self.definitions.get(name).is_some_and(|&at| marked[at])
     }
 }

@@ -66,13 +66,13 @@ impl<'a> Numeral<'a> {
     pub fn scan(mut word: &'a [u8]) -> Option<Self> {
         let rest = &mut word;
         let (sign, whole) = (take_one_of(rest, b"+-"), take_digits(rest));
-        let (fraction, mut exponent) = (take_one_of(rest, b".").map(|_| take_digits(rest)), None);
+        let fraction = take_one_of(rest, b".").map(|_| take_digits(rest));
+        let mut exponent = None;
         if take_one_of(rest, b"eE").is_some() {
-            let (sign, digits) =
-                (take_one_of(rest, b"+-"), Some(take_digits(rest)).filter(|all| !all.is_empty())?);
-            let size = digits
-                .iter()
-                .fold(0, |size, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 56));
+            let sign = take_one_of(rest, b"+-");
+            let digits = Some(take_digits(rest)).filter(|all| !all.is_empty())?;
+            let append = |size: i64, digit: &u8| (size * 10 + i64::from(digit - b'0')).min(1 << 56);
+            let size = digits.iter().fold(0, append);
             exponent = Some(if sign == Some(b'-') { -size } else { size });
         }
         let has_digits = whole.len() + fraction.unwrap_or_default().len() > 0;
@@ -102,10 +102,9 @@ impl<'a> Numeral<'a> {
     /// Its digits as one integer, without the sign, if they fit.
     #[inline]
     pub fn units(self) -> Option<u64> {
-        let mut digits = self.whole.iter().chain(self.fraction.unwrap_or_default());
-        digits.try_fold(0u64, |units, digit| {
-            units.checked_mul(10)?.checked_add((digit - b'0').into())
-        })
+        let append =
+            |units: u64, digit: &u8| units.checked_mul(10)?.checked_add((digit - b'0').into());
+        self.whole.iter().chain(self.fraction.unwrap_or_default()).try_fold(0, append)
     }
 
     /// Its digits as one integer, with the sign.
@@ -124,8 +123,8 @@ fn take_one_of(text: &mut &[u8], wanted: &[u8]) -> Option<u8> {
 
 #[inline]
 fn take_digits<'a>(text: &mut &'a [u8]) -> &'a [u8] {
-    text.split_off(..text.iter().take_while(|byte| byte.is_ascii_digit()).count())
-        .unwrap_or_default()
+    let count = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    text.split_off(..count).unwrap_or_default()
 }
 
 pub fn power_of_ten(exponent: u32) -> Integer {

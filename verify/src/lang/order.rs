@@ -22,7 +22,7 @@ pub enum Relation {
 }
 
 impl Relation {
-    /// `None` for those that are no matter of order.
+    /// Whether the relation holds between values in this order. `None` for `in` and `not in`.
     #[inline(always)]
     pub fn allows(self, order: Ordering) -> Option<bool> {
         Some(match self {
@@ -60,12 +60,11 @@ impl Arithmetic {
             }
             _ => {
                 let (least, most) = self.orders(a, b)?;
-                let mut possible = [Less, Equal, Greater]
-                    .into_iter()
-                    .filter(|order| (least..=most).contains(order));
                 let answer = relation.allows(least);
+                let differs =
+                    |order| (least..=most).contains(&order) && relation.allows(order) != answer;
                 answer
-                    .filter(|_| possible.all(|order| relation.allows(order) == answer))
+                    .filter(|_| ![Less, Equal, Greater].into_iter().any(differs))
                     .ok_or(Stop::Undecided)
             }
         }
@@ -81,15 +80,14 @@ impl Arithmetic {
     }
 
     pub fn is_true(&mut self, value: &Value) -> Evaluated<bool> {
-        if value.is_number() {
-            self.holds(Relation::Unequal, value, &Value::Int(0))
-        } else {
-            Ok(value.len()? > 0)
+        if !value.is_number() {
+            return Ok(value.len()? > 0);
         }
+        self.holds(Relation::Unequal, value, &Value::Int(0))
     }
 
     /// The larger if `side` is `Greater`, and else the smaller. Numbers need not be told apart for that.
-    pub fn extreme(&mut self, side: Ordering, a: &Value, b: &Value) -> Evaluated<Value> {
+    pub fn extreme(&mut self, side: Ordering, a: &Value, b: &Value) -> Evaluated {
         match self.orders(a, b)? {
             _ if is_nan(b) => Ok(a.clone()),
             (least, most) if least != side && most != side => Ok(b.clone()),
@@ -97,10 +95,8 @@ impl Arithmetic {
             _ if self.precision == Precision::DOUBLES => {
                 let (a, b) = (near(a)?, near(b)?);
                 let pick = if side == Greater { f64::max } else { f64::min };
-                Ok(Value::Near(DoubleInterval {
-                    low: pick(a.low, b.low),
-                    high: pick(a.high, b.high),
-                }))
+                let (low, high) = (pick(a.low, b.low), pick(a.high, b.high));
+                Ok(Value::Near(DoubleInterval { low, high }))
             }
             _ => {
                 let (a, b) = (self.interval(a)?.into_owned(), self.interval(b)?);

@@ -1,7 +1,7 @@
 //! Powers, roots and the other functions of real numbers.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::f64::consts::PI;
 
 use counterplay_core::exact::double_interval::DoubleInterval;
@@ -11,11 +11,14 @@ use rug::ops::Pow;
 use rug::{Integer, Rational};
 
 use super::Operator::{Add, Divide, Multiply, Power, Subtract};
-use super::arithmetic::{MAX_BITS, bits, near};
+use super::arithmetic::{DIVISION_BY_ZERO, MAX_BITS, bits, enclosed, near};
 use super::{Arithmetic, Evaluated, Limit, Precision, Relation, Stop, Value};
 
 /// A whole power or a factorial of up to this many bits is exact at every precision.
 const SMALL_BITS: u64 = 1 << 12;
+
+/// The steps for a function of an interval in doubles.
+const DOUBLE_STEPS: u64 = 2;
 
 const OUTSIDE: Stop = Stop::Undefined("a function is given a number outside its domain");
 
@@ -33,7 +36,7 @@ impl Arithmetic {
         x: &Value,
         function: Elementary,
         bounds: Bounds,
-    ) -> Evaluated<Value> {
+    ) -> Evaluated {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
@@ -50,7 +53,8 @@ impl Arithmetic {
             };
         }
         if self.precision == Precision::DOUBLES {
-            return self.in_doubles(&x, |x| x.monotonic(function.double));
+            self.spend(DOUBLE_STEPS)?;
+            return enclosed(near(&x)?.monotonic(function.double));
         }
         self.through_mpfr(&x, |x| Some(x.monotonic(function.rounded)))
     }
@@ -59,10 +63,9 @@ impl Arithmetic {
     /// from a closed end, it counts as inside, and its interval is cut off there. The result then
     /// still encloses the function's value, wherever in the domain `x` lies.
     fn confine(&mut self, x: &mut Cow<Value>, relation: Relation, end: i64) -> Evaluated<()> {
-        let (end, is_closed) = (Value::Int(end), relation.allows(Ordering::Equal) == Some(true));
+        let (end, is_closed) = (Value::Int(end), relation.allows(Equal) == Some(true));
         if is_closed && self.precision >= Precision::HIGHEST && x.is_inexact() && x.is_sharp() {
-            let side =
-                if relation == Relation::AtLeast { Ordering::Greater } else { Ordering::Less };
+            let side = if relation == Relation::AtLeast { Greater } else { Less };
             *x = Cow::Owned(match self.compare(x, &end) {
                 Err(Stop::Undecided) if self.precision == Precision::AT_ENDS => end.clone(),
                 Err(Stop::Undecided) => self.extreme(side, x, &end)?,
@@ -72,7 +75,7 @@ impl Arithmetic {
         self.holds(relation, x, &end)?.then_some(()).ok_or(OUTSIDE)
     }
 
-    pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Evaluated<Value> {
+    pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Evaluated {
         if let Value::Float(x) = x {
             return Ok(x.map(function.double));
         }
@@ -80,7 +83,8 @@ impl Arithmetic {
             return Err(OUTSIDE);
         }
         if self.precision == Precision::DOUBLES {
-            return self.in_doubles(x, |x| x.wave(function.double));
+            self.spend(DOUBLE_STEPS)?;
+            return enclosed(near(x)?.wave(function.double));
         }
         // Reducing an angle takes as many bits of pi as the angle has.
         let angle_bits = self.interval(x)?.low.get_exp().unwrap_or(0).clamp(0, MAX_ANGLE_BITS);
@@ -88,22 +92,13 @@ impl Arithmetic {
         self.through_mpfr(x, |x| Some(x.wave(function.rounded)))
     }
 
-    fn in_doubles(
-        &mut self,
-        x: &Value,
-        function: impl FnOnce(DoubleInterval) -> Option<DoubleInterval>,
-    ) -> Evaluated<Value> {
-        self.spend(2)?;
-        function(near(x)?).map(Value::Near).ok_or(Stop::Undecided)
-    }
-
     fn through_mpfr(
         &mut self,
         x: &Value,
-        function: impl FnOnce(&Interval) -> Option<Interval>,
-    ) -> Evaluated<Value> {
+        map: impl Fn(&Interval) -> Option<Interval>,
+    ) -> Evaluated {
         self.spend(200 + u64::from(self.precision.interval_bits()).pow(2) / 512)?;
-        let image = function(&*self.interval(x)?).ok_or(Stop::Undecided)?;
+        let image = map(&*self.interval(x)?).ok_or(Stop::Undecided)?;
         self.real(image)
     }
 
@@ -112,27 +107,27 @@ impl Arithmetic {
         self.spend(u64::from(self.precision.interval_bits()).pow(2) / 16)
     }
 
-    pub(super) fn pi(&mut self) -> Evaluated<Value> {
+    pub(super) fn pi(&mut self) -> Evaluated {
         if self.precision == Precision::DOUBLES {
-            return DoubleInterval::widened(PI, PI).map(Value::Near).ok_or(Stop::Undecided);
+            return enclosed(DoubleInterval::widened(PI, PI));
         }
         self.real(Interval::pi(self.precision.interval_bits()))
     }
 
-    pub(super) fn exp(&mut self, x: &Value) -> Evaluated<Value> {
+    pub(super) fn exp(&mut self, x: &Value) -> Evaluated {
         self.monotonic(x, functions::EXP, &[])
     }
 
-    pub(super) fn log(&mut self, x: &Value) -> Evaluated<Value> {
+    pub(super) fn log(&mut self, x: &Value) -> Evaluated {
         self.monotonic(x, functions::LOG, &[(Relation::Greater, 0)])
     }
 
     /// The square or cube root, which is exact where it is rational.
-    pub(super) fn root(&mut self, x: &Value, degree: u32) -> Evaluated<Value> {
+    pub(super) fn root(&mut self, x: &Value, degree: u32) -> Evaluated {
         if let (Value::Near(near), 2) = (x, degree)
             && near.low > 0.0
         {
-            return near.sqrt().map(Value::Near).ok_or(Stop::Undecided);
+            return enclosed(near.sqrt());
         }
         match self.rational_root(x, degree)? {
             Some(root) => Ok(root),
@@ -152,10 +147,11 @@ impl Arithmetic {
         Ok(root(x.numer()).zip(root(x.denom())).map(|terms| Rational::from(terms).into()))
     }
 
-    pub(super) fn power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
+    pub(super) fn power(&mut self, base: &Value, exponent: &Value) -> Evaluated {
         match (base, exponent) {
-            (Value::Near(_), &Value::Int(times @ 1..)) => {
-                self.in_doubles(base, |base| base.power(times as u64))
+            (Value::Near(base), &Value::Int(times @ 1..)) => {
+                self.spend(DOUBLE_STEPS)?;
+                enclosed(base.power(times as u64))
             }
             (Value::Int(1), _) | (_, Value::Int(0)) => Ok(Value::Int(1)),
             (Value::Int(0), _) => self.real_power(base, exponent),
@@ -165,12 +161,12 @@ impl Arithmetic {
     }
 
     /// A power whose base may not be negative.
-    pub(super) fn real_power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
+    pub(super) fn real_power(&mut self, base: &Value, exponent: &Value) -> Evaluated {
         match self.sign(base) {
-            Ok(Ordering::Greater) => {}
-            Ok(Ordering::Equal) if self.sign(exponent)?.is_gt() => return Ok(Value::Int(0)),
-            Ok(Ordering::Equal) => return Err(Stop::Undefined("it divides by zero")),
-            Ok(Ordering::Less) => {
+            Ok(Greater) => {}
+            Ok(Equal) if self.sign(exponent)?.is_gt() => return Ok(Value::Int(0)),
+            Ok(Equal) => return Err(DIVISION_BY_ZERO),
+            Ok(Less) => {
                 let negative = Stop::Undefined("a negative number is raised to a fraction");
                 return Err(if exponent.is_inexact() { Stop::Undecided } else { negative });
             }
@@ -197,10 +193,10 @@ impl Arithmetic {
         self.apply(Multiply, &log, exponent).and_then(|product| self.exp(&product))
     }
 
-    fn whole_power(&mut self, base: &Value, exponent: &Value) -> Evaluated<Value> {
+    fn whole_power(&mut self, base: &Value, exponent: &Value) -> Evaluated {
         if self.sign(exponent)?.is_lt() {
-            let (inverse, times) =
-                (self.apply(Divide, &Value::Int(1), base)?, self.negate(exponent)?);
+            let inverse = self.apply(Divide, &Value::Int(1), base)?;
+            let times = self.negate(exponent)?;
             return self.power(&inverse, &times);
         }
         let Value::Int(times) = *exponent else {
@@ -210,13 +206,8 @@ impl Arithmetic {
         };
         if let Some(exact) = base.as_exact() {
             let size = (bits(&exact) - 2).max(1).saturating_mul(times as u64);
-            if size
-                <= if exact.is_integer() {
-                    self.exact_bits()
-                } else {
-                    self.precision.fraction_bits()
-                }
-            {
+            let fraction_bits = self.precision.fraction_bits();
+            if size <= if exact.is_integer() { self.exact_bits() } else { fraction_bits } {
                 self.spend_on_bits(size, false)?;
                 return Ok(Rational::from((&*exact).pow(times as u32)).into());
             }
@@ -224,12 +215,7 @@ impl Arithmetic {
         self.by_squaring(base, times.ilog2() + 1, |bit| times >> bit & 1 == 1)
     }
 
-    fn by_squaring(
-        &mut self,
-        base: &Value,
-        bits: u32,
-        has_bit: impl Fn(u32) -> bool,
-    ) -> Evaluated<Value> {
+    fn by_squaring(&mut self, base: &Value, size: u32, has_bit: impl Fn(u32) -> bool) -> Evaluated {
         if *base == Value::Int(-1) {
             return Ok(Value::Int(if has_bit(0) { -1 } else { 1 }));
         }
@@ -241,23 +227,20 @@ impl Arithmetic {
             _ => Value::Real(self.interval(&base)?.into_owned().into()),
         };
         let mut power = base.clone();
-        for bit in (0..bits - 1).rev() {
+        for bit in (0..size - 1).rev() {
             self.spend(1)?;
             power = self.apply(Multiply, &power, &power)?;
             if has_bit(bit) {
                 power = self.apply(Multiply, &power, &base)?;
             }
-            if power
-                .as_exact()
-                .is_some_and(|exact| super::arithmetic::bits(&exact) > self.exact_bits())
-            {
+            if power.as_exact().is_some_and(|exact| bits(&exact) > self.exact_bits()) {
                 power = Value::Real(self.interval(&power)?.into_owned().into());
             }
         }
         Ok(power)
     }
 
-    pub(super) fn gamma(&mut self, x: &Value) -> Evaluated<Value> {
+    pub(super) fn gamma(&mut self, x: &Value) -> Evaluated {
         if let Value::Float(x) = x {
             return Ok(x.map(functions::GAMMA.double));
         }
@@ -268,7 +251,7 @@ impl Arithmetic {
         self.apply(Subtract, x, &Value::Int(1)).and_then(|n| self.factorial(&n))
     }
 
-    pub(super) fn factorial(&mut self, n: &Value) -> Evaluated<Value> {
+    pub(super) fn factorial(&mut self, n: &Value) -> Evaluated {
         let whole = n.integer()?;
         if whole < 0 {
             return Err(Stop::Undefined("a factorial or gamma has a pole there"));
@@ -281,8 +264,8 @@ impl Arithmetic {
         self.spend_on_bits(size, false).map(|()| Integer::from(Integer::factorial(small)).into())
     }
 
-    /// It is 0 if k is negative, or above an n that is not.
-    pub(super) fn binomial(&mut self, n: &Value, k: &Value) -> Evaluated<Value> {
+    /// The binomial coefficient. It is 0 if k is negative, or above an n that is not.
+    pub(super) fn binomial(&mut self, n: &Value, k: &Value) -> Evaluated {
         let (top, k) = (n.integer()?, k.integer()?);
         let k = if top >= 0 { k.clone().min(&top - k) } else { k };
         if k < 0 {
@@ -305,7 +288,7 @@ impl Arithmetic {
         Ok(quotient)
     }
 
-    pub(super) fn hypot(&mut self, a: &Value, b: &Value) -> Evaluated<Value> {
+    pub(super) fn hypot(&mut self, a: &Value, b: &Value) -> Evaluated {
         if let Some((width, [a, b])) = self.as_floats([a, b])? {
             return Ok(Value::float(width, functions::hypot(a, b)));
         }
@@ -313,7 +296,7 @@ impl Arithmetic {
         self.apply(Add, &a, &b).and_then(|sum| self.root(&sum, 2))
     }
 
-    pub(super) fn atan2(&mut self, y: &Value, x: &Value) -> Evaluated<Value> {
+    pub(super) fn atan2(&mut self, y: &Value, x: &Value) -> Evaluated {
         if let Some((width, [y, x])) = self.as_floats([y, x])? {
             return Ok(Value::float(width, functions::atan2(y, x)));
         }
@@ -321,20 +304,20 @@ impl Arithmetic {
             this.apply(Divide, a, b).and_then(|slope| this.monotonic(&slope, functions::ATAN, &[]))
         };
         match self.sign(x) {
-            Ok(Ordering::Greater) => return atan(self, y, x),
+            Ok(Greater) => return atan(self, y, x),
             Ok(_) | Err(Stop::Undecided) => {}
             Err(stop) => return Err(stop),
         }
         let (side, pi) = (self.sign(y)?, self.pi()?);
         if side.is_eq() {
-            return if self.sign(x)?.is_lt() {
-                Ok(pi)
-            } else {
-                Err(Stop::Undefined("the origin has no angle"))
-            };
+            return self
+                .sign(x)?
+                .is_lt()
+                .then_some(pi)
+                .ok_or(Stop::Undefined("the origin has no angle"));
         }
-        let (right_angle, rest) =
-            (self.apply(Divide, &pi, &Value::Int(2 * side as i64))?, atan(self, x, y)?);
+        let right_angle = self.apply(Divide, &pi, &Value::Int(2 * side as i64))?;
+        let rest = atan(self, x, y)?;
         self.apply(Subtract, &right_angle, &rest)
     }
 }

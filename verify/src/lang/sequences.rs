@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
+use rug::Integer;
 
+use super::Operator::{self, Add, Multiply};
 use super::value::MAX_ELEMENTS;
-use super::{Arithmetic, Evaluated, Limit, Mistake, Operator, Value};
+use super::{Arithmetic, Evaluated, Limit, Mistake, Value};
 
 /// The steps that an element costs, which are mostly for its memory.
 pub const ELEMENT_STEPS: u64 = 8;
@@ -22,75 +24,71 @@ fn picked(
     arithmetic: &mut Arithmetic,
     from: &Value,
     places: impl ExactSizeIterator<Item = usize>,
-) -> Evaluated<Value> {
+) -> Evaluated {
     make_room(arithmetic, places.len())?;
-    match from {
-        Value::Text(text) => Ok(Value::Text(places.map(|at| text[at]).collect())),
-        _ => from
-            .elements()
-            .and_then(|items| Value::list(places.map(|at| items[at].clone()).collect())),
+    if let Value::Text(text) = from {
+        return Ok(Value::Text(places.map(|at| text[at]).collect()));
     }
+    let items = from.elements()?;
+    Value::list(places.map(|at| items[at].clone()).collect())
 }
 
 /// `+` joins two sequences, and `*` repeats one.
-pub fn apply(
-    arithmetic: &mut Arithmetic,
-    operator: Operator,
-    a: &Value,
-    b: &Value,
-) -> Evaluated<Value> {
+pub fn apply(arithmetic: &mut Arithmetic, operator: Operator, a: &Value, b: &Value) -> Evaluated {
     match (operator, a, b) {
-        (Operator::Add, Value::Text(a), Value::Text(b)) => make_room(arithmetic, a.len() + b.len())
-            .map(|()| Value::Text(a.iter().chain(b.iter()).copied().collect())),
-        (Operator::Add, Value::List(a), Value::List(b)) => {
+        (Add, Value::Text(a), Value::Text(b)) => {
+            make_room(arithmetic, a.len() + b.len())?;
+            Ok(Value::Text(a.iter().chain(b.iter()).copied().collect()))
+        }
+        (Add, Value::List(a), Value::List(b)) => {
             make_room(arithmetic, a.items.len() + b.items.len())?;
             Value::list([&a.items[..], &b.items].concat())
         }
-        (Operator::Multiply, sequence, times) | (Operator::Multiply, times, sequence)
-            if times.is_number() =>
-        {
-            let (length, times) =
-                (sequence.len()?, times.integer()?.max(0.into()).to_usize().unwrap_or(usize::MAX));
+        (Multiply, sequence, times) | (Multiply, times, sequence) if times.is_number() => {
+            let (length, times) = (sequence.len()?, saturated(times.integer()?));
             picked(arithmetic, sequence, (0..length.saturating_mul(times)).map(|at| at % length))
         }
-        (Operator::Add, ..) if !a.is_number() => Err(b.is_no("another sequence of the same kind")),
+        (Add, ..) if !a.is_number() => Err(b.is_no("another sequence of the same kind")),
         _ => Err(if a.is_number() { b } else { a }.is_no("a number")),
     }
 }
 
+/// A list whose elements are written out.
+pub fn list(arithmetic: &mut Arithmetic, items: &[Value]) -> Evaluated {
+    make_room(arithmetic, items.len()).and_then(|()| Value::list(items.to_vec()))
+}
+
 /// The whole numbers from `first` to `last`.
-pub fn range(arithmetic: &mut Arithmetic, first: &Value, last: &Value) -> Evaluated<Value> {
+pub fn range(arithmetic: &mut Arithmetic, first: &Value, last: &Value) -> Evaluated {
     let (first, last) = (arithmetic.ceil(first)?, arithmetic.floor(last)?);
-    let count =
-        (last.integer()? - first.integer()? + 1u8).max(0.into()).to_usize().unwrap_or(usize::MAX);
+    let count = saturated(last.integer()? - first.integer()? + 1u8);
     make_room(arithmetic, count)?;
-    Value::list(
-        (0..count as i64)
-            .map(|nth| arithmetic.apply(Operator::Add, &first, &Value::Int(nth)))
-            .try_collect()?,
-    )
+    let items = (0..count as i64).map(|nth| arithmetic.apply(Add, &first, &Value::Int(nth)));
+    Value::list(items.try_collect()?)
+}
+
+fn saturated(count: Integer) -> usize {
+    count.max(0.into()).to_usize().unwrap_or(usize::MAX)
 }
 
 /// An index as a number that is far from overflowing.
 fn place(index: &Value) -> Evaluated<i64> {
     let far = 1i64 << 40;
-    if let Value::Int(index) = index {
-        Ok(*index.clamp(&-far, &far))
-    } else {
-        Ok(index.integer()?.clamp(&-far, &far).to_i64_wrapping())
+    match index {
+        Value::Int(index) => Ok(*index.clamp(&-far, &far)),
+        _ => Ok(index.integer()?.clamp(&-far, &far).to_i64_wrapping()),
     }
 }
 
 /// A negative index counts from the end.
-pub fn index(sequence: &Value, index: &Value) -> Evaluated<Value> {
+pub fn index(sequence: &Value, index: &Value) -> Evaluated {
     let (length, index) = (sequence.len()?, place(index)?);
-    let at = usize::try_from(if index < 0 { index + length as i64 } else { index })
-        .unwrap_or(usize::MAX);
-    sequence.get(at)?.ok_or(Mistake::Index(length as u32).into())
+    let at = if index < 0 { index + length as i64 } else { index };
+    sequence.get(at.try_into().unwrap_or(usize::MAX))?.ok_or(Mistake::Index(length as u32).into())
 }
 
 /// As in Python. `parts` are the start, the end and the step, each an empty list if it is left out.
-pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> Evaluated<Value> {
+pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> Evaluated {
     let given = |at: usize| (parts[at].len() != Ok(0)).then(|| place(&parts[at])).transpose();
     let (length, step) = (sequence.len()? as i64, given(2)?.unwrap_or(1));
     let (least, most) = match step.cmp(&0) {
@@ -101,8 +99,8 @@ pub fn slice(arithmetic: &mut Arithmetic, sequence: &Value, parts: &[Value]) -> 
     let within = |index: i64| (if index < 0 { index + length } else { index }).clamp(least, most);
     let (start, end) = if step > 0 { (least, most) } else { (most, least) };
     let (start, end) = (given(0)?.map_or(start, within), given(1)?.map_or(end, within));
-    let count =
-        (((end - start) * step.signum()).max(0) as usize).div_ceil(step.unsigned_abs() as usize);
+    let distance = ((end - start) * step.signum()).max(0) as usize;
+    let count = distance.div_ceil(step.unsigned_abs() as usize);
     picked(arithmetic, sequence, (0..count).map(|nth| (start + nth as i64 * step) as usize))
 }
 
@@ -122,11 +120,11 @@ pub fn sorted(arithmetic: &mut Arithmetic, items: &[Value]) -> Evaluated<Vec<Val
 }
 
 /// The least whole number from 0 up that is not among them.
-pub fn mex(items: &[Value]) -> Evaluated<Value> {
+pub fn mex(items: &[Value]) -> Evaluated {
     let mut is_taken = vec![false; items.len() + 1];
     for item in items {
-        if let Some(taken) = usize::try_from(place(item)?).ok().and_then(|at| is_taken.get_mut(at))
-        {
+        let at = usize::try_from(place(item)?).unwrap_or(usize::MAX);
+        if let Some(taken) = is_taken.get_mut(at) {
             *taken = true;
         }
     }

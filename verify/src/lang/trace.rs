@@ -6,7 +6,8 @@ use counterplay_core::exact::ulps::Width;
 use smallvec::SmallVec;
 
 use super::arithmetic::near;
-use super::code::{Code, Instruction, Operand};
+use super::code::Instruction::{Apply, Builtin, JumpIf, JumpIfRelated, Return};
+use super::code::{Code, Operand};
 use super::{Arithmetic, Evaluated, Operator, SourceError, Value};
 
 pub struct Trace {
@@ -22,7 +23,7 @@ pub struct Step {
 }
 
 impl Trace {
-    /// It keeps the first so many runs of each instruction.
+    /// A trace that keeps the first `each` runs of every instruction.
     pub fn new(code: &Code, each: u8) -> Self {
         Self { steps: Vec::new(), room: vec![each; code.instructions.len()] }
     }
@@ -31,11 +32,9 @@ impl Trace {
     pub(super) fn note(&mut self, code: &Code, at: usize, value: impl Fn(Operand) -> Value) {
         let operands = match &code.instructions[at] {
             _ if self.room[at] == 0 => return,
-            Instruction::Apply { a, b, .. } | Instruction::JumpIfRelated { a, b, .. } => {
-                &[*a, *b][..]
-            }
-            Instruction::JumpIf { value, .. } | Instruction::Return(value) => &[*value],
-            Instruction::Builtin { arguments, .. } => code.operands(*arguments),
+            Apply { a, b, .. } | JumpIfRelated { a, b, .. } => &[*a, *b][..],
+            JumpIf { value, .. } | Return(value) => &[*value],
+            Builtin { arguments, .. } => code.operands(*arguments),
             _ => return,
         };
         self.room[at] -= 1;
@@ -48,13 +47,11 @@ impl Step {
     pub fn sign(&self, code: &Code, arithmetic: &mut Arithmetic) -> Option<Ordering> {
         use Operator::{Add, Multiply, Power, Subtract};
         match (&code.instructions[self.at], &self.operands[..]) {
-            (Instruction::Apply { operator: Multiply | Power, .. }, _) => None,
-            (Instruction::Apply { operator: Add, .. }, [a, b]) => {
+            (Apply { operator: Multiply | Power, .. }, _) => None,
+            (Apply { operator: Add, .. }, [a, b]) => {
                 arithmetic.apply(Add, a, b).and_then(|sum| arithmetic.sign(&sum)).ok()
             }
-            (Instruction::Apply { operator, .. }, [_, divisor]) if *operator != Subtract => {
-                arithmetic.sign(divisor).ok()
-            }
+            (Apply { operator, .. }, [_, b]) if *operator != Subtract => arithmetic.sign(b).ok(),
             (_, [a, b]) => arithmetic.compare(a, b).ok(),
             (_, [a]) => arithmetic.sign(a).ok(),
             _ => None,
@@ -63,27 +60,21 @@ impl Step {
 
     /// How the size of an operand compares with the largest float, and with the least normal one.
     pub fn sizes(&self, operand: usize, width: Width) -> [Option<Ordering>; 2] {
-        let size = self
-            .operands
-            .get(operand)
-            .and_then(|value| near(value).ok())
-            .map(|near| near.abs().high);
-        [width.largest(), width.least_normal()]
-            .map(|limit| Some(if size? > limit { Ordering::Greater } else { Ordering::Less }))
+        let size = self.operands.get(operand).and_then(|value| Some(near(value).ok()?.abs().high));
+        let side = |limit| Some(if size? > limit { Ordering::Greater } else { Ordering::Less });
+        [width.largest(), width.least_normal()].map(side)
     }
 
-    /// What its operation gives on these operands, if it is one.
+    /// Runs this step's operator or function on other operands. `None` if it has neither.
     pub fn redo(
         &self,
         code: &Code,
         arithmetic: &mut Arithmetic,
         operands: &[Value],
-    ) -> Option<Evaluated<Value>> {
+    ) -> Option<Evaluated> {
         match code.instructions[self.at] {
-            Instruction::Apply { operator, .. } => {
-                Some(arithmetic.apply(operator, &operands[0], &operands[1]))
-            }
-            Instruction::Builtin { function, .. } => Some(function(arithmetic, operands)),
+            Apply { operator, .. } => Some(arithmetic.apply(operator, &operands[0], &operands[1])),
+            Builtin { function, .. } => Some(function(arithmetic, operands)),
             _ => None,
         }
     }

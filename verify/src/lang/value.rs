@@ -48,17 +48,19 @@ pub struct List {
 
 impl Value {
     pub fn list(items: Vec<Self>) -> Evaluated<Self> {
-        let inner = items
-            .iter()
-            .filter_map(|item| if let Self::List(list) = item { Some(list.levels) } else { None });
-        let (levels, size) = (1 + inner.max().unwrap_or(0), items.iter().map(Self::size).sum());
+        let levels = 1 + items.iter().map(Self::levels).max().unwrap_or(0);
+        let size = items.iter().map(Self::size).sum();
         if size > MAX_ELEMENTS || levels > MAX_LEVELS {
             return Err(Limit::Length.into());
         }
         Ok(Self::List(Arc::new(List { items, size, levels })))
     }
 
-    /// Its elements at all levels.
+    fn levels(&self) -> u8 {
+        if let Self::List(list) = self { list.levels } else { 0 }
+    }
+
+    /// The number of values in it, counting itself and the elements at all levels.
     pub fn size(&self) -> usize {
         match self {
             Self::List(list) => 1 + list.size,
@@ -79,13 +81,10 @@ impl Value {
         size_of::<Self>() + own
     }
 
-    /// Whether this or one of its elements is such.
-    pub fn contains(&self, is_such: fn(&Self) -> bool) -> bool {
-        if let Self::List(list) = self {
-            list.items.iter().any(|item| item.contains(is_such))
-        } else {
-            is_such(self)
-        }
+    /// Whether `test` holds for this value or, if it is a list, for an element at any level.
+    pub fn contains(&self, test: fn(&Self) -> bool) -> bool {
+        let Self::List(list) = self else { return test(self) };
+        list.items.iter().any(|item| item.contains(test))
     }
 
     pub fn is_number(&self) -> bool {
@@ -125,7 +124,7 @@ impl Value {
         }
     }
 
-    /// An interval may yet turn out to be a rational, at a higher precision.
+    /// The value as a rational. An interval is undecided, as a higher precision may make it one.
     pub fn exact(&self) -> Evaluated<Cow<'_, Rational>> {
         self.as_exact()
             .ok_or_else(|| if self.is_inexact() { Stop::Undecided } else { self.is_no("a number") })
@@ -133,11 +132,8 @@ impl Value {
 
     pub fn integer(&self) -> Evaluated<Integer> {
         let number = self.exact()?.into_owned();
-        if number.is_integer() {
-            Ok(number.into_numer_denom().0)
-        } else {
-            Err(self.is_no("a whole number"))
-        }
+        let whole = number.is_integer().then(|| number.into_numer_denom().0);
+        whole.ok_or_else(|| self.is_no("a whole number"))
     }
 
     /// The mistake of using this where something else is needed.

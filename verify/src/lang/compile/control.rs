@@ -1,45 +1,42 @@
 //! Conditions and loops.
 
 use super::{Compiled, Compiler};
+use crate::lang::Operator::Subtract;
 use crate::lang::builtins::unpack;
 use crate::lang::code::{Instruction, Label, Register};
 use crate::lang::syntax::{Node, NodeKind};
-use crate::lang::{Operator, Relation, Value};
+use crate::lang::{Arithmetic, Value};
 
 /// Compiles the work on one element. It gets the label that leads to the next.
 type Body<'b, 's> = dyn FnMut(&mut Compiler<'s>, Label) -> Compiled + 'b;
 
 impl<'s> Compiler<'s> {
-    /// The value of a choice or a condition. `and` and `or` give one of their operands.
+    /// The value of `if`, `and` or `or`. The last two give one of their operands.
     pub(super) fn choose(&mut self, node: &Node<'s>, to: Register) -> Compiled {
         let (parts, otherwise, end) = (&node.parts, self.label(), self.label());
-        match node.kind {
-            NodeKind::And | NodeKind::Or => {
-                self.evaluate(&parts[0], to)?;
-                self.emit(Instruction::JumpIf {
-                    value: to,
-                    when: matches!(node.kind, NodeKind::Or),
-                    target: end,
-                });
-                self.evaluate(&parts[1], to)?;
-            }
-            NodeKind::If => {
-                self.branch(&parts[0], false, otherwise)?;
-                self.evaluate(&parts[1], to)?;
-                self.emit(Instruction::Jump(end));
-                self.bind(otherwise);
-                self.evaluate(&parts[2], to)?;
-            }
-            _ => {
-                self.set(to, 0);
-                self.branch(node, false, end)?;
-                self.set(to, 1);
-            }
+        if let NodeKind::If = node.kind {
+            self.branch(&parts[0], false, otherwise)?;
+            self.evaluate(&parts[1], to)?;
+            self.emit(Instruction::Jump(end));
+        } else {
+            self.evaluate(&parts[0], to)?;
+            let when = matches!(node.kind, NodeKind::Or);
+            self.emit(Instruction::JumpIf { value: to, when, target: end });
         }
+        self.bind(otherwise);
+        self.evaluate(&parts[parts.len() - 1], to)?;
         self.bind(end);
-        if matches!(node.kind, NodeKind::Not | NodeKind::Compare(_)) {
-            self.round(to);
-        }
+        Ok(())
+    }
+
+    /// The value of a condition, which is 1 or 0.
+    pub(super) fn truth(&mut self, node: &Node<'s>, to: Register) -> Compiled {
+        let end = self.label();
+        self.set(to, 0);
+        self.branch(node, false, end)?;
+        self.set(to, 1);
+        self.bind(end);
+        self.round(to);
         Ok(())
     }
 
@@ -55,58 +52,46 @@ impl<'s> Compiler<'s> {
                     this.branch(&parts[1], when, target)?;
                 }
                 NodeKind::Compare(relations) => {
-                    this.compare(relations, parts, [if when { end } else { target }, target], when)?
+                    // Only the last relation decides `when`. An earlier one jumps if it fails.
+                    let failed = (false, if when { end } else { target });
+                    let mut a = this.operand(&parts[0])?;
+                    for (nth, &relation) in (1..).zip(relations) {
+                        let b = this.operand(&parts[nth])?;
+                        let (when, target) =
+                            if nth == relations.len() { (when, target) } else { failed };
+                        this.emit(Instruction::JumpIfRelated { relation, a, b, when, target });
+                        a = b;
+                    }
                 }
-                _ => this
-                    .operand(node)
-                    .map(|value| this.emit(Instruction::JumpIf { value, when, target }))?,
+                _ => {
+                    let value = this.operand(node)?;
+                    this.emit(Instruction::JumpIf { value, when, target });
+                }
             }
             this.bind(end);
             Ok(())
         })
     }
 
-    /// An early relation that fails leads to the first label. The last leads to the second if it is `when`.
-    fn compare(
-        &mut self,
-        relations: &[Relation],
-        parts: &[Node<'s>],
-        [failed, target]: [Label; 2],
-        when: bool,
-    ) -> Compiled {
-        let mut a = self.operand(&parts[0])?;
-        for (nth, (&relation, part)) in relations.iter().zip(&parts[1..]).enumerate() {
-            let b = self.operand(part)?;
-            let (when, target) =
-                if nth + 1 == relations.len() { (when, target) } else { (false, failed) };
-            self.emit(Instruction::JumpIfRelated { relation, a, b, when, target });
-            a = b;
-        }
-        Ok(())
-    }
-
     /// Runs `body` for each element that the clauses give. `next` continues the loop around them.
     pub(super) fn each(
         &mut self,
         clauses: &[Node<'s>],
-        next: Option<Label>,
+        next: Label,
         body: &mut Body<'_, 's>,
     ) -> Compiled {
-        let Some((clause, inner)) = clauses.split_first() else {
-            return body(self, next.unwrap_or_default());
-        };
+        let Some((clause, inner)) = clauses.split_first() else { return body(self, next) };
+        let source = &clause.parts[0];
         let NodeKind::For(names) = &clause.kind else {
-            self.branch(&clause.parts[0], false, next.unwrap_or_default())?;
+            self.branch(source, false, next)?;
             return self.each(inner, next, body);
         };
-        self.scoped(&clause.parts[0], |this| {
-            let (source, element, top, exit) =
-                (&clause.parts[0], this.register(), this.label(), this.label());
+        self.scoped(source, |this| {
+            let (element, top, exit) = (this.register(), this.label(), this.label());
             let step = if let NodeKind::Range = source.kind {
                 let (ends, last) = (this.operands(&source.parts)?, this.register());
-                let before = |a: &mut crate::lang::Arithmetic, x: &[Value]| {
-                    a.ceil(&x[0])
-                        .and_then(|first| a.apply(Operator::Subtract, &first, &Value::Int(1)))
+                let before = |a: &mut Arithmetic, x: &[Value]| {
+                    a.ceil(&x[0]).and_then(|first| a.apply(Subtract, &first, &Value::Int(1)))
                 };
                 this.builtin(before, element, &ends[..1]);
                 this.builtin(|a, x| a.floor(&x[0]), last, &ends[1..]);
@@ -122,12 +107,12 @@ impl<'s> Compiler<'s> {
                 let own = if names.len() == 1 { element } else { this.register() };
                 if own != element {
                     let [nth, count] =
-                        [nth, names.len()].map(|whole| this.constant(Value::Int(whole as i64)));
+                        [nth, names.len()].map(|n| this.constant(Value::Int(n as i64)));
                     this.builtin(unpack, own, &[element, nth, count]);
                 }
                 this.locals.push((name, own));
             }
-            this.each(inner, Some(top), body)?;
+            this.each(inner, top, body)?;
             this.emit(Instruction::Jump(top));
             this.bind(exit);
             Ok(())

@@ -9,22 +9,24 @@ use counterplay_core::exact::rounding::nearest_float;
 use counterplay_core::exact::ulps::Width;
 use winnow::stream::Offset;
 
+use super::Operator::{self, Modulo, Multiply, Power};
 use super::builtins::{Primitive, power_modulo};
 use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
 use super::forms::Forms;
 use super::names::{InputVariable, Meaning, Names};
-use super::syntax::{self, Node, NodeKind};
-use super::{Operator, SourceError, Value, sequences};
+use super::syntax::{self, Definition, Node, NodeKind};
+use super::{SourceError, Value, sequences};
 
 /// The most instructions in a row that may cost no step.
 const MAX_FREE: usize = 16;
 
 type Compiled<T = ()> = Result<T, SourceError>;
 
+#[derive(Default)]
 struct Compiler<'s> {
     source: &'s str,
-    names: &'s Names<'s>,
-    forms: &'s Forms,
+    names: Names<'s>,
+    forms: Forms,
     code: Code,
     /// The width that operations round to here. Inside `real(…)` there is none, even if the code has one.
     width: Option<Width>,
@@ -49,59 +51,41 @@ pub fn compile_in(
 ) -> Result<Code, SourceError> {
     let definitions = syntax::equations(source)?;
     let names = Names::new(source, &definitions, variables)?;
-    let forms = Forms::infer(source, &definitions, &names, variables);
-    let routine = |(at, definition): (usize, &syntax::Definition)| Routine {
-        name: definition.name.into(),
-        entry: 0,
-        parameters: definition.parameters.len(),
-        registers: 0,
-        is_recursive: names.is_recursive[at],
-        lasts: !names.reads_variables[at],
-    };
-    let routines = definitions.iter().enumerate().map(routine).collect();
-    let code = Code {
-        source: source.into(),
-        routines,
-        variables: variables.len(),
-        width,
-        widest_real: forms.widest_real,
-        ..Code::default()
-    };
-    let mut compiler = Compiler {
-        source,
-        names: &names,
-        forms: &forms,
-        code,
-        width,
-        locals: Vec::new(),
-        free: 0,
-        most: 0,
-        place: source,
-    };
+    let forms = Forms::infer(source, &definitions, &names);
+    let mut code =
+        Code { source: source.into(), variables: variables.len(), width, ..Code::default() };
     for (at, definition) in definitions.iter().enumerate() {
-        compiler.locals = definition.parameters.iter().copied().zip(0..).collect();
-        (compiler.free, compiler.most) =
-            (compiler.locals.len() as Register, compiler.locals.len() as Register);
+        code.routines.push(Routine {
+            name: definition.name.into(),
+            entry: 0,
+            parameters: definition.parameters.len(),
+            registers: 0,
+            is_recursive: names.is_recursive[at],
+            lasts: !names.reads_variables[at],
+        });
+    }
+    let mut compiler =
+        Compiler { source, names, forms, code, width, place: source, ..Compiler::default() };
+    for (at, Definition { name, parameters, body }) in definitions.iter().enumerate() {
+        compiler.locals = parameters.iter().copied().zip(0..).collect();
+        compiler.free = parameters.len() as Register;
+        compiler.most = compiler.free;
         compiler.code.routines[at].entry = compiler.code.instructions.len();
-        let value = compiler.operand(&definition.body)?;
-        compiler.place =
-            if definition.name.is_empty() { definition.body.place } else { definition.name };
+        let value = compiler.operand(body)?;
+        compiler.place = if name.is_empty() { body.place } else { name };
         compiler.emit(Instruction::Return(value));
         compiler.code.routines[at].registers = compiler.most as usize;
     }
-    Ok(Code { answer: forms.answer.clone(), ..compiler.code })
+    let Forms { answer, widest_real, .. } = compiler.forms;
+    Ok(Code { answer, widest_real, ..compiler.code })
 }
 
 impl<'s> Compiler<'s> {
     /// Quick arithmetic and a known call cost no step, so a long row of them gets a jump, which does.
     fn emit(&mut self, instruction: Instruction) {
-        let is_free =
-            |own: &Instruction| matches!(own, Instruction::Apply { .. } | Instruction::Call { .. });
-        if self
-            .code
-            .instructions
-            .last_chunk::<MAX_FREE>()
-            .is_some_and(|last| last.iter().all(is_free))
+        use Instruction::{Apply, Call};
+        let last = self.code.instructions.last_chunk::<MAX_FREE>();
+        if last.is_some_and(|last| last.iter().all(|own| matches!(own, Apply { .. } | Call { .. })))
         {
             let next = self.label();
             self.code.instructions.push(Instruction::Jump(next));
@@ -156,7 +140,7 @@ impl<'s> Compiler<'s> {
         }
     }
 
-    /// Where a value is without any instruction.
+    /// The operand for a node that needs no instruction: a constant, a variable or a local.
     fn at_hand(&mut self, node: &Node<'s>) -> Option<Operand> {
         Some(match &node.kind {
             NodeKind::Number(number, _) => self.constant(match self.width {
@@ -165,30 +149,29 @@ impl<'s> Compiler<'s> {
             }),
             // A number that is given a width is rounded only to that.
             NodeKind::Call(name @ ("f32" | "f64"))
-                if let (
-                    Some(_),
-                    [Node { kind: NodeKind::Number(number, _), .. }],
-                    Some(Meaning::Builtin(_)),
-                ) = (self.width, &node.parts[..], self.names.function(name)) =>
+                if let [Node { kind: NodeKind::Number(number, _), .. }] = &node.parts[..]
+                    && let Some(Meaning::Builtin(_)) =
+                        self.width.and(self.names.function(name)) =>
             {
                 let width = if *name == "f32" { Width::Single } else { Width::Double };
                 self.constant(Value::float(width, nearest_float(width, number)))
             }
             NodeKind::Text(text) => self.constant(Value::Text(text.chars().collect())),
             NodeKind::Missing => self.constant(Value::Text([].into())),
-            NodeKind::Name(name) => match (
-                self.locals.iter().rfind(|(local, _)| local == name),
-                self.names.meaning(name),
-            ) {
-                (Some(&(_, register)), _) => register,
-                (None, Some(Meaning::Variable(at))) => !(at as Operand),
-                (None, Some(Meaning::Builtin(_))) if ["pi", "e"].contains(name) => {
+            NodeKind::Name(name) if let Some(register) = self.local(name) => register,
+            NodeKind::Name(name) => match self.names.meaning(name)? {
+                Meaning::Variable(at) => !(at as Operand),
+                Meaning::Builtin(_) if ["pi", "e"].contains(name) => {
                     self.constant(Value::float(self.width?, if *name == "pi" { PI } else { E }))
                 }
                 _ => return None,
             },
             _ => return None,
         })
+    }
+
+    fn local(&self, name: &str) -> Option<Register> {
+        self.locals.iter().rfind(|(local, _)| *local == name).map(|&(_, register)| register)
     }
 
     fn operand(&mut self, node: &Node<'s>) -> Compiled<Operand> {
@@ -204,22 +187,17 @@ impl<'s> Compiler<'s> {
         Ok(to)
     }
 
-    fn operands<'n>(
-        &mut self,
-        nodes: impl IntoIterator<Item = &'n Node<'s>>,
-    ) -> Compiled<Vec<Operand>>
-    where
-        's: 'n,
-    {
-        nodes.into_iter().map(|node| self.operand(node)).collect()
+    fn operands(&mut self, nodes: &[Node<'s>]) -> Compiled<Vec<Operand>> {
+        nodes.iter().map(|node| self.operand(node)).collect()
     }
 
     /// Compiles `work` with this node as the place, and gives back the registers and names that it took.
     fn scoped(&mut self, node: &Node<'s>, work: impl FnOnce(&mut Self) -> Compiled) -> Compiled {
-        let outer = (self.free, self.locals.len(), std::mem::replace(&mut self.place, node.place));
+        let (free, locals, place) = (self.free, self.locals.len(), self.place);
+        self.place = node.place;
         work(self)?;
-        (self.free, self.place) = (outer.0, outer.2);
-        self.locals.truncate(outer.1);
+        (self.free, self.place) = (free, place);
+        self.locals.truncate(locals);
         Ok(())
     }
 
@@ -232,25 +210,15 @@ impl<'s> Compiler<'s> {
             }
             let function: Primitive = match node.kind {
                 NodeKind::Name(name) | NodeKind::Call(name) => return this.call(node, name, to),
-                NodeKind::Binary(operator) => {
-                    return this.binary(operator, &parts[0], &parts[1], to);
-                }
-                NodeKind::If
-                | NodeKind::And
-                | NodeKind::Or
-                | NodeKind::Not
-                | NodeKind::Compare(_) => {
-                    return this.choose(node, to);
-                }
+                NodeKind::Binary(sign) => return this.binary(sign, &parts[0], &parts[1], to),
+                NodeKind::If | NodeKind::And | NodeKind::Or => return this.choose(node, to),
+                NodeKind::Not | NodeKind::Compare(_) => return this.truth(node, to),
                 NodeKind::Comprehension => return this.collect(node, to),
                 NodeKind::Negate => |a, x| a.negate(&x[0]),
                 NodeKind::Range => |a, x| sequences::range(a, &x[0], &x[1]),
                 NodeKind::Index => |_, x| sequences::index(&x[0], &x[1]),
                 NodeKind::Slice => |a, x| sequences::slice(a, &x[0], &x[1..]),
-                _ => |a, x| {
-                    a.spend((x.len() as u64 + 3) * sequences::ELEMENT_STEPS)
-                        .and_then(|()| Value::list(x.to_vec()))
-                },
+                _ => sequences::list,
             };
             this.operands(parts).map(|operands| this.builtin(function, to, &operands))
         })
@@ -259,24 +227,21 @@ impl<'s> Compiler<'s> {
     fn binary(&mut self, operator: Operator, a: &Node<'s>, b: &Node<'s>, to: Register) -> Compiled {
         // In floats 0 * inf is nan, and a power is rounded before its remainder is taken.
         let is_exact = self.code.width.is_none();
-        let is_product =
-            is_exact && !self.forms.repeats.contains(&self.place.offset_from(&self.source));
+        let may_repeat = self.forms.repeats.contains(&self.place.offset_from(&self.source));
+        let is_product = operator == Multiply && is_exact && !may_repeat;
         match (operator, &a.kind) {
-            (Operator::Modulo, NodeKind::Binary(Operator::Power)) if is_exact => self
-                .operands(a.parts.iter().chain([b]))
-                .map(|operands| self.builtin(power_modulo, to, &operands)),
-            (Operator::Multiply, _) if is_product && self.names.calls_recursion(b) => {
-                self.term(a, b, to)
+            (Modulo, NodeKind::Binary(Power)) if is_exact => {
+                let operands = [self.operands(&a.parts)?, vec![self.operand(b)?]].concat();
+                self.builtin(power_modulo, to, &operands);
             }
-            (Operator::Multiply, _) if is_product && self.names.calls_recursion(a) => {
-                self.term(b, a, to)
-            }
+            _ if is_product && self.names.calls_recursion(b) => self.term(a, b, to)?,
+            _ if is_product && self.names.calls_recursion(a) => self.term(b, a, to)?,
             _ => {
                 let (a, b) = (self.operand(a)?, self.operand(b)?);
                 self.emit(Instruction::Apply { operator, to, a, b });
-                Ok(())
             }
         }
+        Ok(())
     }
 
     /// A recursion with the factor 0 is not followed, as it may lead to no state at all.
@@ -285,7 +250,7 @@ impl<'s> Compiler<'s> {
         self.evaluate(factor, to)?;
         self.emit(Instruction::JumpIfZero { value: to, target: end });
         let b = self.operand(recursion)?;
-        self.emit(Instruction::Apply { operator: Operator::Multiply, to, a: to, b });
+        self.emit(Instruction::Apply { operator: Multiply, to, a: to, b });
         self.bind(end);
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value, linear};
 /// The steps for a call, beyond those for its registers.
 const CALL_STEPS: u64 = 4;
 
-/// Those of a memo's entry, beyond its values, and what a step may keep.
+/// The bytes of a memo's entry beyond its values, and the bytes that one step may keep.
 const ENTRY_BYTES: usize = 100;
 const BYTES_A_STEP: u64 = 3;
 
@@ -92,10 +92,8 @@ impl Machine {
         let is_rough = self.arithmetic.precision == Precision::DOUBLES
             && arguments().any(|value| value.contains(Value::is_inexact));
         let is_linear = arguments().any(|value| value.contains(Value::is_linear));
-        let (size, key) = (
-            arguments().map(Value::bytes).sum::<usize>(),
-            (!is_rough && !is_linear).then(|| MemoKey::Any(arguments().cloned().collect())),
-        );
+        let size: usize = arguments().map(Value::bytes).sum();
+        let key = (!is_rough && !is_linear).then(|| MemoKey::Any(arguments().cloned().collect()));
         self.arithmetic.spend(8 * operands.len() as u64 + size as u64 / BYTES_READ_A_STEP)?;
         match (is_recursive, is_linear, is_rough) {
             (true, true, _) => Err(Mistake::NotLinear.into()),
@@ -106,32 +104,31 @@ impl Machine {
     }
 
     /// The value of an open state, for the current call.
-    fn depend_on(&mut self, state: usize, key: &MemoKey) -> Evaluated<Value> {
+    fn depend_on(&mut self, state: usize, key: &MemoKey) -> Evaluated {
         self.has_met_cycle = true;
         // Equal intervals need not hold the same number, so they show no cycle.
-        if matches!(key, MemoKey::Any(arguments) if arguments.iter().any(|value| value.contains(Value::is_inexact)))
-        {
+        if key.unpacked().iter().any(|value| value.contains(Value::is_inexact)) {
             return Err(Stop::Undecided);
         }
-        self.frames
-            .last_mut()
-            .into_iter()
-            .for_each(|frame| frame.earliest = frame.earliest.min(state));
+        self.note_dependence(state);
         Ok(linear::unknown(state))
+    }
+
+    fn note_dependence(&mut self, state: usize) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.earliest = frame.earliest.min(state);
+        }
     }
 
     /// Gives the caller its value, and tells where it goes on.
     pub(super) fn finish_call(&mut self, code: &Code, value: Value) -> Evaluated<usize> {
-        let &Frame { caller: (base, next, to), state, earliest } =
-            &self.frames[self.frames.len() - 1];
-        if let Some(open) =
-            state.map(|state| &self.open[state]).filter(|open| code.routines[open.definition].lasts)
-        {
-            let arguments =
-                if let MemoKey::Any(arguments) = &open.key { &arguments[..] } else { &[] };
-            let bytes: usize = arguments.iter().chain([&value]).map(Value::bytes).sum();
-            (self.kept_steps, self.has_kept) =
-                (self.kept_steps + (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP, true);
+        let Frame { caller: (base, next, to), state, earliest } =
+            self.frames[self.frames.len() - 1];
+        let open = state.map(|state| &self.open[state]);
+        if let Some(open) = open.filter(|open| code.routines[open.definition].lasts) {
+            let bytes: usize = open.key.unpacked().iter().chain([&value]).map(Value::bytes).sum();
+            self.kept_steps += (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP;
+            self.has_kept = true;
             self.arithmetic.spend(bytes as u64 / (8 * BYTES_READ_A_STEP))?;
         }
         let value = match state {
@@ -148,10 +145,7 @@ impl Machine {
         };
         self.frames.pop();
         if state.is_none_or(|state| earliest < state) {
-            self.frames
-                .last_mut()
-                .into_iter()
-                .for_each(|frame| frame.earliest = frame.earliest.min(earliest));
+            self.note_dependence(earliest);
         }
         self.registers.truncate(self.base);
         self.base = base;

@@ -13,27 +13,22 @@ use super::Machine;
 use super::calls::State;
 use super::memo::{Entry, MemoKey};
 use crate::lang::code::Code;
-use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value};
+use crate::lang::{Arithmetic, Evaluated, Limit, Mistake, Precision, Stop, Value};
 
 /// A longer cycle is shown by its ends.
 const MAX_SHOWN: usize = 8;
 
 impl Machine {
     /// Solves the open states from `first` on, which depend on no earlier one. Gives the value of `first`.
-    pub(super) fn solve_from(&mut self, first: usize) -> Evaluated<Value> {
-        let gain =
-            |state: &State| state.equation.as_ref().map(|equation| equation.constant.clone());
-        let gains: Vec<Value> =
-            self.open[first..].iter().map(gain).collect::<Option<_>>().ok_or(Mistake::NotLinear)?;
+    pub(super) fn solve_from(&mut self, first: usize) -> Evaluated {
+        let gain = |state: &State| Some(state.equation.as_ref()?.constant.clone());
+        let gains: Option<Vec<_>> = self.open[first..].iter().map(gain).collect();
+        let gains = gains.ok_or(Mistake::NotLinear)?;
         // Each value rises with each gain, so the ends of the gains give the ends of the values.
         let ends = if gains.iter().any(Value::is_inexact) { &[false, true][..] } else { &[false] };
-        let chain: Vec<Chain> =
-            ends.iter().map(|&is_high| self.chain_from(first, &gains, is_high)).try_collect()?;
-        let (chain, definition, key) = (
-            Arc::new(Mutex::new(chain)),
-            self.open[first].definition,
-            self.open[first].key.clone(),
-        );
+        let chains = ends.iter().map(|&is_high| self.chain_from(first, &gains, is_high));
+        let chain = Arc::new(Mutex::new(chains.collect::<Evaluated<Vec<_>>>()?));
+        let (definition, key) = (self.open[first].definition, self.open[first].key.clone());
         for (nth, state) in self.open.drain(first..).enumerate() {
             self.memos[state.definition].set(state.key, Entry::InChain(chain.clone(), nth));
         }
@@ -42,23 +37,19 @@ impl Machine {
 
     fn chain_from(&mut self, first: usize, gains: &[Value], is_high: bool) -> Evaluated<Chain> {
         let precision = self.arithmetic.precision;
-        let inexact = if precision >= Precision::HIGHEST {
-            Limit::Irrational.into()
-        } else {
-            Stop::Undecided
-        };
-        let step =
-            |(next, factor): &(usize, Value)| Some((next - first, factor.as_exact()?.into_owned()));
+        let is_highest = precision >= Precision::HIGHEST;
+        let inexact = if is_highest { Limit::Irrational.into() } else { Stop::Undecided };
         let row = |(state, gain): (&State, &Value)| {
-            let mut steps: Vec<_> =
-                state.equation.as_ref()?.terms.iter().map(step).collect::<Option<_>>()?;
+            let mut steps = Vec::new();
+            for (next, factor) in &state.equation.as_ref()?.terms {
+                steps.push((next - first, factor.as_exact()?.into_owned()));
+            }
             let gain = match gain {
-                Value::Real(real) => Some(if is_high { &real.high } else { &real.low })
-                    .filter(|end| {
-                        u64::from(end.get_exp().unwrap_or(0).unsigned_abs())
-                            <= precision.fraction_bits()
-                    })
-                    .and_then(rug::Float::to_rational),
+                Value::Real(real) => {
+                    let end = if is_high { &real.high } else { &real.low };
+                    let size = u64::from(end.get_exp().unwrap_or(0).unsigned_abs());
+                    if size <= precision.fraction_bits() { end.to_rational() } else { None }
+                }
                 Value::Infinite(sign) => {
                     steps.iter_mut().for_each(|(_, factor)| *factor /= 2);
                     steps.push((gains.len() + usize::from(sign.is_lt()), (1, 2).into()));
@@ -84,21 +75,16 @@ impl Machine {
         state: usize,
         definition: usize,
         key: MemoKey,
-    ) -> Evaluated<Value> {
+    ) -> Evaluated {
         let mut chains = chain.lock().unwrap_or_else(PoisonError::into_inner);
-        let ends = chains
-            .iter_mut()
-            .map(|chain| chain.value(state, &mut self.arithmetic.steps))
-            .collect_vec();
+        let Arithmetic { steps, precision } = &mut self.arithmetic;
+        let bits = precision.interval_bits();
+        let ends = chains.iter_mut().map(|chain| chain.value(state, steps)).collect_vec();
         let value = match &ends[..] {
             _ if ends.contains(&Err(Unsolved::Stopped)) => return Err(Stop::Interrupted),
             _ if ends.contains(&Err(Unsolved::TooLarge)) => return Err(Limit::Steps.into()),
             [Ok(exact)] => Value::from(exact.clone()),
-            [Ok(low), Ok(high)] => self.arithmetic.real(Interval::new(
-                self.arithmetic.precision.interval_bits(),
-                low,
-                high,
-            ))?,
+            [Ok(low), Ok(high)] => self.arithmetic.real(Interval::new(bits, low, high))?,
             [Err(Unsolved::Infinite(sign)), ..] if sign.is_ne() && ends.iter().all_equal() => {
                 Value::Infinite(*sign)
             }
@@ -112,42 +98,26 @@ impl Machine {
 
     /// The cycle that a mistake is on, or else the call that it is in.
     pub(super) fn context(&mut self, code: &Code, mistake: Mistake) -> String {
-        let Some(current) =
-            self.suspect.take().or_else(|| self.frames.iter().rev().find_map(|frame| frame.state))
-        else {
-            return String::new();
-        };
+        let innermost = self.frames.iter().rev().find_map(|frame| frame.state);
+        let Some(current) = self.suspect.take().or(innermost) else { return String::new() };
         let name = |state: usize| {
             let State { definition, key, .. } = &self.open[state];
             let routine = &code.routines[*definition];
             let all = key.arguments(routine.parameters).iter().join(", ");
-            let arguments = format!("{all:.40}{}", if all.chars().count() > 40 { "…" } else { "" });
-            if routine.parameters == 0 {
-                routine.name.clone()
-            } else {
-                format!("{}({arguments})", routine.name)
-            }
+            let cut = if all.chars().count() > 40 { "…" } else { "" };
+            let name = &routine.name;
+            if routine.parameters == 0 { name.clone() } else { format!("{name}({all:.40}{cut})") }
         };
-        match self
-            .cycle_through(current)
-            .filter(|_| matches!(mistake, Mistake::NotLinear | Mistake::NotChances))
-        {
-            None => format!(", in {}", name(current)),
-            Some(cycle) => {
-                let is_shown =
-                    |nth: usize| nth < MAX_SHOWN / 2 || nth + MAX_SHOWN / 2 >= cycle.len();
-                let names = cycle
-                    .iter()
-                    .enumerate()
-                    .map(|(nth, &state)| if is_shown(nth) { name(state) } else { "…".into() });
-                format!(
-                    "; the cycle is {}",
-                    names
-                        .coalesce(|a, b| if a == "…" && b == a { Ok(a) } else { Err((a, b)) })
-                        .join(" → ")
-                )
-            }
+        let is_on_cycle = matches!(mistake, Mistake::NotLinear | Mistake::NotChances);
+        let Some(cycle) = self.cycle_through(current).filter(|_| is_on_cycle) else {
+            return format!(", in {}", name(current));
+        };
+        let path = |states: &[usize]| states.iter().map(|&state| name(state)).join(" → ");
+        if cycle.len() <= MAX_SHOWN {
+            return format!("; the cycle is {}", path(&cycle));
         }
+        let (start, end) = (&cycle[..MAX_SHOWN / 2], &cycle[cycle.len() - MAX_SHOWN / 2..]);
+        format!("; the cycle is {} → … → {}", path(start), path(end))
     }
 
     /// A shortest way from a state back to itself, by breadth-first search.
@@ -155,10 +125,8 @@ impl Machine {
         let calling = self.frames.iter().filter_map(|frame| frame.state);
         let callees: FxHashMap<usize, usize> = calling.tuple_windows().collect();
         let mut held = Vec::new();
-        self.registers[self.base..]
-            .iter()
-            .chain(&self.pushed)
-            .for_each(|value| unknowns(value, &mut held));
+        let values = self.registers[self.base..].iter().chain(&self.pushed);
+        values.for_each(|value| unknowns(value, &mut held));
         let (mut came_from, mut waiting) = (FxHashMap::default(), VecDeque::from([start]));
         while let Some(state) = waiting.pop_front().filter(|_| !came_from.contains_key(&start)) {
             let nexts = match (&self.open[state].equation, callees.get(&state)) {
@@ -173,9 +141,8 @@ impl Machine {
                 });
             }
         }
-        let back = std::iter::successors(Some(*came_from.get(&start)?), |state| {
-            (*state != start).then(|| came_from[state])
-        });
+        let before = |state: &usize| (*state != start).then(|| came_from[state]);
+        let back = std::iter::successors(Some(*came_from.get(&start)?), before);
         Some([start].into_iter().chain(back).collect_vec().into_iter().rev().collect())
     }
 }

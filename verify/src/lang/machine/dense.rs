@@ -6,7 +6,7 @@ use super::memo::Packed;
 
 const EMPTY: i16 = i16::MIN;
 
-/// It has at most so many cells for each entry of the memo.
+/// The table has at most this many cells for each entry of the memo.
 const SPARSEST: u64 = 16;
 
 #[derive(Default)]
@@ -19,12 +19,10 @@ impl Dense {
     /// A table for these entries and for arguments half as large again. It is empty if they lie too far apart.
     pub fn of(entries: impl Iterator<Item = (Packed, i64)> + Clone) -> Self {
         let near = entries.filter(|((a, b), _)| a | b < 1 << 24);
-        let (count, a, b) = near
-            .clone()
-            .fold((0, 0, 0), |(count, a, b), (key, _)| (count + 1, key.0.max(a), key.1.max(b)));
-        let size = Some((a + a / 2 + 1, b + b / 2 + 1))
-            .filter(|(a, b)| a * b <= SPARSEST * count)
-            .unwrap_or_default();
+        let grow = |(count, a, b), (key, _): (Packed, _)| (count + 1, key.0.max(a), key.1.max(b));
+        let (count, a, b) = near.clone().fold((0, 0, 0), grow);
+        let (rows, columns) = (a + a / 2 + 1, b + b / 2 + 1);
+        let size = if rows * columns <= SPARSEST * count { (rows, columns) } else { (0, 0) };
         let mut table = Self { cells: vec![EMPTY; (size.0 * size.1) as usize], size };
         near.for_each(|(key, value)| table.set(key, value));
         table

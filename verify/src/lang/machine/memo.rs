@@ -48,13 +48,11 @@ fn width(count: usize) -> u32 {
 #[inline(always)]
 pub fn pack<'v>(arguments: impl ExactSizeIterator<Item = &'v Value>) -> Option<Packed> {
     let count = arguments.len();
-    let mut wholes =
-        arguments.map(|value| if let Value::Int(whole) = value { Some(*whole) } else { None });
+    let int = |value: &Value| if let Value::Int(whole) = value { Some(*whole) } else { None };
+    let mut wholes = arguments.map(int);
     if count <= 2 {
-        return Some((
-            wholes.next().unwrap_or(Some(0))? as u64,
-            wholes.next().unwrap_or(Some(0))? as u64,
-        ));
+        let first = wholes.next().unwrap_or(Some(0))? as u64;
+        return Some((first, wholes.next().unwrap_or(Some(0))? as u64));
     }
     let width = Some(width(count)).filter(|&width| width >= 4)?;
     let all = wholes.zip(0..).try_fold(0u128, |all, (whole, nth)| {
@@ -72,16 +70,20 @@ impl Entry {
 }
 
 impl MemoKey {
+    /// The arguments that are kept as values. A packed key has none.
+    pub fn unpacked(&self) -> &[Value] {
+        if let Self::Any(arguments) = self { arguments } else { &[] }
+    }
+
+    /// All `count` arguments of the call.
     pub fn arguments(&self, count: usize) -> Vec<Value> {
         let (low, high) = match self {
             Self::Any(arguments) => return arguments.to_vec(),
             Self::Packed(halves) => *halves,
         };
         let (all, width) = (u128::from(high) << 64 | u128::from(low), width(count));
-        let argument = |nth: usize| {
-            ((all << (128 - width * (nth as u32 + 1))) as i128 >> (128 - width)) as i64
-        };
-        (0..count).map(|nth| Value::Int(argument(nth))).collect()
+        let argument = |nth| (all << (128 - width * nth)) as i128 >> (128 - width);
+        (1..=count as u32).map(|nth| Value::Int(argument(nth) as i64)).collect()
     }
 }
 
@@ -107,8 +109,8 @@ impl Memo {
             MemoKey::Any(key) => self.any.insert(key, entry),
         };
         if self.packed.len() >= LEAST_DENSE.max(self.copied + self.copied / 2) {
-            self.dense =
-                Dense::of(self.packed.iter().filter_map(|(key, entry)| Some((*key, entry.int()?))));
+            let ints = self.packed.iter().filter_map(|(key, entry)| Some((*key, entry.int()?)));
+            self.dense = Dense::of(ints);
             self.copied = self.packed.len();
         }
     }
@@ -122,8 +124,8 @@ impl Memo {
 
     /// Clearing a table takes as long as it is large, so one that has been large is given up.
     pub fn clear(&mut self) {
-        let (size, room) =
-            (self.packed.len() + self.any.len(), self.packed.capacity() + self.any.capacity());
+        let size = self.packed.len() + self.any.len();
+        let room = self.packed.capacity() + self.any.capacity();
         if room > 1024 + 8 * size {
             *self = Self::default();
         } else if self.copied > 0 {

@@ -33,7 +33,7 @@ pub struct Machine {
     pub arithmetic: Arithmetic,
     /// The variables, the constants, and then the registers of each call in turn.
     registers: Vec<Value>,
-    /// Where those of the current call begin.
+    /// Where the registers of the current call begin.
     base: usize,
     frames: Vec<Frame>,
     /// The calls that have no value yet, in the order that they began.
@@ -59,39 +59,22 @@ impl Machine {
     pub fn new(code: Arc<Code>, precision: Precision) -> Self {
         let mut registers = vec![Value::Int(0); code.variables];
         registers.extend(code.constants.iter().map(|constant| precision.rounded(constant)));
-        let (memos, arithmetic) = (
-            code.routines.iter().map(|_| Memo::default()).collect(),
-            Arithmetic { precision, steps: 0 },
-        );
-        let (
-            base,
-            frames,
-            open,
-            pushed,
-            states_left,
-            suspect,
-            kept_steps,
-            has_kept,
-            spent,
-            has_met_cycle,
-            trace,
-        ) = Default::default();
         Self {
+            memos: code.routines.iter().map(|_| Memo::default()).collect(),
             code: code.into(),
-            arithmetic,
+            arithmetic: Arithmetic { precision, steps: 0 },
             registers,
-            base,
-            frames,
-            open,
-            memos,
-            pushed,
-            states_left,
-            suspect,
-            kept_steps,
-            has_kept,
-            spent,
-            has_met_cycle,
-            trace,
+            base: 0,
+            frames: Vec::new(),
+            open: Vec::new(),
+            pushed: Vec::new(),
+            states_left: 0,
+            suspect: None,
+            kept_steps: 0,
+            has_kept: false,
+            spent: 0,
+            has_met_cycle: false,
+            trace: None,
         }
     }
 
@@ -102,13 +85,13 @@ impl Machine {
         budget: u64,
         load: impl FnOnce(&mut Arithmetic, &mut [Value]) -> Evaluated<()>,
         must_stop: &dyn Fn() -> bool,
-    ) -> Evaluated<Value> {
+    ) -> Evaluated {
         (self.arithmetic.steps, self.states_left) = (budget, budget / STEPS_FOR_A_STATE);
         load(&mut self.arithmetic, &mut self.registers[..self.code.variables])?;
         heeding(must_stop, || self.run_loaded(budget))
     }
 
-    fn run_loaded(&mut self, budget: u64) -> Evaluated<Value> {
+    fn run_loaded(&mut self, budget: u64) -> Evaluated {
         let code = self.code.clone();
         let mut at = self.enter_answer(&code);
         let answer = self.execute(&code, &mut at).map_err(|stop| match stop {
@@ -131,14 +114,8 @@ impl Machine {
         self.has_kept = false;
         let forgets = self.kept_steps > budget.max(super::USUAL_BUDGET) || self.trace.is_some();
         self.kept_steps = if forgets { 0 } else { self.kept_steps };
-        for (memo, _) in self
-            .memos
-            .iter_mut()
-            .zip(&code.routines)
-            .filter(|(_, routine)| forgets || !routine.lasts)
-        {
-            memo.clear();
-        }
+        let memos = self.memos.iter_mut().zip(&code.routines);
+        memos.filter(|(_, routine)| forgets || !routine.lasts).for_each(|(memo, _)| memo.clear());
         answer
     }
 
@@ -152,7 +129,7 @@ impl Machine {
         self.registers[self.base + to as usize] = value;
     }
 
-    /// The same with no copy of the whole value, which would stall the processor.
+    /// Sets a register to an integer with no copy of a whole `Value`, which would stall the processor.
     #[inline(always)]
     fn set_int(&mut self, to: Register, whole: i64) {
         match &mut self.registers[self.base + to as usize] {
@@ -164,16 +141,13 @@ impl Machine {
     /// Two operands, with the arithmetic to work on them.
     #[inline(always)]
     fn with(&mut self, a: Operand, b: Operand) -> (&mut Arithmetic, &Value, &Value) {
-        (
-            &mut self.arithmetic,
-            &self.registers[place(self.base, a)],
-            &self.registers[place(self.base, b)],
-        )
+        let (a, b) = (place(self.base, a), place(self.base, b));
+        (&mut self.arithmetic, &self.registers[a], &self.registers[b])
     }
 
     /// `at` is left just past the instruction that stopped it. Inlining keeps that in a register.
     #[inline(always)]
-    fn execute(&mut self, code: &Code, at: &mut usize) -> Evaluated<Value> {
+    fn execute(&mut self, code: &Code, at: &mut usize) -> Evaluated {
         let is_traced = self.trace.is_some();
         loop {
             let instruction = &code.instructions[*at];
@@ -213,40 +187,31 @@ impl Machine {
                     *at = self.finish_call(code, value)?;
                     continue;
                 }
-                Instruction::Count { counter, last, exit } => {
-                    if let (&Value::Int(count), &Value::Int(last)) =
-                        (self.get(counter), self.get(last))
-                    {
-                        if count < last {
-                            self.set_int(counter, count + 1);
-                            continue;
-                        }
-                        Some(exit)
-                    } else {
-                        let (arithmetic, count, last) = self.with(counter, last);
-                        let (is_over, next) = (
-                            !arithmetic.holds(Relation::Less, count, last)?,
-                            arithmetic.apply(Operator::Add, count, &Value::Int(1))?,
-                        );
+                Instruction::Count { counter, last, exit } => match self.with(counter, last) {
+                    (_, &Value::Int(count), &Value::Int(last)) if count < last => {
+                        self.set_int(counter, count + 1);
+                        continue;
+                    }
+                    (_, Value::Int(_), Value::Int(_)) => Some(exit),
+                    (arithmetic, count, last) => {
+                        let is_over = !arithmetic.holds(Relation::Less, count, last)?;
+                        let next = arithmetic.apply(Operator::Add, count, &Value::Int(1))?;
                         self.set(counter, next);
                         is_over.then_some(exit)
                     }
-                }
+                },
                 Instruction::JumpIf { value, when, target } => match self.with(value, value) {
                     (_, Value::Int(whole), _) => ((*whole != 0) == when).then_some(target),
-                    (arithmetic, value, _) => {
-                        (arithmetic.is_true(value)? == when).then_some(target)
-                    }
+                    (arithmetic, x, _) => (arithmetic.is_true(x)? == when).then_some(target),
                 },
                 Instruction::JumpIfRelated { relation, a, b, when, target } => {
                     let (arithmetic, a, b) = self.with(a, b);
-                    let quick = if let (Value::Int(a), Value::Int(b)) = (a, b) {
-                        relation.allows(a.cmp(b))
-                    } else {
-                        None
+                    let quick = match (a, b) {
+                        (Value::Int(a), Value::Int(b)) => relation.allows(a.cmp(b)),
+                        _ => None,
                     };
-                    (quick.map_or_else(|| arithmetic.holds(relation, a, b), Ok)? == when)
-                        .then_some(target)
+                    let holds = quick.map_or_else(|| arithmetic.holds(relation, a, b), Ok)?;
+                    (holds == when).then_some(target)
                 }
                 Instruction::Jump(target) => Some(target),
                 _ => self.execute_rarer(code, *instruction)?,
@@ -262,18 +227,14 @@ impl Machine {
             Instruction::Move { to, from } => self.set(to, self.get(from).clone()),
             Instruction::Builtin { function, to, arguments, width } => {
                 let first = self.pushed.len();
-                self.pushed.extend(
-                    code.operands(arguments)
-                        .iter()
-                        .map(|&operand| self.registers[place(self.base, operand)].clone()),
-                );
+                let value = |&operand: &Operand| self.registers[place(self.base, operand)].clone();
+                self.pushed.extend(code.operands(arguments).iter().map(value));
                 let mut result = function(&mut self.arithmetic, &self.pushed[first..])?;
                 let copied = self.pushed[first..].iter().chain([&result]).map(copying_steps);
                 self.arithmetic.spend(copied.sum())?;
-                if let Some(width) = width
-                    && result.is_number()
-                    && !matches!(result, Value::Float(_))
-                {
+                let needs_rounding =
+                    |_: &_| result.is_number() && !matches!(result, Value::Float(_));
+                if let Some(width) = width.filter(needs_rounding) {
                     result = self.arithmetic.rounded(width, &result)?;
                 }
                 self.pushed.truncate(first);
@@ -293,10 +254,10 @@ impl Machine {
             Instruction::Push(_) if self.pushed.len() >= MAX_ELEMENTS => {
                 return Err(Limit::Length.into());
             }
-            Instruction::Push(element) => self
-                .arithmetic
-                .spend(ELEMENT_STEPS / 2)
-                .map(|()| self.pushed.push(self.get(element).clone()))?,
+            Instruction::Push(element) => {
+                self.arithmetic.spend(ELEMENT_STEPS / 2)?;
+                self.pushed.push(self.get(element).clone());
+            }
             Instruction::Collect(to) => {
                 let list = Value::list(self.pushed.drain(self.count_in(to)..).collect())?;
                 self.set(to, list);

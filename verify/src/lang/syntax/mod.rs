@@ -25,7 +25,7 @@ pub struct Node<'s> {
 
 #[derive(Debug)]
 pub enum NodeKind<'s> {
-    /// With the decimals that it was written to.
+    /// A number, with the count of decimals that it was written to.
     Number(Rational, u32),
     Text(String),
     Name(&'s str),
@@ -63,26 +63,19 @@ pub struct Definition<'s> {
 /// The definitions, and last the answer as one without a name.
 pub fn equations(source: &str) -> Result<Vec<Definition<'_>>, SourceError> {
     if source.len() > MAX_BYTES {
-        return Err(SourceError::new(
-            source,
-            0,
-            format!("the equations are longer than {MAX_BYTES} bytes"),
-        ));
+        let cause = format!("the equations are longer than {MAX_BYTES} bytes");
+        return Err(SourceError::new(source, 0, cause));
     }
     Parser::new(source, source, MAX_NESTING).definitions()
 }
 
 impl<'s> Node<'s> {
-    /// Whether this node or one below it is such.
-    pub fn contains(&self, is_such: &impl Fn(&Node<'s>) -> bool) -> bool {
-        self.find(is_such).is_some()
+    /// Whether `test` holds for this node or for one below it.
+    pub fn contains(&self, test: &impl Fn(&Node<'s>) -> bool) -> bool {
+        self.find(test).is_some()
     }
 
-    pub fn find(&self, is_such: &impl Fn(&Node<'s>) -> bool) -> Option<&Self> {
-        if is_such(self) {
-            Some(self)
-        } else {
-            self.parts.iter().find_map(|part| part.find(is_such))
-        }
+    pub fn find(&self, test: &impl Fn(&Node<'s>) -> bool) -> Option<&Self> {
+        if test(self) { Some(self) } else { self.parts.iter().find_map(|part| part.find(test)) }
     }
 }

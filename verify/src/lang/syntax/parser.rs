@@ -2,20 +2,17 @@
 
 use super::tokens::{self, Token};
 use super::{Definition, Node, NodeKind};
-use crate::lang::{Operator, Relation, SourceError};
+use crate::lang::Operator::{self, Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract};
+use crate::lang::{Relation, SourceError};
 
 /// Whatever reads a tree recurses this deep at most.
 const MAX_DEPTH: u32 = 400;
 
 pub const KEYWORDS: [&str; 7] = ["if", "else", "for", "in", "and", "or", "not"];
 
-const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
-const PRODUCTS: [(&str, Operator); 4] = [
-    ("*", Operator::Multiply),
-    ("/", Operator::Divide),
-    ("//", Operator::FloorDivide),
-    ("%", Operator::Modulo),
-];
+const SUMS: [(&str, Operator); 2] = [("+", Add), ("-", Subtract)];
+const PRODUCTS: [(&str, Operator); 4] =
+    [("*", Multiply), ("/", Divide), ("//", FloorDivide), ("%", Modulo)];
 const RELATIONS: [(&str, Relation); 7] = [
     ("<", Relation::Less),
     ("<=", Relation::AtMost),
@@ -121,32 +118,27 @@ impl<'s> Parser<'s> {
 
     pub(super) fn definitions(mut self) -> Parsed<Vec<Definition<'s>>> {
         let mut all: Vec<Definition> = Vec::new();
-        loop {
+        let cause = loop {
             while self.take(";").or_else(|| self.take("\n")).is_some() {}
             let is_answered = all.last().is_some_and(|last| last.name.is_empty());
-            match (self.peek().0, is_answered) {
-                (Token::End, true) => return Ok(all),
-                (Token::End, false) => {
-                    return Err(self.unexpected(
-                        "the answer is missing; end with an expression, such as f(n)",
-                    ));
+            if self.peek().0 == Token::End {
+                if is_answered {
+                    return Ok(all);
                 }
-                (_, true) => {
-                    let cause = "only the last expression is the answer; put one of several lines in brackets";
-                    return Err(self.unexpected(cause));
-                }
-                _ => all.push(self.definition()?),
+                break "the answer is missing; end with an expression, such as f(n)";
+            } else if is_answered {
+                break "only the last expression is the answer; put one of several lines in brackets";
             }
-            match self.peek() {
-                (Token::End, ..) | (_, ";" | "\n", _) => {}
-                (Token::Name | Token::Number, text, _) | (_, text @ "(", _)
-                    if !KEYWORDS.contains(&text) =>
-                {
-                    return Err(self.unexpected("expected an operator; write * to multiply"));
-                }
-                _ => return Err(self.unexpected("expected an operator, or the end of the line")),
+            all.push(self.definition()?);
+            let (token, text, _) = self.peek();
+            let is_operand = matches!(token, Token::Name | Token::Number) || text == "(";
+            if is_operand && !KEYWORDS.contains(&text) {
+                break "expected an operator; write * to multiply";
+            } else if token != Token::End && text != ";" && text != "\n" {
+                break "expected an operator, or the end of the line";
             }
-        }
+        };
+        Err(self.unexpected(cause))
     }
 
     fn definition(&mut self) -> Parsed<Definition<'s>> {
@@ -155,17 +147,13 @@ impl<'s> Parser<'s> {
             return Ok(Definition { name: "", parameters: Vec::new(), body: left });
         };
         let (NodeKind::Name(name) | NodeKind::Call(name)) = left.kind else {
-            return Err(self.error(
-                sign,
-                "a definition starts with `name =` or `name(a, b) =`; to compare, write ==",
-            ));
+            let cause = "a definition starts with `name =` or `name(a, b) =`; to compare, write ==";
+            return Err(self.error(sign, cause));
         };
+        let cause = "a parameter must be a name; write the cases as `a if condition else b`";
         let parameter = |part: &Node<'s>| match part.kind {
             NodeKind::Name(name) => Ok(name),
-            _ => Err(self.error(
-                part.place,
-                "a parameter must be a name; write the cases as `a if condition else b`",
-            )),
+            _ => Err(self.error(part.place, cause)),
         };
         let parameters = left.parts.iter().map(parameter).collect::<Parsed<_>>()?;
         while self.take("\n").is_some() {}
@@ -179,10 +167,9 @@ impl<'s> Parser<'s> {
             parts.push(self.expression()?);
         }
         if parts.len() == 1 {
-            Ok(parts.remove(0))
-        } else {
-            self.node(parts[0].place, NodeKind::List, parts)
+            return Ok(parts.remove(0));
         }
+        self.node(parts[0].place, NodeKind::List, parts)
     }
 
     /// A chain of `else` is read in a loop, so that it does not count as nesting.
@@ -200,11 +187,8 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn or(&mut self) -> Parsed<Node<'s>> {
-        self.chain(
-            &[("or", ())],
-            |()| NodeKind::Or,
-            |this| this.chain(&[("and", ())], |()| NodeKind::And, Self::not),
-        )
+        let and = |this: &mut Self| this.chain(&[("and", ())], |()| NodeKind::And, Self::not);
+        self.chain(&[("or", ())], |()| NodeKind::Or, and)
     }
 
     /// Operands joined from the left.
@@ -242,11 +226,8 @@ impl<'s> Parser<'s> {
             parts.push(self.range()?);
         }
         let Some(&(place, _)) = relations.first() else { return Ok(parts.remove(0)) };
-        self.node(
-            place,
-            NodeKind::Compare(relations.into_iter().map(|(_, relation)| relation).collect()),
-            parts,
-        )
+        let relations = relations.into_iter().map(|(_, relation)| relation).collect();
+        self.node(place, NodeKind::Compare(relations), parts)
     }
 
     fn range(&mut self) -> Parsed<Node<'s>> {
@@ -258,23 +239,21 @@ impl<'s> Parser<'s> {
 
     /// Arithmetic, which is what a bound of a declaration is.
     pub fn sum(&mut self) -> Parsed<Node<'s>> {
-        self.chain(&SUMS, NodeKind::Binary, |this| {
-            this.chain(&PRODUCTS, NodeKind::Binary, Self::signed)
-        })
+        let product = |this: &mut Self| this.chain(&PRODUCTS, NodeKind::Binary, Self::signed);
+        self.chain(&SUMS, NodeKind::Binary, product)
     }
 
     fn signed(&mut self) -> Parsed<Node<'s>> {
-        if let Some((place, sign)) = self.take_one_of(&SUMS) {
+        if self.take("+").is_some() {
+            return self.nested(Self::signed);
+        }
+        if let Some(place) = self.take("-") {
             let operand = self.nested(Self::signed)?;
-            return if sign == Operator::Add {
-                Ok(operand)
-            } else {
-                self.node(place, NodeKind::Negate, vec![operand])
-            };
+            return self.node(place, NodeKind::Negate, vec![operand]);
         }
         let base = self.primary()?;
         let Some(place) = self.take("^").or_else(|| self.take("**")) else { return Ok(base) };
         let exponent = self.nested(Self::signed)?;
-        self.node(place, NodeKind::Binary(Operator::Power), vec![base, exponent])
+        self.node(place, NodeKind::Binary(Power), vec![base, exponent])
     }
 }

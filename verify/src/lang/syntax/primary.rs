@@ -30,8 +30,8 @@ impl<'s> Parser<'s> {
         self.rest = rest;
         let (kind, parts) = match (token, text) {
             (Token::Number, _) => {
-                let (number, places) = parse_decimal(text)
-                    .map_err(|cause| self.error(text, format!("this {cause}")))?;
+                let error = |cause| self.error(text, format!("this {cause}"));
+                let (number, places) = parse_decimal(text).map_err(error)?;
                 (NodeKind::Number(number, places), Vec::new())
             }
             (Token::Text, _) => {
@@ -46,18 +46,14 @@ impl<'s> Parser<'s> {
                 (mut parts, false) if parts.len() == 1 => return Ok(parts.remove(0)),
                 (parts, _) => (NodeKind::List, parts),
             },
-            _ => match self.bracketed("]", |this| this.elements("]"))?.0 {
+            _ => {
+                let (mut parts, _) = self.bracketed("]", |this| this.elements("]"))?;
                 // `[(x for x in s)]` has the place of its round bracket.
-                mut parts
-                    if matches!(
-                        &parts[..],
-                        [Node { kind: NodeKind::Comprehension, place: "]", .. }]
-                    ) =>
-                {
+                if let [Node { kind: NodeKind::Comprehension, place: "]", .. }] = parts[..] {
                     return Ok(parts.remove(0));
                 }
-                parts => (NodeKind::List, parts),
-            },
+                (NodeKind::List, parts)
+            }
         };
         self.node(text, kind, parts)
     }
@@ -68,11 +64,7 @@ impl<'s> Parser<'s> {
         !self.is_in_declaration || self.rest.starts_with('(') || is_function()
     }
 
-    fn bracketed<T>(
-        &mut self,
-        close: &str,
-        inner: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<T> {
+    fn bracketed<T>(&mut self, close: &str, inner: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.brackets += 1;
         let inside = self.nested(inner)?;
         self.expect(close)?;
@@ -97,7 +89,7 @@ impl<'s> Parser<'s> {
         Ok((parts, has_comma))
     }
 
-    /// Its place is its closing bracket.
+    /// The clauses after `element`. The place of a comprehension is its closing bracket.
     fn comprehension(&mut self, element: Node<'s>) -> Parsed<Node<'s>> {
         let mut parts = vec![element];
         loop {
@@ -116,17 +108,13 @@ impl<'s> Parser<'s> {
     /// What stands between `for` and `in`.
     fn targets(&mut self) -> Parsed<NodeKind<'s>> {
         let (is_bracketed, mut names) = (self.take("(").is_some(), Vec::new());
-        loop {
-            match self.peek() {
-                (Token::Name, name, rest) if !KEYWORDS.contains(&name) => {
-                    self.rest = rest;
-                    names.push(name);
-                }
-                _ => return Err(self.unexpected("expected a name")),
+        while names.is_empty() || self.take(",").is_some() {
+            let (token, name, rest) = self.peek();
+            if token != Token::Name || KEYWORDS.contains(&name) {
+                return Err(self.unexpected("expected a name"));
             }
-            if self.take(",").is_none() {
-                break;
-            }
+            self.rest = rest;
+            names.push(name);
         }
         if is_bracketed {
             self.expect(")")?;
@@ -134,19 +122,19 @@ impl<'s> Parser<'s> {
         self.expect("in").map(|()| NodeKind::For(names))
     }
 
+    fn missing(&self) -> Parsed<Node<'s>> {
+        self.node(self.peek().1, NodeKind::Missing, Vec::new())
+    }
+
     fn subscript(&mut self) -> Parsed<(NodeKind<'s>, Vec<Node<'s>>)> {
         let mut parts = Vec::new();
         while parts.is_empty() || (parts.len() < 3 && self.take(":").is_some()) {
             let next = self.peek().1;
             let is_missing = next == ":" || (next == "]" && !parts.is_empty());
-            parts.push(if is_missing {
-                self.node(next, NodeKind::Missing, Vec::new())?
-            } else {
-                self.expression()?
-            });
+            parts.push(if is_missing { self.missing() } else { self.expression() }?);
         }
         if parts.len() == 2 {
-            parts.push(self.node(self.peek().1, NodeKind::Missing, Vec::new())?);
+            parts.push(self.missing()?);
         }
         Ok((if parts.len() == 1 { NodeKind::Index } else { NodeKind::Slice }, parts))
     }

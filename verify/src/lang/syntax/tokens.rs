@@ -63,9 +63,8 @@ fn number(input: &mut &str) -> Result<(), ContextError> {
 
 pub fn name<'s, E: winnow::error::ParserError<&'s str>>(input: &mut &'s str) -> Result<&'s str, E> {
     let first = one_of(|c: char| c.is_ascii_alphabetic() || c == '_');
-    (first, take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'))
-        .take()
-        .parse_next(input)
+    let rest = take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_');
+    (first, rest).take().parse_next(input)
 }
 
 fn text<'s>(quote: char) -> impl Parser<&'s str, (), ContextError> {
@@ -80,16 +79,15 @@ pub fn unescaped(token: &str) -> Result<String, String> {
     while let Some((plain, after)) = rest.split_once('\\') {
         text += plain;
         rest = after;
-        if let Ok(Some(meant)) = opt(escape).parse_next(&mut rest) {
-            text.extend(meant);
-        } else {
-            is_known = false;
+        match opt(escape).parse_next(&mut rest) {
+            Ok(Some(meant)) => text.extend(meant),
+            _ => is_known = false,
         }
     }
     if is_known { Ok(text + rest) } else { Err(text + rest) }
 }
 
-/// The same in a declaration, where a backslash before any other character is left out.
+/// What a text token stands for in a declaration, which leaves out the backslash of an unknown escape.
 pub fn unquoted(token: &str) -> String {
     unescaped(token).unwrap_or_else(|text| text)
 }
@@ -101,13 +99,8 @@ fn escape(input: &mut &str) -> Result<Option<char>, ContextError> {
             .verify_map(move |digits| char::from_u32(u32::from_str_radix(digits, radix).ok()?))
     };
     let letter = |c: char| "\\'\"\x07\x08\x0c\n\r\t\x0b".chars().nth(r#"\'"abfnrtv"#.find(c)?);
-    let hexadecimal = |letter: char, digits| preceded(letter, code(16, digits, digits));
-    let character = alt((
-        code(8, 1, 3),
-        hexadecimal('x', 2),
-        hexadecimal('u', 4),
-        hexadecimal('U', 8),
-        any.verify_map(letter),
-    ));
+    let hex = |letter: char, digits| preceded(letter, code(16, digits, digits));
+    let number = alt((code(8, 1, 3), hex('x', 2), hex('u', 4), hex('U', 8)));
+    let character = alt((number, any.verify_map(letter)));
     alt((character.map(Some), '\n'.value(None))).parse_next(input)
 }

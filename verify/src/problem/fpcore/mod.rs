@@ -49,28 +49,26 @@ pub enum Unsupported {
     Malformed(String),
 }
 
-/// A core that cannot be taken has the reason. Only a file that cannot be read at all is an error.
+type Supported<T> = Result<T, Unsupported>;
+
+/// Reads the cores of a file. One that is not supported holds the reason.
+/// Only a file that cannot be read at all is an error.
 pub fn read(source: &str) -> Result<Vec<Core>, SourceError> {
     let all = syntax::parse(source)?;
     let benchmarks = all.iter().filter_map(Benchmark::of).collect_vec();
     let core = |(number, item): (u32, &Sexp)| {
-        let own = Benchmark::of(item);
+        let own = Benchmark::of(item).ok_or_else(|| Unsupported::Malformed(item.to_string()));
         let name =
-            own.as_ref().and_then(|own| property(own.properties, ":name").or(own.identifier));
-        Core {
-            name: name.map_or(format!("FPCore {number}"), ToString::to_string),
-            translation: own.map_or_else(
-                || Err(Unsupported::Malformed(item.to_string())),
-                |own| translation(&own, &benchmarks),
-            ),
-        }
+            own.as_ref().ok().and_then(|own| property(own.properties, ":name").or(own.identifier));
+        let name = name.map_or(format!("FPCore {number}"), ToString::to_string);
+        Core { name, translation: own.and_then(|own| translation(&own, &benchmarks)) }
     };
     Ok((1..).zip(&all).map(core).collect())
 }
 
 /// The parts of an FPCore.
 struct Benchmark<'s> {
-    /// What others call it by.
+    /// The name by which other benchmarks call it.
     identifier: Option<&'s Sexp<'s>>,
     arguments: &'s [Sexp<'s>],
     properties: &'s [Sexp<'s>],
@@ -89,7 +87,7 @@ impl<'s> Benchmark<'s> {
     }
 
     /// Each argument's name, with its precision. That is `usual` unless it has one of its own.
-    fn parameters(&self, usual: NumberFormat) -> Result<Vec<(&'s str, NumberFormat)>, Unsupported> {
+    fn parameters(&self, usual: NumberFormat) -> Supported<Vec<(&'s str, NumberFormat)>> {
         let parameter = |argument: &Sexp<'s>| match (argument, argument.call()) {
             (Sexp::Atom(name), _) => Ok((*name, usual)),
             (_, Some(("!", [own @ .., Sexp::Atom(name)]))) => Ok((*name, precision(own, usual)?)),
@@ -104,14 +102,13 @@ fn property<'a, 's>(properties: &'a [Sexp<'s>], key: &str) -> Option<&'a Sexp<'s
 }
 
 /// The precision in which operations round under these properties.
-fn precision(properties: &[Sexp], outer: NumberFormat) -> Result<NumberFormat, Unsupported> {
+fn precision(properties: &[Sexp], outer: NumberFormat) -> Supported<NumberFormat> {
     let is_key = |key: &Sexp| matches!(key, Sexp::Atom(key) if key.starts_with(':'));
     if let Some(odd) = properties.chunks(2).find(|pair| pair.len() == 1 || !is_key(&pair[0])) {
         return Err(Unsupported::Malformed(odd[0].to_string()));
     }
-    if let Some(rounding) =
-        property(properties, ":round").filter(|mode| **mode != Sexp::Atom("nearestEven"))
-    {
+    let rounding = property(properties, ":round");
+    if let Some(rounding) = rounding.filter(|mode| **mode != Sexp::Atom("nearestEven")) {
         return Err(Unsupported::Rounding(rounding.to_string()));
     }
     match property(properties, ":precision").map(ToString::to_string).as_deref() {
@@ -123,24 +120,19 @@ fn precision(properties: &[Sexp], outer: NumberFormat) -> Result<NumberFormat, U
     }
 }
 
-fn translation<'s>(
-    own: &Benchmark<'s>,
-    all: &'s [Benchmark<'s>],
-) -> Result<Translation, Unsupported> {
+fn translation<'s>(own: &Benchmark<'s>, all: &'s [Benchmark<'s>]) -> Supported<Translation> {
     let Benchmark { properties, body, .. } = *own;
     let format = precision(properties, NumberFormat::Float(Width::Double))?;
     // A benchmark in real numbers is given doubles, and its answer is rounded once.
     let width = if let NumberFormat::Float(width) = format { width } else { Width::Double };
     let parameters = own.parameters(format)?;
-    let has_other = |(_, own): &(_, NumberFormat)| {
-        ![NumberFormat::Float(width), NumberFormat::Real].contains(own)
-    };
-    if let Some(at) = parameters.iter().position(has_other) {
+    let allowed = [NumberFormat::Float(width), NumberFormat::Real];
+    if let Some(at) = parameters.iter().position(|(_, own)| !allowed.contains(own)) {
         return Err(Unsupported::Argument(own.arguments[at].to_string()));
     }
     let names = parameters.iter().map(|(name, _)| *name).collect_vec();
-    let [mut rounded, mut real] =
-        [true, false].map(|rounds| Translator::new(&names, width, rounds, all));
+    let mut rounded = Translator::new(&names, width, true, all);
+    let mut real = Translator::new(&names, width, false, all);
     let formula = rounded.answer(body, format)?;
     if names.is_empty() {
         return Err(Unsupported::NoArguments);
@@ -166,15 +158,12 @@ fn translation<'s>(
     // With no field in it, the formula may have no real number, and would then be exact.
     let is_constant = lang::compile(&rounded.with_definitions(&formula), &[]).is_ok();
     let formula = if is_constant { format!("{width}({formula})") } else { formula };
+    let example: Option<Vec<_>> = names.iter().map(example).collect();
     Ok(Translation {
         input: fields.collect_vec().join(" "),
         oracle: real.with_definitions(&value),
         formula: rounded.with_definitions(&formula),
-        example: names
-            .iter()
-            .map(example)
-            .collect::<Option<Vec<_>>>()
-            .map(|values| values.join(" ")),
+        example: example.map(|values| values.join(" ")),
     })
 }
 
@@ -191,17 +180,15 @@ fn narrow(bounds: &mut [[f64; 2]], condition: &Sexp, names: &[&str], width: Widt
         }
         Some((relation @ ("<" | "<=" | ">" | ">=" | "=="), parts)) => {
             let field = |part: &Sexp| names.iter().position(|name| *part == Sexp::Atom(name));
+            let hides_constant = names.iter().any(|name| numbers::is_constant(name));
             let constant = |part: &Sexp| {
-                numbers::nearest(part, width)
-                    .filter(|_| !names.iter().any(|name| numbers::is_constant(name)))
-                    .map(|x| x.clamp(-width.largest(), width.largest()))
+                let x = numbers::nearest(part, width).filter(|_| !hides_constant)?;
+                Some(x.clamp(-width.largest(), width.largest()))
             };
             for (a, b) in parts.iter().tuple_combinations() {
-                let orders = [
-                    (!relation.starts_with('>')).then_some((a, b)),
-                    (!relation.starts_with('<')).then_some((b, a)),
-                ];
-                for (less, more) in orders.into_iter().flatten() {
+                let rising = (!relation.starts_with('>')).then_some((a, b));
+                let falling = (!relation.starts_with('<')).then_some((b, a));
+                for (less, more) in rising.into_iter().chain(falling) {
                     if let Some((at, most)) = field(less).zip(constant(more)) {
                         bounds[at][1] = bounds[at][1].min(most);
                     }

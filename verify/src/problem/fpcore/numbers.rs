@@ -5,8 +5,7 @@ use rug::Integer;
 use super::syntax::Sexp;
 use super::translate::{NumberFormat, Translator};
 use crate::domain::Width;
-use crate::lang;
-use crate::lang::parse_decimal;
+use crate::lang::{self, parse_decimal};
 
 const CONSTANTS: [(&str, &str); 13] = [
     ("E", "e"),
@@ -48,18 +47,12 @@ pub fn exact(item: &Sexp) -> Option<String> {
             let (digits, exponent) = hex.split_once('p').unwrap_or((hex, "0"));
             let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
             let units = Integer::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
-            format!(
-                "({units} * 2^{})",
-                i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64
-            )
+            let exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
+            format!("({units} * 2^{exponent})")
         }
-        (_, Some((above, below))) => {
-            (is_whole(above) && is_whole(below)).then(|| format!("({size})"))?
-        }
-        _ if size.starts_with(['-', '+']) => return None,
-        _ => parse_decimal(&size)
-            .ok()
-            .map(|_| size.replace(".e", "e").trim_end_matches('.').into())?,
+        (_, Some((above, below))) if is_whole(above) && is_whole(below) => format!("({size})"),
+        _ if size.starts_with(['-', '+']) || parse_decimal(&size).is_err() => return None,
+        _ => size.replace(".e", "e").trim_end_matches('.').into(),
     };
     Some(if text.starts_with('-') { format!("(-{size})") } else { size })
 }

@@ -7,7 +7,7 @@ use winnow::ascii::multispace1;
 use winnow::combinator::{alt, delimited, repeat};
 use winnow::error::ContextError;
 use winnow::prelude::*;
-use winnow::token::{any, none_of, one_of, take_till};
+use winnow::token::{any, none_of, take_till};
 
 use crate::lang::SourceError;
 
@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 200;
 #[derive(Debug, PartialEq)]
 pub enum Sexp<'s> {
     Atom(&'s str),
-    /// Without its quotes.
+    /// A text, without its quotes.
     Text(&'s str),
     List(Vec<Sexp<'s>>),
 }
@@ -30,8 +30,8 @@ fn space(input: &mut &str) -> Result<(), ContextError> {
 fn leaf<'s>(input: &mut &'s str) -> Result<Sexp<'s>, ContextError> {
     let inside = repeat::<_, _, (), _, _>(0.., alt((('\\', any).void(), none_of('"').void())));
     let atom = take_till(1.., |c: char| c.is_whitespace() || "()[]\";".contains(c));
-    alt((delimited('"', inside.take(), '"').map(Sexp::Text), atom.map(Sexp::Atom)))
-        .parse_next(input)
+    let text = delimited('"', inside.take(), '"');
+    alt((text.map(Sexp::Text), atom.map(Sexp::Atom))).parse_next(input)
 }
 
 pub fn parse(source: &str) -> Result<Vec<Sexp<'_>>, SourceError> {
@@ -44,43 +44,34 @@ pub fn parse(source: &str) -> Result<Vec<Sexp<'_>>, SourceError> {
             let line = source[..source.len() - place.len()].matches('\n').count() + 1;
             SourceError::at(source, place, format!("line {line}: {cause}"))
         };
-        match one_of::<_, _, ContextError>(['(', '[', ')', ']']).parse_next(&mut rest) {
-            Ok('(' | '[') if open.len() == MAX_DEPTH => {
+        if let Some(after) = rest.strip_prefix(['(', '[']) {
+            if open.len() == MAX_DEPTH {
                 return Err(error("this is nested too deeply"));
             }
-            Ok('(' | '[') => open.push((place, std::mem::take(&mut items))),
-            Ok(close) => {
-                let matching =
-                    open.pop().filter(|(start, _)| start.starts_with('(') == (close == ')'));
-                let (_, outer) =
-                    matching.ok_or_else(|| error("this bracket closes none of its kind"))?;
-                let list = Sexp::List(std::mem::replace(&mut items, outer));
-                items.push(list);
-            }
-            Err(_) => {
-                rest = place;
-                items.push(
-                    leaf(&mut rest)
-                        .map_err(|_| error("this is no symbol, number or closed text"))?,
-                );
-            }
+            open.push((place, std::mem::take(&mut items)));
+            rest = after;
+        } else if let Some(after) = rest.strip_prefix([')', ']']) {
+            let own =
+                open.pop().filter(|(start, _)| start.starts_with('(') == place.starts_with(')'));
+            let (_, outer) = own.ok_or_else(|| error("this bracket closes none of its kind"))?;
+            let list = Sexp::List(std::mem::replace(&mut items, outer));
+            items.push(list);
+            rest = after;
+        } else {
+            let cause = "this is no symbol, number or closed text";
+            items.push(leaf(&mut rest).map_err(|_| error(cause))?);
         }
     }
-    open.first().map_or(Ok(items), |(start, _)| {
-        Err(SourceError::at(source, start, "this bracket is never closed"))
-    })
+    let Some((start, _)) = open.first() else { return Ok(items) };
+    Err(SourceError::at(source, start, "this bracket is never closed"))
 }
 
 impl<'s> Sexp<'s> {
     /// The operator and the operands of a list.
     pub fn call(&self) -> Option<(&'s str, &[Sexp<'s>])> {
-        if let Self::List(items) = self
-            && let [Self::Atom(name), rest @ ..] = &items[..]
-        {
-            Some((name, rest))
-        } else {
-            None
-        }
+        let Self::List(items) = self else { return None };
+        let [Self::Atom(name), rest @ ..] = &items[..] else { return None };
+        Some((name, rest))
     }
 }
 

@@ -4,20 +4,16 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use self::Binding::{Atom, Loose, Product, Sum};
+use self::NumberFormat::{Float, Real};
 use super::syntax::Sexp;
-use super::{Benchmark, Unsupported, numbers, precision};
+use super::{Benchmark, Supported, Unsupported, numbers, precision};
 use crate::domain::Width;
 use crate::lang::is_reserved;
 
-/// Those that have the same name in both languages, with their numbers of operands.
-const FUNCTIONS: [(&str, usize); 3] = [
-    (
-        "sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf floor ceil",
-        1,
-    ),
-    ("atan2 hypot", 2),
-    ("fma", 3),
-];
+/// The functions of one operand that have the same name in both languages.
+const UNARY: &str = "sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan \
+                     sinh cosh tanh asinh acosh atanh erf floor ceil";
 
 const LOOPS: [&str; 6] = ["while", "while*", "for", "for*", "tensor", "tensor*"];
 
@@ -26,9 +22,10 @@ const MAX_CALLS: usize = 300;
 const MAX_CALL_DEPTH: usize = 12;
 
 /// What an operation rounds to.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NumberFormat {
     Float(Width),
+    #[default]
     Real,
 }
 
@@ -57,7 +54,7 @@ struct Text {
 
 impl Text {
     fn cast(&self, width: NumberFormat) -> Self {
-        Self { text: format!("{width}({})", self.text), binding: Binding::Atom, width }
+        Self { text: format!("{width}({})", self.text), binding: Atom, width }
     }
 
     fn at_least(&self, binding: Binding) -> String {
@@ -65,8 +62,9 @@ impl Text {
     }
 }
 
+#[derive(Default)]
 pub struct Translator<'s> {
-    /// That of the arguments and of the answer.
+    /// The format of the arguments and of the answer.
     width: NumberFormat,
     /// Whether the text is to run in floating point, and not in real numbers.
     rounds: bool,
@@ -74,37 +72,33 @@ pub struct Translator<'s> {
     scope: Vec<(&'s str, Text)>,
     taken: Vec<String>,
     definitions: Vec<String>,
-    /// Those of the file, which it may call.
+    /// The benchmarks of the file, which the expression may call.
     benchmarks: &'s [Benchmark<'s>],
     calls: usize,
     call_depth: usize,
 }
 
-type Translated = Result<Text, Unsupported>;
+type Translated = Supported<Text>;
 
 impl<'s> Translator<'s> {
     pub fn new(
         arguments: &[&'s str],
         width: Width,
         rounds: bool,
-        benchmarks: &'s [Benchmark<'s>],
+        all: &'s [Benchmark<'s>],
     ) -> Self {
-        let (width, (scope, taken, definitions, calls, call_depth)) =
-            (NumberFormat::Float(width), Default::default());
-        let mut translator =
-            Self { width, rounds, scope, taken, definitions, benchmarks, calls, call_depth };
-        translator.scope =
-            arguments.iter().map(|&name| (name, translator.new_name(name, width))).collect();
-        translator
+        let width = Float(width);
+        let mut this = Self { width, rounds, benchmarks: all, ..Self::default() };
+        this.scope = arguments.iter().map(|&name| (name, this.new_name(name, width))).collect();
+        this
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.scope.iter().map(|(_, name)| &*name.text)
     }
 
-    pub fn answer(&mut self, body: &Sexp<'s>, width: NumberFormat) -> Result<String, Unsupported> {
-        let answer = self.expression(body, width)?;
-        Ok(answer.at_least(Binding::Sum))
+    pub fn answer(&mut self, body: &Sexp<'s>, width: NumberFormat) -> Supported<String> {
+        Ok(self.expression(body, width)?.at_least(Sum))
     }
 
     pub fn with_definitions(&self, answer: &str) -> String {
@@ -120,7 +114,7 @@ impl<'s> Translator<'s> {
             text.push('_');
         }
         self.taken.push(text.clone());
-        Text { text, binding: Binding::Atom, width }
+        Text { text, binding: Atom, width }
     }
 
     /// A `let` becomes a definition.
@@ -135,11 +129,12 @@ impl<'s> Translator<'s> {
         if let Some((_, known)) = self.scope.iter().rfind(|(name, _)| *item == Sexp::Atom(name)) {
             return Ok(known.clone());
         }
-        let atom = |text| Ok(Text { text, binding: Binding::Atom, width });
+        let atom = |text| Ok(Text { text, binding: Atom, width });
         match (numbers::exact(item), item, item.call()) {
-            (Some(exact), ..) if self.rounds => self
-                .literal(&exact, width)
-                .map_or(Err(Unsupported::Unknown(item.to_string())), atom),
+            (Some(exact), ..) if self.rounds => atom(
+                self.literal(&exact, width)
+                    .ok_or_else(|| Unsupported::Unknown(item.to_string()))?,
+            ),
             (Some(exact), ..) => atom(exact),
             (_, Sexp::Atom("TRUE"), _) => atom("True".into()),
             (_, Sexp::Atom("INFINITY"), _) => atom(format!("{width}(inf)")),
@@ -153,8 +148,8 @@ impl<'s> Translator<'s> {
             }
             (.., Some((name, _))) if LOOPS.contains(&name) => Err(Unsupported::Loop(name.into())),
             (.., Some((name, operands))) => {
-                let operands: Vec<_> =
-                    operands.iter().map(|operand| self.expression(operand, width)).try_collect()?;
+                let operands = operands.iter().map(|operand| self.expression(operand, width));
+                let operands = operands.try_collect()?;
                 self.apply(name, operands, width)
             }
             _ => Err(Unsupported::Malformed(item.to_string())),
@@ -163,7 +158,7 @@ impl<'s> Translator<'s> {
 
     /// A constant is rounded once, to the precision of its place.
     fn literal(&self, exact: &str, width: NumberFormat) -> Option<String> {
-        let NumberFormat::Float(float) = width else { return Some(format!("real({exact})")) };
+        let Float(float) = width else { return Some(format!("real({exact})")) };
         let x = numbers::round(exact, float).filter(|x| x.is_finite())?;
         let size = crate::domain::Decimal::of_float(float, x.abs()).to_string();
         let size = if width == self.width { size } else { format!("{width}({size})") };
@@ -207,18 +202,18 @@ impl<'s> Translator<'s> {
     fn call(
         &mut self,
         callee: &Benchmark<'s>,
-        operands: Vec<Text>,
+        given: Vec<Text>,
         width: NumberFormat,
     ) -> Translated {
-        let parameters = callee.parameters(precision(callee.properties, NumberFormat::Real)?)?;
-        if parameters.len() != operands.len() {
+        let parameters = callee.parameters(precision(callee.properties, Real)?)?;
+        if parameters.len() != given.len() {
             return Err(Unsupported::Malformed(callee.identifier.iter().join("")));
         }
         (self.calls, self.call_depth) = (self.calls + 1, self.call_depth + 1);
         if self.calls > MAX_CALLS || self.call_depth > MAX_CALL_DEPTH {
             return Err(Unsupported::Calls);
         }
-        let bound = parameters.into_iter().zip(operands).map(|((name, own), value)| {
+        let bound = parameters.into_iter().zip(given).map(|((name, own), value)| {
             let value = if self.rounds && value.width > own { value.cast(own) } else { value };
             (name, self.define(name, &value))
         });
@@ -231,112 +226,81 @@ impl<'s> Translator<'s> {
 
     fn operate(&mut self, name: &str, mut operands: Vec<Text>, width: NumberFormat) -> Translated {
         if ["+", "-", "*", "/"].contains(&name) && operands.len() > 2 {
-            let rest = operands.split_off(1);
-            return rest.into_iter().try_fold(operands.remove(0), |so_far, next| {
-                self.operate(name, vec![so_far, next], width)
-            });
+            let first = operands.remove(0);
+            let step = |so_far, next| self.operate(name, vec![so_far, next], width);
+            return operands.into_iter().try_fold(first, step);
         }
-        let is_real = width == NumberFormat::Real
-            || operands.iter().any(|own| own.width == NumberFormat::Real);
+        let is_real = width == Real || operands.iter().any(|own| own.width == Real);
         if !self.rounds || !is_real || ["if", "and", "or", "not", "array", "cast"].contains(&name) {
-            return self
-                .logic(name, &operands, width)
-                .map_or_else(|| self.operation(name, operands, width), Ok);
+            return self.operation(name, operands, width);
         }
         // All that is written inside `real(…)` is exact, so an operand that rounds gets a name outside.
         for operand in &mut operands {
-            let is_exact = operand.width == NumberFormat::Real && operand.binding == Binding::Atom;
+            let is_exact = operand.width == Real && operand.binding == Atom;
             if !is_exact && !self.taken.contains(&operand.text) {
                 *operand = self.define("operand", operand);
             }
-            operand.width = NumberFormat::Real;
+            operand.width = Real;
         }
-        let exact = self.logic(name, &operands, NumberFormat::Real);
-        let exact = exact
-            .map_or_else(|| self.operation(name, operands, NumberFormat::Real), Ok)?
-            .cast(NumberFormat::Real);
-        Ok(if width == NumberFormat::Real { exact } else { exact.cast(width) })
+        let exact = self.operation(name, operands, Real)?.cast(Real);
+        Ok(if width == Real { exact } else { exact.cast(width) })
     }
 
-    /// What does not round.
+    /// Translates an operation that does not round: a choice, a condition or an array.
     fn logic(&mut self, name: &str, operands: &[Text], width: NumberFormat) -> Option<Text> {
-        let joined = |sign: &str| {
-            operands.iter().map(|operand| operand.at_least(Binding::Sum)).join(&format!(" {sign} "))
-        };
-        let (text, width) = match (name, operands) {
+        let mut terms = operands.iter().map(|operand| operand.at_least(Sum));
+        let text = match (name, operands) {
             ("if", [condition, a, b]) => {
-                let [condition, first, second] =
-                    [condition, a, b].map(|part| part.at_least(Binding::Sum));
-                (format!("{first} if {condition} else {second}"), a.width.max(b.width))
+                let [condition, first, second] = [condition, a, b].map(|part| part.at_least(Sum));
+                let text = format!("{first} if {condition} else {second}");
+                return Some(Text { text, binding: Loose, width: a.width.max(b.width) });
             }
             ("<" | ">" | "<=" | ">=" | "==", [_, _, ..]) | ("and" | "or", [_, ..]) => {
-                (joined(name), width)
+                terms.join(&format!(" {name} "))
             }
             ("!=", [_, _, ..]) => {
-                let named = operands
-                    .iter()
-                    .map(|operand| self.define("operand", operand).text)
-                    .collect_vec();
-                (
-                    named
-                        .iter()
-                        .tuple_combinations()
-                        .map(|(a, b)| format!("{a} != {b}"))
-                        .join(" and "),
-                    width,
-                )
+                let named =
+                    operands.iter().map(|own| self.define("operand", own).text).collect_vec();
+                named.iter().tuple_combinations().map(|(a, b)| format!("{a} != {b}")).join(" and ")
             }
-            ("not", [a]) => (format!("not {}", a.at_least(Binding::Sum)), width),
-            ("array", _) => {
-                (format!("[{}]", operands.iter().map(|operand| &operand.text).join(", ")), width)
-            }
+            ("not", [a]) => format!("not {}", a.at_least(Sum)),
+            ("array", _) => format!("[{}]", operands.iter().map(|own| &own.text).join(", ")),
             _ => return None,
         };
-        Some(Text { text, binding: Binding::Loose, width })
+        Some(Text { text, binding: Loose, width })
     }
 
-    fn operation(
-        &mut self,
-        name: &str,
-        mut operands: Vec<Text>,
-        width: NumberFormat,
-    ) -> Translated {
-        if name == "cast" && width == NumberFormat::Real && operands.len() == 1 {
-            return Ok(operands.remove(0));
+    fn operation(&mut self, name: &str, mut parts: Vec<Text>, width: NumberFormat) -> Translated {
+        if let Some(text) = self.logic(name, &parts, width) {
+            return Ok(text);
         }
-        for operand in operands.iter_mut().filter(|operand| self.rounds && operand.width != width) {
-            if operand.width > width && name != "cast" {
+        if name == "cast" && width == Real && parts.len() == 1 {
+            return Ok(parts.remove(0));
+        }
+        for part in parts.iter_mut().filter(|part| self.rounds && part.width != width) {
+            if part.width > width && name != "cast" {
                 return Err(Unsupported::Narrowing);
             }
-            *operand = operand.cast(width);
+            *part = part.cast(width);
         }
-        let call = |name: &str| {
-            (
-                format!("{name}({})", operands.iter().map(|operand| &operand.text).join(", ")),
-                Binding::Atom,
-            )
-        };
+        let listed = parts.iter().map(|part| &part.text).join(", ");
+        let call = |name: &str| (format!("{name}({listed})"), Atom);
         let infix = |a: &Text, b: &Text, own, right| {
             (format!("{} {name} {}", a.at_least(own), b.at_least(right)), own)
         };
-        let is_function = FUNCTIONS
-            .iter()
-            .any(|(names, count)| *count == operands.len() && names.split(' ').contains(name));
-        let (text, binding) = match (name, &operands[..]) {
+        let (text, binding) = match (name, &parts[..]) {
             ("cast" | "+" | "*", [a]) => (a.text.clone(), a.binding),
-            ("-", [a]) => (format!("(-{})", a.at_least(Binding::Atom)), Binding::Atom),
-            ("/", [a]) => (format!("{width}(1) / {}", a.at_least(Binding::Atom)), Binding::Product),
-            ("+" | "-", [a, b]) => infix(a, b, Binding::Sum, Binding::Product),
-            ("*" | "/", [a, b]) => infix(a, b, Binding::Product, Binding::Atom),
-            ("pow", [a, b]) => (
-                format!("({}^{})", a.at_least(Binding::Atom), b.at_least(Binding::Atom)),
-                Binding::Atom,
-            ),
-            ("exp2", [a]) => (format!("({width}(2)^{})", a.at_least(Binding::Atom)), Binding::Atom),
+            ("-", [a]) => (format!("(-{})", a.at_least(Atom)), Atom),
+            ("/", [a]) => (format!("{width}(1) / {}", a.at_least(Atom)), Product),
+            ("+" | "-", [a, b]) => infix(a, b, Sum, Product),
+            ("*" | "/", [a, b]) => infix(a, b, Product, Atom),
+            ("pow", [a, b]) => (format!("({}^{})", a.at_least(Atom), b.at_least(Atom)), Atom),
+            ("exp2", [a]) => (format!("({width}(2)^{})", a.at_least(Atom)), Atom),
             ("fabs", [_]) => call("abs"),
             ("fmin" | "fmax", [_, _, ..]) => call(&name[1..]),
             ("tgamma", [_]) => call("gamma"),
-            _ if is_function => call(name),
+            ("atan2" | "hypot", [_, _]) | ("fma", [_, _, _]) => call(name),
+            (_, [_]) if UNARY.split(' ').contains(name) => call(name),
             _ => return Err(Unsupported::Unknown(name.into())),
         };
         Ok(Text { text, binding, width })
