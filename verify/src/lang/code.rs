@@ -21,63 +21,33 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Instruction {
-    Move {
-        to: Register,
-        from: Operand,
-    },
-    Apply {
-        operator: Operator,
-        to: Register,
-        a: Operand,
-        b: Operand,
-    },
-    /// With a `width`, a result that is an exact number becomes the nearest float.
-    Builtin {
-        function: Primitive,
-        to: Register,
-        arguments: Arguments,
-        width: Option<Width>,
-    },
-    Call {
-        definition: u32,
-        to: Register,
-        arguments: Arguments,
-    },
+    /// Copies a value.
+    Move { to: Register, from: Operand },
+    /// Applies an arithmetic operator.
+    Apply { operator: Operator, to: Register, a: Operand, b: Operand },
+    /// Calls a function. With a `width`, a result that is an exact number becomes the nearest float.
+    Builtin { function: Primitive, to: Register, arguments: Arguments, width: Option<Width> },
+    /// Calls a definition, unless its memo has the value.
+    Call { definition: u32, to: Register, arguments: Arguments },
+    /// Ends the current call with this value.
     Return(Operand),
+    /// Continues at the label.
     Jump(Label),
-    JumpIf {
-        value: Operand,
-        when: bool,
-        target: Label,
-    },
-    JumpIfRelated {
-        relation: Relation,
-        a: Operand,
-        b: Operand,
-        when: bool,
-        target: Label,
-    },
+    /// Jumps if the truth of the value is `when`.
+    JumpIf { value: Operand, when: bool, target: Label },
+    /// Jumps if the truth of the relation is `when`.
+    JumpIfRelated { relation: Relation, a: Operand, b: Operand, when: bool, target: Label },
     /// Jumps only if the value is known to be 0.
-    JumpIfZero {
-        value: Operand,
-        target: Label,
-    },
+    JumpIfZero { value: Operand, target: Label },
     /// Adds 1 to the counter, and jumps if that passes `last`.
-    Count {
-        counter: Register,
-        last: Operand,
-        exit: Label,
-    },
+    Count { counter: Register, last: Operand, exit: Label },
     /// Takes the element at `index` and moves that on, or jumps if there is none.
-    Next {
-        sequence: Operand,
-        index: Register,
-        to: Register,
-        exit: Label,
-    },
-    /// A list is built from all that is pushed between a mark and its collection.
+    Next { sequence: Operand, index: Register, to: Register, exit: Label },
+    /// Starts a list, and notes in the register where its elements begin.
     Mark(Register),
+    /// Adds an element to the list that was started last.
     Push(Operand),
+    /// Replaces the mark in the register by the list of all that was pushed since.
     Collect(Register),
 }
 

@@ -71,7 +71,9 @@ impl Form {
 
     /// This form, with the elements in any order.
     fn shuffled(self) -> Self {
-        let Some(_) = self.rest else { return self };
+        if self.rest.is_none() {
+            return self;
+        }
         Self { is_real: self.is_real, ..Self::list(Vec::new(), self.any_element()) }
     }
 }

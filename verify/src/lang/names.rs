@@ -70,15 +70,14 @@ impl<'a> Names<'a> {
     ) -> Result<Self, SourceError> {
         let mut definitions = FxHashMap::default();
         for (number, Definition { name, parameters, .. }) in all.iter().enumerate() {
-            let twice =
-                (0..parameters.len()).find(|&at| parameters[..at].contains(&parameters[at]));
+            let is_repeated = |&at: &usize| parameters[..at].contains(&parameters[at]);
             let (place, cause) = if variables.iter().any(|variable| variable.name == *name) {
                 (name, "a field has this name; call the definition something else")
             } else if definitions.insert(*name, number).is_some() {
                 (name, "this is defined twice; write the cases as `a if condition else b`")
             } else if number == MAX_DEFINITIONS && !name.is_empty() {
                 (name, "there are more than 1000 definitions")
-            } else if let Some(at) = twice {
+            } else if let Some(at) = (0..parameters.len()).find(is_repeated) {
                 (&parameters[at], "two parameters have this name")
             } else {
                 continue;
@@ -114,9 +113,8 @@ impl<'a> Names<'a> {
         for Definition { parameters, body, .. } in all {
             let mut found = Vec::new();
             free_names(body, &mut parameters.clone(), &mut found);
-            let is_variable =
-                |name: &&str| matches!(self.meaning(name), Some(Meaning::Variable(_)));
-            reads.push(found.iter().any(is_variable));
+            let mut meanings = found.iter().filter_map(|name| self.meaning(name));
+            reads.push(meanings.any(|meaning| matches!(meaning, Meaning::Variable(_))));
             let used = found.iter().filter_map(|name| self.definitions.get(name).copied());
             uses.push(FxHashSet::from_iter(used));
         }
@@ -149,11 +147,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn calls_recursion(&self, node: &Node<'a>) -> bool {
-        node.contains(&|node| match node.kind {
-            NodeKind::Call(name) | NodeKind::Name(name) => {
-                self.is_among(name, &self.reaches_recursion)
-            }
-            _ => false,
+        node.contains(&|node| {
+            let (NodeKind::Call(name) | NodeKind::Name(name)) = node.kind else { return false };
+            self.is_among(name, &self.reaches_recursion)
         })
     }
 

@@ -102,9 +102,9 @@ impl<'a> Numeral<'a> {
     /// Its digits as one integer, without the sign, if they fit.
     #[inline]
     pub fn units(self) -> Option<u64> {
-        let append =
-            |units: u64, digit: &u8| units.checked_mul(10)?.checked_add((digit - b'0').into());
-        self.whole.iter().chain(self.fraction.unwrap_or_default()).try_fold(0, append)
+        let digits = self.whole.iter().chain(self.fraction.unwrap_or_default());
+        let mut digits = digits.map(|digit| u64::from(digit - b'0'));
+        digits.try_fold(0u64, |units, digit| units.checked_mul(10)?.checked_add(digit))
     }
 
     /// Its digits as one integer, with the sign.

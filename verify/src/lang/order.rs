@@ -61,11 +61,9 @@ impl Arithmetic {
             _ => {
                 let (least, most) = self.orders(a, b)?;
                 let answer = relation.allows(least);
-                let differs =
-                    |order| (least..=most).contains(&order) && relation.allows(order) != answer;
-                answer
-                    .filter(|_| ![Less, Equal, Greater].into_iter().any(differs))
-                    .ok_or(Stop::Undecided)
+                let possible = [Less, Equal, Greater].iter().filter(|x| (least..=most).contains(x));
+                let is_settled = possible.copied().all(|order| relation.allows(order) == answer);
+                answer.filter(|_| is_settled).ok_or(Stop::Undecided)
             }
         }
     }

@@ -31,14 +31,9 @@ impl Arithmetic {
     }
 
     /// A function that only rises or only falls where it is defined.
-    pub(super) fn monotonic(
-        &mut self,
-        x: &Value,
-        function: Elementary,
-        bounds: Bounds,
-    ) -> Evaluated {
+    pub(super) fn monotonic(&mut self, x: &Value, f: Elementary, bounds: Bounds) -> Evaluated {
         if let Value::Float(x) = x {
-            return Ok(x.map(function.double));
+            return Ok(x.map(f.double));
         }
         let mut x = Cow::Borrowed(x);
         for &(relation, end) in bounds {
@@ -47,16 +42,16 @@ impl Arithmetic {
         if let Value::Infinite(sign) = *x {
             let end = f64::from(sign as i8) * f64::INFINITY;
             let limit = Interval::new(self.precision.interval_bits(), end, end);
-            return match limit.monotonic(function.rounded) {
+            return match limit.monotonic(f.rounded) {
                 limit if limit.is_finite() => self.real(limit),
                 limit => Ok(Value::Infinite(limit.low.cmp0().ok_or(OUTSIDE)?)),
             };
         }
         if self.precision == Precision::DOUBLES {
             self.spend(DOUBLE_STEPS)?;
-            return enclosed(near(&x)?.monotonic(function.double));
+            return enclosed(near(&x)?.monotonic(f.double));
         }
-        self.through_mpfr(&x, |x| Some(x.monotonic(function.rounded)))
+        self.through_mpfr(&x, |x| Some(x.monotonic(f.rounded)))
     }
 
     /// Makes sure that `x` has this relation to the end of a domain. Where no precision can tell `x`
@@ -75,30 +70,26 @@ impl Arithmetic {
         self.holds(relation, x, &end)?.then_some(()).ok_or(OUTSIDE)
     }
 
-    pub(super) fn wave(&mut self, x: &Value, function: Elementary) -> Evaluated {
+    pub(super) fn wave(&mut self, x: &Value, f: Elementary) -> Evaluated {
         if let Value::Float(x) = x {
-            return Ok(x.map(function.double));
+            return Ok(x.map(f.double));
         }
         if x.is_infinite() {
             return Err(OUTSIDE);
         }
         if self.precision == Precision::DOUBLES {
             self.spend(DOUBLE_STEPS)?;
-            return enclosed(near(x)?.wave(function.double));
+            return enclosed(near(x)?.wave(f.double));
         }
         // Reducing an angle takes as many bits of pi as the angle has.
         let angle_bits = self.interval(x)?.low.get_exp().unwrap_or(0).clamp(0, MAX_ANGLE_BITS);
         self.spend(angle_bits as u64 / 8)?;
-        self.through_mpfr(x, |x| Some(x.wave(function.rounded)))
+        self.through_mpfr(x, |x| Some(x.wave(f.rounded)))
     }
 
-    fn through_mpfr(
-        &mut self,
-        x: &Value,
-        map: impl Fn(&Interval) -> Option<Interval>,
-    ) -> Evaluated {
+    fn through_mpfr(&mut self, x: &Value, f: impl Fn(&Interval) -> Option<Interval>) -> Evaluated {
         self.spend(200 + u64::from(self.precision.interval_bits()).pow(2) / 512)?;
-        let image = map(&*self.interval(x)?).ok_or(Stop::Undecided)?;
+        let image = f(&*self.interval(x)?).ok_or(Stop::Undecided)?;
         self.real(image)
     }
 
@@ -154,8 +145,9 @@ impl Arithmetic {
                 enclosed(base.power(times as u64))
             }
             (Value::Int(1), _) | (_, Value::Int(0)) => Ok(Value::Int(1)),
-            (Value::Int(0), _) => self.real_power(base, exponent),
-            _ if exponent.is_integer() => self.whole_power(base, exponent),
+            _ if exponent.is_integer() && *base != Value::Int(0) => {
+                self.whole_power(base, exponent)
+            }
             _ => self.real_power(base, exponent),
         }
     }
@@ -310,11 +302,8 @@ impl Arithmetic {
         }
         let (side, pi) = (self.sign(y)?, self.pi()?);
         if side.is_eq() {
-            return self
-                .sign(x)?
-                .is_lt()
-                .then_some(pi)
-                .ok_or(Stop::Undefined("the origin has no angle"));
+            let origin = Stop::Undefined("the origin has no angle");
+            return if self.sign(x)?.is_lt() { Ok(pi) } else { Err(origin) };
         }
         let right_angle = self.apply(Divide, &pi, &Value::Int(2 * side as i64))?;
         let rest = atan(self, x, y)?;

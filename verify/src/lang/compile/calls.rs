@@ -59,9 +59,9 @@ impl<'s> Compiler<'s> {
                 return Some(format!("{name} is no function; {advice}"));
             }
             _ => {
-                let advice =
-                    builtins::advice(name).map_or(String::new(), |it| format!("; write {it}"));
-                return Some(format!("no field, definition or function is named {name}{advice}"));
+                let cause = format!("no field, definition or function is named {name}");
+                let Some(advice) = builtins::advice(name) else { return Some(cause) };
+                return Some(format!("{cause}; write {advice}"));
             }
         };
         let Takes::Exactly(due) = takes else {
@@ -74,7 +74,7 @@ impl<'s> Compiler<'s> {
     /// `any` stops at the first element that is true, and `all` at the first that is not.
     fn search(&mut self, comprehension: &Node<'s>, wanted: bool, to: Register) -> Compiled {
         let end = self.label();
-        self.each(&comprehension.parts[1..], 0, &mut |this, next| {
+        self.each(comprehension, &mut |this, next| {
             this.branch(&comprehension.parts[0], !wanted, next)?;
             this.set(to, wanted.into());
             this.emit(Instruction::Jump(end));
@@ -89,7 +89,7 @@ impl<'s> Compiler<'s> {
     /// A sum or a product, with no list in between.
     fn accumulate(&mut self, each: &Node<'s>, operator: Operator, to: Register) -> Compiled {
         self.set(to, (operator == Operator::Multiply).into());
-        self.each(&each.parts[1..], 0, &mut |this, _| {
+        self.each(each, &mut |this, _| {
             this.operand(&each.parts[0])
                 .map(|b| this.emit(Instruction::Apply { operator, to, a: to, b }))
         })?;
@@ -99,7 +99,7 @@ impl<'s> Compiler<'s> {
 
     pub(super) fn collect(&mut self, comprehension: &Node<'s>, to: Register) -> Compiled {
         self.emit(Instruction::Mark(to));
-        self.each(&comprehension.parts[1..], 0, &mut |this, _| {
+        self.each(comprehension, &mut |this, _| {
             this.operand(&comprehension.parts[0]).map(|item| this.emit(Instruction::Push(item)))
         })?;
         self.emit(Instruction::Collect(to));

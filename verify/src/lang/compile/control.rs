@@ -53,12 +53,11 @@ impl<'s> Compiler<'s> {
                 }
                 NodeKind::Compare(relations) => {
                     // Only the last relation decides `when`. An earlier one jumps if it fails.
-                    let failed = (false, if when { end } else { target });
+                    let (early, last) = ((false, if when { end } else { target }), (when, target));
                     let mut a = this.operand(&parts[0])?;
                     for (nth, &relation) in (1..).zip(relations) {
                         let b = this.operand(&parts[nth])?;
-                        let (when, target) =
-                            if nth == relations.len() { (when, target) } else { failed };
+                        let (when, target) = if nth < relations.len() { early } else { last };
                         this.emit(Instruction::JumpIfRelated { relation, a, b, when, target });
                         a = b;
                     }
@@ -73,18 +72,19 @@ impl<'s> Compiler<'s> {
         })
     }
 
-    /// Runs `body` for each element that the clauses give. `next` continues the loop around them.
-    pub(super) fn each(
-        &mut self,
-        clauses: &[Node<'s>],
-        next: Label,
-        body: &mut Body<'_, 's>,
-    ) -> Compiled {
+    /// Runs `body` for each element of a comprehension.
+    pub(super) fn each(&mut self, comprehension: &Node<'s>, body: &mut Body<'_, 's>) -> Compiled {
+        // The first clause is a `for`, so no jump goes to this label.
+        self.loops(&comprehension.parts[1..], Label::default(), body)
+    }
+
+    /// Nests the clauses around `body`. `next` continues the loop around them.
+    fn loops(&mut self, clauses: &[Node<'s>], next: Label, body: &mut Body<'_, 's>) -> Compiled {
         let Some((clause, inner)) = clauses.split_first() else { return body(self, next) };
         let source = &clause.parts[0];
         let NodeKind::For(names) = &clause.kind else {
             self.branch(source, false, next)?;
-            return self.each(inner, next, body);
+            return self.loops(inner, next, body);
         };
         self.scoped(source, |this| {
             let (element, top, exit) = (this.register(), this.label(), this.label());
@@ -106,13 +106,13 @@ impl<'s> Compiler<'s> {
             for (nth, &name) in names.iter().enumerate() {
                 let own = if names.len() == 1 { element } else { this.register() };
                 if own != element {
-                    let [nth, count] =
-                        [nth, names.len()].map(|n| this.constant(Value::Int(n as i64)));
-                    this.builtin(unpack, own, &[element, nth, count]);
+                    let index = this.constant(Value::Int(nth as i64));
+                    let count = this.constant(Value::Int(names.len() as i64));
+                    this.builtin(unpack, own, &[element, index, count]);
                 }
                 this.locals.push((name, own));
             }
-            this.each(inner, top, body)?;
+            this.loops(inner, top, body)?;
             this.emit(Instruction::Jump(top));
             this.bind(exit);
             Ok(())

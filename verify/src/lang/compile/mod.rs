@@ -43,17 +43,13 @@ pub fn compile(source: &str, variables: &[InputVariable]) -> Result<Code, Source
     compile_in(None, source, variables)
 }
 
-/// With a width, its numbers are the nearest floats, and so the code runs in floating point.
-pub fn compile_in(
-    width: Option<Width>,
-    source: &str,
-    variables: &[InputVariable],
-) -> Result<Code, SourceError> {
+/// With a width, each number becomes the nearest float, and so the code runs in floating point.
+pub fn compile_in(width: Option<Width>, source: &str, inputs: &[InputVariable]) -> Compiled<Code> {
     let definitions = syntax::equations(source)?;
-    let names = Names::new(source, &definitions, variables)?;
+    let names = Names::new(source, &definitions, inputs)?;
     let forms = Forms::infer(source, &definitions, &names);
     let mut code =
-        Code { source: source.into(), variables: variables.len(), width, ..Code::default() };
+        Code { source: source.into(), variables: inputs.len(), width, ..Code::default() };
     for (at, definition) in definitions.iter().enumerate() {
         code.routines.push(Routine {
             name: definition.name.into(),
@@ -83,10 +79,9 @@ pub fn compile_in(
 impl<'s> Compiler<'s> {
     /// Quick arithmetic and a known call cost no step, so a long row of them gets a jump, which does.
     fn emit(&mut self, instruction: Instruction) {
-        use Instruction::{Apply, Call};
+        let is_free = |own: &_| matches!(own, Instruction::Apply { .. } | Instruction::Call { .. });
         let last = self.code.instructions.last_chunk::<MAX_FREE>();
-        if last.is_some_and(|last| last.iter().all(|own| matches!(own, Apply { .. } | Call { .. })))
-        {
+        if last.is_some_and(|last| last.iter().all(is_free)) {
             let next = self.label();
             self.code.instructions.push(Instruction::Jump(next));
             self.code.places.push(0);
@@ -150,8 +145,8 @@ impl<'s> Compiler<'s> {
             // A number that is given a width is rounded only to that.
             NodeKind::Call(name @ ("f32" | "f64"))
                 if let [Node { kind: NodeKind::Number(number, _), .. }] = &node.parts[..]
-                    && let Some(Meaning::Builtin(_)) =
-                        self.width.and(self.names.function(name)) =>
+                    && let Some(Meaning::Builtin(_)) = self.names.function(name)
+                    && self.width.is_some() =>
             {
                 let width = if *name == "f32" { Width::Single } else { Width::Double };
                 self.constant(Value::float(width, nearest_float(width, number)))

@@ -15,6 +15,8 @@ const BYTES_A_STEP: u64 = 3;
 /// Hashing, comparing or measuring a value reads so many bytes in a step.
 const BYTES_READ_A_STEP: u64 = 32;
 
+const ENDLESS: Stop = Stop::Undefined("a recursion never ends");
+
 pub struct Frame {
     /// The caller's base, next instruction and register for the result.
     caller: (usize, usize, Register),
@@ -56,10 +58,8 @@ impl Machine {
         {
             let value = match entry {
                 Entry::Done(value) => value,
-                Entry::InChain(chain, state) => self.ask(&chain, state, definition, key.clone())?,
-                Entry::Open(_) if code.is_formula => {
-                    return Err(Stop::Undefined("a recursion never ends"));
-                }
+                Entry::InChain(chain, nth) => self.ask(&chain, nth, (definition, key.clone()))?,
+                Entry::Open(_) if code.is_formula => return Err(ENDLESS),
                 Entry::Open(state) => self.depend_on(state, key)?,
             };
             self.set(to, value);
@@ -83,7 +83,7 @@ impl Machine {
         Ok(routine.entry)
     }
 
-    /// `None` if the call is not to be memoized.
+    /// The memo's key for these arguments, or `None` if the call is not to be memoized.
     fn key(&mut self, operands: &[Operand], is_recursive: bool) -> Evaluated<Option<MemoKey>> {
         let arguments = || operands.iter().map(|&operand| self.get(operand));
         if let Some(packed) = memo::pack(arguments()) {

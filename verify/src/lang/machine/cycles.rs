@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Machine;
 use super::calls::State;
-use super::memo::{Entry, MemoKey};
+use super::memo::{Chains, Entry, MemoKey};
 use crate::lang::code::Code;
 use crate::lang::{Arithmetic, Evaluated, Limit, Mistake, Precision, Stop, Value};
 
@@ -28,11 +28,11 @@ impl Machine {
         let ends = if gains.iter().any(Value::is_inexact) { &[false, true][..] } else { &[false] };
         let chains = ends.iter().map(|&is_high| self.chain_from(first, &gains, is_high));
         let chain = Arc::new(Mutex::new(chains.collect::<Evaluated<Vec<_>>>()?));
-        let (definition, key) = (self.open[first].definition, self.open[first].key.clone());
+        let call = (self.open[first].definition, self.open[first].key.clone());
         for (nth, state) in self.open.drain(first..).enumerate() {
             self.memos[state.definition].set(state.key, Entry::InChain(chain.clone(), nth));
         }
-        self.ask(&chain, 0, definition, key)
+        self.ask(&chain, 0, call)
     }
 
     fn chain_from(&mut self, first: usize, gains: &[Value], is_high: bool) -> Evaluated<Chain> {
@@ -69,17 +69,12 @@ impl Machine {
         })
     }
 
-    pub(super) fn ask(
-        &mut self,
-        chain: &Mutex<Vec<Chain>>,
-        state: usize,
-        definition: usize,
-        key: MemoKey,
-    ) -> Evaluated {
+    /// Works out a state of a chain, and stores it as the value of `call`: a definition and its key.
+    pub(super) fn ask(&mut self, chain: &Chains, nth: usize, call: (usize, MemoKey)) -> Evaluated {
         let mut chains = chain.lock().unwrap_or_else(PoisonError::into_inner);
         let Arithmetic { steps, precision } = &mut self.arithmetic;
         let bits = precision.interval_bits();
-        let ends = chains.iter_mut().map(|chain| chain.value(state, steps)).collect_vec();
+        let ends = chains.iter_mut().map(|chain| chain.value(nth, steps)).collect_vec();
         let value = match &ends[..] {
             _ if ends.contains(&Err(Unsolved::Stopped)) => return Err(Stop::Interrupted),
             _ if ends.contains(&Err(Unsolved::TooLarge)) => return Err(Limit::Steps.into()),
@@ -92,7 +87,7 @@ impl Machine {
             // The gain of a closed set may yet be 0.
             _ => return Err(Stop::Undecided),
         };
-        self.memos[definition].set(key, Entry::Done(value.clone()));
+        self.memos[call.0].set(call.1, Entry::Done(value.clone()));
         Ok(value)
     }
 

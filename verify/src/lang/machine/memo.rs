@@ -23,12 +23,14 @@ pub type Packed = (u64, u64);
 #[derive(Clone)]
 pub enum Entry {
     Done(Value),
-    /// It is being worked out, or waits on a cycle, as this state.
+    /// The call is being worked out, or waits on a cycle, as this state.
     Open(usize),
-    /// It is this state of a chain, which works it out when it is asked for. Gains that are
-    /// intervals make two chains, one for each end.
-    InChain(Arc<Mutex<Vec<Chain>>>, usize),
+    /// The call is this state of a chain, which works it out when it is asked for.
+    InChain(Arc<Chains>, usize),
 }
+
+/// The Markov chain of a cycle. Gains that are intervals make two chains, one for each end.
+pub type Chains = Mutex<Vec<Chain>>;
 
 #[derive(Default)]
 pub struct Memo {

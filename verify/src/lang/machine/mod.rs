@@ -78,7 +78,7 @@ impl Machine {
         }
     }
 
-    /// The answer, within so many steps. `load` sets the variables.
+    /// Computes the answer within `budget` steps. `load` sets the variables.
     #[inline]
     pub fn run(
         &mut self,
@@ -232,9 +232,8 @@ impl Machine {
                 let mut result = function(&mut self.arithmetic, &self.pushed[first..])?;
                 let copied = self.pushed[first..].iter().chain([&result]).map(copying_steps);
                 self.arithmetic.spend(copied.sum())?;
-                let needs_rounding =
-                    |_: &_| result.is_number() && !matches!(result, Value::Float(_));
-                if let Some(width) = width.filter(needs_rounding) {
+                let is_unrounded = result.is_number() && !matches!(result, Value::Float(_));
+                if is_unrounded && let Some(width) = width {
                     result = self.arithmetic.rounded(width, &result)?;
                 }
                 self.pushed.truncate(first);

@@ -13,7 +13,7 @@ pub const KEYWORDS: [&str; 7] = ["if", "else", "for", "in", "and", "or", "not"];
 const SUMS: [(&str, Operator); 2] = [("+", Add), ("-", Subtract)];
 const PRODUCTS: [(&str, Operator); 4] =
     [("*", Multiply), ("/", Divide), ("//", FloorDivide), ("%", Modulo)];
-const RELATIONS: [(&str, Relation); 7] = [
+const RELATIONS: [(&str, Relation); 8] = [
     ("<", Relation::Less),
     ("<=", Relation::AtMost),
     (">", Relation::Greater),
@@ -21,6 +21,7 @@ const RELATIONS: [(&str, Relation); 7] = [
     ("==", Relation::Equal),
     ("!=", Relation::Unequal),
     ("in", Relation::In),
+    ("not", Relation::NotIn),
 ];
 
 pub(super) type Parsed<T> = Result<T, SourceError>;
@@ -121,10 +122,10 @@ impl<'s> Parser<'s> {
         let cause = loop {
             while self.take(";").or_else(|| self.take("\n")).is_some() {}
             let is_answered = all.last().is_some_and(|last| last.name.is_empty());
-            if self.peek().0 == Token::End {
-                if is_answered {
-                    return Ok(all);
-                }
+            let is_end = self.peek().0 == Token::End;
+            if is_end && is_answered {
+                return Ok(all);
+            } else if is_end {
                 break "the answer is missing; end with an expression, such as f(n)";
             } else if is_answered {
                 break "only the last expression is the answer; put one of several lines in brackets";
@@ -214,19 +215,17 @@ impl<'s> Parser<'s> {
 
     fn comparison(&mut self) -> Parsed<Node<'s>> {
         let (mut parts, mut relations) = (vec![self.range()?], Vec::new());
-        loop {
-            if let Some(place) = self.take("not") {
+        let place = self.peek().1;
+        while let Some((_, relation)) = self.take_one_of(&RELATIONS) {
+            if relation == Relation::NotIn {
                 self.expect("in")?;
-                relations.push((place, Relation::NotIn));
-            } else if let Some(relation) = self.take_one_of(&RELATIONS) {
-                relations.push(relation);
-            } else {
-                break;
             }
+            relations.push(relation);
             parts.push(self.range()?);
         }
-        let Some(&(place, _)) = relations.first() else { return Ok(parts.remove(0)) };
-        let relations = relations.into_iter().map(|(_, relation)| relation).collect();
+        if relations.is_empty() {
+            return Ok(parts.remove(0));
+        }
         self.node(place, NodeKind::Compare(relations), parts)
     }
 

@@ -20,11 +20,8 @@ impl<'s> Parser<'s> {
 
     fn atom(&mut self) -> Parsed<Node<'s>> {
         let (token, text, rest) = self.peek();
-        let is_operand = match token {
-            Token::Sign => ["(", "["].contains(&text),
-            _ => token != Token::End && !KEYWORDS.contains(&text),
-        };
-        if !is_operand {
+        let is_operator = token == Token::Sign && text != "(" && text != "[";
+        if is_operator || token == Token::End || KEYWORDS.contains(&text) {
             return Err(self.unexpected("expected a number, a name or a bracket"));
         }
         self.rest = rest;

@@ -81,15 +81,10 @@ pub struct Translator<'s> {
 type Translated = Supported<Text>;
 
 impl<'s> Translator<'s> {
-    pub fn new(
-        arguments: &[&'s str],
-        width: Width,
-        rounds: bool,
-        all: &'s [Benchmark<'s>],
-    ) -> Self {
+    pub fn new(names: &[&'s str], width: Width, rounds: bool, all: &'s [Benchmark<'s>]) -> Self {
         let width = Float(width);
         let mut this = Self { width, rounds, benchmarks: all, ..Self::default() };
-        this.scope = arguments.iter().map(|&name| (name, this.new_name(name, width))).collect();
+        this.scope = names.iter().map(|&name| (name, this.new_name(name, width))).collect();
         this
     }
 
@@ -131,20 +126,19 @@ impl<'s> Translator<'s> {
         }
         let atom = |text| Ok(Text { text, binding: Atom, width });
         match (numbers::exact(item), item, item.call()) {
-            (Some(exact), ..) if self.rounds => atom(
-                self.literal(&exact, width)
-                    .ok_or_else(|| Unsupported::Unknown(item.to_string()))?,
-            ),
-            (Some(exact), ..) => atom(exact),
+            (Some(exact), ..) if !self.rounds => atom(exact),
+            (Some(exact), ..) if let Some(rounded) = self.literal(&exact, width) => atom(rounded),
             (_, Sexp::Atom("TRUE"), _) => atom("True".into()),
             (_, Sexp::Atom("INFINITY"), _) => atom(format!("{width}(inf)")),
             (_, Sexp::Atom("FALSE"), _) => atom("False".into()),
-            (_, Sexp::Atom(name), _) => Err(Unsupported::Unknown((*name).into())),
+            (Some(_), ..) | (_, Sexp::Atom(_), _) => Err(Unsupported::Unknown(item.to_string())),
             (.., Some(("!", [properties @ .., body]))) => {
                 self.expression(body, precision(properties, width)?)
             }
             (.., Some((word @ ("let" | "let*"), [Sexp::List(bindings), body]))) => {
-                self.bind(bindings, word == "let*", body, width)
+                let outer = self.scope.len();
+                self.bind(bindings, word == "let*", width)?;
+                self.expression(body, width).inspect(|_| self.scope.truncate(outer))
             }
             (.., Some((name, _))) if LOOPS.contains(&name) => Err(Unsupported::Loop(name.into())),
             (.., Some((name, operands))) => {
@@ -165,24 +159,19 @@ impl<'s> Translator<'s> {
         Some(if x < 0.0 { format!("(-{size})") } else { size })
     }
 
-    fn bind(
-        &mut self,
-        bindings: &[Sexp<'s>],
-        is_in_turn: bool,
-        body: &Sexp<'s>,
-        width: NumberFormat,
-    ) -> Translated {
-        let (outer, mut waiting) = (self.scope.len(), Vec::new());
+    /// Puts the names of a `let` in scope: together at the end, or each `in_turn`.
+    fn bind(&mut self, bindings: &[Sexp<'s>], in_turn: bool, width: NumberFormat) -> Supported<()> {
+        let mut waiting = Vec::new();
         for binding in bindings {
             let Some((symbol, [value])) = binding.call() else {
                 return Err(Unsupported::Malformed(binding.to_string()));
             };
             let value = self.expression(value, width)?;
             let named = (symbol, self.define(symbol, &value));
-            if is_in_turn { &mut self.scope } else { &mut waiting }.push(named);
+            if in_turn { &mut self.scope } else { &mut waiting }.push(named);
         }
         self.scope.append(&mut waiting);
-        self.expression(body, width).inspect(|_| self.scope.truncate(outer))
+        Ok(())
     }
 
     fn apply(&mut self, name: &str, operands: Vec<Text>, width: NumberFormat) -> Translated {
@@ -191,7 +180,7 @@ impl<'s> Translator<'s> {
         // A benchmark may have the name of the operator that it measures.
         match (self.operate(name, operands.clone(), width), callee) {
             (Err(Unsupported::Unknown(_) | Unsupported::Narrowing), Some(callee)) => {
-                self.call(callee, operands, width)
+                self.call(callee, &operands, width)
             }
             (own, _) => own,
         }
@@ -199,12 +188,7 @@ impl<'s> Translator<'s> {
 
     /// The callee rounds as its caller does, unless it names a precision. An argument that is wider
     /// than that is rounded to it.
-    fn call(
-        &mut self,
-        callee: &Benchmark<'s>,
-        given: Vec<Text>,
-        width: NumberFormat,
-    ) -> Translated {
+    fn call(&mut self, callee: &Benchmark<'s>, given: &[Text], width: NumberFormat) -> Translated {
         let parameters = callee.parameters(precision(callee.properties, Real)?)?;
         if parameters.len() != given.len() {
             return Err(Unsupported::Malformed(callee.identifier.iter().join("")));
@@ -214,8 +198,8 @@ impl<'s> Translator<'s> {
             return Err(Unsupported::Calls);
         }
         let bound = parameters.into_iter().zip(given).map(|((name, own), value)| {
-            let value = if self.rounds && value.width > own { value.cast(own) } else { value };
-            (name, self.define(name, &value))
+            let value = if self.rounds && value.width > own { &value.cast(own) } else { value };
+            (name, self.define(name, value))
         });
         let scope = bound.collect();
         let outer = std::mem::replace(&mut self.scope, scope);
@@ -259,8 +243,8 @@ impl<'s> Translator<'s> {
                 terms.join(&format!(" {name} "))
             }
             ("!=", [_, _, ..]) => {
-                let named =
-                    operands.iter().map(|own| self.define("operand", own).text).collect_vec();
+                let named: Vec<_> =
+                    operands.iter().map(|x| self.define("operand", x).text).collect();
                 named.iter().tuple_combinations().map(|(a, b)| format!("{a} != {b}")).join(" and ")
             }
             ("not", [a]) => format!("not {}", a.at_least(Sum)),
