@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::options::{self, SAVING, TypedOptions};
 use super::progress::Progress;
-use super::{CommandError, Status, conclude_with, print, write_report};
+use super::{Status, conclude_with, print, write_report};
 use crate::commands::accuracy;
 use crate::engine::{Distance, FORMAT};
+use crate::problem::{Fallible, refuse};
 use crate::report::accuracy as report;
 
 #[derive(Args)]
@@ -54,7 +55,7 @@ fn reworded(option: clap::Arg) -> clap::Arg {
     }
 }
 
-pub fn run(arguments: &AccuracyArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &AccuracyArguments, json: bool) -> Fallible<Status> {
     let AccuracyArguments { problem, command, name: names, report: page, options } = arguments;
     let ends_in =
         |path: &Path, own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own));
@@ -62,9 +63,7 @@ pub fn run(arguments: &AccuracyArguments, json: bool) -> Result<Status, CommandE
         .as_ref()
         .filter(|path| path.is_file() && !ends_in(path, "html") && !ends_in(path, "htm"))
     {
-        return Err(CommandError::usage(format!(
-            "--report would overwrite {path:?}; name a FILE.html"
-        )));
+        refuse!("--report would overwrite {path:?}; name a FILE.html");
     }
     let cores = problem.as_ref().map(Path::new).filter(|path| ends_in(path, "fpcore"));
     let request = options.request_of(problem.as_deref().filter(|_| cores.is_none()), command)?;
@@ -72,9 +71,7 @@ pub fn run(arguments: &AccuracyArguments, json: bool) -> Result<Status, CommandE
     let problems = match cores {
         Some(path) => accuracy::of_fpcores(request, path, names, &Progress::start()?)?,
         None if names.is_empty() => vec![accuracy::of_problem(&request, &Progress::start()?)?],
-        None => {
-            return Err(CommandError::usage("--name picks from a file of FPCores, FILE.fpcore"));
-        }
+        None => refuse!("--name picks from a file of FPCores, FILE.fpcore"),
     };
     let all = problems.iter().flatten().collect_vec();
     let document =

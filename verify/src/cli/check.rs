@@ -7,8 +7,9 @@ use clap::Args;
 use super::junit_file::JunitFile;
 use super::options::{self, TypedOptions};
 use super::progress::Progress;
-use super::{CommandError, Status, conclude, print_checks};
+use super::{Status, conclude, print_checks};
 use crate::commands::check;
+use crate::problem::Fallible;
 use crate::problem::request::options::OPTIONS;
 
 #[derive(Args)]
@@ -31,7 +32,7 @@ pub struct CheckArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &CheckArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &CheckArguments, json: bool) -> Fallible<Status> {
     let request = arguments.options.request_of(arguments.problem.as_deref(), &arguments.command)?;
     let junit = JunitFile(request.junit.clone());
     junit.withdraw("the run did not finish");

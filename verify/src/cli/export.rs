@@ -9,9 +9,10 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::options::{self, COMPARING, TypedOptions};
-use super::{CommandError, Status, print};
+use super::{Status, print};
 use crate::commands::export::{self, DATA, Destination, Exported};
 use crate::engine::FORMAT;
+use crate::problem::{Fallible, refuse};
 
 #[derive(Args)]
 #[command(
@@ -35,10 +36,10 @@ pub struct ExportArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &ExportArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &ExportArguments, json: bool) -> Fallible<Status> {
     let (problem, rest) = arguments.options.problem_among(&arguments.words, 1);
     let request = arguments.options.request_of(problem, &[])?;
-    let [dir] = rest else { return Err(CommandError::usage("name one DIR for the tests")) };
+    let [dir] = rest else { refuse!("name one DIR for the tests") };
     let dir = Path::new(dir);
     let destination = Destination { dir, is_for_oj: arguments.oj, force: arguments.force };
     let Exported { problem, tests, cases, files, kept, backup, warnings } =

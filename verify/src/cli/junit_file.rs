@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::{CommandError, write_report};
+use super::write_report;
 use crate::engine::{CheckRecord, Findings, Run};
+use crate::problem::Fallible;
 use crate::report;
 
 pub struct JunitFile(pub Option<PathBuf>);
@@ -30,7 +31,7 @@ impl JunitFile {
         Self(junit)
     }
 
-    pub fn write(&self, run: &Run) -> Result<(), CommandError> {
+    pub fn write(&self, run: &Run) -> Fallible {
         self.0.iter().try_for_each(|path| write_report(path, report::junit(run)))
     }
 

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::{CommandError, Status, print};
+use super::{Status, print};
 use crate::engine::FORMAT;
 use crate::games;
-use crate::problem::Builtin;
+use crate::problem::{Builtin, Fallible};
 
-pub fn run(json: bool) -> Result<Status, CommandError> {
+pub fn run(json: bool) -> Fallible<Status> {
     let problems: Vec<Value> = games::all().map(as_json).collect();
     let document = json!({"format": FORMAT, "problems": problems});
     print(json, &document, |out| games::all().try_for_each(|problem| as_text(out, problem)))?;

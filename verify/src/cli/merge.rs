@@ -10,7 +10,7 @@ use super::{CommandError, Status, conclude, print_checks};
 use crate::engine::merge::{MergeError, ShardRecord, merge};
 use crate::engine::{FORMAT, Run};
 use crate::games;
-use crate::problem::text_file;
+use crate::problem::{Fallible, text_file};
 
 #[derive(Args)]
 #[command(args = options::named(&["junit"]), after_help = "Example: counterplay merge shard-*.json")]
@@ -23,7 +23,7 @@ pub struct MergeArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &MergeArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &MergeArguments, json: bool) -> Fallible<Status> {
     let runs = arguments.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let seed = runs[0].seed;
     let parts = arguments.files.iter().zip(runs).flat_map(|(path, run)| {
@@ -53,7 +53,7 @@ pub fn run(arguments: &MergeArguments, json: bool) -> Result<Status, CommandErro
     )
 }
 
-fn read(path: &Path) -> Result<Run, CommandError> {
+fn read(path: &Path) -> Fallible<Run> {
     let refuse = |cause: &dyn std::fmt::Display| {
         CommandError::usage(format!("{path:?}: {}", cause.to_string().escape_debug()))
     };

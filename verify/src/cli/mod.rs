@@ -27,7 +27,7 @@ use junit_file::JunitFile;
 use serde::Serialize;
 
 use crate::engine::{Halt, Run};
-use crate::problem::{CommandError, Status};
+use crate::problem::{CommandError, Fallible, Status};
 use crate::report;
 
 /// Finds the smallest input on which a fast solution is wrong, or says exactly over which inputs
@@ -118,33 +118,30 @@ pub fn run() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Status, CommandError> {
+fn completions(shell: clap_complete::Shell) -> Fallible<Status> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
     unless_pipe_closed(io::stdout().write_all(&script)).map(|()| Status::Held)
 }
 
-fn print_checks(json: bool, run: &Run) -> Result<(), CommandError> {
+fn print_checks(json: bool, run: &Run) -> Fallible {
     print(json, run, |out| {
         run.checks.iter().try_for_each(|check| report::check(out, check, run.seed))
     })
 }
 
-fn conclude(run: &Run, written: Result<(), CommandError>) -> Result<Status, CommandError> {
+fn conclude(run: &Run, written: Fallible) -> Fallible<Status> {
     conclude_with(run.outcome.into(), written)
 }
 
 /// The status of a command whose reports have been written. One that could not be hides no failure.
-fn conclude_with(
-    status: Status,
-    written: Result<(), CommandError>,
-) -> Result<Status, CommandError> {
+fn conclude_with(status: Status, written: Fallible) -> Fallible<Status> {
     written.map(|()| status).map_err(|error| {
         if status == Status::Counterexample { CommandError { status, ..error } } else { error }
     })
 }
 
-fn write_report(path: &Path, text: io::Result<String>) -> Result<(), CommandError> {
+fn write_report(path: &Path, text: io::Result<String>) -> Fallible {
     let written = text.and_then(|text| {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         fs::write(path, text)
@@ -157,7 +154,7 @@ fn print(
     json: bool,
     document: &impl Serialize,
     as_text: impl FnOnce(&mut anstream::Stdout) -> io::Result<()>,
-) -> Result<(), CommandError> {
+) -> Fallible {
     let mut out = anstream::stdout();
     unless_pipe_closed(if json {
         let text = serde_json::to_string_pretty(document).map_err(io::Error::from);
@@ -168,7 +165,7 @@ fn print(
 }
 
 /// A reader that stops reading is no error, and changes no verdict.
-fn unless_pipe_closed(written: io::Result<()>) -> Result<(), CommandError> {
+fn unless_pipe_closed(written: io::Result<()>) -> Fallible {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(CommandError::usage(format!("cannot write the output: {error}")))

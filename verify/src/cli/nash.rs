@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{CommandError, Status, print};
 use crate::engine::FORMAT;
 use crate::games::nash::{Equilibrium, GameFile, GameLayout, Unsolved};
-use crate::problem::text_file;
+use crate::problem::{Fallible, text_file};
 use crate::text::printable;
 
 const LONE_MATRIX: &str =
@@ -45,7 +45,7 @@ enum LayoutName {
     Pairs,
 }
 
-pub fn run(arguments: &NashArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &NashArguments, json: bool) -> Fallible<Status> {
     let path = &arguments.file;
     let layout = arguments.layout.map(|name| match name {
         LayoutName::Sized => GameLayout::Sized,

@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint}
 use crate::games;
 use crate::problem::request::options::{OPTIONS, OptionKey};
 use crate::problem::request::{Setting, is_problem_file};
-use crate::problem::{CommandError, Request};
+use crate::problem::{CommandError, Fallible, Request};
 
 pub const SAVING: &str = "Saved cases and reports";
 
@@ -52,16 +52,12 @@ pub struct TypedOptions(Vec<Setting>);
 
 impl TypedOptions {
     /// A request that names no problem.
-    pub fn request(&self) -> Result<Request, CommandError> {
+    pub fn request(&self) -> Fallible<Request> {
         self.request_of(None, &[])
     }
 
     /// `problem` is the name of a built-in one or of a file. This also starts the threads.
-    pub fn request_of(
-        &self,
-        problem: Option<&OsStr>,
-        command: &[OsString],
-    ) -> Result<Request, CommandError> {
+    pub fn request_of(&self, problem: Option<&OsStr>, command: &[OsString]) -> Fallible<Request> {
         let request = Request::new(self.0.clone(), command.into())?;
         let request = match problem {
             Some(path) if is_problem_file(path.as_ref()) => request.of_file(path.as_ref())?,

@@ -6,9 +6,10 @@ use clap::{Args, ValueEnum};
 use counterplay_core::euclid::fast::winning_moves;
 use counterplay_core::euclid::rules::Position;
 
-use super::{CommandError, Status, unless_pipe_closed};
+use super::{Status, unless_pipe_closed};
 use crate::commands::lines::{LineError, Lines};
 use crate::domain::words;
+use crate::problem::{Fallible, refuse};
 use crate::text::quoted;
 
 const RULES: &str =
@@ -33,9 +34,9 @@ enum Side {
     Second,
 }
 
-pub fn run(arguments: &PlayArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &PlayArguments, json: bool) -> Fallible<Status> {
     if json {
-        return Err(CommandError::usage("play is for people, and has no --json"));
+        refuse!("play is for people, and has no --json");
     }
     let mut table = Table { input: Lines::new(io::stdin()), out: io::stdout() };
     unless_pipe_closed(table.play(arguments))?;

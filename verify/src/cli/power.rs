@@ -15,7 +15,7 @@ use crate::engine::FORMAT;
 use crate::games::voting::{DecimalMark, Indices, Quota, Sheet, SheetOptions, Voter, indices};
 use crate::lang::{NumberError, parse_number};
 use crate::problem::request::options::memory;
-use crate::problem::text_file;
+use crate::problem::{Fallible, text_file};
 use crate::text::{printable, quoted};
 
 #[derive(Args)]
@@ -66,7 +66,7 @@ enum Index {
     Banzhaf,
 }
 
-pub fn run(arguments: &PowerArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &PowerArguments, json: bool) -> Fallible<Status> {
     let sheet = read(arguments)?;
     let needs_pivots = arguments.index != Some(Index::Banzhaf);
     let wanted = if needs_pivots { Wanted::SwingsAndPivots } else { Wanted::Swings };
@@ -88,7 +88,7 @@ pub fn run(arguments: &PowerArguments, json: bool) -> Result<Status, CommandErro
     Ok(Status::Held)
 }
 
-fn read(arguments: &PowerArguments) -> Result<Sheet, CommandError> {
+fn read(arguments: &PowerArguments) -> Fallible<Sheet> {
     if let [name] = &arguments.weights[..]
         && parse_number(name)
             .is_err_and(|cause| cause == NumberError::Malformed || Path::new(name).exists())

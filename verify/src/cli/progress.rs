@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::{CommandError, signals};
+use super::signals;
 use crate::engine::{Observer, Phase};
+use crate::problem::Fallible;
 
 /// A run that ends sooner shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -20,7 +21,7 @@ pub struct Progress {
 
 impl Progress {
     /// Once a search has begun, the first Ctrl-C asks for the partial result.
-    pub fn start() -> Result<Self, CommandError> {
+    pub fn start() -> Fallible<Self> {
         signals::listen()?;
         let (started, shown) = (Instant::now(), AtomicBool::new(false));
         Ok(Self { bar: ProgressBar::hidden(), started, shown })

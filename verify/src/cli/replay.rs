@@ -7,8 +7,9 @@ use clap::Args;
 
 use super::options::{self, COMPARING, TypedOptions};
 use super::progress::Progress;
-use super::{CommandError, Status, conclude, print_checks};
+use super::{Status, conclude, print_checks};
 use crate::commands::replay;
+use crate::problem::{Fallible, refuse};
 
 #[derive(Args)]
 #[command(
@@ -34,12 +35,12 @@ pub struct ReplayArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &ReplayArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &ReplayArguments, json: bool) -> Fallible<Status> {
     let (problem, files) = arguments.options.problem_among(&arguments.words, 1);
     let request = arguments.options.request_of(problem, &arguments.command)?;
     let files: Vec<_> = files.iter().map(PathBuf::from).collect();
     if files.is_empty() {
-        return Err(CommandError::usage("name a FILE to replay"));
+        refuse!("name a FILE to replay");
     }
     let (run, saved) = replay::run(request, &files, arguments.bytes, &Progress::start()?)?;
     conclude(&run, print_checks(json, &run).and(saved))

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::options::{self, TypedOptions};
-use super::{CommandError, Status, print};
+use super::{Status, print};
 use crate::commands::sample;
 use crate::engine::FORMAT;
+use crate::problem::Fallible;
 use crate::problem::request::options::count;
 
 #[derive(Args)]
@@ -31,7 +32,7 @@ pub struct SampleArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &SampleArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &SampleArguments, json: bool) -> Fallible<Status> {
     let request = arguments.options.request_of(arguments.problem.as_deref(), &[])?;
     let domain = request.statement.declared_domain()?;
     let mut texts = sample::cases(&domain, arguments.count, arguments.large, request.seed())?;

@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SI
 use signal_hook::iterator::Signals;
 
 use super::{CommandError, Status};
+use crate::problem::Fallible;
 
 /// These ask for the result so far, once a search has begun. A second one ends the command at once.
 const POLITE: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
@@ -22,7 +23,7 @@ static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static EXPECTS_RESULT: AtomicBool = AtomicBool::new(false);
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
-pub fn listen() -> Result<(), CommandError> {
+pub fn listen() -> Fallible {
     if IS_LISTENING.swap(true, Ordering::Relaxed) {
         return Ok(());
     }

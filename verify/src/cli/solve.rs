@@ -11,6 +11,7 @@ use super::{CommandError, Status, unless_pipe_closed};
 use crate::commands::solve::{self, AnswerSink};
 use crate::engine::FORMAT;
 use crate::problem::line::Method;
+use crate::problem::{Fallible, refuse};
 
 #[derive(Args)]
 #[command(
@@ -35,13 +36,13 @@ pub struct SolveArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &SolveArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &SolveArguments, json: bool) -> Fallible<Status> {
     let (problem, files) = arguments.options.problem_among(&arguments.words, 0);
     let request = arguments.options.request_of(problem, &[])?;
     let path = match files {
         [] => "-".as_ref(),
         [path] => path.as_ref(),
-        _ => return Err(CommandError::usage("`solve` reads one input")),
+        _ => refuse!("`solve` reads one input"),
     };
     let method = match (arguments.exact, arguments.explain) {
         (true, _) => Method::Fraction,

@@ -13,7 +13,7 @@ use crate::commands::replay_line;
 use crate::engine::{ClaimRecord, FORMAT, Observer, Outcome, Run};
 use crate::games::claims::{Claim, Evidence, Options, Tested};
 use crate::games::{self, REGISTRY, Topic};
-use crate::problem::Request;
+use crate::problem::{Fallible, Request};
 use crate::report;
 use crate::text::quoted;
 
@@ -43,7 +43,7 @@ pub struct VerifyArguments {
     options: TypedOptions,
 }
 
-pub fn run(arguments: &VerifyArguments, json: bool) -> Result<Status, CommandError> {
+pub fn run(arguments: &VerifyArguments, json: bool) -> Fallible<Status> {
     let claims = select(arguments)?;
     let request = arguments.options.request()?;
     let folder = request.case_dir()?;
@@ -54,7 +54,7 @@ pub fn run(arguments: &VerifyArguments, json: bool) -> Result<Status, CommandErr
     let options = Options {
         seed: request.seed(),
         recorded: !request.no_recorded,
-        saved: saved.collect::<Result<_, CommandError>>()?,
+        saved: saved.collect::<Fallible<_>>()?,
     };
 
     let progress = Progress::start()?;
@@ -82,11 +82,7 @@ pub fn run(arguments: &VerifyArguments, json: bool) -> Result<Status, CommandErr
     )
 }
 
-fn draw(
-    arguments: &VerifyArguments,
-    claims: &[(&Topic, &Claim)],
-    run: &Run,
-) -> Result<(), CommandError> {
+fn draw(arguments: &VerifyArguments, claims: &[(&Topic, &Claim)], run: &Run) -> Fallible {
     if arguments.report.is_some() || arguments.pictures.is_some() {
         let topics = claims.iter().map(|(topic, _)| topic).unique_by(|topic| topic.source);
         let figures = topics.flat_map(|topic| topic.figures).map(|figure| figure()).collect_vec();
@@ -103,9 +99,7 @@ fn draw(
     Ok(())
 }
 
-fn select(
-    arguments: &VerifyArguments,
-) -> Result<Vec<(&'static Topic, &'static Claim)>, CommandError> {
+fn select(arguments: &VerifyArguments) -> Fallible<Vec<(&'static Topic, &'static Claim)>> {
     let problem = arguments.problem.as_deref().map(games::find).transpose()?;
     let topics =
         problem.map_or(REGISTRY.to_vec(), |problem| vec![games::topic_of(problem)]).into_iter();

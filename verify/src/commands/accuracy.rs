@@ -10,7 +10,7 @@ use crate::domain::Domain;
 use crate::engine::{Accuracy, Distance, Observer, Unit};
 use crate::judge::compare::Tolerance;
 use crate::problem::fpcore::{self, Core, Translation};
-use crate::problem::{CommandError, Request, Status, text_file};
+use crate::problem::{CommandError, Fallible, Request, Status, refuse, text_file};
 use crate::text::quoted;
 
 /// Unless `--ulps` is given, errors above this are large.
@@ -54,16 +54,11 @@ pub fn status(all: &[&Measurement], bound: Option<Distance>) -> Status {
 }
 
 /// Measures each candidate and the program. With neither, the subject is the oracle's own formula.
-pub fn of_problem(
-    request: &Request,
-    observer: &dyn Observer,
-) -> Result<Vec<Measurement>, CommandError> {
+pub fn of_problem(request: &Request, observer: &dyn Observer) -> Fallible<Vec<Measurement>> {
     let is_alone = request.candidates.is_empty() && request.command.is_empty();
     let own = request.statement.oracle.as_deref().filter(|_| is_alone);
     if is_alone && own.is_none() {
-        return Err(CommandError::usage(
-            "name the program to measure after --, or a formula with --candidate or --oracle",
-        ));
+        refuse!("name the program to measure after --, or a formula with --candidate or --oracle");
     }
     measure_all(request, own, None, observer)
 }
@@ -73,11 +68,9 @@ fn measure_all(
     own: Option<&str>,
     example: Option<&str>,
     observer: &dyn Observer,
-) -> Result<Vec<Measurement>, CommandError> {
+) -> Fallible<Vec<Measurement>> {
     if request.statement.has_checker() || request.statement.generator.is_some() {
-        return Err(CommandError::usage(
-            "`accuracy` needs `input`, and `oracle` or `ref`, with no `checker`",
-        ));
+        refuse!("`accuracy` needs `input`, and `oracle` or `ref`, with no `checker`");
     }
     let (mut request, Tolerance { ulps, ignore_case, .. }) =
         (request.clone(), request.statement.tolerance.clone());
@@ -97,11 +90,11 @@ fn measure(
     large: Distance,
     example: Option<&str>,
     observer: &dyn Observer,
-) -> Result<Measurement, CommandError> {
+) -> Fallible<Measurement> {
     if trial.check.runner.summary().unit != Some(Unit::Ulps) {
-        return Err(CommandError::usage(
-            "the answers of this problem are no floats; state your own with --input and --oracle",
-        ));
+        refuse!(
+            "the answers of this problem are no floats; state your own with --input and --oracle"
+        );
     }
     let ((saved, _), check) = (saved::load(&mut trial)?, &mut trial.check);
     check.recorded.extend(example.and_then(|text| check.domain.read(text).ok()));
@@ -126,7 +119,7 @@ pub fn of_fpcores(
     path: &Path,
     names: &[String],
     observer: &dyn Observer,
-) -> Result<Vec<Vec<Measurement>>, CommandError> {
+) -> Fallible<Vec<Vec<Measurement>>> {
     let mut cores = fpcore::read(&text_file::read(path)?)
         .map_err(|error| CommandError::in_file(path, error))?;
     if let Some(name) = names.iter().find(|name| !cores.iter().any(|core| core.name == **name)) {
@@ -141,9 +134,9 @@ pub fn of_fpcores(
     if cores.is_empty() {
         return Err(CommandError::in_file(path, "it has no FPCore"));
     } else if request.first_among("oracle ref").is_some() || (has_own && cores.len() > 1) {
-        return Err(CommandError::usage(
-            "an FPCore is its own oracle, and --input, --candidate or a program needs --name to pick one",
-        ));
+        refuse!(
+            "an FPCore is its own oracle, and --input, --candidate or a program needs --name to pick one"
+        );
     } else if cores.len() > 1 && request.time.is_none() {
         request.time = request.plan().time.map(|_| TIME_FOR_A_CORE);
     }
@@ -169,9 +162,9 @@ fn of_core(
     mut request: Request,
     core: Translation,
     observer: &dyn Observer,
-) -> Result<Vec<Measurement>, CommandError> {
+) -> Fallible<Vec<Measurement>> {
     if observer.is_interrupted() {
-        return Err(CommandError::usage("interrupted"));
+        refuse!("interrupted");
     }
     let domain = core.input.parse::<Domain>().map_err(|error| CommandError::usage(error.cause))?;
     let narrowed =

@@ -5,11 +5,11 @@ use crate::domain::words;
 use crate::engine::GivenInput;
 use crate::judge::Framing;
 use crate::problem::text_file::read_text;
-use crate::problem::{CommandError, text_file};
+use crate::problem::{CommandError, Fallible, text_file};
 use crate::text::quoted;
 
 /// `None` if the check is a search.
-pub fn input(trial: &Trial) -> Result<Option<GivenInput>, CommandError> {
+pub fn input(trial: &Trial) -> Fallible<Option<GivenInput>> {
     let (Trial { check, request, .. }, framing) = (trial, trial.framing());
     let (place, input) = match (&request.case, &request.stdin) {
         (None, None) => return Ok(None),

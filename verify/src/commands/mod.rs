@@ -15,8 +15,8 @@ mod trial;
 use trial::Trial;
 
 use crate::engine::Run;
-use crate::problem::CommandError;
+use crate::problem::Fallible;
 
 /// A run, and whether its counterexamples could be saved. A failure to save must not cost the user
 /// the report.
-pub type SavedRun = (Run, Result<(), CommandError>);
+pub type SavedRun = (Run, Fallible);

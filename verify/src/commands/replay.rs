@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::{SavedRun, Trial, saved};
 use crate::domain::{Case, Domain, words};
 use crate::engine::generate::{bytes, recorded};
-use crate::engine::{CheckRecord, Observer, Plan, Run};
+use crate::engine::{CheckRecord, Observer, Run};
 use crate::judge::Framing;
 use crate::problem::text_file::{read_bounded, read_text};
-use crate::problem::{Builtin, CommandError, Request};
+use crate::problem::{Builtin, CommandError, Fallible, Request, refuse};
 use crate::text::counted;
 
 /// How libFuzzer names the inputs that it keeps, before their hash.
@@ -25,7 +25,7 @@ pub fn run(
     files: &[PathBuf],
     are_bytes: bool,
     observer: &dyn Observer,
-) -> Result<SavedRun, CommandError> {
+) -> Fallible<SavedRun> {
     let statement = &mut request.statement;
     let (usual, framing) = (statement.declared_domain()?, statement.settings().framing);
     let limits = statement.builtin.map_or(usual.clone(), Builtin::limits);
@@ -45,11 +45,9 @@ pub fn run(
         }
         ([], false) => vec![None],
         (named @ [_, ..], true) => named.iter().map(|name| Some(&**name)).collect(),
-        _ => {
-            return Err(CommandError::usage(
-                "name the program to judge after --, or else solutions or formulas with --candidate",
-            ));
-        }
+        _ => refuse!(
+            "name the program to judge after --, or else solutions or formulas with --candidate"
+        ),
     };
     let names = files.iter().map(|path| path.file_name().unwrap_or_default().display());
     let origin = format!("replayed from {}", names.take(3).join(", "));
@@ -76,13 +74,12 @@ fn replay(
     trial: &mut Trial,
     lines: &[Vec<Case>],
     observer: &dyn Observer,
-) -> Result<CheckRecord, CommandError> {
+) -> Fallible<CheckRecord> {
     let check = &trial.check;
     let fits = |case: &&Case| check.domain.contains(case) && check.runner.admits(case);
     let fitting =
         lines.iter().map(|line| line.iter().filter(fits).cloned().collect()).collect_vec();
-    let plan = Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE };
-    let mut record = check.replay_lines(&fitting, &plan, observer);
+    let mut record = check.replay_lines(&fitting, &trial.request.plan_for_given(), observer);
     let left_out = lines.iter().flatten().filter(|case| !fits(case)).count() as u64;
     let reason = check
         .narrowed

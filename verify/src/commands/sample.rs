@@ -6,7 +6,7 @@ use crate::domain::Domain;
 use crate::engine::generate::large::Large;
 use crate::engine::generate::random::Random;
 use crate::engine::generate::rarity;
-use crate::problem::CommandError;
+use crate::problem::{CommandError, Fallible, refuse};
 
 /// Small cases have lengths of up to this much above their least, if there are such cases.
 const SHORT: [i128; 3] = [5, 100, 4_000_000];
@@ -19,9 +19,9 @@ pub fn cases(
     count: u64,
     are_large: bool,
     seed: u64,
-) -> Result<impl Iterator<Item = String>, CommandError> {
+) -> Fallible<impl Iterator<Item = String>> {
     if !(1..=MAX_CASES).contains(&count) {
-        return Err(CommandError::usage(format!("--count must be from 1 to {MAX_CASES}")));
+        refuse!("--count must be from 1 to {MAX_CASES}");
     }
     let draws = 0..2 * count + SPARE_DRAWS;
     let cases = if are_large {

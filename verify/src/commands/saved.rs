@@ -5,31 +5,28 @@ use itertools::Itertools;
 use super::{Trial, given};
 use crate::domain::{Case, words};
 use crate::engine::{CheckRecord, GivenInput};
-use crate::problem::CommandError;
 use crate::problem::case_dir::{FileError, saved_note};
+use crate::problem::{CommandError, Fallible};
 
 /// The inputs that can be read as this problem's, and how many cannot. Under `--no-recorded` there
 /// are none, and the problem's own cases are dropped too.
-pub fn load(trial: &mut Trial) -> Result<(Vec<GivenInput>, u64), CommandError> {
+pub fn load(trial: &mut Trial) -> Fallible<(Vec<GivenInput>, u64)> {
     if trial.request.no_recorded {
         trial.check.recorded.clear();
         return Ok((Vec::new(), 0));
     }
     let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
+    let case_file = trial.stated.problem.case_file.as_ref();
     let load = || -> Result<_, FileError> {
         let mut all: Vec<Option<GivenInput>> = Vec::new();
-        if let Some(case_file) = &trial.stated.problem.case_file {
+        if let Some(case_file) = case_file {
             all.extend(
                 folder.load(case_file)?.into_iter().map(|cases| cases.map(GivenInput::from)),
             );
         }
         if statement.builtin.is_none() && statement.file.is_none() {
-            all.extend(
-                folder
-                    .load_others(trial.stated.problem.case_file.as_ref())?
-                    .into_iter()
-                    .map(|cases| cases.map(GivenInput::from)),
-            );
+            let others = folder.load_others(case_file)?;
+            all.extend(others.into_iter().map(|cases| cases.map(GivenInput::from)));
         }
         for (bytes, is_own) in folder.inputs(&trial.stated.inputs_names)? {
             // Another problem's input counts only as far as the declaration vouches for it.
@@ -48,23 +45,18 @@ pub fn load(trial: &mut Trial) -> Result<(Vec<GivenInput>, u64), CommandError> {
 
 /// Saves the counterexample, if that is asked for. An input is kept whole where no line of cases
 /// would make the same bytes.
-pub fn save(trial: &Trial, record: &mut CheckRecord, origin: &str) -> Result<(), CommandError> {
+pub fn save(trial: &Trial, record: &mut CheckRecord, origin: &str) -> Fallible {
     if !trial.request.save {
         return Ok(());
     }
     let not_saved = |error| CommandError::usage(error).at("the case was not saved");
-    let folder = trial.request.case_dir()?;
-    if let Some(case_file) = &trial.stated.problem.case_file {
+    let (folder, case_file) = (trial.request.case_dir()?, trial.stated.problem.case_file.as_ref());
+    if let Some(case_file) = case_file {
         folder.save_failure(case_file, record, origin).map_err(not_saved)?;
     }
     let Some(found) = &record.findings.counterexample else { return Ok(()) };
     let input = found.bytes();
-    let cases = trial
-        .stated
-        .problem
-        .case_file
-        .as_ref()
-        .and_then(|file| file.limits.read_sequence(&found.case).ok());
+    let cases = case_file.and_then(|file| file.limits.read_sequence(&found.case).ok());
     if cases.is_some_and(|cases| {
         found.verbatim.is_none() || written_out(&cases, trial).as_bytes() == input
     }) {

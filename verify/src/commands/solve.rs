@@ -10,7 +10,7 @@ use crate::judge::compare::Exactly;
 use crate::judge::{Equations, Solution};
 use crate::lang::{Evaluated, Limit, Stop};
 use crate::problem::line::Method;
-use crate::problem::{Builtin, CommandError, Request, StatedProblem, text_file};
+use crate::problem::{Builtin, CommandError, Fallible, Request, StatedProblem, refuse, text_file};
 use crate::text::printable;
 
 const NO_FRACTION: &str = "its answer is not known to be a fraction of up to 4 million bits; without --exact it is rounded";
@@ -28,7 +28,7 @@ pub trait AnswerSink {
 }
 
 /// The outer error is one of the sink. Answers before the inner one stand.
-type Solved = io::Result<Result<(), CommandError>>;
+type Solved = io::Result<Fallible>;
 
 /// `method` is not that of a candidate, as the request names those.
 pub fn run(
@@ -36,30 +36,23 @@ pub fn run(
     path: &Path,
     method: Method,
     sink: &mut impl AnswerSink,
-) -> Result<Solved, CommandError> {
+) -> Fallible<Solved> {
     let Some(builtin) = request.statement.builtin else {
         if method == Method::Explained || !request.candidates.is_empty() {
-            return Err(CommandError::usage("--explain and --candidate are for built-in problems"));
+            refuse!("--explain and --candidate are for built-in problems");
         }
         return own_cases(request, path, method, sink);
     };
     if let Some(setting) = request.settings.iter().find(|setting| setting.key.states_problem) {
-        return Err(CommandError::usage(format!(
-            "`solve` takes no --{} for a built-in problem",
-            setting.key.name
-        )));
+        refuse!("`solve` takes no --{} for a built-in problem", setting.key.name);
     }
     let method = match (&request.candidates[..], method) {
         ([], Method::Explained) if !builtin.solver().explains() => {
-            return Err(CommandError::usage("--explain is for Euclid's game"));
+            refuse!("--explain is for Euclid's game")
         }
         ([], method) => method,
         ([name], Method::Rounded) => Method::Candidate(builtin.candidate(name)?.0),
-        _ => {
-            return Err(CommandError::usage(
-                "--candidate cannot be used with another, or with --exact or --explain",
-            ));
-        }
+        _ => refuse!("--candidate cannot be used with another, or with --exact or --explain"),
     };
     let input = text_file::open(path)
         .map_err(|error| CommandError::usage(format!("cannot open {path:?}: {error}")))?;
@@ -107,21 +100,19 @@ fn own_cases(
     path: &Path,
     method: Method,
     sink: &mut impl AnswerSink,
-) -> Result<Solved, CommandError> {
+) -> Fallible<Solved> {
     let stated = StatedProblem::with_answers(&request.statement)?;
     if method == Method::Fraction && stated.equations.is_none() {
-        return Err(CommandError::usage("--exact needs a problem with an `oracle`"));
+        refuse!("--exact needs a problem with an `oracle`");
     }
     let (text, framing) = (text_file::read(path)?, &stated.protocol.settings.framing);
     let (cases, _) = framing.read(&stated.problem.domain, &text).map_err(CommandError::usage)?;
+    let numbered = |text: &str, nth| printable(&stated.protocol.swap_number(text.as_bytes(), nth));
     let mut answer_all = || {
         sink.begin(&stated.problem.name)?;
         for (nth, case) in cases.iter().enumerate() {
             match answer(&stated, case, method) {
-                Ok(text) => sink.answer(
-                    nth as u64 + 1,
-                    printable(&stated.protocol.swap_number(text.as_bytes(), nth)).as_bytes(),
-                )?,
+                Ok(text) => sink.answer(nth as u64 + 1, numbered(&text, nth).as_bytes())?,
                 Err(error) => return Ok(Err(error.at(format!("case {}", nth + 1)))),
             }
         }
@@ -130,24 +121,16 @@ fn own_cases(
     Ok(answer_all())
 }
 
-fn answer(
-    stated: &StatedProblem,
-    case: &[Decimal],
-    method: Method,
-) -> Result<String, CommandError> {
+fn answer(stated: &StatedProblem, case: &[Decimal], method: Method) -> Fallible<String> {
     if method == Method::Fraction {
         return ask(stated, case, Exactly::fractions, NO_FRACTION);
     }
-    match stated.problem.answer(case).map_err(|halt| stated.error(halt))? {
-        Ok(answer) => Ok(answer.text),
-        // No precision answers this question, so asking it shows what ends the search for digits.
-        Err(_) => ask(
-            stated,
-            case,
-            |right| right.settle(|_, _| Err(Stop::Undecided)),
-            &format!("its digits are unknown, as {}", Limit::Precision),
-        ),
+    if let Ok(answer) = stated.problem.answer(case).map_err(|halt| stated.error(halt))? {
+        return Ok(answer.text);
     }
+    // No precision answers this question, so asking it shows what ends the search for digits.
+    let endless = |right: &Solution| right.settle(|_, _| Err(Stop::Undecided));
+    ask(stated, case, endless, &format!("its digits are unknown, as {}", Limit::Precision))
 }
 
 /// What `question` makes of the equations' answer, or the reason that there is none. `undecided` is
@@ -157,7 +140,7 @@ fn ask(
     case: &[Decimal],
     question: fn(&Solution) -> Evaluated<String>,
     undecided: &str,
-) -> Result<String, CommandError> {
+) -> Fallible<String> {
     let options =
         RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
     let ask = |equations: &Equations| {
@@ -167,7 +150,7 @@ fn ask(
         Some((Ok(answer), _)) => return Ok(answer),
         None | Some((Err(Stop::Undecided), _)) => {}
         Some((Err(stop), equations)) => {
-            drop(equations.account(stop, case).map_err(|halt| stated.error(halt))?)
+            _ = equations.account(stop, case).map_err(|halt| stated.error(halt))?
         }
     }
     let notes = stated.problem.judge.summary().notes.join("; ");

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Outcome, RunOptions};
 use crate::judge::{Equations, Formula, Framing};
-use crate::problem::{CommandError, Request, StatedProblem};
+use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
-use crate::process::{ProgramRunner, SeedSearch, Validator, ValidatorError, source};
+use crate::process::{SeedSearch, Validator, ValidatorError, source};
 
 pub struct Trial<'a> {
     pub request: &'a Request,
@@ -21,7 +21,7 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// The subject is the candidate, or else the request's program.
-    pub fn new(request: &'a Request, candidate: Option<&str>) -> Result<Self, CommandError> {
+    pub fn new(request: &'a Request, candidate: Option<&str>) -> Fallible<Self> {
         let mut trial = match candidate {
             Some(candidate) => Self::of_candidate(request, candidate),
             None => Self::of_program(request),
@@ -30,12 +30,12 @@ impl<'a> Trial<'a> {
     }
 
     /// The program is built while the problem's own are.
-    fn of_program(request: &'a Request) -> Result<Self, CommandError> {
+    fn of_program(request: &'a Request) -> Fallible<Self> {
         let (statement, domain) = (&request.statement, request.statement.domain()?);
         if domain.is_none() && request.first_among("gen stdin tests").is_none() {
-            return Err(CommandError::usage(
-                "name a problem, or say what the inputs of your own are, with --input or --gen",
-            ));
+            refuse!(
+                "name a problem, or say what the inputs of your own are, with --input or --gen"
+            );
         }
         let (program, stated) = std::thread::scope(|scope| {
             let program = scope
@@ -46,9 +46,7 @@ impl<'a> Trial<'a> {
         let (program, mut stated) = (Arc::new(program.map_err(CommandError::usage)?), stated?);
         stated.programs.insert(0, program.clone());
         let StatedProblem { problem, protocol, generator, validator, .. } = &stated;
-        let runner =
-            ProgramRunner::new(program.clone(), protocol.clone(), problem.judge.clone(), true);
-        let mut check = problem.check(&program.to_string(), Box::new(runner));
+        let mut check = problem.check_program(&program, protocol, true);
         if problem.case_file.is_none() {
             let (protocol, generator) = (protocol.clone(), generator.clone().unwrap_or_default());
             check.search =
@@ -58,16 +56,14 @@ impl<'a> Trial<'a> {
     }
 
     /// For a built-in problem the candidate is a name, and otherwise a formula.
-    fn of_candidate(request: &'a Request, candidate: &str) -> Result<Self, CommandError> {
+    fn of_candidate(request: &'a Request, candidate: &str) -> Fallible<Self> {
         let statement = &request.statement;
         let domain = statement.domain()?.ok_or(CommandError::usage(
             "a formula needs --input, whose fields are its variables",
         ))?;
         if let Some(builtin) = statement.builtin {
             if let Some(option) = request.first_among("framing timeout memory batch ignore-case") {
-                return Err(CommandError::usage(format!(
-                    "--{option} is for a program, and cannot be used with --candidate"
-                )));
+                refuse!("--{option} is for a program, and cannot be used with --candidate");
             }
             let check =
                 builtin.check(candidate, statement.input.as_deref(), &statement.tolerance)?;
@@ -100,7 +96,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Adds the notes and the replay line to a record, unless running showed that the input was bad.
-    pub fn finish(&mut self, record: &mut CheckRecord) -> Result<(), CommandError> {
+    pub fn finish(&mut self, record: &mut CheckRecord) -> Fallible {
         self.ensure_sound(record.outcome == Outcome::Fail)?;
         if let Some(found) = &record.findings.counterexample {
             self.validate(|validator| validator.vouch(found.bytes(), &RunOptions::default()))?;
@@ -115,10 +111,7 @@ impl<'a> Trial<'a> {
     }
 
     /// An input that the validator rejects is bad input. If it breaks down itself, there is no verdict.
-    pub fn validate(
-        &self,
-        ask: impl FnOnce(&Validator) -> Result<(), Halt>,
-    ) -> Result<(), CommandError> {
+    pub fn validate(&self, ask: impl FnOnce(&Validator) -> Result<(), Halt>) -> Fallible {
         self.stated.validator.as_deref().map_or(Ok(()), ask).map_err(|halt| match halt {
             Halt::Failed(error)
                 if matches!(error.downcast_ref(), Some(ValidatorError::Rejects { .. })) =>
@@ -130,7 +123,7 @@ impl<'a> Trial<'a> {
     }
 
     /// An error if running has shown that a program cannot start, or that the equations have a fault.
-    pub fn ensure_sound(&mut self, has_counterexample: bool) -> Result<(), CommandError> {
+    pub fn ensure_sound(&mut self, has_counterexample: bool) -> Fallible {
         let StatedProblem { programs, equations, notes, .. } = &mut self.stated;
         if let Some(refusal) = programs.iter().find_map(|program| program.refusal()) {
             return Err(CommandError::usage(refusal));

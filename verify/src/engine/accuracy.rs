@@ -138,12 +138,8 @@ fn explained(mut scan: Scan, (error, case): &(Distance, Case), doubts: &mut Vec<
         let case = quoted(&scan.domain.line(case));
         format!("its error on {case} is smaller when it is run again alone, so it keeps state or is not deterministic")
     }));
-    Worst {
-        case: case.clone(),
-        expected: explanation.expected,
-        got: explanation.seen.got,
-        error: again.max(*error),
-    }
+    let (expected, got) = (explanation.expected, explanation.seen.got);
+    Worst { case: case.clone(), expected, got, error: again.max(*error) }
 }
 
 fn largest(bin: &Bin) -> Option<Distance> {
@@ -156,25 +152,16 @@ fn stretches(name: &str, axis: &FieldBins) -> Vec<Stretch> {
     let stretch = |run: &[&Bin]| {
         let ends =
             [run.first()?.large?[0], run.last()?.large?[1]].map(|end| end.trimmed().to_string());
-        Some(Stretch {
-            field: name.into(),
-            ends,
-            error: run.iter().filter_map(|bin| largest(bin)).max()?,
-        })
+        let error = run.iter().filter_map(|bin| largest(bin)).max()?;
+        Some(Stretch { field: name.into(), ends, error })
     };
     bins.chunk_by(|a, b| a.large.is_some() == b.large.is_some()).filter_map(stretch).collect()
 }
 
 fn curve(name: &str, axis: &FieldBins) -> Curve {
     let middle = |nth: usize| (nth as f64 + 0.5) / axis.bins.len() as f64;
-    Curve {
-        field: name.into(),
-        ticks: (0..TICKS).map(|nth| axis.value_at(f64::from(nth) / f64::from(TICKS - 1))).collect(),
-        points: axis
-            .bins
-            .iter()
-            .enumerate()
-            .filter_map(|(nth, bin)| Some((middle(nth), largest(bin)?)))
-            .collect(),
-    }
+    let ticks = (0..TICKS).map(|nth| axis.value_at(f64::from(nth) / f64::from(TICKS - 1)));
+    let point = |(nth, bin)| Some((middle(nth), largest(bin)?));
+    let points = axis.bins.iter().enumerate().filter_map(point).collect();
+    Curve { field: name.into(), ticks: ticks.collect(), points }
 }

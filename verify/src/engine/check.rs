@@ -232,11 +232,8 @@ impl<'a> Check<'a> {
             [case] => self.search.scope(&self.domain, Some(case)),
             _ => format!("the {} cases given", cases.len()),
         };
-        CheckRecord::new(
-            &self.problem,
-            &self.subject,
-            ledger.findings(self.scan(observer), summary, scope),
-        )
+        let findings = ledger.findings(self.scan(observer), summary, scope);
+        CheckRecord::new(&self.problem, &self.subject, findings)
     }
 
     pub(super) fn scan<'s>(&'s self, observer: &'s dyn Observer) -> Scan<'s> {

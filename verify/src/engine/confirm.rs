@@ -93,17 +93,13 @@ fn counterexample(
 ) -> Counterexample {
     let place = (cases.len() > 1).then(|| format!("case {} of {}", run.focus + 1, cases.len()));
     let detail = place.into_iter().chain(run.detail).join("; ");
+    let case = scan.domain.sequence_line(cases);
     Counterexample {
         kind: if let Verdict::Fail(kind) = run.verdict { kind } else { Kind::WrongAnswer },
         detail: Some(detail).filter(|detail| !detail.is_empty()),
         stderr: run.seen.errors.as_deref().map(Into::into),
         smallest,
         lines: run.lines.unwrap_or_default(),
-        ..Counterexample::new(
-            run.input,
-            scan.domain.sequence_line(cases),
-            run.expected,
-            run.seen.got,
-        )
+        ..Counterexample::new(run.input, case, run.expected, run.seen.got)
     }
 }

@@ -65,11 +65,8 @@ fn as_one_run(
         (Verdict::OracleFailed, _) => tally.oracle_failure = run.detail.or(tally.oracle_failure),
         (_, Some(failure)) => {
             let witness = Witness::of(cases, run);
-            failure.witness = witness.map(|witness| Witness {
-                verbatim: verbatim.clone(),
-                extra_time,
-                ..witness
-            });
+            let verbatim = verbatim.clone();
+            failure.witness = witness.map(|witness| Witness { verbatim, extra_time, ..witness });
         }
         _ => {}
     }

@@ -87,6 +87,7 @@ impl Ledger {
             domain.doubt().is_none() && (summary.doubt.is_none() || self.goal == Goal::Sweep)
         });
         let share = |(name, cases): (&str, u64)| Share { name: name.into(), cases };
+        let strategies = tally.by_strategy.iter().copied().map(share);
         let counts = tally.by_oracle.iter().copied().chain(std::iter::repeat(0));
         let oracles = summary.oracles.iter().copied().zip(counts).map(share);
         let is_measured = tally.by_oracle.iter().any(|&cases| cases > 0) || tally.largest.is_some();
@@ -103,13 +104,7 @@ impl Ledger {
             failures: if is_withdrawn { 0 } else { tally.failures },
             undefined: tally.undefined,
             unsent: tally.unsent,
-            strategies: tally
-                .by_strategy
-                .iter()
-                .copied()
-                .map(share)
-                .filter(|share| share.cases > 0)
-                .collect(),
+            strategies: strategies.filter(|share| share.cases > 0).collect(),
             // A shard names every oracle, so that a merge lists them in their usual order.
             oracles: oracles
                 .filter(|share| share.cases > 0 || swept == Some(Extent::Shard))
@@ -127,14 +122,12 @@ impl Ledger {
             ..Findings::default()
         };
         findings.claim(swept, stopped);
-        findings.notes.extend(tally.oracle_failure.as_ref().and(tally.simplest.as_ref()).map(
-            |failure| {
-                format!(
-                    "the subject also failed on {}, but an oracle that fails accuses nobody",
-                    quoted(&domain.line(&failure.case))
-                )
-            },
-        ));
+        if let Some(failure) = tally.oracle_failure.as_ref().and(tally.simplest.as_ref()) {
+            let case = quoted(&domain.line(&failure.case));
+            findings.notes.push(format!(
+                "the subject also failed on {case}, but an oracle that fails accuses nobody"
+            ));
+        }
         if self.goal == Goal::Search && !findings.exhaustive {
             let [judged, run] =
                 tally.longest.each_ref().map(|own| Vec::from_iter(domain.lengths(own)));
@@ -163,12 +156,8 @@ impl Findings {
 
 impl CheckRecord {
     pub(crate) fn new(problem: &str, subject: &str, findings: Findings) -> Self {
-        Self {
-            problem: problem.into(),
-            subject: subject.into(),
-            outcome: findings.outcome(),
-            findings,
-        }
+        let outcome = findings.outcome();
+        Self { problem: problem.into(), subject: subject.into(), outcome, findings }
     }
 
     /// Takes back the verdict and every claim that rests on it.

@@ -62,18 +62,14 @@ pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
 /// The shards of parts that are in order, if they are all those of one check.
 fn validate(parts: &[ShardRecord]) -> Result<Vec<&Shard>, MergeError> {
     let mismatch = |cause: String| MergeError::Mismatched(cause);
-    let shard = |ShardRecord { name, record }: &'_ ShardRecord| {
+    let mut shards = Vec::new();
+    for ShardRecord { name, record: CheckRecord { outcome, findings, .. } } in parts {
+        let is_sound =
+            *outcome == findings.outcome() && (findings.failures == 0 || *outcome != Outcome::Pass);
         let shard =
-            record.findings.shard.as_ref().filter(|shard| (1..=shard.of).contains(&shard.index));
-        let is_sound = record.outcome == record.findings.outcome()
-            && (record.findings.failures == 0 || record.outcome != Outcome::Pass);
-        shard
-            .filter(|_| is_sound)
-            .map(|_| ())
-            .ok_or_else(|| mismatch(format!("{name} is not the result of a shard")))
-    };
-    parts.iter().try_for_each(shard)?;
-    let shards = parts.iter().flat_map(|part| &part.record.findings.shard).collect_vec();
+            findings.shard.as_ref().filter(|own| is_sound && (1..=own.of).contains(&own.index));
+        shards.push(shard.ok_or_else(|| mismatch(format!("{name} is not the result of a shard")))?);
+    }
     let identity = |ShardRecord { record, .. }: &ShardRecord, shard: &Shard| {
         let CheckRecord { problem, subject, findings: Findings { domain, rule, .. }, .. } =
             record.clone();
@@ -88,19 +84,14 @@ fn validate(parts: &[ShardRecord]) -> Result<Vec<&Shard>, MergeError> {
         ]
     };
     for ((a, a_shard), (b, b_shard)) in parts.iter().zip(&shards).tuple_windows() {
+        let both = format!("{} and {}", a.name, b.name);
         let pairs = identity(a, a_shard).into_iter().zip(identity(b, b_shard));
         if let Some(((what, one), (_, other))) = pairs.into_iter().find(|(one, other)| one != other)
         {
-            return Err(mismatch(format!(
-                "{} and {} differ in their {what}: {one:?} and {other:?}",
-                a.name, b.name
-            )));
+            return Err(mismatch(format!("{both} differ in their {what}: {one:?} and {other:?}")));
         }
         if a_shard.index == b_shard.index {
-            return Err(mismatch(format!(
-                "{} and {} are both shard {}",
-                a.name, b.name, a_shard.index
-            )));
+            return Err(mismatch(format!("{both} are both shard {}", a_shard.index)));
         }
     }
 
@@ -118,19 +109,11 @@ fn validate(parts: &[ShardRecord]) -> Result<Vec<&Shard>, MergeError> {
 
 fn add_up<'a>(shares: impl Iterator<Item = &'a Share> + Clone) -> Vec<Share> {
     let total = |name: &String| {
-        let own = shares.clone().filter(|share| share.name == *name);
-        Share {
-            name: name.clone(),
-            cases: own.map(|share| share.cases).fold(0, u64::saturating_add),
-        }
+        let own = shares.clone().filter(|share| share.name == *name).map(|share| share.cases);
+        Share { name: name.clone(), cases: own.fold(0, u64::saturating_add) }
     };
-    shares
-        .clone()
-        .map(|share| &share.name)
-        .unique()
-        .map(total)
-        .filter(|share| share.cases > 0)
-        .collect()
+    let names = shares.clone().map(|share| &share.name).unique();
+    names.map(total).filter(|share| share.cases > 0).collect()
 }
 
 fn simplest(

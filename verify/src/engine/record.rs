@@ -1,5 +1,8 @@
 //! What a run found. Every report is made from these records, and they are the JSON.
 
+#[cfg(feature = "cli")]
+use serde::{Deserialize, Serialize};
+
 use super::Kind;
 
 /// The version of the JSON documents.
@@ -7,8 +10,7 @@ pub const FORMAT: u32 = 1;
 
 /// In order of precedence: one failure makes a run fail, whatever else is incomplete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "cli", serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Outcome {
     /// Every case that was judged was right.
     Pass,
@@ -19,7 +21,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Run {
     pub format: u32,
     pub outcome: Outcome,
@@ -41,7 +43,7 @@ impl Run {
 
 /// One subject held to one problem.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct CheckRecord {
     /// The problem's name, or the declaration of a harness.
     pub problem: String,
@@ -56,7 +58,7 @@ pub struct CheckRecord {
 
 /// What a check covered and found.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Findings {
     /// In the input grammar.
     pub domain: String,
@@ -138,7 +140,7 @@ fn is_zero(count: &u64) -> bool {
 
 /// The largest error among the cases that a check judged.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct LargestError {
     /// A count of ulps, an upper bound in another unit, or `inf`.
     pub error: String,
@@ -157,7 +159,7 @@ impl LargestError {
 
 /// What became of the user's saved inputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Saved {
     /// Those that were judged again.
     pub replayed: u64,
@@ -166,7 +168,7 @@ pub struct Saved {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Shard {
     /// Counted from 1.
     pub index: u64,
@@ -187,7 +189,7 @@ pub struct Shard {
 
 /// A number of cases, and what they belong to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Share {
     /// A strategy, an oracle or an order.
     pub name: String,
@@ -196,8 +198,8 @@ pub struct Share {
 }
 
 /// An input on which the subject fails.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Counterexample {
     /// How the subject failed.
     pub kind: Kind,
@@ -238,25 +240,7 @@ pub struct Counterexample {
 impl Counterexample {
     /// A wrong answer that is not known to be the smallest.
     pub(crate) fn new(input: String, case: String, expected: String, got: String) -> Self {
-        let (detail, stderr, found_by, replay, input_file, lines, verbatim, never_recurred) =
-            Default::default();
-        let (kind, smallest) = (Kind::WrongAnswer, Smallest::Found);
-        Self {
-            kind,
-            input,
-            case,
-            expected,
-            got,
-            detail,
-            stderr,
-            smallest,
-            found_by,
-            replay,
-            input_file,
-            lines,
-            verbatim,
-            never_recurred,
-        }
+        Self { input, case, expected, got, ..Self::default() }
     }
 
     /// The standard input that shows the fault.
@@ -266,19 +250,18 @@ impl Counterexample {
 }
 
 /// How sure it is that a counterexample is the smallest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "cli", serde(rename_all = "kebab-case"))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Smallest {
     /// Every smaller input of the domain was judged alone, and passed.
     Proved,
     /// It is the smallest that shrinking found.
+    #[default]
     Found,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "cli", serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Truth {
     Holds,
     Refuted,
@@ -286,7 +269,7 @@ pub enum Truth {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct ClaimRecord {
     pub id: String,
     /// The text that makes the claim.

@@ -184,11 +184,8 @@ pub fn plainly(
     let own = plan.share(passed.cases.size());
     let most = if scan.shares_inputs() { PLAIN_LAUNCHES * PLAIN_LAUNCHES } else { PLAIN_LAUNCHES };
     let shuffle = Permutation { size: own.end - own.start, seed: plan.seed };
-    let numbers = own
-        .clone()
-        .next_back()
-        .into_iter()
-        .chain((0..shuffle.size).map(|at| own.start + shuffle.at(at)));
+    let shuffled = (0..shuffle.size).map(|at| own.start + shuffle.at(at));
+    let numbers = own.clone().next_back().into_iter().chain(shuffled);
     let mut batch = Batch::default();
     numbers.unique().take(most as usize).for_each(|at| passed.cases.fill(at..at + 1, &mut batch));
     let cases = largest.into_iter().chain(batch.iter().map(<[_]>::to_vec)).unique().collect_vec();

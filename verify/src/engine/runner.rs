@@ -171,16 +171,7 @@ impl Explanation {
 
     /// One with nothing to show.
     pub fn bare(verdict: Verdict, focus: usize) -> Self {
-        let (input, expected) = Default::default();
-        Self {
-            verdict,
-            focus,
-            input,
-            expected,
-            detail: None,
-            lines: None,
-            seen: Observed::default(),
-        }
+        Self::new(verdict, focus, String::new(), Remark::default(), Observed::default())
     }
 
     pub fn of_halt(halt: Halt, focus: usize) -> Self {

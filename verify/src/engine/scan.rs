@@ -287,12 +287,8 @@ impl<'a> Scan<'a> {
                 judged.failed_runs.into_iter().find(|seen| batch.case(seen.case) == failure.case);
             failure.witness = failed_run.map(|FailedRun { case, together, seen }| {
                 let cases = together.iter().map(|&at| batch.case(at).to_vec()).collect();
-                Witness::new(
-                    cases,
-                    together.partition_point(|&at| at < case),
-                    failure.kind,
-                    Some(seen),
-                )
+                let focus = together.partition_point(|&at| at < case);
+                Witness::new(cases, focus, failure.kind, Some(seen))
             });
         }
         tally

@@ -170,14 +170,8 @@ impl Tally {
             }
             Verdict::Fail(kind) => {
                 self.failures += 1;
-                let simplicity = domain.simplicity(case);
-                self.offer(Failure {
-                    case: case.to_vec(),
-                    kind,
-                    simplicity,
-                    found_by: "",
-                    witness: None,
-                });
+                let (simplicity, case) = (domain.simplicity(case), case.to_vec());
+                self.offer(Failure { case, kind, simplicity, found_by: "", witness: None });
             }
         }
     }

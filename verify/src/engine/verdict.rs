@@ -18,7 +18,7 @@ pub enum Verdict {
 }
 
 /// How a subject failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(
     feature = "cli",
     derive(serde::Serialize, serde::Deserialize),
@@ -27,6 +27,7 @@ pub enum Verdict {
 #[non_exhaustive]
 pub enum Kind {
     /// Another answer than the right one.
+    #[default]
     WrongAnswer,
     /// A nan or an infinity where a number is right.
     NotANumber,

@@ -16,7 +16,7 @@ use crate::engine::{
 use crate::judge::compare::{Equal, Exactly, Match, Tolerance};
 use crate::judge::{Computed, Crash, Equations, Oracle};
 use crate::problem::line::Method;
-use crate::problem::{Builtin, CommandError, Problem};
+use crate::problem::{Builtin, Fallible, Problem};
 
 /// The plan for a domain that is too large to sweep.
 pub(super) const SEARCH: Plan = Plan::cases(200_000);
@@ -256,7 +256,7 @@ fn compare(scope: &str, cases: u64, facts: Vec<Fact>) -> Findings {
 }
 
 /// The built-in oracle's answer to one line.
-fn solve(problem: &Builtin, line: &str) -> Result<String, CommandError> {
+fn solve(problem: &Builtin, line: &str) -> Fallible<String> {
     problem.solver().solve(&line.split(' ').collect_vec(), Method::Rounded)
 }
 

@@ -10,7 +10,9 @@ use crate::judge::compare::words::Words;
 use crate::judge::compare::{AnswerForm, Equal, Tolerance, ToleranceError};
 use crate::judge::{Computed, Crash, Judge, Oracle};
 use crate::problem::line::Method;
-use crate::problem::{Builtin, Candidate, CaseTraits, CommandError, Parts, Solver, Workload};
+use crate::problem::{
+    Builtin, Candidate, CaseTraits, CommandError, Fallible, Parts, Solver, Workload,
+};
 
 pub struct OneWord {
     /// What `solve` reads, in the input grammar.
@@ -61,7 +63,7 @@ impl Parts for OneWord {
 }
 
 impl Solver for OneWord {
-    fn solve(&self, words: &[&str], _: Method) -> Result<String, CommandError> {
+    fn solve(&self, words: &[&str], _: Method) -> Fallible<String> {
         let limits: Domain = self.limits.parse().expect("a test parses every problem's limits");
         let case = limits.read(&words.join(" ")).map_err(CommandError::usage)?;
         (self.fast)(&case).map_err(|Crash(cause)| CommandError::usage(cause))

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::case_dir::CaseFile;
 use super::line::Method;
-use super::{CommandError, Problem};
+use super::{Fallible, Problem};
 use crate::domain::{Case, Decimal, Domain, Field, Grid};
 use crate::engine::generate::recorded;
 use crate::engine::{Check, Hints};
@@ -59,7 +59,7 @@ pub trait Parts: Solver {
 /// What `solve` and `export` need of a problem.
 pub trait Solver: Sync {
     /// Answers one line of a judge's input.
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError>;
+    fn solve(&self, words: &[&str], method: Method) -> Fallible<String>;
 
     /// Appends the rounded answer to a line as judges write them, if that is quick to find.
     fn solve_plain(&self, _line: &[u8], _out: &mut Vec<u8>) -> Option<()> {
@@ -145,12 +145,8 @@ impl Builtin {
     }
 
     pub fn case_file(&self) -> CaseFile {
-        CaseFile {
-            name: self.name.into(),
-            title: self.name.into(),
-            limits: self.limits(),
-            may_change: false,
-        }
+        let [name, title] = [self.name; 2].map(String::from);
+        CaseFile { name, title, limits: self.limits(), may_change: false }
     }
 
     pub fn framing(&self) -> Framing {
@@ -199,14 +195,11 @@ impl Builtin {
         domain: Domain,
         judge: Arc<dyn Judge<Got> + 'a>,
     ) -> Problem<'a, Got> {
+        let edges = Arc::new(self.cases().edges);
         Problem {
             name: self.name.into(),
             format: self.format(self.framing()),
-            hints: Hints {
-                edges: Arc::new(self.cases().edges),
-                has_boundaries: false,
-                ..Hints::default()
-            },
+            hints: Hints { edges, has_boundaries: false, ..Hints::default() },
             recorded: self.recorded(),
             case_file: Some(self.case_file()),
             ..Problem::new(domain, judge)
@@ -241,28 +234,20 @@ impl Builtin {
     ) -> Result<Vec<String>, BuiltinError> {
         let (usual, asked) = (self.domain(None)?, self.domain(input)?);
         let is_whole = |field: &Field| field.extent.grid == Grid::Places(0);
-        let lost_decimals = usual.fields().iter().zip(asked.fields());
-        let mut slips: Vec<String> = lost_decimals
-            .filter(|(usual, asked)| !is_whole(usual) && is_whole(asked))
-            .map(|(_, field)| {
-                format!(
+        let mut slips = Vec::new();
+        for (usual, field) in usual.fields().iter().zip(asked.fields()) {
+            if !is_whole(usual) && is_whole(field) {
+                slips.push(format!(
                     "{field} has whole numbers only; for decimals, write bounds like 0.00..1.00"
-                )
-            })
-            .collect();
-
+                ));
+            }
+        }
         let rule = |tolerance| self.judge(&tolerance).map(|judge| judge.rule().text);
-        let probes = [
-            ("--ulps", Tolerance { ulps: tolerance.ulps.and(Some(0)), ..Tolerance::default() }),
-            (
-                "--tie-window",
-                Tolerance {
-                    tie_window: tolerance.tie_window.as_ref().map(|_| 0.into()),
-                    ..Tolerance::default()
-                },
-            ),
-        ];
-        for (option, probe) in probes {
+        // An option has an effect if its strictest value changes the rule.
+        let [mut ulps, mut window] = [(); 2].map(|()| Tolerance::default());
+        ulps.ulps = tolerance.ulps.and(Some(0));
+        window.tie_window = tolerance.tie_window.as_ref().map(|_| 0.into());
+        for (option, probe) in [("--ulps", ulps), ("--tie-window", window)] {
             if probe != Tolerance::default() && rule(probe)? == rule(Tolerance::default())? {
                 slips.push(format!("{option} has no effect on {}", self.name));
             }

@@ -158,12 +158,8 @@ impl CaseDir {
             } else if !text.ends_with(b"\n") {
                 writeln!(text)?;
             }
-            writeln!(
-                text,
-                "{}  # {}",
-                limits.sequence_line(cases),
-                origin.replace(char::is_control, " ")
-            )?;
+            let origin = origin.replace(char::is_control, " ");
+            writeln!(text, "{}  # {origin}", limits.sequence_line(cases))?;
             if text.len() as u64 > LARGEST_FILE {
                 return Err(io::Error::other(format!("the file would pass {LARGEST_FILE} bytes")));
             }
@@ -202,11 +198,8 @@ fn parse(text: &[u8], file: &CaseFile) -> io::Result<Vec<Option<Vec<Case>>>> {
             .map(|(_, cases)| cases.ok())
             .collect());
     }
-    Ok(recorded::parse_lines(&text, &file.limits)
-        .map_err(io::Error::other)?
-        .into_iter()
-        .map(Some)
-        .collect())
+    let lines = recorded::parse_lines(&text, &file.limits).map_err(io::Error::other)?;
+    Ok(lines.into_iter().map(Some).collect())
 }
 
 pub fn saved_note(path: &Path, is_new: bool) -> String {

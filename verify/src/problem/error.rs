@@ -62,3 +62,14 @@ impl From<Halt> for CommandError {
         }
     }
 }
+
+/// The result of a step of a command.
+pub type Fallible<T = ()> = Result<T, CommandError>;
+
+/// Ends the command as bad usage, with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::problem::CommandError::usage(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rug::{Integer, Rational};
 
-use super::{CommandError, Status};
+use super::{CommandError, Fallible, Status};
 use crate::judge::{Crash, Subject, catch};
 use crate::lang::{NumberError, parse_number};
 use crate::text::quoted;
@@ -33,7 +33,7 @@ pub struct FieldWord<'a> {
 pub fn values<'a, const N: usize>(
     names: [&'a str; N],
     words: &[&'a str],
-) -> Result<[FieldWord<'a>; N], CommandError> {
+) -> Fallible<[FieldWord<'a>; N]> {
     if words.len() == N {
         return Ok(std::array::from_fn(|i| FieldWord { name: names[i], word: words[i] }));
     }
@@ -50,7 +50,7 @@ impl FieldWord<'_> {
         CommandError::usage(format!("{} = {} {cause}", self.name, quoted(self.word)))
     }
 
-    fn number(self) -> Result<Rational, CommandError> {
+    fn number(self) -> Fallible<Rational> {
         let number = parse_number(self.word).map_err(|cause| self.refuse(cause))?;
         if number < 0 {
             return Err(self.refuse("is negative"));
@@ -58,7 +58,7 @@ impl FieldWord<'_> {
         Ok(number)
     }
 
-    pub fn probability(self) -> Result<Rational, CommandError> {
+    pub fn probability(self) -> Fallible<Rational> {
         let number = self.number()?;
         if number > 1 {
             return Err(self.refuse("is above 1, so it is not a probability"));
@@ -67,7 +67,7 @@ impl FieldWord<'_> {
     }
 
     /// A whole number from `least` up, however it is written: `50`, `50.0`, `5e1`.
-    pub fn whole(self, least: u64) -> Result<Integer, CommandError> {
+    pub fn whole(self, least: u64) -> Fallible<Integer> {
         let number = self.number()?;
         if !number.is_integer() {
             return Err(self.refuse("is not a whole number"));
@@ -81,16 +81,13 @@ impl FieldWord<'_> {
         Ok(number.into_numer_denom().0)
     }
 
-    pub fn whole_up_to(self, least: u64, most: u64) -> Result<u64, CommandError> {
+    pub fn whole_up_to(self, least: u64, most: u64) -> Fallible<u64> {
         let whole = self.whole(least)?.to_u64().filter(|&whole| whole <= most);
         whole.ok_or_else(|| self.refuse(format_args!("is above the limit of {most}")))
     }
 }
 
-pub fn ask<Input, Answer>(
-    subject: &dyn Subject<Input, Answer>,
-    input: Input,
-) -> Result<Answer, CommandError> {
+pub fn ask<Input, Answer>(subject: &dyn Subject<Input, Answer>, input: Input) -> Fallible<Answer> {
     let reply = catch(|| subject.answer(&input)).flatten();
     reply.map_err(|Crash(cause)| CommandError {
         status: Status::Counterexample,

@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 pub use builtin::*;
 use case_dir::CaseFile;
-pub use error::{CommandError, Status};
+pub(crate) use error::refuse;
+pub use error::{CommandError, Fallible, Status};
 #[cfg(feature = "cli")]
 pub use {request::Request, stated::StatedProblem, statement::Statement};
 

@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::case_dir::{CaseFile, own_name};
-use super::{CommandError, Problem, Statement};
-use crate::domain::Domain;
-use crate::engine::{Halt, Hints};
+use super::{CommandError, Fallible, Problem, Statement, refuse};
+use crate::domain::{Decimal, Domain, Width};
+use crate::engine::{Check, Halt, Hints};
 use crate::judge::compare::words::Words;
 use crate::judge::compare::{Prepared, Printed, Unread};
 use crate::judge::{Computed, Equations, Formula, Framing, InputFormat, Judge};
 use crate::process::run::{self, Program};
-use crate::process::{Checker, Convention, Generator, Protocol, Reference, Settings, Validator};
+use crate::process::{
+    Checker, Convention, Generator, ProgramRunner, Protocol, Reference, Settings, Validator,
+};
 
 /// A problem of the command line, with the parts of it that commands also use on their own.
 pub struct StatedProblem {
@@ -29,13 +31,26 @@ pub struct StatedProblem {
     pub notes: Vec<String>,
 }
 
+impl Problem<'static> {
+    pub fn check_program(
+        &self,
+        program: &Arc<Program>,
+        protocol: &Arc<Protocol>,
+        is_sanitized: bool,
+    ) -> Check<'static> {
+        let runner =
+            ProgramRunner::new(program.clone(), protocol.clone(), self.judge.clone(), is_sanitized);
+        self.check(&program.to_string(), Box::new(runner))
+    }
+}
+
 impl StatedProblem {
     /// `domain` is the statement's. `formula` is the subject, if that is one.
     pub fn new(
         statement: &Statement,
         domain: Option<Domain>,
         formula: Option<&Formula>,
-    ) -> Result<Self, CommandError> {
+    ) -> Fallible<Self> {
         let reference = statement.helper("--ref", &statement.reference)?;
         let checker = statement.helper("--checker", &statement.checker)?;
         let checker =
@@ -66,12 +81,8 @@ impl StatedProblem {
             let own_reference = reference
                 .clone()
                 .map(|program| Arc::new(Reference::new(program, protocol.clone())));
-            let judge = statement.judge(
-                domain.as_ref(),
-                (equations.clone(), own_reference),
-                own_checker,
-                formula,
-            )?;
+            let (width, exact) = (domain.as_ref().and_then(Domain::width), equations.clone());
+            let judge = statement.judge(width, exact, own_reference, own_checker, formula)?;
             let plain = Hints { has_boundaries: has_oracle, climbs: true, ..Hints::default() };
             let hints = equations.as_ref().map_or(plain, Equations::hints);
             let (name, case_file, inputs_names) =
@@ -105,7 +116,7 @@ impl StatedProblem {
     }
 
     /// For a command that needs declared inputs and their right answers, and has no subject.
-    pub fn with_answers(statement: &Statement) -> Result<Self, CommandError> {
+    pub fn with_answers(statement: &Statement) -> Fallible<Self> {
         let domain = statement.declared_domain()?;
         if statement.builtin.is_none()
             && statement.oracle.is_none()
@@ -118,7 +129,7 @@ impl StatedProblem {
     }
 
     /// Sets this process up to run programs as a judge does. Call it once they are all built.
-    pub fn prepare(&mut self) -> Result<(), CommandError> {
+    pub fn prepare(&mut self) -> Fallible {
         if !self.programs.is_empty() {
             run::adopt_orphans().map_err(CommandError::usage)?;
             if !run::allow_stack(self.protocol.settings.memory.max(Settings::MEMORY))
@@ -145,22 +156,14 @@ impl StatedProblem {
 impl Statement {
     fn protocol(&self, domain: Option<Domain>, generator: Option<Arc<Generator>>) -> Arc<Protocol> {
         let settings = self.settings();
-        let framing = settings.framing.clone();
-        match (domain, self.builtin) {
-            (Some(domain), Some(builtin)) => Protocol::declared(
-                domain,
-                builtin.format(framing),
-                builtin.cases().is_specified,
-                settings,
-            ),
-            (Some(domain), None) => Protocol::declared(
-                domain.clone(),
-                InputFormat::declared(domain, framing),
-                |_| true,
-                settings,
-            ),
-            (None, _) => Protocol::generated(generator.unwrap_or_default(), settings),
-        }
+        let Some(domain) = domain else {
+            return Protocol::generated(generator.unwrap_or_default(), settings);
+        };
+        let declared = InputFormat::declared(domain.clone(), settings.framing.clone());
+        let format = self.builtin.map_or(declared, |own| own.format(settings.framing.clone()));
+        let always: fn(&[Decimal]) -> bool = |_| true;
+        let is_specified = self.builtin.map_or(always, |own| own.cases().is_specified);
+        Protocol::declared(domain, format, is_specified, settings)
     }
 
     /// The names of a problem of the user's own: in reports, of its case file, and of its saved inputs.
@@ -171,11 +174,8 @@ impl Statement {
     ) -> (String, Option<CaseFile>, Vec<String>) {
         if let Some(file) = &self.file {
             let case_file = domain.map(|domain| CaseFile::of_problem_file(&file.name, domain));
-            return (
-                file.name.clone(),
-                case_file,
-                vec![format!("file-{}", file.name.replace('.', "-"))],
-            );
+            let inputs_name = format!("file-{}", file.name.replace('.', "-"));
+            return (file.name.clone(), case_file, vec![inputs_name]);
         }
         // With no file, a problem is known by who judges it and by its framing. Release 0.2.0
         // saved inputs under the judge's command as it was typed.
@@ -191,55 +191,41 @@ impl Statement {
     pub fn checker(&self, program: Arc<Program>, settings: &Settings, has_oracle: bool) -> Checker {
         let convention =
             if self.output_validator.is_some() { Convention::Kattis } else { Convention::Testlib };
-        Checker::new(
-            program,
-            (convention, self.validator_flags.clone()),
-            settings.clone(),
-            has_oracle,
-        )
+        let flags = self.validator_flags.clone();
+        Checker::new(program, (convention, flags), settings.clone(), has_oracle)
     }
 
     /// Pairs the oracle with the comparison.
     fn judge(
         &self,
-        domain: Option<&Domain>,
-        oracles: (Option<Equations>, Option<Arc<Reference>>),
+        width: Option<Width>,
+        equations: Option<Equations>,
+        reference: Option<Arc<Reference>>,
         checker: Option<Checker>,
         formula: Option<&Formula>,
-    ) -> Result<Arc<dyn Judge<[u8]>>, CommandError> {
-        self.ensure_consistent(formula.is_some()).map_err(CommandError::usage)?;
-        let comparison = || {
-            let floats = formula.and_then(Formula::floats).filter(|_| self.oracle.is_some());
-            self.tolerance
-                .comparison(domain.and_then(Domain::width), floats)
-                .map_err(CommandError::usage)
-        };
+    ) -> Fallible<Arc<dyn Judge<[u8]>>> {
+        self.ensure_consistent(formula.is_some())?;
+        let floats = formula.and_then(Formula::floats).filter(|_| self.oracle.is_some());
+        let comparison = || self.tolerance.comparison(width, floats).map_err(CommandError::usage);
         let nothing = Computed::new("nothing", Duration::ZERO, |_| Some(Vec::new()));
-        Ok(match (oracles, checker) {
-            ((Some(equations), _), Some(checker)) => {
-                Arc::new((Printed(equations, comparison()?), checker))
-            }
-            ((Some(equations), _), None) if formula.is_some() => {
-                Arc::new((equations, comparison()?))
-            }
-            ((Some(equations), _), None) => {
-                Arc::new((Prepared(Printed(equations, comparison()?)), comparison()?))
-            }
-            ((None, Some(reference)), Some(checker)) => Arc::new((reference, checker)),
-            ((None, Some(reference)), None) => {
+        let printed = |equations| comparison().map(|exactly| Printed(equations, exactly));
+        Ok(match (equations, reference, checker) {
+            (Some(exact), _, Some(checker)) => Arc::new((printed(exact)?, checker)),
+            (Some(exact), _, None) if formula.is_some() => Arc::new((exact, comparison()?)),
+            (Some(exact), _, None) => Arc::new((Prepared(printed(exact)?), comparison()?)),
+            (None, Some(reference), Some(checker)) => Arc::new((reference, checker)),
+            (None, Some(reference), None) => {
                 let own = reference.clone();
-                Arc::new((
-                    reference,
-                    Words::new(comparison()?, move |word, count| own.numbers_at(word, count)),
-                ))
+                let numbers_at = move |word, count| own.numbers_at(word, count);
+                Arc::new((reference, Words::new(comparison()?, numbers_at)))
             }
-            ((None, None), Some(checker)) => Arc::new((nothing, checker)),
-            ((None, None), None) => Arc::new((nothing, Unread)),
+            (None, None, Some(checker)) => Arc::new((nothing, checker)),
+            (None, None, None) => Arc::new((nothing, Unread)),
         })
     }
 
     /// Refuses an option that would have no effect, as its user expects one.
-    fn ensure_consistent(&self, has_formula: bool) -> Result<(), &'static str> {
+    fn ensure_consistent(&self, has_formula: bool) -> Fallible {
         let Self { tolerance, oracle, reference, .. } = self;
         let needs_equations = tolerance.digits.is_some()
             || tolerance.modulus.is_some()
@@ -247,26 +233,21 @@ impl Statement {
         let needs_answers = tolerance.is_approximate() || tolerance.ignore_case || has_formula;
         let has_answers =
             oracle.is_some() || reference.is_some() || self.has_checker() || self.tests.is_some();
-        Err(match () {
-            _ if self.sizes.is_some() && self.generator.is_none() => {
-                "--size is for --gen; in a declaration, the bounds give the sizes"
-            }
-            _ if !self.validator_flags.is_empty() && self.output_validator.is_none() => {
-                "--validator-flags is for --output-validator"
-            }
-            _ if tolerance.tie_window.is_some() && tolerance.digits.is_none() => {
-                "--tie-window is for built-in problems, and for --digits"
-            }
-            _ if oracle.is_none() && needs_equations => {
+        if self.sizes.is_some() && self.generator.is_none() {
+            refuse!("--size is for --gen; in a declaration, the bounds give the sizes");
+        } else if !self.validator_flags.is_empty() && self.output_validator.is_none() {
+            refuse!("--validator-flags is for --output-validator");
+        } else if tolerance.tie_window.is_some() && tolerance.digits.is_none() {
+            refuse!("--tie-window is for built-in problems, and for --digits");
+        } else if oracle.is_none() && needs_equations {
+            refuse!(
                 "--digits, --mod and --budget need --oracle; with --ref, use --tolerance, --relative or --ulps"
-            }
-            _ if oracle.is_none() && tolerance.is_approximate() && self.has_checker() => {
-                "--ulps cannot be used with --checker, which alone says what is right"
-            }
-            _ if needs_answers && !has_answers => {
-                "nothing says what is right; give --oracle, --ref or --checker"
-            }
-            _ => return Ok(()),
-        })
+            );
+        } else if oracle.is_none() && tolerance.is_approximate() && self.has_checker() {
+            refuse!("--ulps cannot be used with --checker, which alone says what is right");
+        } else if needs_answers && !has_answers {
+            refuse!("nothing says what is right; give --oracle, --ref or --checker");
+        }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::request::ProblemFile;
-use super::{Builtin, CommandError};
+use super::{Builtin, CommandError, Fallible};
 use crate::domain::Domain;
 use crate::judge::compare::Tolerance;
 use crate::judge::{Equations, Framing};
@@ -45,7 +45,7 @@ pub struct Statement {
 
 impl Statement {
     /// `None` if the inputs are not declared.
-    pub fn domain(&self) -> Result<Option<Domain>, CommandError> {
+    pub fn domain(&self) -> Fallible<Option<Domain>> {
         if let Some(builtin) = self.builtin {
             return Ok(Some(builtin.domain(self.input.as_deref())?));
         }
@@ -65,7 +65,7 @@ impl Statement {
     }
 
     /// The domain, for a command that cannot do without one.
-    pub fn declared_domain(&self) -> Result<Domain, CommandError> {
+    pub fn declared_domain(&self) -> Fallible<Domain> {
         self.domain()?.ok_or_else(|| self.lacks("`input`", "--input"))
     }
 
@@ -79,10 +79,7 @@ impl Statement {
         }
     }
 
-    pub(super) fn equations(
-        &self,
-        domain: Option<&Domain>,
-    ) -> Result<Option<Equations>, CommandError> {
+    pub(super) fn equations(&self, domain: Option<&Domain>) -> Fallible<Option<Equations>> {
         let Some(text) = &self.oracle else { return Ok(None) };
         let domain = domain
             .ok_or(CommandError::usage("--oracle needs --input, whose fields are its variables"))?;
@@ -110,20 +107,14 @@ impl Statement {
         BuildOptions { memory: self.settings().memory, ..self.build.clone() }
     }
 
-    /// Builds the program of an option. Its command is split into words as a shell would, unless
-    /// all of it is the name of a file.
+    /// Builds the program of an option.
     pub(super) fn helper(
         &self,
         option: &str,
         command: &Option<String>,
-    ) -> Result<Option<Arc<Program>>, CommandError> {
+    ) -> Fallible<Option<Arc<Program>>> {
         let Some(command) = command else { return Ok(None) };
-        let words = if Path::new(command).is_file() {
-            Ok(vec![command.into()])
-        } else {
-            shell_words::split(command)
-        };
-        let words = words.map_err(|cause| {
+        let words = command_words(command, "".as_ref()).map_err(|cause| {
             CommandError::usage(format!("{option}: {cause} in {}", quoted(command)))
         })?;
         let program =
@@ -135,18 +126,19 @@ impl Statement {
 
     /// What the shards of one check must have in common, besides what their records say.
     pub fn fingerprint(&self) -> String {
-        let judges = (
-            &self.reference,
-            &self.oracle,
-            &self.checker,
-            &self.output_validator,
-            &self.validator_flags,
-        );
+        let Self { reference, oracle, checker, output_validator, validator_flags, .. } = self;
+        let judges = (reference, oracle, checker, output_validator, validator_flags);
         let all = format!("{:?}", (judges, &self.tolerance, self.settings(), &self.build));
-        format!(
-            "version {}, options {:08x}",
-            env!("CARGO_PKG_VERSION"),
-            crc32fast::hash(all.as_bytes())
-        )
+        let hash = crc32fast::hash(all.as_bytes());
+        format!("version {}, options {hash:08x}", env!("CARGO_PKG_VERSION"))
+    }
+}
+
+/// Splits a command as a shell would, unless all of it is the name of a file in the folder.
+pub fn command_words(command: &str, folder: &Path) -> Result<Vec<String>, shell_words::ParseError> {
+    if folder.join(command).is_file() {
+        Ok(vec![command.into()])
+    } else {
+        shell_words::split(command)
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::CommandError;
+use super::{CommandError, Fallible, refuse};
 
 /// The most bytes in a case file or a fuzz artifact.
 pub const LARGEST_FILE: u64 = 1 << 26;
@@ -35,7 +35,7 @@ pub fn read_text(file: impl Read) -> io::Result<Vec<u8>> {
     String::from_utf8(read_bounded(file)?).map(String::into_bytes).map_err(io::Error::other)
 }
 
-pub fn read(path: &Path) -> Result<String, CommandError> {
+pub fn read(path: &Path) -> Fallible<String> {
     let read = || {
         String::from_utf8(read_text(open(path)?)?)
             .map_err(|_| io::Error::other("it is not UTF-8 text; save it as that"))
@@ -45,15 +45,13 @@ pub fn read(path: &Path) -> Result<String, CommandError> {
 
 /// For files in which only a name can be other than ASCII. Bytes that are not UTF-8 become U+FFFD.
 #[cfg(feature = "cli")]
-pub fn read_lossy(path: &Path, max_bytes: u64) -> Result<String, CommandError> {
+pub fn read_lossy(path: &Path, max_bytes: u64) -> Fallible<String> {
     let mut bytes = Vec::new();
     let read =
         open(path).and_then(|file| decoded(file).take(max_bytes + 1).read_to_end(&mut bytes));
     if read.map_err(|cause| CommandError::usage(format!("{path:?}: {cause}")))? as u64 > max_bytes {
         let limit = max_bytes >> 20;
-        return Err(CommandError::usage(format!(
-            "{path:?}: it is too large; the limit is {limit} MiB"
-        )));
+        refuse!("{path:?}: it is too large; the limit is {limit} MiB");
     }
     Ok(String::from_utf8_lossy(&bytes).into())
 }

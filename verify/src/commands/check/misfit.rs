@@ -42,32 +42,18 @@ pub fn hint(trial: &Trial, findings: &Findings, observer: &dyn Observer) -> Opti
         .filter_map(|number| random.case(number))
         .filter(|case| protocol.admits(case))
         .unique();
-    let cases = domain
-        .read_sequence(&found.case)
-        .ok()
-        .filter(|cases| cases.len() == 1)?
-        .into_iter()
-        .chain(others.take(TRIED))
-        .collect_vec();
+    let mut cases = domain.read_sequence(&found.case).ok().filter(|cases| cases.len() == 1)?;
+    cases.extend(others.take(TRIED));
     let zeros = words(domain.write(&cases[0]).lines().next()?).map(|_| "0").join(" ");
     let ends = [zeros, "0".into(), "-1".into()].map(Framing::End);
-    let framings = [trial.framing().clone(), Framing::Count, Framing::Eof]
-        .into_iter()
-        .chain(ends)
-        .dedup()
-        .collect_vec();
-
+    let framings = [[trial.framing().clone(), Framing::Count, Framing::Eof], ends].concat();
     let mut judges =
         vec![(None, trial.stated.problem.judge.clone(), protocol.format.clone(), None)];
     for sibling in statement.builtin.into_iter().flat_map(siblings) {
         let (judge, limits) = (sibling.judge(&statement.tolerance).ok()?, sibling.limits());
         if cases.iter().any(|case| limits.contains(case)) {
-            judges.push((
-                Some(sibling.name),
-                judge,
-                sibling.format(sibling.framing()),
-                Some(limits),
-            ));
+            let format = sibling.format(sibling.framing());
+            judges.push((Some(sibling.name), judge, format, Some(limits)));
         }
     }
     let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
@@ -76,22 +62,21 @@ pub fn hint(trial: &Trial, findings: &Findings, observer: &dyn Observer) -> Opti
         output: 1 << 20,
         memory: protocol.settings.memory,
     };
-    for framing in &framings {
+    for framing in framings.iter().dedup() {
         for (sibling, judge, format, own_limits) in
             judges.iter().filter(|(sibling, ..)| sibling.is_some() || framing != trial.framing())
         {
             let reading = Interpretation { judge: &**judge, format: format.clone(), framing };
-            let mut cases = cases
+            let is_inside = |case: &&Case| own_limits.iter().all(|own| own.contains(case));
+            if cases
                 .iter()
-                .filter(|case| own_limits.as_ref().is_none_or(|limits| limits.contains(case)));
-            if cases.all(|case| reading.fits(program, case, limits, &options)) {
+                .filter(is_inside)
+                .all(|case| reading.fits(program, case, limits, &options))
+            {
                 let framing = (framing != trial.framing())
                     .then(|| shell::join(["--framing", &framing.to_string()]));
-                let change = sibling
-                    .map(|name| format!("the problem {name}"))
-                    .into_iter()
-                    .chain(framing)
-                    .join(" with ");
+                let problem = sibling.map(|name| format!("the problem {name}"));
+                let change = problem.into_iter().chain(framing).join(" with ");
                 return Some(format!(
                     "it passes this case and the next few under {change}; try that"
                 ));
@@ -124,16 +109,10 @@ impl Interpretation<'_> {
         let input = BatchInput::new(&batch, &self.format, options);
         let verdict = || {
             let stdin = self.framing.frame(1, input.text().ok()?.case(0).into());
-            let run = program
-                .run(&[], stdin.as_bytes(), limits, options)
-                .ok()
-                .filter(|run| run.ending.is_success())?;
+            let run = program.run(&[], stdin.as_bytes(), limits, options).ok()?;
             let (expected, _) = self.judge.expect(&input);
-            expected
-                .gaps()
-                .first()
-                .and_then(|_| expected.judge(0, &run.output).ok())
-                .map(|judgement| judgement.verdict)
+            let can_judge = run.ending.is_success() && !expected.gaps().is_empty();
+            Some(can_judge.then(|| expected.judge(0, &run.output))?.ok()?.verdict)
         };
         matches!(verdict(), Some(Verdict::Pass | Verdict::Tie | Verdict::Unjudged))
     }

@@ -6,22 +6,22 @@ mod stored_tests;
 
 use super::{SavedRun, Trial, given, saved};
 use crate::engine::{CheckRecord, Observer, Plan, Run, RunOptions};
-use crate::problem::{CommandError, Request};
+use crate::problem::{CommandError, Fallible, Request, refuse};
 
-pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, CommandError> {
+pub fn run(mut request: Request, observer: &dyn Observer) -> Fallible<SavedRun> {
     if request.candidates.len() + usize::from(!request.command.is_empty()) != 1 {
-        return Err(CommandError::usage(
-            "name the program to check after --, or else one built-in solution or formula with --candidate",
-        ));
+        refuse!(
+            "name the program to check after --, or else one built-in solution or formula with --candidate"
+        );
     } else if request.shard.is_some() && !request.exhaustive {
-        return Err(CommandError::usage("--shard needs --exhaustive"));
+        refuse!("--shard needs --exhaustive");
     }
     // A given case may lie outside the default domain.
     if let Some(builtin) =
         request.statement.builtin.filter(|_| request.first_among("case stdin").is_some())
         && request.statement.input.replace(builtin.limits.into()).is_some()
     {
-        return Err(CommandError::usage("a given case of a built-in problem needs no --input"));
+        refuse!("a given case of a built-in problem needs no --input");
     }
     request.follow_package()?;
     let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str))?;
@@ -46,16 +46,14 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Result<SavedRun, Co
     Ok((Run::of_checks(request.seed(), vec![record]), saved))
 }
 
-fn search(trial: &mut Trial, observer: &dyn Observer) -> Result<CheckRecord, CommandError> {
+fn search(trial: &mut Trial, observer: &dyn Observer) -> Fallible<CheckRecord> {
     let (saved, left_out) = saved::load(trial)?;
     let (plan, check) = (trial.request.plan(), &trial.check);
     trial.validate(|validator| {
         validator.try_out(&RunOptions { observer, ..RunOptions::default() })
     })?;
     if let (Some(limit), true) = (&check.narrowed, plan.exhaustive) {
-        return Err(CommandError::usage(format!(
-            "{limit}, so it cannot exhaust this domain; narrow it with --input"
-        )));
+        refuse!("{limit}, so it cannot exhaust this domain; narrow it with --input");
     }
     observer.label(&check.problem);
     let run = |time| {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Trial;
 use crate::engine::{CheckRecord, Kind, Outcome, Smallest};
-use crate::problem::{CommandError, Silent};
+use crate::problem::{Fallible, Silent};
 use crate::text::quoted;
 
 /// How long to look for a failure that did not recur, where the check itself has no clock.
@@ -14,8 +14,8 @@ const SECOND_LOOK: Duration = Duration::from_secs(10);
 /// blame, so the check is made again without.
 pub fn without_servers(
     trial: &Trial,
-    check: impl Fn() -> Result<CheckRecord, CommandError>,
-) -> Result<CheckRecord, CommandError> {
+    check: impl Fn() -> Fallible<CheckRecord>,
+) -> Fallible<CheckRecord> {
     let first = check()?;
     if !first.findings.is_disputed
         || trial.stated.programs.iter().filter(|program| program.stop_forking()).count() == 0
@@ -24,11 +24,8 @@ pub fn without_servers(
     }
     let mut second = check()?;
     if !second.findings.is_disputed {
-        let seen = first
-            .findings
-            .counterexample
-            .map(|found| format!(" on {}", quoted(&found.case)))
-            .unwrap_or_default();
+        let found = first.findings.counterexample;
+        let seen = found.map_or(String::new(), |found| format!(" on {}", quoted(&found.case)));
         second.findings.notes.push(format!(
             "a forked run failed{seen}, but plain launches did not, so the fork server was dropped"
         ));
@@ -73,8 +70,8 @@ fn silence(trial: &Trial, record: &CheckRecord) -> Option<Silent> {
 pub fn without_silent_cases(
     trial: &Trial,
     record: &mut CheckRecord,
-    search: impl FnOnce() -> Result<CheckRecord, CommandError>,
-) -> Result<(), CommandError> {
+    search: impl FnOnce() -> Fallible<CheckRecord>,
+) -> Fallible {
     let Some(silent) = silence(trial, record) else {
         return Ok(());
     };

@@ -10,15 +10,15 @@ use itertools::Itertools;
 
 use super::{Trial, second_look};
 use crate::commands::{given, replay_line, saved};
-use crate::engine::{Check, CheckRecord, GivenInput, Kind, Observer, Outcome, Plan, RunOptions};
+use crate::engine::{Check, CheckRecord, GivenInput, Kind, Observer, Outcome, RunOptions};
 use crate::judge::compare::real_places::{Numbers, RealPlaces};
 use crate::judge::compare::words::Words;
 use crate::judge::{Computed, Framing};
 use crate::problem::request::{package, test_folder};
 use crate::problem::text_file::read_text;
-use crate::problem::{CommandError, Problem};
+use crate::problem::{CommandError, Fallible, Problem};
 use crate::process::run::Program;
-use crate::process::{ProgramRunner, Protocol, Settings};
+use crate::process::{Protocol, Settings};
 use crate::text::counted;
 
 struct StoredTest {
@@ -31,10 +31,7 @@ struct StoredTest {
 }
 
 /// The record, if the check ends here: with a failure, or as there is nothing else to try.
-pub fn run(
-    trial: &mut Trial,
-    observer: &dyn Observer,
-) -> Result<Option<CheckRecord>, CommandError> {
+pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Fallible<Option<CheckRecord>> {
     let statement = &trial.request.statement;
     let (Some(folder), Some(program)) = (&statement.tests, &trial.program) else { return Ok(None) };
     let tests = load(folder, trial)?;
@@ -44,29 +41,17 @@ pub fn run(
         Settings { framing: Framing::Single, ..statement.settings() },
     );
     let problem = as_problem(&tests, trial, &protocol)?;
-    let check_of = |program: &Arc<Program>, is_sanitized| {
-        let runner = ProgramRunner::new(
-            program.clone(),
-            protocol.clone(),
-            problem.judge.clone(),
-            is_sanitized,
-        );
-        problem.check(&trial.check.subject, Box::new(runner))
-    };
     let judged = |check: &Check, test: &StoredTest| {
         second_look::without_servers(trial, || Ok(check.run_input(&test.whole, observer)))
     };
-    let (subject, mut reference) =
-        (check_of(program, true), trial.stated.reference.as_ref().map(|own| check_of(own, false)));
+    let subject = problem.check_program(program, &protocol, true);
+    let mut reference =
+        trial.stated.reference.as_ref().map(|own| problem.check_program(own, &protocol, false));
     let (mut last, mut differing) = (None, Vec::new());
     for test in &tests {
         test.hold_validator(trial, observer)?;
-        match reference
-            .as_ref()
-            .map(|check| judged(check, test))
-            .transpose()?
-            .and_then(|record| record.findings.counterexample)
-        {
+        let by_reference = reference.as_ref().map(|check| judged(check, test)).transpose()?;
+        match by_reference.and_then(|record| record.findings.counterexample) {
             // A brute force gives out at some size, and the tests come in order of size.
             Some(found) if [Kind::Timeout, Kind::MemoryLimit].contains(&found.kind) => {
                 reference = None
@@ -103,17 +88,14 @@ pub fn run(
         let (findings, cases) = (&mut record.findings, tests.len() as u64);
         (findings.scope, findings.cases, findings.largest_error) =
             (format!("the {passed}"), cases, None);
-        findings
-            .strategies
-            .iter_mut()
-            .chain(&mut findings.oracles)
-            .for_each(|share| share.cases = cases);
+        let shares = findings.strategies.iter_mut().chain(&mut findings.oracles);
+        shares.for_each(|share| share.cases = cases);
         record
     }))
 }
 
 /// The shortest first.
-fn load(folder: &Path, trial: &Trial) -> Result<Vec<StoredTest>, CommandError> {
+fn load(folder: &Path, trial: &Trial) -> Fallible<Vec<StoredTest>> {
     let files =
         test_folder::list(folder).map_err(|error| CommandError::usage(error).at("--tests"))?;
     let read = |path: &PathBuf| {
@@ -156,13 +138,10 @@ fn as_problem(
     tests: &[StoredTest],
     trial: &Trial,
     protocol: &Protocol,
-) -> Result<Problem<'static>, CommandError> {
+) -> Fallible<Problem<'static>> {
     let (statement, reals) = (&trial.request.statement, RealPlaces::default());
-    let answers = tests
-        .iter()
-        .map(|test| test.answer.clone())
-        .inspect(|answer| reals.learn(answer))
-        .collect_vec();
+    let answers = tests.iter().map(|test| test.answer.clone()).collect_vec();
+    answers.iter().for_each(|answer| reals.learn(answer));
     let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| {
         Some(answers[case[0].whole::<usize>()].clone())
     });
@@ -171,15 +150,14 @@ fn as_problem(
     let tolerance = statement.tolerance.for_printed_answers();
     let exactly =
         tolerance.comparison(trial.check.domain.width(), None).map_err(CommandError::usage)?;
-    let problem = Problem::new(
-        protocol.cases(),
-        match trial.stated.checker.clone() {
-            Some(program) => {
-                Arc::new((oracle, statement.checker(program, &protocol.settings, true)))
-            }
-            None => Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
-        },
-    );
+    let checker = trial.stated.checker.clone();
+    let problem = match checker.map(|own| statement.checker(own, &protocol.settings, true)) {
+        Some(checker) => Problem::new(protocol.cases(), Arc::new((oracle, checker))),
+        None => Problem::new(
+            protocol.cases(),
+            Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
+        ),
+    };
     Ok(Problem { name: trial.check.problem.clone(), format: protocol.format.clone(), ..problem })
 }
 
@@ -188,7 +166,7 @@ fn has_exact_oracle(trial: &Trial) -> bool {
 }
 
 impl StoredTest {
-    fn hold_validator(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
+    fn hold_validator(&self, trial: &Trial, observer: &dyn Observer) -> Fallible {
         let (Some(validator), Some(bytes)) = (&trial.stated.validator, &self.whole.verbatim) else {
             return Ok(());
         };
@@ -200,7 +178,7 @@ impl StoredTest {
     }
 
     /// Has an exact oracle judge the stored answer, as if a program had printed it.
-    fn hold_oracle(&self, trial: &Trial, observer: &dyn Observer) -> Result<(), CommandError> {
+    fn hold_oracle(&self, trial: &Trial, observer: &dyn Observer) -> Fallible {
         let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else {
             return Ok(());
         };
@@ -208,11 +186,7 @@ impl StoredTest {
         std::fs::write(&file, &self.answer).map_err(CommandError::usage)?;
         let cat =
             Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
-        let (problem, protocol) = (&trial.stated.problem, trial.stated.protocol.clone());
-        let check = problem.check(
-            "",
-            Box::new(ProgramRunner::new(cat.into(), protocol, problem.judge.clone(), false)),
-        );
+        let check = trial.stated.problem.check_program(&cat.into(), &trial.stated.protocol, false);
         let Some(found) = check.run_input(input, observer).findings.counterexample else {
             return Ok(());
         };
@@ -234,7 +208,7 @@ impl StoredTest {
         mut record: CheckRecord,
         trial: &Trial,
         observer: &dyn Observer,
-    ) -> Result<Option<CheckRecord>, CommandError> {
+    ) -> Fallible<Option<CheckRecord>> {
         let (Self { path, .. }, statement) = (self, &trial.request.statement);
         let kind = record.findings.counterexample.as_ref().map(|found| found.kind);
         let is_of_words =
@@ -242,22 +216,15 @@ impl StoredTest {
         let has_rule = statement.has_checker()
             || statement.tolerance.is_approximate()
             || has_exact_oracle(trial);
-        if let Some(checker) = statement
-            .tests
-            .as_deref()
-            .and_then(package::own_checker)
-            .filter(|_| is_of_words && !has_rule)
-        {
+        let checker = statement.tests.as_deref().and_then(package::own_checker);
+        if let Some(checker) = checker.filter(|_| is_of_words && !has_rule) {
             return Err(CommandError::no_verdict(format!(
                 "its answer to {path:?} is not the stored one, but the package has a checker; add --checker {checker:?}"
             )));
         }
         if let Some(input) = self.declared.as_ref().filter(|_| kind.is_some()) {
-            let mut shrunk = trial.check.replay(
-                &input.cases,
-                &Plan { seed: trial.request.seed(), ..Plan::EXHAUSTIVE },
-                observer,
-            );
+            let mut shrunk =
+                trial.check.replay(&input.cases, &trial.request.plan_for_given(), observer);
             if shrunk.outcome == Outcome::Fail {
                 shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
                 shrunk

@@ -14,7 +14,7 @@ use test_set::{Test, test_set};
 
 use crate::games::ruin::USUAL_ULPS;
 use crate::lang::USUAL_BUDGET;
-use crate::problem::{CommandError, Request, StatedProblem, Statement};
+use crate::problem::{CommandError, Fallible, Request, StatedProblem, Statement, refuse};
 
 pub const DATA: &str = "data";
 const SAMPLE: &str = "data/sample";
@@ -46,26 +46,17 @@ pub struct Exported {
 pub fn run(
     request: &Request,
     Destination { dir, is_for_oj, force }: Destination,
-) -> Result<Exported, CommandError> {
+) -> Fallible<Exported> {
     let statement = &request.statement;
     if statement.has_checker() {
-        return Err(CommandError::usage(
-            "export writes tests that have one right answer, so it takes no `checker`",
-        ));
+        refuse!("export writes tests that have one right answer, so it takes no `checker`");
     }
     let mut stated = StatedProblem::with_answers(statement)?;
     let problem = &mut stated.problem;
     problem.oracle_budget.get_or_insert(USUAL_BUDGET / BUDGET_PART);
     if let Some(file) = &problem.case_file {
-        problem.recorded.extend(
-            request
-                .case_dir()?
-                .load(file)
-                .map_err(CommandError::usage)?
-                .into_iter()
-                .flatten()
-                .flatten(),
-        );
+        let saved = request.case_dir()?.load(file).map_err(CommandError::usage)?;
+        problem.recorded.extend(saved.into_iter().flatten().flatten());
     }
     let (tests, problem) =
         (test_set(&stated, statement.builtin, request.seed())?, stated.problem.name);
@@ -78,10 +69,7 @@ pub fn run(
         tests.iter().flat_map(|test| files(test, is_for_oj)).chain((!is_for_oj).then_some(yaml));
     let plan = FilePlan::new(dir, files.collect()).map_err(CommandError::usage)?;
     if let Some(path) = plan.back_up.iter().chain(&plan.delete).next().filter(|_| !force) {
-        return Err(CommandError::usage(format!(
-            "{:?} exists, so nothing was written; --force replaces it",
-            dir.join(path)
-        )));
+        refuse!("{:?} exists, so nothing was written; --force replaces it", dir.join(path));
     }
     let backup = plan.apply(dir).map_err(CommandError::usage)?;
     Ok(Exported {
@@ -115,13 +103,10 @@ fn validator_flags(Statement { tolerance, builtin, .. }: &Statement) -> String {
             [&tolerance.relative, &tolerance.absolute].map(|size| size.as_ref().map(nearest_double))
         }
     };
+    let flag = |(kind, size): (_, Option<f64>)| Some(format!("float_{kind}_tolerance {:e}", size?));
     let numbers = match sizes {
         [Some(one), Some(other)] if one == other => vec![format!("float_tolerance {one:e}")],
-        _ => ["relative", "absolute"]
-            .iter()
-            .zip(sizes)
-            .filter_map(|(kind, size)| Some(format!("float_{kind}_tolerance {:e}", size?)))
-            .collect(),
+        _ => ["relative", "absolute"].into_iter().zip(sizes).filter_map(flag).collect(),
     };
     let has_case = !tolerance.ignore_case && has_doubles != Some(true);
     has_case.then(|| "case_sensitive".into()).into_iter().chain(numbers).join(" ")
@@ -140,22 +125,17 @@ fn warnings(
     let is_missing = |flags: &&String| {
         !fs::read_to_string(&path).unwrap_or_default().lines().any(|line| line.trim_end() == *flags)
     };
-    let warnings = [
-        backup.map(|backup| {
-            format!(
-                "files that may hold your work were moved to {backup:?}: {}",
-                names(&plan.back_up)
-            )
-        }),
-        (!data.is_empty()).then(|| {
-            format!("files that export did not write stay among the tests: {}", names(&data))
-        }),
-        flags
-            .filter(|_| !yaml.is_empty())
-            .filter(is_missing)
-            .map(|flags| format!("your {path:?} was kept, but these tests need `{flags}`")),
-    ];
-    warnings.into_iter().flatten().collect()
+    let (moved, kept, mut warnings) = (names(&plan.back_up), names(&data), Vec::new());
+    if let Some(backup) = backup {
+        warnings.push(format!("files that may hold your work were moved to {backup:?}: {moved}"));
+    }
+    if !data.is_empty() {
+        warnings.push(format!("files that export did not write stay among the tests: {kept}"));
+    }
+    if let Some(flags) = flags.filter(|_| !yaml.is_empty()).filter(is_missing) {
+        warnings.push(format!("your {path:?} was kept, but these tests need `{flags}`"));
+    }
+    warnings
 }
 
 fn names(paths: &[PathBuf]) -> String {

@@ -10,7 +10,7 @@ use crate::engine::generate::edges;
 use crate::engine::generate::large::Large;
 use crate::engine::generate::random::{Random, uniform};
 use crate::judge::{BatchInput, InputFormat, NoAnswer};
-use crate::problem::{Builtin, CommandError, StatedProblem};
+use crate::problem::{Builtin, CommandError, Fallible, StatedProblem};
 
 /// Few enough for a slow but right program, and enough to show state that is left over.
 const CASES_IN_A_FILE: usize = 100;
@@ -40,7 +40,7 @@ pub fn test_set(
     stated: &StatedProblem,
     builtin: Option<&Builtin>,
     seed: u64,
-) -> Result<Vec<Test>, CommandError> {
+) -> Fallible<Vec<Test>> {
     let StatedProblem { problem, protocol, .. } = stated;
     let (domain, per_file) = (&problem.domain, protocol.settings.max_cases().min(CASES_IN_A_FILE));
     let fault = RefCell::new(None);
@@ -50,10 +50,8 @@ pub fn test_set(
         if !protocol.admits(case) || is_ambiguous || fault.borrow().is_some() {
             return Err(NoAnswer::Undefined);
         }
-        let answer = problem
-            .answer(case)
-            .map_err(|halt| fault.replace(Some(halt)))
-            .unwrap_or(Err(NoAnswer::Unknown))?;
+        let answer = problem.answer(case).map_err(|halt| fault.replace(Some(halt)));
+        let answer = answer.unwrap_or(Err(NoAnswer::Unknown))?;
         (!answer.is_tie).then_some(answer.text).ok_or(NoAnswer::Undefined)
     };
     // There are fewer than 100 files, however few cases each may have.
@@ -78,19 +76,14 @@ pub fn test_set(
     let samples = builtin.iter().flat_map(|builtin| builtin.samples);
     let large_files = if has_large { LARGE } else { 0 };
     let short = if has_large { domain.with_short_arrays(100) } else { domain.clone() };
+    let large_numbers = (0..4 * LARGE as u64).filter(|number| number % 4 != 3);
     let mut groups: [_; GROUPS.len()] = [
         first(usize::MAX, 3, &mut samples.filter_map(|(text, _)| domain.read(text).ok())),
         first(usize::MAX, 20, &mut problem.recorded.iter().cloned()),
         first(EDGES, 50 - large_files, &mut edges::of(domain, &*problem.hints.edges).into_iter()),
         first(RANDOM, 12, &mut (0..20_000).step_by(7).filter_map(|number| random.case(number))),
         first(RANDOM, 12, &mut uniform(&short, seed)),
-        first(
-            large_files,
-            LARGE,
-            &mut (0..4 * LARGE as u64)
-                .filter(|number| number % 4 != 3)
-                .filter_map(|number| large.case(number)),
-        ),
+        first(large_files, LARGE, &mut large_numbers.filter_map(|number| large.case(number))),
     ];
     fault.take().map_or(Ok(()), |halt| Err(stated.error(halt)))?;
     if groups[0].is_empty() {
@@ -102,19 +95,15 @@ pub fn test_set(
     let files = GROUPS.into_iter().zip(&groups).flat_map(|(kind, cases)| {
         cases.chunks(if kind == "large" { 1 } else { per_file }).map(move |cases| (kind, cases))
     });
+    let numbered = |(nth, (_, answer)): (usize, &(Case, String))| {
+        String::from_utf8_lossy(&protocol.swap_number(answer.as_bytes(), nth)).into_owned() + "\n"
+    };
     let tests = files.enumerate().map(|(number, (kind, cases))| Test {
         is_sample: kind == "sample",
         name: format!("{number:02}-{kind}"),
         cases: cases.len(),
         input: stdin(&problem.format, cases),
-        answers: cases
-            .iter()
-            .enumerate()
-            .map(|(nth, (_, answer))| {
-                String::from_utf8_lossy(&protocol.swap_number(answer.as_bytes(), nth)).into_owned()
-                    + "\n"
-            })
-            .collect(),
+        answers: cases.iter().enumerate().map(numbered).collect(),
     });
     Some(tests.collect_vec())
         .filter(|tests| !tests.is_empty())

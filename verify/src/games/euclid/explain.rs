@@ -4,16 +4,16 @@ use counterplay_core::euclid::oracle::golden_rule;
 use rug::Integer;
 
 use super::Winner;
-use crate::problem::CommandError;
+use crate::problem::{Fallible, refuse};
 
 /// The text grows with the square of the digits, and is then up to 20 MB.
 const MAX_BITS: u32 = 3322;
 
 /// The answer, and then a line for each move.
-pub fn perfect_game(winner: Winner, a: Integer, b: Integer) -> Result<String, CommandError> {
+pub fn perfect_game(winner: Winner, a: Integer, b: Integer) -> Fallible<String> {
     let (mut small, mut large) = if a < b { (a, b) } else { (b, a) };
     if large.significant_bits() > MAX_BITS {
-        return Err(CommandError::usage("--explain takes numbers of up to 1,000 digits"));
+        refuse!("--explain takes numbers of up to 1,000 digits");
     }
     let (mut text, mut is_first) = (winner.show(golden_rule(&large, &small)), true);
     while small > 0 {

@@ -25,7 +25,9 @@ use crate::engine::Check;
 use crate::judge::compare::{Tolerance, ToleranceError};
 use crate::judge::{Judge, SharedSubject};
 use crate::problem::line::{Method, ask, values};
-use crate::problem::{Builtin, Candidate, CaseTraits, CommandError, Parts, Solver, Workload};
+use crate::problem::{
+    Builtin, Candidate, CaseTraits, CommandError, Fallible, Parts, Solver, Workload,
+};
 
 pub(super) static TOPIC: Topic = Topic {
     source: "Euclid's game: the forum thread",
@@ -128,7 +130,7 @@ impl Solver for Winner {
         true
     }
 
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError> {
+    fn solve(&self, words: &[&str], method: Method) -> Fallible<String> {
         let [a, b] = values(["a", "b"], words)?;
         let mover_wins = match method {
             Method::Explained => return explain::perfect_game(*self, a.whole(1)?, b.whole(1)?),

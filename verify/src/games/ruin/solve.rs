@@ -12,13 +12,13 @@ use crate::domain::Decimal;
 use crate::games::plain::{Plain, plain_values};
 use crate::judge::compare::Tolerance;
 use crate::problem::line::{Method, ask, values};
-use crate::problem::{CommandError, Solver};
+use crate::problem::{CommandError, Fallible, Solver};
 
 /// About a million digits each above and below the line.
 const MAX_FRACTION_BITS: u32 = 3_400_000;
 
 impl Solver for Variant {
-    fn solve(&self, words: &[&str], method: Method) -> Result<String, CommandError> {
+    fn solve(&self, words: &[&str], method: Method) -> Fallible<String> {
         if let Method::Candidate(position) = method {
             let (candidate, subject) = CANDIDATES[position];
             let game = read(self.layout, words, candidate.largest)?;
@@ -72,11 +72,7 @@ fn is_half_way_between_doubles(chance: &impl Real) -> bool {
     neighbours.any(|other| other != nearest && is_half_way(other) == Some(true))
 }
 
-fn read(
-    layout: CaseLayout,
-    words: &[&str],
-    largest: u64,
-) -> Result<RuinGame<Rational>, CommandError> {
+fn read(layout: CaseLayout, words: &[&str], largest: u64) -> Fallible<RuinGame<Rational>> {
     if layout == CaseLayout::Vampires {
         let [ev1, ev2, at, d] = values(["ev1", "ev2", "at", "d"], words)?;
         let (ev1, ev2) = (ev1.whole_up_to(0, largest)?, ev2.whole_up_to(0, largest)?);

@@ -7,7 +7,8 @@ use toml::Value;
 
 use super::options::OptionKey;
 use super::{Request, Setting};
-use crate::problem::{CommandError, text_file};
+use crate::problem::statement::command_words;
+use crate::problem::{CommandError, Fallible, text_file};
 use crate::process::source::is_source;
 use crate::text::{printable, quoted};
 
@@ -29,7 +30,7 @@ pub fn is_problem_file(path: &Path) -> bool {
 impl Request {
     /// The same request, of the problem in this file. An option of the request takes the place of
     /// the file's same one, and of any that it cannot go with.
-    pub fn of_file(self, path: &Path) -> Result<Self, CommandError> {
+    pub fn of_file(self, path: &Path) -> Fallible<Self> {
         let table = text_file::read(path)?.parse::<toml::Table>();
         let table = table.map_err(|error| {
             CommandError::in_file(path, printable(error.to_string().trim_end().as_bytes()))
@@ -42,12 +43,10 @@ impl Request {
         let own = Self::new(settings.flatten_ok().try_collect()?, Vec::new())
             .map_err(|error| error.at(format!("{path:?}")))?;
         let is_replaced = |key: &OptionKey| {
+            let mut typed = self.settings.iter().map(|setting| setting.key);
             key.name == "input"
                 || (key.name == "candidate" && !self.command.is_empty())
-                || self
-                    .settings
-                    .iter()
-                    .any(|typed| typed.key.name == key.name || typed.key.conflicts_with(key))
+                || typed.any(|typed| typed.name == key.name || typed.conflicts_with(key))
         };
         let kept =
             own.settings.into_iter().filter(|setting| !is_replaced(setting.key)).collect_vec();
@@ -80,12 +79,7 @@ fn setting(name: &str, value: &Value, folder: &Path) -> Result<Option<Setting>, 
 /// The command with the folder before each word that names something in it. A bare first word is
 /// a program on the PATH, as it is to a shell, unless it is a source file.
 fn from_folder(command: &str, folder: &Path) -> String {
-    let words = if folder.join(command).is_file() {
-        Ok(vec![command.into()])
-    } else {
-        shell_words::split(command)
-    };
-    let Ok(words) = words else { return command.into() };
+    let Ok(words) = command_words(command, folder) else { return command.into() };
     let placed = words.into_iter().enumerate().map(|(nth, word)| {
         let is_path = (nth > 0 || word.contains('/') || is_source(&folder.join(&word)))
             && !word.is_empty()

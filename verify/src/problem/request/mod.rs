@@ -16,6 +16,7 @@ use options::OptionKey;
 use super::case_dir::{self, CaseDir};
 use super::{Builtin, CommandError, Statement};
 use crate::engine::Plan;
+use crate::problem::{Fallible, refuse};
 use crate::text::quoted;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -64,20 +65,17 @@ impl Setting {
 }
 
 impl Request {
-    pub fn new(settings: Vec<Setting>, command: Vec<OsString>) -> Result<Self, CommandError> {
+    pub fn new(settings: Vec<Setting>, command: Vec<OsString>) -> Fallible<Self> {
         let mut pairs = settings.iter().map(|setting| setting.key).tuple_combinations();
         if let Some((one, other)) = pairs.find(|(one, other)| one.conflicts_with(other)) {
-            return Err(CommandError::usage(format!(
-                "--{} cannot be used with --{}",
-                one.name, other.name
-            )));
+            refuse!("--{} cannot be used with --{}", one.name, other.name);
         }
         let mut request = Self { command, ..Self::default() };
         settings.into_iter().try_for_each(|setting| request.apply(setting))?;
         Ok(request)
     }
 
-    fn apply(&mut self, setting: Setting) -> Result<(), CommandError> {
+    fn apply(&mut self, setting: Setting) -> Fallible {
         (setting.key.set)(self, &setting.value).map_err(|cause| {
             let value = quoted(&setting.value.to_string_lossy());
             CommandError::usage(format!(
@@ -90,12 +88,10 @@ impl Request {
     }
 
     /// The same request, of a built-in problem.
-    pub fn of_builtin(mut self, builtin: &'static Builtin) -> Result<Self, CommandError> {
+    pub fn of_builtin(mut self, builtin: &'static Builtin) -> Fallible<Self> {
         if let Some(option) = self.first_among(FOR_OWN_PROBLEMS) {
             let name = builtin.name;
-            return Err(CommandError::usage(format!(
-                "--{option} is for a problem of your own; {name} has its oracle and its rule"
-            )));
+            refuse!("--{option} is for a problem of your own; {name} has its oracle and its rule");
         }
         self.statement.builtin = Some(builtin);
         Ok(self)
@@ -119,8 +115,13 @@ impl Request {
         Plan { exhaustive, time, cases, seed: self.seed(), times_shrinking: false, shard }
     }
 
+    /// For cases that are all to be judged, whatever the budget.
+    pub fn plan_for_given(&self) -> Plan {
+        Plan { seed: self.seed(), ..Plan::EXHAUSTIVE }
+    }
+
     /// A mistyped folder would lose every saved case, so only a command that saves may name a new one.
-    pub fn case_dir(&self) -> Result<CaseDir, CommandError> {
+    pub fn case_dir(&self) -> Fallible<CaseDir> {
         match &self.case_dir {
             Some(path) if !path.is_dir() && !self.save => Err(CommandError::usage(format!(
                 "--case-dir: there is no folder {path:?}; correct the name, or make the folder"

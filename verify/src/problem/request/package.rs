@@ -9,8 +9,8 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::options::OptionKey;
 use super::{Request, Setting, test_folder};
-use crate::problem::CommandError;
 use crate::problem::text_file::read_text;
+use crate::problem::{CommandError, Fallible};
 use crate::text::quoted;
 
 /// The files of a group of tests, and the keys in them, in the format's several versions.
@@ -42,7 +42,7 @@ enum PackageError {
 
 impl Request {
     /// Takes the comparison from the Kattis package around `--tests`, as far as no option gives one.
-    pub fn follow_package(&mut self) -> Result<(), CommandError> {
+    pub fn follow_package(&mut self) -> Fallible {
         let is_own = self.statement.builtin.is_none() && self.statement.checker.is_none();
         let Some(folder) = self.statement.tests.clone().filter(|_| is_own) else { return Ok(()) };
         let options = Package::around(&folder)
@@ -103,26 +103,18 @@ impl Package {
             test_folder::list(&folder.canonicalize().unwrap_or_default()).unwrap_or_default();
         let groups = tests.iter().filter_map(|[input, _]| input.parent()).unique();
         let all: Vec<_> = groups.map(|group| self.flags_of(group)).try_collect()?;
-        let flags = all
-            .into_iter()
-            .dedup()
-            .at_most_one()
-            .map_err(|_| PackageError::Groups)?
-            .unwrap_or_default();
+        let Ok(flags) = all.into_iter().dedup().at_most_one() else {
+            return Err(PackageError::Groups);
+        };
+        let flags = flags.unwrap_or_default();
         if is_named {
             return Ok(Vec::from_iter(
                 (!flags.is_empty()).then(|| ("validator-flags", shell_words::join(flags))),
             ));
         }
         let mut options = of_default_validator(flags)?;
-        options.retain(|&(name, _)| {
-            let given = if name == "ignore-case" {
-                name
-            } else {
-                "tolerance relative absolute digits mod ulps"
-            };
-            request.first_among(given).is_none()
-        });
+        let has_rule = request.first_among("tolerance relative absolute digits mod ulps").is_some();
+        options.retain(|&(name, _)| name == "ignore-case" || !has_rule);
         Ok(options)
     }
 
