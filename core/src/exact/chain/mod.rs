@@ -220,9 +220,6 @@ impl Row {
     /// Sorts and merges the steps, drops those of chance 0, and returns their total chance.
     /// `None` if the row is invalid.
     fn normalize(&mut self, states: usize) -> Option<Rational> {
-        if self.steps.iter().any(|(next, chance)| *next >= states || *chance < 0) {
-            return None;
-        }
         self.steps.sort_unstable_by_key(|step| step.0);
         self.steps.dedup_by(|later, earlier| {
             let repeated = later.0 == earlier.0;
@@ -231,6 +228,9 @@ impl Row {
             }
             repeated
         });
+        if self.steps.iter().any(|(next, chance)| *next >= states || *chance < 0) {
+            return None;
+        }
         self.steps.retain(|step| step.1 != 0);
         Some(self.steps.iter().map(|step| &step.1).sum()).filter(|total| *total <= 1)
     }

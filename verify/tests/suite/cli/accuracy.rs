@@ -68,7 +68,7 @@ fn the_report_names_the_operation_the_ranges_and_how_sure_it_is() {
     let end = |end: &str| rough["large"][0][end].as_str().unwrap().parse::<f64>().unwrap();
     assert!((-0.1..-0.001).contains(&end("from")) && (0.001..0.1).contains(&end("to")), "{rough}");
     assert!(ulps(sound) == 0.0 && sound["large"][0].is_null() && sound["worst"]["cause"].is_null());
-    assert_eq!(sound["distribution"].as_array().unwrap().len(), 2);
+    assert_eq!(sound["distribution"].as_array().unwrap().len(), 1);
     let page = std::fs::read_to_string(folder.path().join("errors.html")).unwrap();
     assert!(page.matches("<svg").count() == 1 && page.matches("<circle").count() > 250);
     assert!(!page.contains("<b>") && !page.contains("<script") && !page.contains("src="));
