@@ -26,21 +26,21 @@ impl Batch {
     }
 
     pub fn retain(&mut self, keep: impl Fn(&[Decimal]) -> bool) {
-        if !self.iter().all(&keep) {
-            let (mut cases, mut values, mut start) = (0, 0, 0);
-            for index in 0..self.len() {
-                let case = start..self.ends[index];
-                start = case.end;
-                if keep(&self.values[case.clone()]) {
-                    self.values.copy_within(case.clone(), values);
-                    values += case.len();
-                    self.ends[cases] = values;
-                    cases += 1;
-                }
-            }
-            self.values.truncate(values);
-            self.ends.truncate(cases);
+        if self.iter().all(&keep) {
+            return;
         }
+        let (mut start, mut kept) = (0, 0);
+        self.ends.retain_mut(|end| {
+            let case = std::mem::replace(&mut start, *end)..*end;
+            let is_kept = keep(&self.values[case.clone()]);
+            if is_kept {
+                self.values.copy_within(case.clone(), kept);
+                kept += case.len();
+                *end = kept;
+            }
+            is_kept
+        });
+        self.values.truncate(kept);
     }
 
     /// The values of all the cases together.

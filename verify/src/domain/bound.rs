@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rug::Rational;
 
-use super::decimal::Decimal;
+use super::{Decimal, Field};
 use crate::lang::{Arithmetic, Operator, Precision, Value, power_of_ten};
 
 const LARGEST_EXPONENT: u32 = 128;
@@ -82,6 +82,11 @@ impl Expr {
                 operation.interval(a.interval(field)?, b.interval(field)?)
             }
         }
+    }
+
+    /// The [interval](Self::interval) of the expression over the whole extents of these fields.
+    pub fn ends(&self, fields: &[Field]) -> Option<[i128; 2]> {
+        self.interval(&|named| fields[named].extent.whole())
     }
 
     /// Whether it may be a fraction where its fields are integers.
@@ -164,21 +169,14 @@ impl Operation {
     }
 
     fn hull(self, a: &Hull, b: &Hull) -> Result<Hull, Undefined> {
-        match self {
-            Self::Arithmetic(Operator::Divide | Operator::FloorDivide)
-                if b.low <= 0 && b.high >= 0 =>
-            {
-                return Err(Undefined::Division);
-            }
-            Self::Arithmetic(Operator::Power) if b.low < 0 || b.high > LARGEST_EXPONENT => {
-                return Err(Undefined::Exponent);
-            }
-            Self::Arithmetic(Operator::Power)
-                if a.low < 0 && (a.low != a.high || b.low != b.high) =>
-            {
-                return Err(Undefined::Base);
-            }
-            _ => {}
+        let divides = matches!(self, Self::Arithmetic(Operator::Divide | Operator::FloorDivide));
+        let is_power = self == Self::Arithmetic(Operator::Power);
+        if divides && b.low <= 0 && b.high >= 0 {
+            return Err(Undefined::Division);
+        } else if is_power && (b.low < 0 || b.high > LARGEST_EXPONENT) {
+            return Err(Undefined::Exponent);
+        } else if is_power && a.low < 0 && (a.low != a.high || b.low != b.high) {
+            return Err(Undefined::Base);
         }
         // With those cases gone each operation is monotonic in each operand, so the corners bound it.
         let corner = |a: &Rational, b: &Rational| {

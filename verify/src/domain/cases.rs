@@ -9,7 +9,7 @@ use rug::Rational;
 use rustc_hash::FxBuildHasher;
 
 use super::field::Role;
-use super::shape::{Choosing, Listing, Mode, Place, Shape, Unvisited, Walk};
+use super::shape::{Choosing, Listing, Mode, Place, Record, Unvisited, Values, Walk};
 use super::{Decimal, Field, Grid, Span, Style, Variable, Width};
 
 /// A quick hash that is the same in every run, but not on every machine, so nothing may store it.
@@ -53,9 +53,9 @@ pub struct Domain {
 }
 
 /// What all the parts of a domain share.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Outline {
-    pub shape: Box<dyn Shape>,
+    pub shape: Record,
     /// The declaration, with gaps for the fields.
     pub pieces: Vec<Piece>,
     pub variables: Vec<Variable>,
@@ -64,8 +64,8 @@ pub(super) struct Outline {
     /// How many sums the conditions keep.
     pub sums: usize,
     pub has_arrays: bool,
-    /// Whether it has only fields: no group, choice, word, rule or condition.
-    pub has_only_fields: bool,
+    /// Whether it has a group, a choice, a word, a rule or a condition.
+    pub has_rules: bool,
     pub has_conditions: bool,
     /// Whether one of them is met by search, and not by construction.
     pub has_searched_condition: bool,
@@ -81,6 +81,11 @@ pub(super) enum Piece {
     /// The brackets of a length that is not written.
     Length(usize),
 }
+
+/// Returns the index of the next value, given its span and the values so far.
+pub trait Choose: FnMut(&Span, &[Decimal]) -> Option<i128> {}
+
+impl<F: FnMut(&Span, &[Decimal]) -> Option<i128>> Choose for F {}
 
 /// What became of an attempt to make a case.
 pub struct Attempt {
@@ -105,7 +110,7 @@ impl Domain {
 
     /// Whether values can break a rule or a condition, and not only leave their ranges.
     pub fn has_rules(&self) -> bool {
-        !self.outline.has_only_fields
+        self.outline.has_rules
     }
 
     /// The same domain, in which no case is searched for after the deadline. A sweep is still whole.
@@ -123,38 +128,28 @@ impl Domain {
         self.outline.doubt.get()
     }
 
-    /// Makes a case value by value. `choose` sees the field's span and the values so far, and
-    /// returns an index. Values that break a rule are repaired. Every case comes from here, so none
-    /// can be invalid.
+    /// Makes a case value by value. Values that break a rule are repaired. Every case comes from
+    /// here, so none can be invalid.
     ///
     /// `None` if `choose` gives up or leaves the range, or if the values chosen leave a later
     /// field without any, or cannot be repaired.
-    pub fn build(&self, choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>) -> Option<Case> {
+    pub fn build(&self, choose: impl Choose) -> Option<Case> {
         let mut case = Case::with_capacity(self.fields.len());
         self.build_in(&mut case, None, choose).is_made.then_some(case)
     }
 
-    /// The same in place of what `case` holds. With a style, the shapes choose the edges of graphs.
+    /// Builds in place of what `case` holds. With a style, the shapes choose the edges of graphs.
     #[inline]
-    pub fn build_in(
-        &self,
-        case: &mut Case,
-        style: Option<Style>,
-        choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>,
-    ) -> Attempt {
+    pub fn build_in(&self, case: &mut Case, style: Option<Style>, choose: impl Choose) -> Attempt {
         if self.is_late() {
             return Attempt { is_made: false, work: 0, is_too_long: false };
         }
         self.make(case, Mode::Repair, style, choose)
     }
 
-    /// The same with no repairs: it ends at the first value that breaks a rule.
+    /// Builds a case with no repairs, and stops at the first value that breaks a rule.
     #[inline]
-    pub fn build_strictly(
-        &self,
-        case: &mut Case,
-        choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>,
-    ) -> Attempt {
+    pub fn build_strictly(&self, case: &mut Case, choose: impl Choose) -> Attempt {
         self.make(case, Mode::Prune, None, choose)
     }
 
@@ -164,17 +159,14 @@ impl Domain {
         case: &mut Case,
         mode: Mode,
         style: Option<Style>,
-        mut choose: impl FnMut(&Span, &[Decimal]) -> Option<i128>,
+        mut choose: impl Choose,
     ) -> Attempt {
         if self.has_arrays() || self.has_rules() || self.fields.len() > self.max_values {
             let mut visitor = Choosing(choose);
-            let mut walk = Walk::making(self, case, mode, &mut visitor);
+            let mut walk = Walk::new(self, Values::Made(case), mode, &mut visitor);
             walk.style = style;
-            return Attempt {
-                is_made: walk.run().is_some(),
-                work: walk.work,
-                is_too_long: walk.is_too_long,
-            };
+            let is_made = walk.run().is_some();
+            return Attempt { is_made, work: walk.work, is_too_long: walk.is_too_long };
         }
         // A few single numbers are made by the million, so their walk is written out.
         case.clear();
@@ -190,7 +182,7 @@ impl Domain {
     }
 
     pub fn contains(&self, case: &[Decimal]) -> bool {
-        Walk::over(self, case, Mode::Check, &mut Unvisited).run().is_some()
+        Walk::new(self, Values::Given(case), Mode::Check, &mut Unvisited).run().is_some()
     }
 
     /// Calls `visit` for each span of a case of the domain. Its values are not checked.
@@ -200,7 +192,7 @@ impl Domain {
                 visit(span);
             }
         });
-        Walk::over(self, case, Mode::Trust, &mut visitor).run()
+        Walk::new(self, Values::Given(case), Mode::Trust, &mut visitor).run()
     }
 
     pub fn spans(&self, case: &[Decimal]) -> Option<Vec<Span>> {

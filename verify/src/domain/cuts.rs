@@ -6,34 +6,26 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::bound::Expr;
-use super::edit::{Counted, Kept, in_old_order};
-use super::{Case, Decimal, LaidOut, Span, windows};
+use super::edit::{Kept, in_old_order};
+use super::{Case, Decimal, Field, LaidOut, Span, windows};
 
 /// Of a length in each of many rows, only so many are cut, the largest first.
 const MAX_INSTANCES: usize = 32;
 
 /// The cuts of the fields that count tests, or of the others.
 pub fn all<'a>(from: &'a LaidOut, size: usize, are_tests: bool) -> impl Iterator<Item = Case> + 'a {
+    let is_cut =
+        move |field: &Field| field.usage.gives_length && field.usage.counts_tests == are_tests;
+    let key = move |span: &&Span| (Reverse(from.case[span.start]), span.start);
+    let fields = from.domain.fields.iter().positions(is_cut);
     let lengths =
-        from.domain.fields.iter().positions(move |field| {
-            field.usage.gives_length && field.usage.counts_tests == are_tests
-        });
-    lengths
-        .flat_map(|field| {
-            from.spans_of(field).k_smallest_by_key(MAX_INSTANCES, |span| {
-                (Reverse(from.case[span.start]), span.start)
-            })
-        })
-        .flat_map(move |length| of_length(from, length, size))
+        fields.flat_map(move |at| from.spans_of(at).k_smallest_by_key(MAX_INSTANCES, key));
+    lengths.flat_map(move |length| of_length(from, length, size))
 }
 
 /// The case without each stretch of up to `size` elements in turn, from the last to the first. Then
 /// the same with places renumbered, and with sums kept.
-fn of_length<'a>(
-    from: &'a LaidOut,
-    length: &'a Span,
-    size: usize,
-) -> impl Iterator<Item = Case> + 'a {
+fn of_length(from: &LaidOut, length: &Span, size: usize) -> impl Iterator<Item = Case> {
     let elements = length.range.snap(from.case[length.start]);
     let size = size.min((elements - length.range.simplest()).try_into().unwrap_or(0));
     let mut firsts = if size > 0 { windows(elements as usize, size) } else { Vec::new() };
@@ -60,11 +52,8 @@ fn cut(from: &LaidOut, length: &Span, cut: Range<usize>, renumber: bool) -> Opti
                 return value - (value - cut.start as i128).clamp(0, removed);
             }
             if gaps_of.replace(span.start) != Some(span.start) {
-                gaps = from.case[span.positions()][cut.clone()]
-                    .iter()
-                    .map(|gone| gone.units())
-                    .sorted()
-                    .collect();
+                let gone = &from.case[span.positions()][cut.clone()];
+                gaps = gone.iter().map(|gone| gone.units()).sorted().collect();
             }
             value - gaps.partition_point(|&gone| gone < value) as i128
         });
@@ -72,12 +61,7 @@ fn cut(from: &LaidOut, length: &Span, cut: Range<usize>, renumber: bool) -> Opti
     let old_place = in_old_order(shorter.try_into().ok()?, |place| {
         if place < cut.start { place } else { place + cut.len() }
     });
-    let kept = Kept {
-        counted: Counted::By(length.field),
-        within: length.place.path(),
-        old_place: &old_place,
-    };
-    from.rebuilt(&values, &[kept])
+    from.rebuilt(&values, &[Kept::by(length, &old_place)])
 }
 
 /// Adds what each field of many numbers has lost to its last values, as far as they can take it.
@@ -88,11 +72,8 @@ fn with_old_sums(from: &LaidOut, case: Case) -> Option<Case> {
         let [old_places, new_places] =
             [from, &new].map(|case| case.spans_of(at).flat_map(Span::positions).collect_vec());
         let range = field.extent;
-        if old_places.len() == new_places.len()
-            || range.grid.is_letters()
-            || !field.is_data()
-            || field.usage.is_end
-        {
+        let is_summed = field.is_data() && !field.usage.is_end && !range.grid.is_letters();
+        if !is_summed || old_places.len() == new_places.len() {
             continue;
         }
         let sum = |case: &[Decimal], places: &[usize]| {

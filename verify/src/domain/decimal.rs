@@ -245,11 +245,7 @@ fn shortest_digits(width: Width, x: f64) -> (i128, i32) {
 #[inline]
 pub fn write_with_point(digits: &str, places: usize, mut write: impl FnMut(&str)) {
     let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
-    if whole.is_empty() {
-        write("0")
-    } else {
-        write(whole)
-    }
+    write(if whole.is_empty() { "0" } else { whole });
     if places > 0 {
         write(".");
         (fraction.len()..places).for_each(|_| write("0"));
@@ -312,10 +308,8 @@ impl Eq for Decimal {}
 impl Hash for Decimal {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let digits = self.trimmed().digits();
-        let (units, scale) = (digits.1 < 0)
-            .then(|| rescaled(digits, 0))
-            .flatten()
-            .map_or(digits, |whole| (whole, 0));
+        let whole = if digits.1 < 0 { rescaled(digits, 0) } else { None };
+        let (units, scale) = whole.map_or(digits, |whole| (whole, 0));
         (units, scale as u32).hash(state);
     }
 }

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::bound::Expr;
-use super::shape::{MAX_DEPTH, Reductions};
-use super::{Case, Decimal, Domain, Span, cuts};
+use super::shape::{MAX_DEPTH, Reductions, Shape};
+use super::{Case, Decimal, Domain, Field, Span, cuts};
 
 /// A case with its spans.
 pub struct LaidOut<'a> {
@@ -20,10 +20,17 @@ pub struct LaidOut<'a> {
 /// Which old elements the new ones are, in some arrays and groups.
 pub struct Kept<'a> {
     pub counted: Counted,
-    /// It holds only inside these rows.
+    /// The mapping holds only inside these rows.
     pub within: &'a [u32],
-    /// From a new place, and how many there now are.
+    /// Returns an element's old place, given its new place and how many elements there now are.
     pub old_place: &'a dyn Fn(usize, usize) -> usize,
+}
+
+impl<'a> Kept<'a> {
+    /// Applies to everything that this length counts.
+    pub fn by(length: &'a Span, old_place: &'a dyn Fn(usize, usize) -> usize) -> Self {
+        Self { counted: Counted::By(length.field), within: length.place.path(), old_place }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,17 +119,13 @@ impl LaidOut<'_> {
             })
         };
         // For each field, what applies to each group around it and then to its columns and rows.
-        let rules = self.domain.fields.iter().filter(|_| !kept.is_empty()).map(|field| {
-            let groups = field
-                .usage
-                .scopes
-                .iter()
-                .filter_map(|scope| Some(rule(Some(scope.id), scope.rows.as_ref()?)));
-            groups
-                .chain(field.lengths.iter().rev().map(|length| rule(None, length)))
-                .collect::<Vec<_>>()
-        });
-        let rules: Vec<_> = rules.collect();
+        let rules_of = |Field { usage, lengths, .. }: &Field| {
+            let groups = usage.scopes.iter().filter_map(|own| Some((own.id, own.rows.as_ref()?)));
+            let groups = groups.map(|(id, rows)| rule(Some(id), rows));
+            groups.chain(lengths.iter().rev().map(|length| rule(None, length))).collect_vec()
+        };
+        let fields = if kept.is_empty() { &[] } else { self.domain.fields() };
+        let rules = fields.iter().map(rules_of).collect_vec();
         let mut next = vec![0; self.domain.fields.len()];
         self.domain.build(|span, so_far| {
             let (element, depth) = (so_far.len() - span.start, usize::from(span.place.depth));
@@ -133,11 +136,8 @@ impl LaidOut<'_> {
             };
             let mut path = [0; MAX_DEPTH];
             for (level, row) in path[..depth].iter_mut().enumerate() {
-                let old = old_place(
-                    level,
-                    span.place.rows[level] as usize,
-                    span.place.counts[level] as usize,
-                );
+                let (new, count) = (span.place.rows[level], span.place.counts[level]);
+                let old = old_place(level, new as usize, count as usize);
                 *row = old.try_into().unwrap_or(u32::MAX);
             }
             let column = old_place(depth, element % span.columns, span.columns);
@@ -174,14 +174,12 @@ impl LaidOut<'_> {
         is_bounded[length.field] = true;
         for (at, field) in self.domain.fields.iter().enumerate().skip(length.field + 1) {
             is_bounded[at] = field.high.expr.fields().iter().any(|&named| is_bounded[named]);
-            if is_bounded[at] && field.is_data() && field.extent.whole().is_some() {
-                for span in self
-                    .spans_of(at)
-                    .filter(|span| span.place.path().starts_with(length.place.path()))
-                {
-                    values[span.positions()]
-                        .iter_mut()
-                        .for_each(|value| *value = new(span, value.units()).into());
+            if !is_bounded[at] || !field.is_data() || field.extent.whole().is_none() {
+                continue;
+            }
+            for span in self.spans_of(at).filter(|span| span.is_within(length)) {
+                for value in &mut values[span.positions()] {
+                    *value = new(span, value.units()).into();
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::bound::{Expr, Hull, rational};
 use super::decimal::Decimal;
 use super::grid::{Grid, Range};
 use super::shape::Guard;
-use crate::lang::{Value, power_of_ten};
+use crate::lang::{Operator, Value, power_of_ten};
 
 /// An expression, with the text that it was read from.
 #[derive(Clone, Debug)]
@@ -106,6 +106,12 @@ pub struct Scope {
     pub rows: Option<Expr>,
 }
 
+impl Scope {
+    pub fn innermost(scopes: &[Self]) -> Option<usize> {
+        scopes.last().map(|scope| scope.id)
+    }
+}
+
 impl Field {
     /// Whether every case has just one value of it.
     pub fn is_single(&self) -> bool {
@@ -130,6 +136,15 @@ impl Field {
         self.usage.role == Role::Written && !self.usage.gives_length
     }
 
+    pub(super) fn has_space(&self) -> bool {
+        self.extent.grid.has_letter(b' ')
+    }
+
+    /// The product of its lengths, if it is an array.
+    pub(super) fn size(&self) -> Option<Expr> {
+        self.lengths.iter().cloned().reduce(|a, b| a.with(Operator::Multiply, b))
+    }
+
     /// Whether this character can be part of a value, after its first.
     pub(super) fn can_go_on_with(&self, code: u8) -> bool {
         match self.extent.grid {
@@ -139,9 +154,7 @@ impl Field {
     }
 
     pub(super) fn is_every_float(&self) -> bool {
-        let Range { grid, low, high } = self.extent;
-        grid.width().is_some()
-            && [low, high] == [f64::MIN, f64::MAX].map(|end| grid.nearest_to(end))
+        self.extent.grid.width().is_some_and(|width| self.extent == Range::every_float(width))
     }
 
     /// The field's range, given the earlier fields, or `None` if it has no value.
@@ -151,12 +164,12 @@ impl Field {
     }
 
     fn dependent_range(&self, earlier: &[Decimal]) -> Option<Range> {
-        match (self.extent.grid, self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier))
-        {
-            (Grid::Places(0), Value::Int(low), Value::Int(high)) => {
-                (low <= high).then_some(Range { low: low.into(), high: high.into(), ..self.extent })
+        let grid = self.extent.grid;
+        match (self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier)) {
+            (Value::Int(low), Value::Int(high)) if grid == Grid::Places(0) => {
+                (low <= high).then_some(Range { grid, low: low.into(), high: high.into() })
             }
-            (grid, low, high) => Range::between(grid, &rational(&low), &rational(&high)),
+            (low, high) => Range::between(grid, &rational(&low), &rational(&high)),
         }
     }
 
@@ -177,7 +190,7 @@ impl Field {
         Some(Self { extent, ..self.clone() })
     }
 
-    /// The same, but floats too large to be told apart at so many decimals are left out if they can be.
+    /// Coarsens the field, and if it can, drops floats too large to tell apart at so many decimals.
     pub(super) fn level(&self, places: u32) -> Option<Self> {
         let whole_digits =
             self.extent.grid.width().and_then(|width| width.digits().checked_sub(places));
@@ -211,10 +224,8 @@ impl Bound {
             return Self { text: limit.to_string(), expr: number };
         }
         let name = if side.is_lt() { "min" } else { "max" };
-        Self {
-            text: format!("{name}({},{limit})", self.text),
-            expr: self.expr.clone().extreme(side, number),
-        }
+        let text = format!("{name}({},{limit})", self.text);
+        Self { text, expr: self.expr.clone().extreme(side, number) }
     }
 }
 

@@ -25,10 +25,10 @@ impl Grid {
     pub fn value(self, index: i128) -> Decimal {
         match self {
             Self::Places(places) => Decimal::new(index, places),
-            Self::Floats(width) => Decimal::of_float(
-                width,
-                width.at(index.clamp(i64::MIN.into(), i64::MAX.into()) as i64),
-            ),
+            Self::Floats(width) => {
+                let rank = index.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+                Decimal::of_float(width, width.at(rank))
+            }
             Self::Letters(letters) => letters.code(index).into(),
         }
     }
@@ -65,7 +65,7 @@ impl Grid {
         }
     }
 
-    /// The same for a double, which may be infinite.
+    /// The index of a point nearest a double, which may be infinite.
     pub fn nearest_to(self, x: f64) -> i128 {
         match self {
             Self::Floats(width) => width.rank(x.clamp(-width.largest(), width.largest())).into(),
@@ -114,6 +114,11 @@ pub struct Range {
 }
 
 impl Range {
+    pub(super) fn every_float(width: Width) -> Self {
+        let grid = Grid::Floats(width);
+        Self { grid, low: grid.nearest_to(f64::MIN), high: grid.nearest_to(f64::MAX) }
+    }
+
     pub fn between(grid: Grid, low: &Rational, high: &Rational) -> Option<Self> {
         let (low, high) = (grid.ceil(low), grid.floor(high));
         (low <= high).then_some(Self { grid, low, high })
@@ -144,11 +149,9 @@ impl Range {
     /// It has no others, except that floats stay as they are if some such decimals are no floats.
     pub fn coarsened_grid(self, places: u32) -> Grid {
         let fits = |width: Width| {
-            let size = [self.low, self.high].map(|end| width.at(end as i64).abs());
-            width
-                .digits()
-                .checked_sub(places)
-                .is_some_and(|whole| size[0].max(size[1]) <= 10f64.powi(whole as i32))
+            let [low, high] = [self.low, self.high].map(|end| width.at(end as i64).abs());
+            let whole_digits = width.digits().checked_sub(places);
+            whole_digits.is_some_and(|digits| low.max(high) <= 10f64.powi(digits as i32))
         };
         match self.grid {
             Grid::Places(own) => Grid::Places(own.min(places)),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use winnow::stream::Offset;
 
 use super::field::{EndOfRows, Opening};
-use super::shape::{Mark, Mode, Visitor, Walk, Word};
+use super::shape::{Mark, Mode, Values, Visitor, Walk, Word};
 use super::text::ESCAPED;
 use super::{Case, Decimal, Domain, Field, Grid, MAX_VALUES, Range, Role, Span, words};
 use crate::lang::{NumberError, parse_number};
@@ -62,10 +62,8 @@ impl Domain {
 
     /// Reads a case in the form of [`Self::line`]. A field of floats takes the nearest.
     pub fn read(&self, line: &str) -> Result<Case, CaseError> {
-        self.read_sequence(line)?
-            .into_iter()
-            .exactly_one()
-            .map_err(|_| CaseError::Extra("|".into()))
+        let cases = self.read_sequence(line)?;
+        cases.into_iter().exactly_one().map_err(|_| CaseError::Extra("|".into()))
     }
 
     /// Reads a case as a program gets it. Line breaks matter only where a length is not written.
@@ -85,9 +83,8 @@ impl Domain {
     ) -> Result<(Vec<Case>, Option<&'t str>), CaseError> {
         let (mut reader, mut cases) = (Reader::new(self, text, words), Vec::new());
         let mut left = usize::MAX;
-        while !reader.words.is_empty()
-            && std::mem::replace(&mut left, reader.words.len()) > reader.words.len()
-        {
+        while (1..left).contains(&reader.words.len()) {
+            left = reader.words.len();
             let number = cases.len() + 1;
             cases.push(reader.case().map_err(|cause| CaseError::Numbered(number, cause.into()))?);
         }
@@ -98,7 +95,7 @@ impl Domain {
 struct Reader<'a, 't> {
     domain: &'a Domain,
     text: &'t str,
-    /// Those that are left.
+    /// The words that are left.
     words: &'a [&'t str],
     /// The bytes of the first that have been read, where several values are joined in it.
     taken: usize,
@@ -115,7 +112,7 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn case(&mut self) -> Result<Case, CaseError> {
         let (domain, mut case) = (self.domain, Case::new());
-        let mut walk = Walk::making(domain, &mut case, Mode::Check, self);
+        let mut walk = Walk::new(domain, Values::Made(&mut case), Mode::Check, self);
         let (ending, broken, is_too_long) = (walk.run(), walk.broken, walk.is_too_long);
         drop(walk);
         ending.map(|()| case).ok_or_else(|| match (self.fault.take(), broken) {
@@ -127,19 +124,15 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn peek(&self, name: &str) -> Result<&'t str, CaseError> {
-        self.words
-            .first()
-            .map(|word| &word[self.taken..])
-            .ok_or_else(|| CaseError::Missing(name.into()))
+        let word = self.words.first().ok_or_else(|| CaseError::Missing(name.into()))?;
+        Ok(&word[self.taken..])
     }
 
     /// The next word or, if a length is given, up to so many bytes of it.
     fn next(&mut self, name: &str, length: Option<usize>) -> Result<&'t str, CaseError> {
         let word = self.peek(name)?;
-        let Some(part) = length
-            .filter(|length| (1..word.len()).contains(length))
-            .and_then(|length| word.get(..length))
-        else {
+        let length = length.filter(|length| (1..word.len()).contains(length));
+        let Some(part) = length.and_then(|length| word.get(..length)) else {
             (self.words, self.taken) = (&self.words[1..], 0);
             return Ok(word);
         };
@@ -150,10 +143,8 @@ impl<'a, 't> Reader<'a, 't> {
     /// The bytes of a value of any width, if the next one is joined to it.
     fn width(&self, field: &Field) -> Option<usize> {
         let word = self.peek("").ok().filter(|_| field.usage.is_joined)?;
-        let fixed = field.usage.padded.filter(|&width| width > 0);
-        Some(fixed.unwrap_or(
-            1 + word.bytes().skip(1).take_while(|&code| field.can_go_on_with(code)).count(),
-        ))
+        let rest = word.bytes().skip(1).take_while(|&code| field.can_go_on_with(code));
+        Some(field.usage.padded.filter(|&width| width > 0).unwrap_or(1 + rest.count()))
     }
 
     /// The line breaks between two words.
@@ -169,20 +160,14 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn rows_until(&self, ending: &EndOfRows) -> usize {
+        let first = self.words.first().map(|&word| (1, word));
         let later = self.words.windows(2).map(|pair| (self.breaks(pair), pair[1]));
-        let lines = self
-            .words
-            .first()
-            .map(|&first| (1, first))
-            .into_iter()
-            .chain(later)
-            .filter(|(breaks, _)| *breaks > 0);
-        lines
-            .take_while(|(breaks, word)| match ending {
-                EndOfRows::Blank => *breaks == 1,
-                EndOfRows::Word(end) => word != end,
-            })
-            .count()
+        let lines = first.into_iter().chain(later).filter(|&(breaks, _)| breaks > 0);
+        let is_row = |&(breaks, word): &(usize, &str)| match ending {
+            EndOfRows::Blank => breaks == 1,
+            EndOfRows::Word(end) => word != end,
+        };
+        lines.take_while(is_row).count()
     }
 
     fn index(&mut self, span: &Span, element: usize) -> Result<i128, CaseError> {
@@ -191,16 +176,12 @@ impl<'a, 't> Reader<'a, 't> {
             Role::Choice(openings) => {
                 let word = self.peek("an alternative")?;
                 let due = || "one of the alternatives".into();
-                let chosen = openings.iter().position(|opening| opening.allows(word));
-                chosen
-                    .map(|nth| nth as i128)
-                    .ok_or_else(|| CaseError::Unexpected { word: word.into(), due: due() })
+                let chosen = (0..).zip(openings).find(|(_, opening)| opening.allows(word));
+                Ok(chosen.ok_or_else(|| CaseError::Unexpected { word: word.into(), due: due() })?.0)
             }
             Role::Length if let Some(ending) = &field.usage.ending => {
                 let rows = self.rows_until(ending) as i128;
-                Some(rows)
-                    .filter(|&rows| range.contains(rows))
-                    .ok_or_else(|| outside(field, &rows.to_string()))
+                within(range, Some(rows), field, &rows.to_string())
             }
             Role::Length => {
                 let array = &self.domain.fields[span.field + 1];
@@ -210,9 +191,7 @@ impl<'a, 't> Reader<'a, 't> {
                     true => self.width(array).unwrap_or(word.len()),
                     false => self.line().len(),
                 };
-                Some(length as i128)
-                    .filter(|&length| range.contains(length))
-                    .ok_or_else(|| outside(array, word))
+                within(range, Some(length as i128), array, word)
             }
             _ if range.grid.is_letters() => self.letter(field, span, element % span.columns),
             _ => {
@@ -238,7 +217,7 @@ impl<'a, 't> Reader<'a, 't> {
         let code =
             self.letters.as_bytes().get(column).filter(|_| self.letters.len() == span.columns);
         let index = code.and_then(|&code| range.grid.index(code.into()));
-        index.filter(|&index| range.contains(index)).ok_or_else(|| outside(field, &self.letters))
+        within(range, index, field, &self.letters)
     }
 }
 
@@ -275,15 +254,11 @@ impl Opening {
 
 fn read_number(field: &Field, range: Range, word: &str) -> Result<i128, CaseError> {
     if let (Some(_), Ok(whole)) = (range.whole(), word.parse::<i64>()) {
-        return Some(whole.into())
-            .filter(|&whole| range.contains(whole))
-            .ok_or_else(|| outside(field, word));
+        return within(range, Some(whole.into()), field, word);
     }
-    let number = parse_number(word).map_err(|cause| CaseError::NotANumber {
-        name: field.name.clone(),
-        word: word.into(),
-        cause,
-    })?;
+    let refuse =
+        |cause| CaseError::NotANumber { name: field.name.clone(), word: word.into(), cause };
+    let number = parse_number(word).map_err(refuse)?;
     let grid = range.grid;
     let is_minus_zero = number == 0 && word.starts_with('-') && range.has_minus_zero();
     let index = if is_minus_zero { -1 } else { grid.nearest(&number) };
@@ -291,13 +266,15 @@ fn read_number(field: &Field, range: Range, word: &str) -> Result<i128, CaseErro
         Grid::Floats(width) => nearest_float(width, &number).is_finite(),
         _ => grid.value(index).to_rational() == number,
     };
-    (is_held && range.contains(index)).then_some(index).ok_or_else(|| outside(field, word))
+    within(range, is_held.then_some(index), field, word)
 }
 
-fn outside(field: &Field, word: &str) -> CaseError {
-    CaseError::Outside {
+/// Returns the index if there is one and the range has it, and otherwise blames the word.
+#[inline]
+fn within(range: Range, index: Option<i128>, field: &Field, word: &str) -> Result<i128, CaseError> {
+    index.filter(|&index| range.contains(index)).ok_or_else(|| CaseError::Outside {
         name: field.name.clone(),
         word: word.into(),
         declaration: field.to_string(),
-    }
+    })
 }

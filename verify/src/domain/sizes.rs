@@ -21,12 +21,9 @@ impl Domain {
 
     /// A field has at least and at most so many values in a case.
     fn occurrences(&self, field: &Field) -> [usize; 2] {
-        let count = |expr: &Expr| {
-            let ends = expr.interval(&|named| self.fields[named].extent.whole());
-            ends.map_or([0, usize::MAX], |ends| {
-                ends.map(|end| end.max(0).try_into().unwrap_or(usize::MAX))
-            })
-        };
+        let size = |end: i128| end.max(0).try_into().unwrap_or(usize::MAX);
+        let count =
+            |expr: &Expr| expr.ends(&self.fields).map_or([0, usize::MAX], |ends| ends.map(size));
         let scopes =
             field.usage.scopes.iter().map(|scope| scope.rows.as_ref().map_or([0, 1], count));
         let own = [usize::from(field.usage.role != Role::Index); 2];
@@ -86,12 +83,8 @@ impl Domain {
 
     /// Whether no case can be simpler: each field has its fewest values, and each is its simplest.
     pub fn is_simplest(&self, case: &[Decimal]) -> bool {
-        let mut is_simplest = case.len()
-            == self
-                .fields
-                .iter()
-                .map(|field| self.occurrences(field)[0])
-                .fold(0, usize::saturating_add);
+        let fewest = self.fields.iter().map(|field| self.occurrences(field)[0]);
+        let mut is_simplest = case.len() == fewest.fold(0, usize::saturating_add);
         let is_valid = self.each_span(case, |span| {
             let range = self.fields[span.field].extent;
             let simplest = range.grid.value(range.simplest());
@@ -117,7 +110,7 @@ impl Domain {
         self.fields.iter().zip(largest.to_vec()).filter(|(field, _)| field.usage.gives_length)
     }
 
-    /// The same for a report: `n = 200000`, or `n up to 200000, q up to 10`.
+    /// Shows the lengths for a report: `n = 200000`, or `n up to 200000, q up to 10`.
     pub fn show_lengths(&self, largest: &[Decimal]) -> Option<String> {
         let lengths = self.lengths(largest).collect_vec();
         let word =

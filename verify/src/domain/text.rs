@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::cases::Piece;
-use super::shape::{Mark, Mode, Visitor, Walk};
+use super::shape::{Mark, Mode, Values, Visitor, Walk};
 use super::{Case, Decimal, Domain, Field, Grid, Role, Span, Width};
 
 /// In a case on one line, these stand for themselves only after a backslash.
@@ -25,47 +25,25 @@ impl Domain {
     /// It may, if the case is not in the domain.
     pub fn write(&self, case: &[Decimal]) -> String {
         let mut text = String::new();
-        self.write_to(case, &mut text);
+        self.append::<false>(case, &mut text);
         text
     }
 
-    /// Appends what [`Self::write`] gives.
-    #[inline]
-    pub fn write_to(&self, case: &[Decimal], text: &mut String) {
-        self.write_with(case, text, |_, value| value);
-    }
-
-    /// The same for a program. An `f32` gets the digits of a double, so that a reader of either
-    /// width gets the same number.
+    /// Appends the case as a program gets it. An `f32` gets the digits of a double, so that a reader
+    /// of either width gets the same number.
     #[inline]
     pub fn write_input(&self, case: &[Decimal], text: &mut String) {
-        self.write_with(case, text, |grid, value| match grid {
-            Grid::Floats(Width::Single) => Decimal::shortest(grid.to_f64(value)),
-            _ => value,
-        });
+        self.append::<true>(case, text);
     }
 
     #[inline]
-    fn write_with(
-        &self,
-        case: &[Decimal],
-        text: &mut String,
-        form: impl Fn(Grid, Decimal) -> Decimal,
-    ) {
-        let (start, fields) = (text.len(), &self.fields[..]);
+    fn append<const WIDENS: bool>(&self, case: &[Decimal], text: &mut String) {
+        let (line, fields) = (text.len(), &self.fields[..]);
         text.reserve(8 * case.len());
-        let mut writer = Writer {
-            fields,
-            case,
-            text,
-            form,
-            line: start,
-            is_begun: false,
-            breaks: false,
-            joins: false,
-        };
+        let mut writer: Writer<WIDENS> =
+            Writer { fields, case, text, line, is_begun: false, breaks: false, joins: false };
         if self.has_arrays() || self.has_rules() {
-            let ending = Walk::over(self, case, Mode::Trust, &mut writer).run();
+            let ending = Walk::new(self, Values::Given(case), Mode::Trust, &mut writer).run();
             return ending.expect("only cases of the domain are written");
         }
         // Single numbers are sent by the million, so their walk is written out.
@@ -113,37 +91,30 @@ impl Domain {
             return self.to_string();
         }
         let alike = self.fields.iter().chunk_by(|field| summarize_values(field));
-        let parts = alike.into_iter().map(|(values, mut fields)| {
-            let mut names =
-                fields.by_ref().map(|field| format!("{}{}", field.name, field.usage.brackets));
-            format!("{} {values}", names.join(","))
-        });
-        parts.collect_vec().join(", ")
+        let name = |field: &Field| format!("{}{}", field.name, field.usage.brackets);
+        let parts = alike.into_iter().map(|(values, fields)| (fields.map(name).join(","), values));
+        parts.map(|(names, values)| format!("{names} {values}")).join(", ")
     }
 
-    /// The same for a part of `whole`. The grammar does not show that decimals were dropped.
+    /// The summary of a part of `whole`. The grammar does not show that decimals were dropped.
     pub fn summary_within(&self, whole: &Self) -> String {
-        let grids = self
-            .fields
-            .iter()
-            .zip(&whole.fields)
-            .map(|(own, all)| [own, all].map(|field| field.extent.grid));
-        let coarser = grids.filter_map(|grids| match grids {
-            [own @ Grid::Places(places), all] if own != all && self.has_rules() => Some(places),
+        let pairs = self.fields.iter().zip(&whole.fields);
+        let coarser = pairs.filter_map(|(own, all)| match own.extent.grid {
+            grid @ Grid::Places(places) if grid != all.extent.grid => Some(places),
             _ => None,
         });
-        self.summary()
-            + &coarser.max().map_or(String::new(), |places| {
-                format!(", with numbers of at most {places} decimal")
-            })
+        match coarser.max().filter(|_| self.has_rules()) {
+            Some(places) => format!("{self}, with numbers of at most {places} decimal"),
+            None => self.summary(),
+        }
     }
 }
 
-struct Writer<'a, F> {
+/// With `WIDENS`, it writes an `f32` with the digits of a double.
+struct Writer<'a, const WIDENS: bool> {
     fields: &'a [Field],
     case: &'a [Decimal],
     text: &'a mut String,
-    form: F,
     /// Where the current line starts.
     line: usize,
     /// Whether anything has taken a line yet, and whether what comes next takes a new one.
@@ -153,7 +124,7 @@ struct Writer<'a, F> {
     joins: bool,
 }
 
-impl<F: Fn(Grid, Decimal) -> Decimal> Writer<'_, F> {
+impl<const WIDENS: bool> Writer<'_, WIDENS> {
     #[inline]
     fn take_line(&mut self) {
         if std::mem::take(&mut self.breaks) && self.is_begun {
@@ -180,12 +151,14 @@ impl<F: Fn(Grid, Decimal) -> Decimal> Writer<'_, F> {
             let digits = grid.value(field.extent.snap(value)).to_string();
             self.text.push_str(&format!("{digits:0>width$}"));
         } else {
-            (self.form)(grid, value).write_trimmed(self.text);
+            let widens = WIDENS && grid == Grid::Floats(Width::Single);
+            let value = if widens { Decimal::shortest(grid.to_f64(value)) } else { value };
+            value.write_trimmed(self.text);
         }
     }
 }
 
-impl<F: Fn(Grid, Decimal) -> Decimal> Visitor for Writer<'_, F> {
+impl<const WIDENS: bool> Visitor for Writer<'_, WIDENS> {
     fn span(&mut self, span: &Span) {
         let field = &self.fields[span.field];
         if !matches!(field.usage.role, Role::Written) {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::shape::{Mode, Unvisited, Walk};
+use super::shape::{Mode, Unvisited, Values, Walk};
 use super::{Decimal, Domain};
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ pub enum Item {
 }
 
 impl Item {
-    /// Those of a list.
+    /// The elements of a list. Any other item has none.
     pub fn elements(&self) -> &[Self] {
         if let Self::List(items) = self { items } else { &[] }
     }
@@ -71,10 +71,10 @@ impl Domain {
         &self.outline.variables
     }
 
-    /// One for each variable, for a case of the domain.
+    /// Returns the item of each variable in a case of the domain.
     pub fn items(&self, case: &[Decimal]) -> Vec<Item> {
         let mut visitor = Unvisited;
-        let mut walk = Walk::over(self, case, Mode::Trust, &mut visitor);
+        let mut walk = Walk::new(self, Values::Given(case), Mode::Trust, &mut visitor);
         walk.items.watch(self, |_| true);
         walk.run().expect("only cases of the domain are read");
         walk.items.0.into_iter().flatten().flatten().collect()

@@ -4,11 +4,13 @@
 use itertools::Itertools;
 use winnow::stream::Offset;
 
-use super::resolve::{Resolved, Resolver};
-use super::syntax::{self, Written};
+use super::bounds::Special;
+use super::resolve::{Resolved, Resolver, Shapes};
+use super::syntax::{self, Written, name_of};
 use crate::domain::bound::Expr;
+use crate::domain::field::Scope;
 use crate::domain::shape::{Condition, ConditionOperand, CountQuota, Guard, Shape, Spent, Total};
-use crate::domain::{Role, binding};
+use crate::domain::{Field, Role, binding};
 use crate::lang::Operator::{Add, Multiply, Subtract};
 use crate::lang::syntax::{Node, NodeKind};
 use crate::lang::{self, InputVariable, Relation, SourceError};
@@ -25,12 +27,17 @@ enum Quantity {
     Values(usize, Option<u8>),
 }
 
-type Shapes = Vec<Box<dyn Shape>>;
+/// The least and the most that a quantity may be.
+type Allowed = [Option<Expr>; 2];
+
+fn uses(node: &Node, name: &str) -> bool {
+    node.contains(&|node| name_of(node) == Some(name))
+}
 
 impl<'s> Resolver<'s> {
     pub fn condition(&mut self, written: &Written<'s>) -> Resolved<Shapes> {
         self.text(format!("where {}", written.line()));
-        self.has_conditions = true;
+        self.outline.has_conditions = true;
         self.conjunction(written)
     }
 
@@ -40,11 +47,9 @@ impl<'s> Resolver<'s> {
             let parts =
                 [before, &after[node.place.len()..]].map(|part| syntax::condition(self.spec, part));
             if let [Some(a), Some(b)] = parts {
-                return Ok(self
-                    .conjunction(&a)?
-                    .into_iter()
-                    .chain(self.conjunction(&b)?)
-                    .collect());
+                let mut shapes = self.conjunction(&a)?;
+                shapes.extend(self.conjunction(&b)?);
+                return Ok(shapes);
             }
         }
         let limits = match &node.kind {
@@ -58,34 +63,27 @@ impl<'s> Resolver<'s> {
             _ => None,
         };
         let Some(limits) = limits else { return Ok(vec![Box::new(self.searched(written)?)]) };
-        Ok(limits
-            .into_iter()
-            .flat_map(|(quantity, bounds)| self.constructed(&written.line(), quantity, bounds))
-            .collect())
+        let text = written.line();
+        let construct = |(quantity, bounds)| self.constructed(&text, quantity, bounds);
+        Ok(limits.into_iter().flat_map(construct).collect())
     }
 
     /// An expression that is an integer of moderate size, whatever its fields are.
-    fn integer(&self, node: &Node, special: &dyn Fn(&Node) -> Option<Expr>) -> Option<Expr> {
+    fn integer(&self, node: &Node, special: &Special) -> Option<Expr> {
         let (expr, _) = self.expression(node, node.place, special).ok()?;
         expr.hull(&|named| self.fields[named].hull()).ok()?;
-        let ends = expr.interval(&|named| self.fields[named].extent.whole())?;
+        let ends = expr.ends(&self.fields)?;
         (!expr.divides() && ends.iter().all(|end| end.abs() < LARGEST_TERM)).then_some(expr)
     }
 
     /// A quantity with the least and the most that it may be.
-    fn limit(
-        &self,
-        a: &Node,
-        relation: Relation,
-        b: &Node,
-    ) -> Option<(Quantity, [Option<Expr>; 2])> {
-        let (quantity, bound, is_turned) =
-            match (self.integer(a, &|_| None), self.integer(b, &|_| None)) {
-                (Some(a), Some(b)) => (Quantity::Integer(a), b, false),
-                (None, Some(b)) => (self.quantity(a)?, b, false),
-                (Some(a), None) => (self.quantity(b)?, a, true),
-                (None, None) => return None,
-            };
+    fn limit(&self, a: &Node, relation: Relation, b: &Node) -> Option<(Quantity, Allowed)> {
+        let (quantity, bound, is_turned) = match [a, b].map(|side| self.integer(side, &|_| None)) {
+            [Some(a), Some(b)] => (Quantity::Integer(a), b, false),
+            [None, Some(b)] => (self.quantity(a)?, b, false),
+            [Some(a), None] => (self.quantity(b)?, a, true),
+            [None, None] => return None,
+        };
         let (is_upper, gap) = match relation {
             Relation::Equal => return Some((quantity, [Some(bound.clone()), Some(bound)])),
             Relation::AtMost => (!is_turned, 0),
@@ -100,8 +98,7 @@ impl<'s> Resolver<'s> {
 
     /// The field of a name, if it has only one.
     fn only_field(&self, node: &Node) -> Option<usize> {
-        let NodeKind::Name(name) = node.kind else { return None };
-        self.variables[self.variable(name)?].fields.iter().copied().exactly_one().ok()
+        self.variables[self.variable(name_of(node)?)?].fields.iter().copied().exactly_one().ok()
     }
 
     fn quantity(&self, node: &Node) -> Option<Quantity> {
@@ -110,49 +107,40 @@ impl<'s> Resolver<'s> {
             (NodeKind::Call("sum"), [each @ Node { kind: NodeKind::Comprehension, .. }]) => {
                 self.letters_counted(each)
             }
-            (NodeKind::Call("sum"), [array])
-                if let Some(at) =
-                    self.only_field(array).filter(|&at| !self.fields[at].lengths.is_empty()) =>
-            {
-                let ends = self.fields[at].extent.whole()?;
-                ends.iter()
-                    .all(|end| end.abs() < LARGEST_TERM)
-                    .then_some(Quantity::Values(at, None))
-            }
             (NodeKind::Call("sum"), [term]) => {
-                let in_row = |node: &Node| match (&node.kind, &node.parts[..]) {
-                    (NodeKind::Call("len"), [array]) => self.fields[self.only_field(array)?]
-                        .lengths
-                        .iter()
-                        .exactly_one()
-                        .ok()
-                        .cloned(),
-                    _ => self
-                        .only_field(node)
-                        .filter(|&at| self.fields[at].lengths.is_empty())
-                        .map(Expr::Field),
-                };
-                let term = self.integer(term, &in_row)?;
-                let last = term.fields().into_iter().max()?;
-                let scopes = |at: usize| {
-                    self.fields[at].usage.scopes.iter().map(|scope| scope.id).collect_vec()
-                };
-                let is_one_row =
-                    term.fields().into_iter().all(|at| scopes(last).starts_with(&scopes(at)));
-                let own = self.scopes.iter().map(|scope| scope.id).collect_vec();
-                let is_inside = scopes(last).starts_with(&own) && scopes(last).len() > own.len();
-                (is_one_row && is_inside && self.fields[last].usage.role != Role::Index)
-                    .then_some(Quantity::Sum(term, last))
+                let array = self.only_field(term).filter(|&at| self.fields[at].is_array());
+                let Some(at) = array else { return self.sum_over_rows(term) };
+                let ends = self.fields[at].extent.whole()?;
+                let is_small = ends.iter().all(|end| end.abs() < LARGEST_TERM);
+                is_small.then_some(Quantity::Values(at, None))
             }
             _ => None,
         }
     }
 
+    fn sum_over_rows(&self, term: &Node) -> Option<Quantity> {
+        let in_row = |node: &Node| {
+            if let (NodeKind::Call("len"), [array]) = (&node.kind, &node.parts[..]) {
+                let lengths = &self.fields[self.only_field(array)?].lengths;
+                return lengths.iter().exactly_one().ok().cloned();
+            }
+            self.only_field(node).filter(|&at| !self.fields[at].is_array()).map(Expr::Field)
+        };
+        let term = self.integer(term, &in_row)?;
+        let last = term.fields().into_iter().max()?;
+        let ids = |scopes: &[Scope]| scopes.iter().map(|scope| scope.id).collect_vec();
+        let around = |at: usize| ids(&self.fields[at].usage.scopes);
+        let (inner, outer) = (around(last), ids(&self.scopes));
+        let is_one_row = term.fields().into_iter().all(|at| inner.starts_with(&around(at)));
+        let is_inside = inner.starts_with(&outer) && inner.len() > outer.len();
+        (is_one_row && is_inside && self.fields[last].usage.role != Role::Index)
+            .then_some(Quantity::Sum(term, last))
+    }
+
     /// The count of a letter in a variable that has so many dimensions, if that matters.
     fn letter_in(&self, word: &Node, letter: &Node, dimensions: Option<usize>) -> Option<Quantity> {
-        let (at, NodeKind::Text(letter)) = (self.only_field(word)?, &letter.kind) else {
-            return None;
-        };
+        let NodeKind::Text(letter) = &letter.kind else { return None };
+        let at = self.only_field(word)?;
         let (field, letter) = (&self.fields[at], letter.bytes().exactly_one().ok()?);
         let own = self.variables[field.usage.variable?].dimensions();
         (field.extent.grid.has_letter(letter) && own > 0 && dimensions.is_none_or(|due| due == own))
@@ -161,27 +149,19 @@ impl<'s> Resolver<'s> {
 
     /// `c == "#" for row in g for c in row`, or `1 for c in s if c == "#"`.
     fn letters_counted(&self, each: &Node) -> Option<Quantity> {
+        let is_one = |node: &Node| matches!(&node.kind, NodeKind::Number(one, _) if *one == 1);
         let (test, loops) = match &each.parts[..] {
-            [
-                Node { kind: NodeKind::Number(one, _), .. },
-                loops @ ..,
-                last @ Node { kind: NodeKind::Filter, .. },
-            ] if *one == 1 => (&last.parts[0], loops),
+            [one, loops @ .., last @ Node { kind: NodeKind::Filter, .. }] if is_one(one) => {
+                (&last.parts[0], loops)
+            }
             all => all.split_first()?,
         };
-        let (NodeKind::Compare(relations), [Node { kind: NodeKind::Name(tested), .. }, letter]) =
-            (&test.kind, &test.parts[..])
-        else {
-            return None;
-        };
-        let mut name = *tested;
+        let NodeKind::Compare(relations) = &test.kind else { return None };
+        let [tested, letter] = &test.parts[..] else { return None };
+        let mut name = name_of(tested)?;
         for clause in loops.iter().rev() {
-            let (NodeKind::For(names), NodeKind::Name(over)) =
-                (&clause.kind, &clause.parts[0].kind)
-            else {
-                return None;
-            };
-            name = (names[..] == [name]).then_some(over)?;
+            let NodeKind::For(names) = &clause.kind else { return None };
+            name = name_of(&clause.parts[0]).filter(|_| names[..] == [name])?;
         }
         self.letter_in(&loops.first()?.parts[0], letter, Some(loops.len()))
             .filter(|_| relations[..] == [Relation::Equal])
@@ -200,7 +180,7 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn constructed(&mut self, text: &str, quantity: Quantity, bounds: [Option<Expr>; 2]) -> Shapes {
+    fn constructed(&mut self, text: &str, quantity: Quantity, bounds: Allowed) -> Shapes {
         self.drive(bounds.iter().flatten().flat_map(Expr::fields).collect_vec());
         let (term, last) = match quantity {
             Quantity::Values(field, letter) => {
@@ -217,27 +197,22 @@ impl<'s> Resolver<'s> {
         let total = |(term, bound): (Expr, Expr)| -> Box<dyn Shape> {
             let Some(last) = last else {
                 self.require(term.clone(), bound.clone());
-                return Box::new(Total {
-                    text: text.into(),
-                    sum: None,
-                    bound: bound.with(Subtract, term),
-                });
+                let bound = bound.with(Subtract, term);
+                return Box::new(Total { text: text.into(), sum: None, bound });
             };
             Box::new(Total { text: text.into(), sum: Some(self.sum(term, last, &bound)), bound })
         };
         limits.into_iter().flatten().map(total).collect()
     }
 
-    /// Starts a sum that must stay within `bound`, and tells its number.
+    /// Starts a sum that must stay within `bound`, and returns its number.
     fn sum(&mut self, term: Expr, last: usize, bound: &Expr) -> usize {
-        let (sum, scopes) =
-            (self.sums, self.fields[last].usage.scopes[self.scopes.len()..].to_vec());
-        self.sums += 1;
+        let scopes = self.fields[last].usage.scopes[self.scopes.len()..].to_vec();
+        let sum = self.outline.sums;
+        self.outline.sums += 1;
         self.fields[last].usage.terms.push((sum, term.clone()));
         self.drive(term.fields());
-        let least = term
-            .interval(&|named| self.fields[named].extent.whole())
-            .map_or(-LARGEST_TERM, |[low, _]| low);
+        let least = term.ends(&self.fields).map_or(-LARGEST_TERM, |[low, _]| low);
         let (inner, spent) = (&scopes[scopes.len() - 1], Spent::Sum(sum));
         // Only in a lone group is it known how many terms are still to come.
         if let (1, Some(rows)) = (scopes.len(), &inner.rows) {
@@ -250,24 +225,13 @@ impl<'s> Resolver<'s> {
         sum
     }
 
-    fn quota(
-        &mut self,
-        text: &str,
-        at: usize,
-        letter: Option<u8>,
-        bounds: [Option<Expr>; 2],
-    ) -> CountQuota {
+    fn quota(&mut self, text: &str, at: usize, letter: Option<u8>, bounds: Allowed) -> CountQuota {
         let field = self.fields[at].clone();
         let is_in_scope = self.is_known(&field.low.expr) && self.is_known(&field.high.expr);
-        let size = field.lengths.iter().cloned().reduce(|a, b| a.with(Multiply, b));
-        if let Some(size) = size.filter(|size| {
-            is_in_scope && field.usage.scopes.len() == self.scopes.len() && !size.divides()
-        }) {
-            let each = if letter.is_some() {
-                [0, 1].map(Expr::whole)
-            } else {
-                [field.low.expr, field.high.expr]
-            };
+        let is_here = is_in_scope && field.usage.scopes.len() == self.scopes.len();
+        if let Some(size) = field.size().filter(|size| is_here && !size.divides()) {
+            let ends = [field.low.expr, field.high.expr];
+            let each = if letter.is_some() { [0, 1].map(Expr::whole) } else { ends };
             let [least, most] = each.map(|each| size.clone().with(Multiply, each));
             bounds[0].iter().for_each(|low| self.require(low.clone(), most.clone()));
             bounds[1].iter().for_each(|high| self.require(least.clone(), high.clone()));
@@ -283,58 +247,39 @@ impl<'s> Resolver<'s> {
     }
 
     fn searched(&mut self, written @ Written { text, node }: &Written) -> Resolved<Condition> {
-        self.has_searched_condition = true;
-        let uses = |name: &str, node: &Node| {
-            node.contains(&|node| matches!(node.kind, NodeKind::Name(own) if own == name))
-        };
-        let named = self
-            .visible
-            .iter()
-            .copied()
-            .filter(|&own| uses(&self.variables[own].name, node))
-            .collect_vec();
-        let is_index = |&at: &usize| self.fields[at].usage.role == Role::Index;
-        let indices = self.singles.iter().copied().filter(is_index).collect_vec();
-        let index = |&at: &usize| InputVariable {
-            name: &self.fields[at].name,
-            is_whole: true,
-            is_sequence: false,
-        };
-        let variables = named
-            .iter()
-            .map(|&own| binding::variable(&self.variables[own]))
-            .chain(indices.iter().map(index));
-        let code =
-            lang::compile(&format!("({text})"), &variables.collect_vec()).map_err(|error| {
-                SourceError::new(
-                    self.spec,
-                    text.offset_from(&self.spec) + error.offset.saturating_sub(1).min(text.len()),
-                    error.cause,
-                )
-            })?;
-
-        // `all(… for v in x)`, which names x nowhere else.
-        let mut each = None;
-        if let (NodeKind::Call("all"), [Node { kind: NodeKind::Comprehension, parts, .. }]) =
-            (&node.kind, &node.parts[..])
-            && let Some(at) = self
-                .only_field(&parts[1].parts[0])
-                .filter(|_| matches!(parts[1].kind, NodeKind::For(_)))
-            && let field = &self.fields[at]
-            && field.lengths.len() == 1
-            && field.usage.scopes.len() == self.scopes.len()
-            && !parts.iter().enumerate().any(|(nth, part)| nth != 1 && uses(&field.name, part))
-        {
-            each = named
-                .iter()
-                .position(|&own| Some(own) == field.usage.variable)
-                .map(|operand| (operand, at));
+        self.outline.has_searched_condition = true;
+        let mut named = self.visible.clone();
+        named.retain(|&own| uses(node, &self.variables[own].name));
+        let (mut variables, mut operands) = (Vec::new(), Vec::new());
+        for &own in &named {
+            variables.push(binding::variable(&self.variables[own]));
+            operands.push(ConditionOperand::Variable(own));
         }
+        for &at in self.singles.iter().filter(|&&at| self.fields[at].usage.role == Role::Index) {
+            let name = &self.fields[at].name;
+            variables.push(InputVariable { name, is_whole: true, is_sequence: false });
+            operands.push(ConditionOperand::Index(at));
+        }
+        let code = lang::compile(&format!("({text})"), &variables).map_err(|error| {
+            let offset = error.offset.saturating_sub(1).min(text.len());
+            SourceError::new(self.spec, text.offset_from(&self.spec) + offset, error.cause)
+        })?;
+        let each = self.array_of_all(node).and_then(|at| {
+            let variable = self.fields[at].usage.variable?;
+            Some((named.iter().position(|&own| own == variable)?, at))
+        });
         named.iter().for_each(|&variable| self.watch(variable));
-        let operands = named
-            .into_iter()
-            .map(ConditionOperand::Variable)
-            .chain(indices.into_iter().map(ConditionOperand::Index));
-        Ok(Condition::new(written.line(), code, operands.collect(), each))
+        Ok(Condition::new(written.line(), code, operands, each))
+    }
+
+    /// Returns the field x of `all(… for v in x)`, if the condition names x nowhere else.
+    fn array_of_all(&self, node: &Node) -> Option<usize> {
+        let (NodeKind::Call("all"), [each]) = (&node.kind, &node.parts[..]) else { return None };
+        let Node { kind: NodeKind::Comprehension, parts, .. } = each else { return None };
+        let at = self.only_field(&parts[1].parts[0])?;
+        let Field { name, lengths, usage, .. } = &self.fields[at];
+        let is_row = lengths.len() == 1 && usage.scopes.len() == self.scopes.len();
+        let is_alone = parts.iter().enumerate().all(|(nth, part)| nth == 1 || !uses(part, name));
+        (matches!(parts[1].kind, NodeKind::For(_)) && is_row && is_alone).then_some(at)
     }
 }

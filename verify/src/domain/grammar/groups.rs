@@ -2,63 +2,67 @@
 
 use itertools::Itertools;
 
-use super::bounds::{all_of, new_field};
-use super::layout::literal;
-use super::resolve::{Resolved, Resolver, brackets};
-use super::syntax::{self, Dimension, ItemSyntax, RuleSyntax, Written};
+use super::bounds::field_over;
+use super::layout::{is_inline, literal};
+use super::resolve::{Resolved, ResolvedShape, Resolver, brackets};
+use super::syntax::{Dimension, GroupSyntax, ItemSyntax, RuleSyntax, find_rule};
 use crate::domain::bound::Expr;
 use crate::domain::cases::Piece;
 use crate::domain::field::{Opening, Scope};
-use crate::domain::shape::{Choice, Group, MAX_DEPTH, Record, Scalar, Shape};
+use crate::domain::shape::{Choice, Group, MAX_DEPTH, Record, Scalar};
 use crate::domain::{Field, Grid, Level, MAX_VALUES, Range, Role, fingerprint};
+
+const NO_OPENING: &str =
+    "each alternative must open with a word of its own, or a field that is never empty";
+const SAME_OPENING: &str =
+    "an earlier alternative can open with the same word, so a reader could not tell them apart";
 
 /// A number of rows with the most that it can be, and the field of their index, if they have one.
 pub type Count = ((Expr, usize), Option<Field>);
 
 impl<'s> Resolver<'s> {
-    /// It stands at this place among these items.
+    /// Resolves a group, which is the `nth` of these items.
     pub fn group(
         &mut self,
-        group: &syntax::GroupSyntax<'s>,
+        group: &GroupSyntax<'s>,
         items: &[ItemSyntax<'s>],
         nth: usize,
-    ) -> Resolved<Box<dyn Shape>> {
-        let row = |this: &mut Self| match &group.alternatives[..] {
-            [items] => this.record(items),
-            _ => Ok(Record(vec![Box::new(this.choice(group)?)])),
-        };
+    ) -> ResolvedShape {
+        let GroupSyntax { place, rules, .. } = group;
+        if let Some(rule) = find_rule(rules, &["padded"]) {
+            return Err(self.error(rule, "this belongs after a field"));
+        }
         self.text("(");
         let first = self.fields.len();
-        let shape = match (&group.rows, group.rules.first()) {
-            _ if let Some(rule) = group.rules.iter().find(|rule| rule.name == "padded") => {
-                return Err(self.error(rule.name, "this belongs after a field"));
+        let shape = match &group.rows {
+            Some(Dimension::Unwritten(bounds)) => self.uncounted_rows(group, bounds, items, nth)?,
+            Some(rows) => {
+                let rows = self.counted(place, rows)?;
+                let shape =
+                    self.rows(place, rows, rules, is_inline(group), |this| this.row(group))?;
+                self.ensure_line_goes_on(place)?;
+                shape
             }
-            (Some(Dimension::Unwritten(bounds)), _) => {
-                self.uncounted_rows(group, bounds, items, nth, row)?
-            }
-            (Some(rows), _) => {
-                let (is_inline, rows) = (
-                    group.rules.iter().any(|rule| rule.name == "inline"),
-                    self.counted(group.place, rows)?,
-                );
-                let shape = self.rows(group.place, rows, &group.rules, is_inline, row)?;
-                self.ensure_line_goes_on(group.place).map(|()| shape)?
-            }
-            (None, None) => Box::new(row(self)?),
-            (None, Some(rule)) => {
-                return Err(self.error(rule.name, "this needs rows, as in `(…)[n]`"));
-            }
+            None if rules.is_empty() => Box::new(self.row(group)?),
+            None => return Err(self.error(rules[0].name, "this needs rows, as in `(…)[n]`")),
         };
         self.text(")");
         match &group.rows {
-            Some(Dimension::Unwritten(_)) => self.pieces.push(Piece::Length(first)),
+            Some(Dimension::Unwritten(_)) => self.outline.pieces.push(Piece::Length(first)),
             rows => self.text(rows.iter().map(brackets).join("")),
         }
         self.rules_text(&group.rules);
         Ok(shape)
     }
 
-    /// Resolves what lies in a scope, and tells which variables that has.
+    pub fn row(&mut self, group: &GroupSyntax<'s>) -> Resolved<Record> {
+        match &group.alternatives[..] {
+            [items] => self.record(items),
+            _ => Ok(Record(vec![Box::new(self.choice(group)?)])),
+        }
+    }
+
+    /// Resolves what lies in a scope, and also returns the variables declared there.
     fn scoped<T>(
         &mut self,
         rows: Option<Expr>,
@@ -79,7 +83,12 @@ impl<'s> Resolver<'s> {
         match dimension {
             Dimension::Length(length) => Ok((self.length(length)?, None)),
             Dimension::Indexed(name, bounds) => {
-                self.index_field(name, bounds).map(|(rows, field)| (rows, Some(field)))
+                let cause = "a field has this name; call the index something else";
+                self.ensure(!self.is_declared(name), name, cause)?;
+                let mut index = self.whole_field(name, bounds)?;
+                index.usage.role = Role::Index;
+                let rows = Expr::count(index.low.expr.clone(), index.high.expr.clone());
+                Ok(((rows, index.extent.size().try_into().unwrap_or(usize::MAX)), Some(index)))
             }
             Dimension::Unwritten(_) => Err(self
                 .error(place, "rows that nothing counts need a group, as in `(x[3]:0..9)[1..9]`")),
@@ -93,10 +102,10 @@ impl<'s> Resolver<'s> {
         rules: &[RuleSyntax<'s>],
         is_inline: bool,
         row: impl FnOnce(&mut Self) -> Resolved<Record>,
-    ) -> Resolved<Box<dyn Shape>> {
-        if self.scopes.iter().filter(|scope| scope.rows.is_some()).count() == MAX_DEPTH {
-            return Err(self.error(place, format!("groups can be nested only {MAX_DEPTH} deep")));
-        }
+    ) -> ResolvedShape {
+        let depth = self.scopes.iter().filter(|scope| scope.rows.is_some()).count();
+        let cause = format!("groups can be nested only {MAX_DEPTH} deep");
+        self.ensure(depth < MAX_DEPTH, place, cause)?;
         if most > MAX_VALUES {
             return Err(self.too_long(place));
         }
@@ -113,21 +122,16 @@ impl<'s> Resolver<'s> {
         self.visible.extend(&variables);
 
         let own = first + usize::from(index.is_some())..self.fields.len();
-        let inner = || self.fields[own.clone()].iter();
-        let is_array = |&named: &usize| named < first && !self.fields[named].lengths.is_empty();
-        let beside = inner()
-            .filter(|field| field.usage.scopes.len() == self.scopes.len() + 1)
-            .flat_map(Field::depends_on);
-        let beside = beside.filter(is_array).unique().collect_vec();
+        let inner = &self.fields[own.clone()];
+        let direct = inner.iter().filter(|field| field.usage.scopes.len() == self.scopes.len() + 1);
+        let is_array = |&named: &usize| named < first && self.fields[named].is_array();
+        let beside = direct.clone().flat_map(Field::depends_on).filter(is_array).unique().collect();
         let are_tests =
-            inner().any(|field| field.usage.gives_length && field.usage.role == Role::Written);
-        let has_value = inner().any(|field| {
-            field.lengths.is_empty() && field.usage.scopes.len() == self.scopes.len() + 1
-        });
-        if has_value {
-            self.count_by(&rows)
+            inner.iter().any(|field| field.usage.gives_length && field.usage.role == Role::Written);
+        if direct.clone().all(Field::is_array) {
+            self.give_length(&rows);
         } else {
-            self.give_length(&rows)
+            self.count_by(&rows);
         }
         // A length of two kinds, as that of a graph's adjacency lists, is first a size.
         for field in rows.fields() {
@@ -135,42 +139,28 @@ impl<'s> Resolver<'s> {
                 self.fields[own.clone()].iter().any(|inner| inner.depends_on().contains(&field));
             self.fields[field].usage.counts_tests |= are_tests && !is_named && index.is_none();
         }
-        self.has_rules = true;
+        self.outline.has_rules = true;
         let rules = self.row_rules(rules, id, own, &rows)?;
         Ok(Box::new(Group { rows, index, beside, row, rules, is_inline, variables }))
     }
 
-    /// The number of rows with the most that it can be, and the field of their index.
-    fn index_field(&self, name: &str, bounds: &[Written; 2]) -> Resolved<((Expr, usize), Field)> {
-        if self.is_declared(name) {
-            return Err(self.error(name, "a field has this name; call the index something else"));
-        }
-        let mut field = self.whole_field(name, bounds)?;
-        field.usage.role = Role::Index;
-        let most = field.extent.size().try_into().unwrap_or(usize::MAX);
-        Ok(((Expr::count(field.low.expr.clone(), field.high.expr.clone()), most), field))
-    }
-
-    fn choice(&mut self, group: &syntax::GroupSyntax<'s>) -> Resolved<Choice> {
+    fn choice(&mut self, group: &GroupSyntax<'s>) -> Resolved<Choice> {
         let choices = self.variables.iter().filter(|variable| !variable.words.is_empty()).count();
         let name = if choices == 0 { "choice".into() } else { format!("choice{}", choices + 1) };
         let extent =
             Range { grid: Grid::Places(0), low: 0, high: group.alternatives.len() as i128 - 1 };
-        let mut field = new_field(&name, all_of(extent));
+        let mut field = field_over(&name, extent);
         field.usage.role = Role::Choice(Vec::new());
         let (number, variable) = (self.add(field), self.variables.len());
         self.name(&name, group.place, number)?;
-        self.variables[variable].words = group
-            .alternatives
-            .iter()
-            .map(|items| match items[0] {
-                ItemSyntax::Word(word) if word.starts_with(['"', '\'']) => {
-                    format!("\"{}\"", literal(word))
-                }
-                ItemSyntax::Word(number) => number.into(),
-                _ => "\"\"".into(),
-            })
-            .collect();
+        let word = |items: &Vec<ItemSyntax>| match items[0] {
+            ItemSyntax::Word(word) if word.starts_with(['"', '\'']) => {
+                format!("\"{}\"", literal(word))
+            }
+            ItemSyntax::Word(number) => number.into(),
+            _ => "\"\"".into(),
+        };
+        self.variables[variable].words = group.alternatives.iter().map(word).collect();
 
         let (mut all, mut alternatives, mut openings) = (Vec::new(), Vec::new(), Vec::new());
         let (before, mut ends_line) = (self.ends_line.clone(), None);
@@ -180,15 +170,12 @@ impl<'s> Resolver<'s> {
             let first = self.fields.len();
             let (record, own) = self.scoped(None, all.clone(), |this| this.record(items))?;
             ends_line = ends_line.or(self.ends_line.take());
-            let (place, opening) = self.opening(items, first).filter(|_| !matches!(items.get(1), Some(ItemSyntax::Join(_)))).ok_or_else(|| {
-                self.error(
-                    group.place,
-                    "each alternative must open with a word of its own, or a field that is never empty",
-                )
-            })?;
-            if openings.iter().any(|earlier| overlap(earlier, &opening)) {
-                return Err(self.error(place, "an earlier alternative can open with the same word, so a reader could not tell them apart"));
-            }
+            let is_joined = matches!(items.get(1), Some(ItemSyntax::Join(_)));
+            let Some((place, opening)) = self.opening(items, first).filter(|_| !is_joined) else {
+                return Err(self.error(group.place, NO_OPENING));
+            };
+            let is_taken = openings.iter().any(|earlier| overlap(earlier, &opening));
+            self.ensure(!is_taken, place, SAME_OPENING)?;
             openings.push(opening);
             all = all.into_iter().chain(own.iter().copied()).unique().collect();
             alternatives.push((record, own));
@@ -203,13 +190,11 @@ impl<'s> Resolver<'s> {
             }
         }
         self.visible.extend(&all);
-        let with_absent = |(record, own): (Record, Vec<usize>)| {
-            (record, all.iter().copied().filter(|other| !own.contains(other)).collect())
-        };
-        Ok(Choice {
-            number: Scalar(number),
-            alternatives: alternatives.into_iter().map(with_absent).collect(),
-        })
+        // A choice keeps, with each alternative, the variables that it lacks.
+        for (_, variables) in &mut alternatives {
+            *variables = all.iter().copied().filter(|other| !variables.contains(other)).collect();
+        }
+        Ok(Choice { number: Scalar(number), alternatives })
     }
 
     /// What the first word of these items can be. `first` is the position of their first field.
@@ -221,14 +206,9 @@ impl<'s> Resolver<'s> {
             ItemSyntax::Field(declaration) => {
                 let field =
                     self.fields[first..].iter().find(|field| field.usage.role == Role::Written)?;
-                let counts = field.usage.scopes[self.scopes.len() + 1..]
-                    .iter()
-                    .flat_map(|scope| &scope.rows);
-                let least =
-                    |count: &Expr| count.interval(&|named| self.fields[named].extent.whole());
-                let is_filled = counts
-                    .chain(&field.lengths)
-                    .all(|count| least(count).is_some_and(|[low, _]| low > 0));
+                let scopes = &field.usage.scopes[self.scopes.len() + 1..];
+                let mut counts = scopes.iter().flat_map(|scope| &scope.rows).chain(&field.lengths);
+                let is_filled = counts.all(|count| self.is_positive(count));
                 is_filled.then_some((declaration.name, Opening::Value(field.extent)))
             }
             _ => None,

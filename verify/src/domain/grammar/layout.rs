@@ -1,11 +1,12 @@
 //! How values are laid out as text: literal words, joined words, padding, and lengths that are not written.
 //! Whatever a reader could take in two ways is refused.
 
-use super::resolve::{Resolved, Resolver};
-use super::syntax::{self, Dimension, ItemSyntax, RuleSyntax, Written};
+use super::bounds::ResolvedLength;
+use super::resolve::{Resolved, ResolvedShape, Resolver, Shapes};
+use super::syntax::{Dimension, GroupSyntax, ItemSyntax, RuleSyntax, Written, find_rule};
 use crate::domain::bound::Expr;
-use crate::domain::field::EndOfRows;
-use crate::domain::shape::{Record, Scalar, Shape, Word};
+use crate::domain::field::{EndOfRows, Opening};
+use crate::domain::shape::{Record, Scalar, Word};
 use crate::domain::{Field, Grid, Role};
 use crate::lang::syntax::unquoted;
 
@@ -21,13 +22,16 @@ fn can_open(field: &Field, code: u8) -> bool {
     }
 }
 
-fn is_one_line(items: &[ItemSyntax]) -> bool {
-    items.iter().all(|item| match item {
+pub fn is_inline(group: &GroupSyntax) -> bool {
+    find_rule(&group.rules, &["inline"]).is_some()
+}
+
+fn has_one_line_rows(group: &GroupSyntax) -> bool {
+    group.alternatives.iter().flatten().all(|item| match item {
         ItemSyntax::Line | ItemSyntax::Blank => false,
         ItemSyntax::Field(declaration) => declaration.dimensions.len() < 2,
-        ItemSyntax::Group(group) => {
-            (group.rows.is_none() || group.rules.iter().any(|rule| rule.name == "inline"))
-                && group.alternatives.iter().all(|items| is_one_line(items))
+        ItemSyntax::Group(inner) => {
+            (inner.rows.is_none() || is_inline(inner)) && has_one_line_rows(inner)
         }
         _ => true,
     })
@@ -39,16 +43,13 @@ impl<'s> Resolver<'s> {
         self.ends_line.as_ref().map_or(Ok(()), |name| Err(self.error(place, cause(name))))
     }
 
-    pub fn words(&mut self, written: &str, is_joined: bool) -> Resolved<Vec<Box<dyn Shape>>> {
+    pub fn words(&mut self, written: &str, is_joined: bool) -> Resolved<Shapes> {
         self.ensure_line_goes_on(written)?;
         let text = literal(written);
-        if text.trim().is_empty() || !text.bytes().all(|code| (b' '..=b'~').contains(&code)) {
-            return Err(
-                self.error(written, "a literal word must be printable ASCII, and not empty")
-            );
-        }
+        let is_word = !text.trim().is_empty() && text.bytes().all(|c| (b' '..=b'~').contains(&c));
+        self.ensure(is_word, written, "a literal word must be printable ASCII, and not empty")?;
         self.text(written);
-        self.words += &text;
+        self.outline.words += &text;
         let count = text.split_whitespace().count();
         let word = |(nth, word): (usize, &str)| {
             Box::new(Word { text: word.into(), is_joined: is_joined && nth + 1 == count }) as _
@@ -57,138 +58,101 @@ impl<'s> Resolver<'s> {
     }
 
     pub fn pad(&mut self, at: usize, rules: &[RuleSyntax]) -> Resolved {
-        let Some(rule) = rules.iter().find(|rule| rule.name == "padded") else { return Ok(()) };
+        let Some(rule) = find_rule(rules, &["padded"]) else { return Ok(()) };
         let extent = self.fields[at].extent;
         let width = match extent.grid {
             Grid::Places(0) if extent.low >= 0 => extent.high.to_string().len(),
             Grid::Places(1..) => 0,
-            _ => return Err(self.error(rule.name, "this needs decimals, or integers of 0 or more")),
+            _ => return Err(self.error(rule, "this needs decimals, or integers of 0 or more")),
         };
-        (self.fields[at].usage.padded, self.has_rules) = (Some(width), true);
+        (self.fields[at].usage.padded, self.outline.has_rules) = (Some(width), true);
         Ok(())
     }
 
-    /// Both items have just been resolved.
+    /// Joins two items, which have both just been resolved.
     pub fn join(&mut self, before: &ItemSyntax, place: &str, after: &ItemSyntax) -> Resolved {
+        let cause = "this joins literals, integers, decimals, and words that are never empty";
         let one_word = |item: &ItemSyntax| match item {
             ItemSyntax::Word(_) => Ok(None),
             ItemSyntax::Field(declaration)
                 if let Some(at) =
-                    self.fields.iter().rposition(|field| field.name == declaration.name)
-                    && let grid = self.fields[at].extent.grid
-                    && declaration.dimensions.len() <= usize::from(grid.is_letters())
-                    && grid.width().is_none()
-                    && !grid.has_letter(b' ')
-                    && self.fields[at].lengths.iter().all(|length| self.is_positive(length)) =>
+                    self.fields.iter().rposition(|own| own.name == declaration.name)
+                    && let field @ Field { extent, lengths, .. } = &self.fields[at]
+                    && declaration.dimensions.len() <= usize::from(extent.grid.is_letters())
+                    && extent.grid.width().is_none()
+                    && !field.has_space()
+                    && lengths.iter().all(|length| self.is_positive(length)) =>
             {
                 Ok(Some((at, matches!(declaration.dimensions[..], [Dimension::Unwritten(_)]))))
             }
-            _ => Err(self.error(
-                place,
-                "this joins literals, integers, decimals, and words that are never empty",
-            )),
+            _ => Err(self.error(place, cause)),
         };
         let (first, second) = (one_word(before)?, one_word(after)?);
         let Some((at, is_unwritten)) = first else { return Ok(()) };
-        let follows = |code: u8| match (after, second) {
-            (ItemSyntax::Word(word), _) => literal(word).trim_start().as_bytes()[0] == code,
-            (_, next) => next.is_some_and(|(next, _)| can_open(&self.fields[next], code)),
+        let follows = |code: u8| match after {
+            ItemSyntax::Word(word) => literal(word).trim_start().as_bytes()[0] == code,
+            _ => second.is_some_and(|(next, _)| can_open(&self.fields[next], code)),
         };
-        let field = &self.fields[at];
-        let has_fixed_width = if field.extent.grid.is_letters() {
-            !is_unwritten
-        } else {
-            field.usage.padded > Some(0)
-        };
-        if !has_fixed_width && (b'!'..=b'~').any(|code| field.can_go_on_with(code) && follows(code))
-        {
-            return Err(self.error(
-                place,
-                format!(
-                    "a reader could not tell where {} ends; give it a length, or make it `padded`",
-                    field.name
-                ),
-            ));
+        let field @ Field { name, extent, usage, .. } = &self.fields[at];
+        let is_fixed =
+            if extent.grid.is_letters() { !is_unwritten } else { usage.padded > Some(0) };
+        if !is_fixed && (b'!'..=b'~').any(|code| field.can_go_on_with(code) && follows(code)) {
+            let advice = "give it a length, or make it `padded`";
+            let cause = format!("a reader could not tell where {name} ends; {advice}");
+            return Err(self.error(place, cause));
         }
         self.fields[at].usage.is_joined = true;
         Ok(())
     }
 
-    fn is_positive(&self, length: &Expr) -> bool {
-        length.interval(&|named| self.fields[named].extent.whole()).is_some_and(|[low, _]| low > 0)
+    pub fn is_positive(&self, length: &Expr) -> bool {
+        length.ends(&self.fields).is_some_and(|[low, _]| low > 0)
     }
 
     /// Adds the field of a length that is not written. Gives that length, and the most that it can be.
-    pub fn unwritten(
-        &mut self,
-        name: &str,
-        bounds: &[Written; 2],
-        least: i128,
-    ) -> Resolved<(Expr, usize)> {
+    pub fn unwritten(&mut self, name: &str, bounds: &[Written; 2], least: i128) -> ResolvedLength {
         let mut length = self.whole_field(name, bounds)?;
-        if length.extent.low < least {
-            return Err(self.error(
-                bounds[0].text,
-                format!("a length that is not written must be at least {least}"),
-            ));
-        }
+        let cause = format!("a length that is not written must be at least {least}");
+        self.ensure(length.extent.low >= least, bounds[0].text, cause)?;
         let longest = length.extent.high.try_into().unwrap_or(usize::MAX);
         length.usage.role = Role::Length;
         Ok((Expr::Field(self.add(length)), longest))
     }
 
-    /// Rows that end with a literal line, an empty line or the input. The group stands at this place among these items.
+    /// Resolves rows that end with a literal line, an empty line or the input.
+    /// The group is the `nth` of these items.
     pub fn uncounted_rows(
         &mut self,
-        group: &syntax::GroupSyntax<'s>,
+        group: &GroupSyntax<'s>,
         bounds: &[Written; 2],
         items: &[ItemSyntax<'s>],
         nth: usize,
-        row: impl FnOnce(&mut Self) -> Resolved<Record>,
-    ) -> Resolved<Box<dyn Shape>> {
-        let next = items[nth + 1..]
-            .iter()
-            .find(|item| !matches!(item, ItemSyntax::Line | ItemSyntax::Where(_)));
-        let ending = match next {
+    ) -> ResolvedShape {
+        let is_written = |item: &&_| !matches!(item, ItemSyntax::Line | ItemSyntax::Where(_));
+        let may_end_input = self.scopes.len() <= usize::from(matches!(items[0], ItemSyntax::Blank));
+        let cause =
+            "rows that nothing counts must end with a literal, with `blank` or with the input";
+        let ending = match items[nth + 1..].iter().find(is_written) {
             Some(ItemSyntax::Word(word)) => {
                 EndOfRows::Word(literal(word).split_whitespace().take(1).collect())
             }
             Some(ItemSyntax::Blank) => EndOfRows::Blank,
-            None if self.scopes.is_empty()
-                || (self.scopes.len() == 1 && matches!(items[0], ItemSyntax::Blank)) =>
-            {
-                EndOfRows::Blank
-            }
-            _ => return Err(self.error(
-                bounds[0].text,
-                "rows that nothing counts must end with a literal, with `blank` or with the input",
-            )),
+            None if may_end_input => EndOfRows::Blank,
+            _ => return Err(self.error(bounds[0].text, cause)),
         };
-        if group.rules.iter().any(|rule| rule.name == "inline")
-            || !group.alternatives.iter().all(|items| is_one_line(items))
-        {
-            return Err(
-                self.error(bounds[0].text, "rows that nothing counts must be one line each")
-            );
-        }
-        let (at, count) = (
-            self.fields.len(),
-            self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?,
-        );
+        let cause = "rows that nothing counts must be one line each";
+        self.ensure(!is_inline(group) && has_one_line_rows(group), bounds[0].text, cause)?;
+        let at = self.fields.len();
+        let count = self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?;
+        let row = |this: &mut Self| this.row(group);
         let rows = self.rows(group.place, (count, None), &group.rules, false, row)?;
         let openings = match self.fields.get(at + 1).map(|field| &field.usage.role) {
             Some(Role::Choice(all)) if group.alternatives.len() > 1 => Some(all.clone()),
             _ => self.opening(&group.alternatives[0], at + 1).map(|(_, opening)| vec![opening]),
         };
-        if openings.is_none_or(|all| {
-            all.iter()
-                .any(|opening| matches!(&ending, EndOfRows::Word(word) if opening.allows(word)))
-        }) {
-            return Err(self.error(
-                group.place,
-                "each row must open with a word that cannot be taken for the end of the rows",
-            ));
-        }
+        let is_end = |own: &Opening| matches!(&ending, EndOfRows::Word(word) if own.allows(word));
+        let cause = "each row must open with a word that cannot be taken for the end of the rows";
+        self.ensure(openings.is_some_and(|all| !all.iter().any(is_end)), group.place, cause)?;
         self.fields[at].usage.ending = Some(ending);
         Ok(Box::new(Record(vec![Box::new(Scalar(at)), rows])))
     }

@@ -13,8 +13,10 @@ use std::str::FromStr;
 use itertools::Itertools;
 use syntax::{Declaration, ItemSyntax};
 
-use super::{Case, Domain, Grid};
+use super::{Case, Domain, Field, Grid};
 use crate::lang::SourceError;
+
+const ONLY_FIELDS: &str = "this can only replace fields, one by one";
 
 impl FromStr for Domain {
     type Err = SourceError;
@@ -24,7 +26,7 @@ impl FromStr for Domain {
     }
 }
 
-/// Those in groups and alternatives too.
+/// All the declarations among these items, with those in groups and alternatives.
 fn declarations<'a, 's>(items: &'a mut [ItemSyntax<'s>]) -> Vec<&'a mut Declaration<'s>> {
     let own = |item: &'a mut ItemSyntax<'s>| match item {
         ItemSyntax::Field(declaration) => vec![declaration],
@@ -60,13 +62,7 @@ impl Domain {
             let mut new = match item {
                 ItemSyntax::Field(new) => new,
                 ItemSyntax::Line => continue,
-                _ => {
-                    return Err(SourceError::new(
-                        spec,
-                        0,
-                        "this can only replace fields, one by one",
-                    ));
-                }
+                _ => return Err(SourceError::new(spec, 0, ONLY_FIELDS)),
             };
             let mut all = declarations(&mut items);
             let names = all.iter().map(|old| old.name).unique().join(", ");
@@ -86,25 +82,17 @@ impl Domain {
         }
 
         let domain = Self::declare(&own_spec, &items)?;
+        let layout = |field: &Field| (field.usage.scopes.len(), field.lengths.clone());
         for (name, limits) in replaced.into_iter().cartesian_product(limits) {
-            let [Some(field), Some(limit)] =
-                [&domain, limits].map(|all| all.fields.iter().find(|field| field.name == name))
-            else {
-                continue;
-            };
+            let named = [&domain, limits].map(|all| all.fields.iter().find(|own| own.name == name));
+            let [Some(field), Some(limit)] = named else { continue };
             let grid_fits = match (field.extent.grid, limit.extent.grid) {
                 (Grid::Places(own), Grid::Places(most)) => own <= most,
                 (Grid::Places(_), Grid::Floats(_)) => true,
                 (Grid::Floats(own), Grid::Floats(most)) => own == most,
                 _ => false,
             };
-            let lengths = |all: &Domain| {
-                all.fields
-                    .iter()
-                    .map(|field| (field.usage.scopes.len(), field.lengths.clone()))
-                    .collect_vec()
-            };
-            let is_as_long = lengths(&domain) == lengths(limits);
+            let is_as_long = domain.fields.iter().map(layout).eq(limits.fields.iter().map(layout));
             let (own, most) = (field.hull(), limit.hull());
             if !(grid_fits && is_as_long && most.low <= own.low && own.high <= most.high) {
                 return Err(SourceError::at(spec, name, format!("this must stay within {limit}")));

@@ -1,7 +1,5 @@
 //! From items to fields and shapes.
 
-use std::sync::OnceLock;
-
 use itertools::Itertools;
 
 use super::syntax::{Declaration, Dimension, ItemSyntax};
@@ -10,9 +8,11 @@ use crate::domain::cases::{Outline, Piece};
 use crate::domain::field::Scope;
 use crate::domain::shape::{Array, Blank, Guard, Line, Record, Scalar, Shape, Spent};
 use crate::domain::{Domain, Field, Level, MAX_VALUES, Role, Variable};
-use crate::lang::{Operator, SourceError};
+use crate::lang::SourceError;
 
 pub type Resolved<T = ()> = Result<T, SourceError>;
+pub type ResolvedShape = Resolved<Box<dyn Shape>>;
+pub type Shapes = Vec<Box<dyn Shape>>;
 
 #[derive(Default)]
 pub struct Resolver<'s> {
@@ -20,9 +20,8 @@ pub struct Resolver<'s> {
     pub spec: &'s str,
     pub fields: Vec<Field>,
     pub variables: Vec<Variable>,
-    pub pieces: Vec<Piece>,
-    pub words: String,
-    pub sums: usize,
+    /// The outline so far. Its shape and variables are filled in at the end.
+    pub outline: Outline,
     /// The groups and alternatives that are open, and the index of the innermost, if it has one.
     pub scopes: Vec<Scope>,
     pub index: Option<usize>,
@@ -34,9 +33,6 @@ pub struct Resolver<'s> {
     pub next_id: usize,
     /// A field that a reader takes the rest of its line for.
     pub ends_line: Option<String>,
-    pub has_rules: bool,
-    pub has_conditions: bool,
-    pub has_searched_condition: bool,
     /// The most values of the fields outside all groups, and the error if those are too many.
     values: usize,
     too_long: Option<SourceError>,
@@ -44,52 +40,28 @@ pub struct Resolver<'s> {
 
 pub fn domain(spec: &str, items: &[ItemSyntax]) -> Resolved<Domain> {
     let mut resolver = Resolver { spec, ..Resolver::default() };
-    let shape = Box::new(resolver.record(items)?);
-    let Resolver {
-        fields,
-        variables,
-        pieces,
-        words,
-        sums,
-        has_rules,
-        has_conditions,
-        has_searched_condition,
-        too_long,
-        ..
-    } = resolver;
+    let shape = resolver.record(items)?;
+    let Resolver { fields, variables, outline, too_long, .. } = resolver;
     // A condition may keep the cases short. Where it does not, the longer ones are not made.
-    too_long.filter(|_| !has_conditions).map_or(Ok(()), Err)?;
+    too_long.filter(|_| !outline.has_conditions).map_or(Ok(()), Err)?;
     if fields.is_empty() {
         return Err(SourceError::new(spec, 0, "expected a field, such as n:1..100"));
     }
     let has_arrays =
         fields.iter().any(|field| !field.is_single() || field.usage.role != Role::Written);
-    let (has_only_fields, doubt) = (!has_rules, OnceLock::new());
-    let outline = Outline {
-        shape,
-        pieces,
-        variables,
-        words,
-        sums,
-        has_arrays,
-        has_only_fields,
-        has_conditions,
-        has_searched_condition,
-        doubt,
-    };
-    Ok(Domain {
-        outline: outline.into(),
-        fields,
-        max_values: MAX_VALUES,
-        is_canonical: false,
-        deadline: None,
-    })
+    let outline = Outline { shape, variables, has_arrays, ..outline }.into();
+    Ok(Domain { outline, fields, max_values: MAX_VALUES, is_canonical: false, deadline: None })
 }
 
 impl<'s> Resolver<'s> {
     /// An error that points at `part`, which is a slice of the spec.
     pub fn error(&self, part: &str, cause: impl ToString) -> SourceError {
         SourceError::at(self.spec, part, cause)
+    }
+
+    /// Fails with an error at `part`, unless `holds`.
+    pub fn ensure(&self, holds: bool, part: &str, cause: impl ToString) -> Resolved {
+        if holds { Ok(()) } else { Err(self.error(part, cause)) }
     }
 
     pub fn single(&self, name: &str) -> Option<usize> {
@@ -105,7 +77,7 @@ impl<'s> Resolver<'s> {
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.pieces.push(Piece::Text(text.into()));
+        self.outline.pieces.push(Piece::Text(text.into()));
     }
 
     pub fn new_id(&mut self) -> usize {
@@ -114,7 +86,7 @@ impl<'s> Resolver<'s> {
     }
 
     pub fn record(&mut self, items: &[ItemSyntax<'s>]) -> Resolved<Record> {
-        let mut shapes: Vec<Box<dyn Shape>> = Vec::new();
+        let mut shapes = Shapes::new();
         for (nth, item) in items.iter().enumerate() {
             if nth > 0 && !matches!(item, ItemSyntax::Line) {
                 self.text(" ");
@@ -133,8 +105,8 @@ impl<'s> Resolver<'s> {
                     shapes.push(Box::new(Line));
                 }
                 ItemSyntax::Field(declaration) => {
-                    let (outer, first) =
-                        (std::mem::replace(&mut self.spec, declaration.spec), self.fields.len());
+                    let outer = std::mem::replace(&mut self.spec, declaration.spec);
+                    let first = self.fields.len();
                     shapes.push(self.declare(declaration)?);
                     self.fields[first].usage.starts_line =
                         nth > 0 && matches!(items[nth - 1], ItemSyntax::Line);
@@ -144,7 +116,7 @@ impl<'s> Resolver<'s> {
                 ItemSyntax::Group(group) => shapes.push(self.group(group, items, nth)?),
                 ItemSyntax::Where(condition) => shapes.extend(self.condition(condition)?),
             }
-            self.has_rules |= !matches!(item, ItemSyntax::Line | ItemSyntax::Field(_));
+            self.outline.has_rules |= !matches!(item, ItemSyntax::Line | ItemSyntax::Field(_));
             if let [.., before, ItemSyntax::Join(place), after] = &items[..=nth] {
                 self.join(before, place, after)?;
             }
@@ -153,19 +125,15 @@ impl<'s> Resolver<'s> {
     }
 
     /// Dimensions up to the last one with an index are groups, and the rest are the field's own.
-    fn declare(&mut self, declaration: &Declaration<'s>) -> Resolved<Box<dyn Shape>> {
+    fn declare(&mut self, declaration: &Declaration<'s>) -> ResolvedShape {
         self.ensure_line_goes_on(declaration.name)?;
         let dimensions = &declaration.dimensions[..];
-        let groups = dimensions.iter().rposition(|own| matches!(own, Dimension::Indexed(..)));
-        let groups = groups
-            .map_or(usize::from(matches!(dimensions, [_, Dimension::Unwritten(_)])), |last| {
-                last + 1
-            });
-        if groups > 1 && !declaration.rules.is_empty() {
-            return Err(self.error(
-                declaration.rules[0].name,
-                "write the rows as a group, and put this where it applies",
-            ));
+        let last_indexed = dimensions.iter().rposition(|own| matches!(own, Dimension::Indexed(..)));
+        let has_ragged_rows = matches!(dimensions, [_, Dimension::Unwritten(_)]);
+        let groups = last_indexed.map_or(usize::from(has_ragged_rows), |last| last + 1);
+        if let Some(rule) = declaration.rules.first() {
+            let cause = "write the rows as a group, and put this where it applies";
+            self.ensure(groups <= 1, rule.name, cause)?;
         }
         let shape = self.nested(declaration, 0, groups)?;
         let field = self.fields.len() - 1;
@@ -173,8 +141,8 @@ impl<'s> Resolver<'s> {
         let written = &dimensions[..dimensions.len() - usize::from(is_unwritten)];
         self.fields[field].usage.brackets = dimensions.iter().map(brackets).collect();
         self.text(format!("{}{}", declaration.name, written.iter().map(brackets).format("")));
-        self.pieces.extend(is_unwritten.then(|| Piece::Length(field - 1)));
-        self.pieces.push(Piece::Values(field));
+        self.outline.pieces.extend(is_unwritten.then(|| Piece::Length(field - 1)));
+        self.outline.pieces.push(Piece::Values(field));
         self.rules_text(&declaration.rules);
         Ok(shape)
     }
@@ -184,9 +152,9 @@ impl<'s> Resolver<'s> {
         declaration: &Declaration<'s>,
         level: usize,
         groups: usize,
-    ) -> Resolved<Box<dyn Shape>> {
+    ) -> ResolvedShape {
         if level == groups {
-            return self.values(declaration, &declaration.dimensions[groups..]);
+            return self.values(declaration, groups);
         }
         let is_inline = level + 1 == declaration.dimensions.len();
         let rules = if is_inline { &declaration.rules[..] } else { &[] };
@@ -196,62 +164,51 @@ impl<'s> Resolver<'s> {
         self.rows(declaration.name, rows, rules, is_inline, row)
     }
 
-    /// A scalar, or an array with these lengths.
-    fn values(
-        &mut self,
-        declaration: &Declaration<'s>,
-        dimensions: &[Dimension<'s>],
-    ) -> Resolved<Box<dyn Shape>> {
-        let (mut lengths, mut most, mut shapes) =
-            (Vec::new(), 1usize, Vec::<Box<dyn Shape>>::new());
+    /// Declares a scalar, or an array with the dimensions that follow the first `groups`.
+    fn values(&mut self, declaration: &Declaration<'s>, groups: usize) -> ResolvedShape {
+        let Declaration { name, rules, .. } = declaration;
+        let dimensions = &declaration.dimensions[groups..];
+        let (mut lengths, mut most, mut shapes) = (Vec::new(), 1usize, Shapes::new());
         for dimension in dimensions {
             let (length, longest) = match dimension {
                 Dimension::Length(written) => self.length(written)?,
                 Dimension::Unwritten(bounds) if dimensions.len() == 1 => {
                     shapes.push(Box::new(Scalar(self.fields.len())));
-                    self.unwritten(&format!("len({})", declaration.name), bounds, 1)?
+                    self.unwritten(&format!("len({name})"), bounds, 1)?
                 }
                 _ => return Err(declaration.error("only the last length can go unwritten")),
             };
             if longest > MAX_VALUES {
-                return Err(self.too_long(declaration.name));
+                return Err(self.too_long(name));
             }
             most = most.saturating_mul(longest.max(1));
             lengths.push(length);
         }
         self.values = self.values.saturating_add(if self.scopes.is_empty() { most } else { 0 });
         if self.values > MAX_VALUES && self.too_long.is_none() {
-            self.too_long = Some(self.too_long(declaration.name));
+            self.too_long = Some(self.too_long(name));
         }
 
         let field = Field { lengths, ..self.field(declaration)? };
-        let (grid, is_unwritten) = (field.extent.grid, !shapes.is_empty());
-        if grid.is_letters()
-            && dimensions.is_empty()
-            && (!declaration.dimensions.is_empty() || grid.has_letter(b' '))
-        {
+        let (is_letters, has_space) = (field.extent.grid.is_letters(), field.has_space());
+        if is_letters && dimensions.is_empty() && (groups > 0 || has_space) {
             return Err(declaration.error("single letters take no index, and no space"));
         }
-        if is_unwritten && (!grid.is_letters() || grid.has_letter(b' ')) {
-            self.ends_line = Some(declaration.name.into());
+        let is_unwritten = !shapes.is_empty();
+        if is_unwritten && (!is_letters || has_space) {
+            self.ends_line = Some(name.to_string());
         }
-        self.has_rules |= is_unwritten || grid.has_letter(b' ');
+        self.outline.has_rules |= is_unwritten || has_space;
         let at = self.add(field);
-        self.name(declaration.name, declaration.name, at)?;
-        let mut rules = declaration.rules.iter().filter(|rule| rule.name != "padded");
-        self.pad(at, &declaration.rules)?;
-        if let Some(size) =
-            self.fields[at].lengths.iter().cloned().reduce(|a, b| a.with(Operator::Multiply, b))
-        {
+        self.name(name, name, at)?;
+        self.pad(at, rules)?;
+        if let Some(size) = self.fields[at].size() {
             self.count_by(&size);
-            self.array_rules(at, size, &declaration.rules)?;
+            self.array_rules(at, size, rules)?;
             shapes.push(Box::new(Array(at)));
-        } else if let Some(rule) = rules.next().filter(|_| declaration.dimensions.is_empty()) {
-            let cause = format!(
-                "this needs an array or a group; for one column, write `(…)[n] distinct({})`",
-                declaration.name
-            );
-            return Err(self.error(rule.name, cause));
+        } else if let Some(rule) = rules.iter().find(|rule| groups == 0 && rule.name != "padded") {
+            let advice = format!("for one column, write `(…)[n] distinct({name})`");
+            return Err(self.error(rule.name, format!("this needs an array or a group; {advice}")));
         } else {
             self.singles.push(at);
             shapes.push(Box::new(Scalar(at)));
@@ -259,7 +216,7 @@ impl<'s> Resolver<'s> {
         Ok(shapes.into_iter().exactly_one().unwrap_or_else(|all| Box::new(Record(all.collect()))))
     }
 
-    /// Adds a field in the current scope, and tells its position.
+    /// Adds a field in the current scope, and returns its position.
     pub fn add(&mut self, mut field: Field) -> usize {
         field.usage.scopes.clone_from(&self.scopes);
         let group = self.scopes.iter().rposition(|scope| scope.rows.is_some());
@@ -269,8 +226,7 @@ impl<'s> Resolver<'s> {
         let named = [&field.low, &field.high].map(|bound| bound.expr.fields()).concat();
         field.usage.is_steady =
             group.is_some() && named.iter().all(|&named| is_outside(&self.fields[named]));
-        field.usage.is_driver =
-            field.usage.role != Role::Written || field.extent.grid.has_letter(b' ');
+        field.usage.is_driver = field.usage.role != Role::Written || field.has_space();
         self.drive(field.depends_on().collect_vec());
         self.fields.push(field);
         self.fields.len() - 1
@@ -282,30 +238,20 @@ impl<'s> Resolver<'s> {
         let variable = match self.variables.iter().position(|variable| variable.name == name) {
             None if self.single(name).is_none() => {
                 let levels = (0..dimensions).map(|_| Level::List(self.new_id())).collect();
-                let (fields, words) = Default::default();
-                self.variables.push(Variable {
-                    name: name.into(),
-                    fields,
-                    extent,
-                    levels,
-                    words,
-                    is_watched: false,
-                });
+                let (name, fields, words) = (name.into(), Vec::new(), Vec::new());
+                let new = Variable { name, fields, extent, levels, words, is_watched: false };
+                self.variables.push(new);
                 self.variables.len() - 1
             }
             Some(earlier)
                 if self.siblings.contains(&earlier) && !self.visible.contains(&earlier) =>
             {
-                let Variable { extent: all, levels, .. } = &mut self.variables[earlier];
-                if all.grid != extent.grid
-                    || levels.len() != dimensions
-                    || levels.iter().any(|own| matches!(own, Level::Optional(_)))
-                {
-                    return Err(self.error(
-                        place,
-                        "another alternative has this name for another kind of value",
-                    ));
-                }
+                let Variable { extent: all, levels, .. } = &self.variables[earlier];
+                let is_optional = levels.iter().any(|own| matches!(own, Level::Optional(_)));
+                let is_alike = all.grid == extent.grid && levels.len() == dimensions;
+                let cause = "another alternative has this name for another kind of value";
+                self.ensure(is_alike && !is_optional, place, cause)?;
+                let all = &mut self.variables[earlier].extent;
                 (all.low, all.high) = (all.low.min(extent.low), all.high.max(extent.high));
                 earlier
             }
@@ -324,13 +270,11 @@ impl<'s> Resolver<'s> {
     /// Notes that a case has at least so many values here.
     pub fn count_by(&mut self, size: &Expr) {
         self.give_length(size);
-        self.guard(
-            Guard { cost: size.clone(), bound: Expr::whole(0), spent: Spent::Values, least: 0 },
-            self.scopes.last().map(|scope| scope.id),
-        );
+        let guard = Guard { spent: Spent::Values, ..Guard::at_most(size.clone(), Expr::whole(0)) };
+        self.guard(guard, Scope::innermost(&self.scopes));
     }
 
-    /// An index stands for the fields that bound it.
+    /// Marks the fields that a length names. An index stands for the fields that bound it.
     pub fn give_length(&mut self, length: &Expr) {
         for named in length.fields() {
             let field = &mut self.fields[named];
@@ -352,19 +296,17 @@ impl<'s> Resolver<'s> {
         }
         for &at in named.iter().unique() {
             let Field { usage, extent, .. } = &mut self.fields[at];
-            if usage.scopes.last().map(|own| own.id) == scope
-                && extent.whole().is_some()
-                && usage.role != Role::Index
-            {
+            let is_here = Scope::innermost(&usage.scopes) == scope;
+            if is_here && extent.whole().is_some() && usage.role != Role::Index {
                 usage.guards.push(guard.clone());
             }
         }
         self.drive(named);
     }
 
-    /// The same for `cost <= bound` in the current scope.
+    /// Adds a guard for `cost <= bound` in the current scope.
     pub fn require(&mut self, cost: Expr, bound: Expr) {
-        self.guard(Guard::at_most(cost, bound), self.scopes.last().map(|scope| scope.id));
+        self.guard(Guard::at_most(cost, bound), Scope::innermost(&self.scopes));
     }
 }
 

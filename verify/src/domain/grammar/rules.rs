@@ -6,24 +6,47 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::RuleSyntax;
+use super::syntax::{ARRAY_RULES, LAYOUT_RULES, ORDER_RULES, RuleSyntax, find_rule};
 use crate::domain::bound::Expr;
+use crate::domain::field::Scope;
 use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, PAIRS, RowRule, Sorted, zero};
 use crate::domain::{Field, MAX_VALUES, Role};
 use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
 
+/// Sets one of the [`ARRAY_RULES`]. Returns whether the field suits it, and what it needs.
+fn set_array_rule(field: &mut Field, rule: &str) -> (bool, &'static str) {
+    let is_square = field.is_grid() && field.lengths[0] == field.lengths[1];
+    match rule {
+        "balanced" => {
+            field.usage.is_balanced = true;
+            let pairs = PAIRS.map(|pair| pair.map(|code| field.extent.grid.has_letter(code)));
+            let has_pairs = pairs.contains(&[true; 2]) && pairs.iter().all(|[a, b]| a == b);
+            let is_fit = has_pairs && field.lengths.len() == 1 && !field.has_space();
+            (is_fit, "a word with both brackets of each kind, as in `s[2*n]:\"()\"`")
+        }
+        "symmetric" => {
+            field.usage.is_symmetric = true;
+            (is_square, "a square grid, as in `g[n][n]:0..1`")
+        }
+        _ => {
+            field.usage.has_zero_diagonal = true;
+            let is_fit = is_square && field.fixed && zero(field.extent).is_some();
+            (is_fit, "a square grid with constant bounds that allow 0")
+        }
+    }
+}
+
 impl Resolver<'_> {
     pub fn rules_text(&mut self, rules: &[RuleSyntax]) {
         for RuleSyntax { name, keys } in rules {
-            self.text(if keys.is_empty() {
-                format!(" {name}")
-            } else {
-                format!(" {name}({})", keys.join(","))
-            });
+            self.text(format!(" {name}"));
+            if !keys.is_empty() {
+                self.text(format!("({})", keys.join(",")));
+            }
         }
     }
 
-    /// Whether it names only fields that have one value here.
+    /// Whether the expression names only fields that have one value here.
     pub fn is_known(&self, expr: &Expr) -> bool {
         expr.fields().iter().all(|named| self.singles.contains(named))
     }
@@ -40,58 +63,22 @@ impl Resolver<'_> {
     }
 
     pub fn array_rules(&mut self, at: usize, size: Expr, rules: &[RuleSyntax]) -> Resolved {
-        for rule in rules {
-            match (rule.name, &rule.keys[..]) {
+        for &RuleSyntax { name, ref keys } in rules {
+            match (name, &keys[..]) {
                 ("sorted", []) => self.fields[at].usage.is_sorted = true,
                 ("distinct", []) => {
                     self.fields[at].usage.is_distinct = true;
                     self.require(size.clone(), self.capacity(&self.fields[at]));
                 }
                 ("padded", []) => continue,
-                ("balanced" | "symmetric" | "zero_diagonal", []) => {
-                    let field = &mut self.fields[at];
-                    let (grid, is_square) = (
-                        field.extent.grid,
-                        field.is_grid() && field.lengths[0] == field.lengths[1],
-                    );
-                    let has_pairs = PAIRS.iter().any(|[open, _]| grid.has_letter(*open))
-                        && PAIRS
-                            .iter()
-                            .all(|[open, close]| grid.has_letter(*open) == grid.has_letter(*close));
-                    let (flag, is_fit, need) = match rule.name {
-                        "balanced" => (
-                            &mut field.usage.is_balanced,
-                            has_pairs && field.lengths.len() == 1 && !grid.has_letter(b' '),
-                            "a word with both brackets of each kind, as in `s[2*n]:\"()\"`",
-                        ),
-                        "symmetric" => (
-                            &mut field.usage.is_symmetric,
-                            is_square,
-                            "a square grid, as in `g[n][n]:0..1`",
-                        ),
-                        _ => (
-                            &mut field.usage.has_zero_diagonal,
-                            is_square && field.fixed && zero(field.extent).is_some(),
-                            "a square grid with constant bounds that allow 0",
-                        ),
-                    };
-                    *flag = true;
-                    if !is_fit
-                        || rules.iter().any(|other| ["distinct", "sorted"].contains(&other.name))
-                    {
-                        return Err(self.error(
-                            rule.name,
-                            format!("this needs {need}, and neither `distinct` nor `sorted`"),
-                        ));
-                    }
+                (_, []) if ARRAY_RULES.contains(&name) => {
+                    let (is_fit, need) = set_array_rule(&mut self.fields[at], name);
+                    let cause = format!("this needs {need}, and neither `distinct` nor `sorted`");
+                    self.ensure(is_fit && find_rule(rules, &ORDER_RULES).is_none(), name, cause)?;
                 }
-                _ => {
-                    return Err(
-                        self.error(rule.name, "this needs a group, as in `(u:1..n v:1..n)[m]`")
-                    );
-                }
+                _ => return Err(self.error(name, "this needs a group, as in `(u:1..n v:1..n)[m]`")),
             }
-            self.has_rules = true;
+            self.outline.has_rules = true;
             self.drive([at]);
         }
         Ok(())
@@ -106,19 +93,16 @@ impl Resolver<'_> {
         own: Range<usize>,
         rows: &Expr,
     ) -> Resolved<Vec<Box<dyn RowRule>>> {
-        if let Some(rule) = rules
-            .iter()
-            .find(|rule| ["balanced", "symmetric", "zero_diagonal"].contains(&rule.name))
-        {
-            return Err(self.error(rule.name, "this belongs after a word or a grid with no index"));
+        if let Some(rule) = find_rule(rules, &ARRAY_RULES) {
+            return Err(self.error(rule, "this belongs after a word or a grid with no index"));
         }
-        let rules = rules.iter().filter(|rule| !["inline", "padded"].contains(&rule.name));
+        let rules = rules.iter().filter(|rule| !LAYOUT_RULES.contains(&rule.name));
         let (orders, of_graph): (Vec<_>, Vec<_>) =
-            rules.partition(|rule| ["distinct", "sorted"].contains(&rule.name));
-        let is_column = |field: &Field| {
-            field.lengths.is_empty()
-                && field.usage.role == Role::Written
-                && field.usage.scopes.last().is_some_and(|scope| scope.id == id)
+            rules.partition(|rule| ORDER_RULES.contains(&rule.name));
+        let is_column = |Field { lengths, usage, .. }: &Field| {
+            lengths.is_empty()
+                && usage.role == Role::Written
+                && Scope::innermost(&usage.scopes) == Some(id)
         };
         let columns = own.clone().filter(|&at| is_column(&self.fields[at])).collect_vec();
         let mut all: Vec<Box<dyn RowRule>> = Vec::new();
@@ -130,32 +114,28 @@ impl Resolver<'_> {
             let keys: Vec<usize> = keys.iter().map(column).try_collect()?;
             let has_only_columns = !keys.is_empty() || columns.len() == own.len();
             let counted = if keys.is_empty() { own.clone().collect() } else { keys.clone() };
-            if *name == "sorted"
-                && keys.is_empty()
-                && own.clone().any(|at| self.fields[at].usage.role != Role::Written)
-            {
-                return Err(
-                    self.error(name, "say which fields the rows are sorted by, as in `sorted(t)`")
-                );
-            }
-            if *name == "distinct" && has_only_columns {
-                let each = counted.iter().map(|&at| self.capacity(&self.fields[at]));
-                let capacity = each.fold(Expr::whole(1), |all, next| all.with(Multiply, next));
-                self.require(rows.clone(), capacity);
+            if *name == "sorted" {
+                let is_written =
+                    counted.iter().all(|&at| self.fields[at].usage.role == Role::Written);
+                let cause = "say which fields the rows are sorted by, as in `sorted(t)`";
+                self.ensure(is_written, name, cause)?;
+                all.push(Box::new(Sorted(keys)));
+            } else {
+                if has_only_columns {
+                    let each = counted.iter().map(|&at| self.capacity(&self.fields[at]));
+                    let capacity = each.fold(Expr::whole(1), |all, next| all.with(Multiply, next));
+                    self.require(rows.clone(), capacity);
+                }
+                all.push(Box::new(Distinct(keys)));
             }
             self.drive(counted);
-            all.push(if *name == "sorted" {
-                Box::new(Sorted(keys))
-            } else {
-                Box::new(Distinct(keys))
-            });
         }
         let has_ends = columns.starts_with(&[own.start, own.start + 1])
             && self.fields[own.start..][..2].iter().all(|end| end.extent.whole().is_some());
         if let Some(first) = of_graph.first() {
-            if !has_ends || of_graph.iter().any(|rule| !rule.keys.is_empty()) {
-                return Err(self.error(first.name, "each row must open with the two ends of an edge, as in `(u:1..n v:1..n w:1..9)[m]`"));
-            }
+            let cause = "each row must open with the two ends of an edge, as in `(u:1..n v:1..n w:1..9)[m]`";
+            let has_keys = of_graph.iter().any(|rule| !rule.keys.is_empty());
+            self.ensure(has_ends && !has_keys, first.name, cause)?;
             all.push(Box::new(self.graph(&of_graph, id, own.start, rows)?));
         } else if has_ends {
             all.extend(self.like_graph(id, own.start, rows).map(|rule| Box::new(rule) as _));
@@ -174,15 +154,8 @@ impl Resolver<'_> {
         (is_alike && is_small && self.is_known(&vertices[1]) && !vertices[1].divides()).then(|| {
             self.give_length(&vertices[1]);
             let kind = GraphKind { is_directed: true, ..GraphKind::default() };
-            LikeGraph(Graph {
-                name: String::new(),
-                kind,
-                group,
-                first_end,
-                vertices,
-                edges: rows.clone(),
-                order: None,
-            })
+            let (name, edges) = (String::new(), rows.clone());
+            LikeGraph(Graph { name, kind, group, first_end, vertices, edges, order: None })
         })
     }
 
@@ -203,26 +176,21 @@ impl Resolver<'_> {
             is_acyclic: is_tree || has("acyclic"),
         };
         let (u, v) = (&self.fields[first_end], &self.fields[first_end + 1]);
-        let order = [(&v.low, Ordering::Less), (&v.high, Ordering::Greater)];
-        let order = order
-            .into_iter()
-            .find(|(bound, _)| bound.expr.fields().contains(&first_end))
-            .map(|(_, order)| order);
+        let sides = [(&v.low, Ordering::Less), (&v.high, Ordering::Greater)];
+        let named = sides.iter().find(|(bound, _)| bound.expr.fields().contains(&first_end));
+        let order = named.map(|&(_, order)| order);
         let end = |bounds: [&Expr; 2], side| {
             let known = bounds.into_iter().filter(|bound| !bound.divides() && self.is_known(bound));
             known.dedup().cloned().reduce(|a, b| a.extreme(side, b))
         };
-        let vertices = end([&u.low.expr, &v.low.expr], Ordering::Less)
-            .zip(end([&u.high.expr, &v.high.expr], Ordering::Greater));
-        let (low, high) = vertices.ok_or_else(|| {
-            self.error(
-                rules[0].name,
-                "the bounds of the ends must give the first and the last vertex, as in 1..n",
-            )
-        })?;
-        if u.extent.high.max(v.extent.high) - u.extent.low.min(v.extent.low) >= MAX_VALUES as i128 {
-            return Err(self.error(rules[0].name, format!("a graph can have at most {MAX_VALUES} vertices; try `distinct`, and `where u != v`")));
-        }
+        let low = end([&u.low.expr, &v.low.expr], Ordering::Less);
+        let high = end([&u.high.expr, &v.high.expr], Ordering::Greater);
+        let cause = "the bounds of the ends must give the first and the last vertex, as in 1..n";
+        let (low, high) = low.zip(high).ok_or_else(|| self.error(rules[0].name, cause))?;
+        let spread = u.extent.high.max(v.extent.high) - u.extent.low.min(v.extent.low);
+        let advice = "try `distinct`, and `where u != v`";
+        let cause = format!("a graph can have at most {MAX_VALUES} vertices; {advice}");
+        self.ensure(spread < MAX_VALUES as i128, rules[0].name, cause)?;
 
         let count = Expr::count(low.clone(), high.clone());
         let spanning = count.clone().with(Subtract, Expr::whole(1));
@@ -243,14 +211,7 @@ impl Resolver<'_> {
             .iter_mut()
             .for_each(|end| (end.usage.is_end, end.usage.is_driver) = (true, true));
         let name = rules.iter().map(|rule| rule.name).join(" ");
-        Ok(Graph {
-            name,
-            kind,
-            group,
-            first_end,
-            vertices: [low, high],
-            edges: rows.clone(),
-            order,
-        })
+        let vertices = [low, high];
+        Ok(Graph { name, kind, group, first_end, vertices, edges: rows.clone(), order })
     }
 }

@@ -9,27 +9,18 @@ use winnow::token::{any, none_of, one_of, take_while};
 
 use crate::domain::Width;
 use crate::lang::SourceError;
-use crate::lang::syntax::{self, Node, Token, is_space, name, spaced_tokens};
+use crate::lang::syntax::{self, Node, NodeKind, Token, is_space, name, spaced_tokens};
 
 const LONGEST_SPEC: usize = 2000;
 const DEEPEST_NESTING: u32 = 20;
 
-const RULES: [&str; 12] = [
-    "distinct",
-    "sorted",
-    "tree",
-    "simple",
-    "connected",
-    "directed",
-    "acyclic",
-    "inline",
-    "padded",
-    "balanced",
-    "symmetric",
-    "zero_diagonal",
-];
+pub const ORDER_RULES: [&str; 2] = ["distinct", "sorted"];
+pub const LAYOUT_RULES: [&str; 2] = ["inline", "padded"];
+pub const ARRAY_RULES: [&str; 3] = ["balanced", "symmetric", "zero_diagonal"];
+const GRAPH_RULES: [&str; 5] = ["tree", "simple", "connected", "directed", "acyclic"];
 
 type ParsedSyntax<T> = Result<T, SourceError>;
+type ExpressionPart<'s> = fn(&mut syntax::Parser<'s>) -> ParsedSyntax<Node<'s>>;
 
 pub enum ItemSyntax<'s> {
     /// `;`
@@ -39,7 +30,7 @@ pub enum ItemSyntax<'s> {
     /// An empty line.
     Blank,
     Field(Declaration<'s>),
-    /// With its quotes, unless it is a number.
+    /// A literal word, with its quotes unless it is a number.
     Word(&'s str),
     Group(GroupSyntax<'s>),
     Where(Written<'s>),
@@ -56,7 +47,7 @@ pub struct Declaration<'s> {
 pub enum ValuesSyntax<'s> {
     Between([Written<'s>; 2]),
     Floats(Width, Option<[Written<'s>; 2]>),
-    /// With its quotes.
+    /// A set of characters, with its quotes.
     Characters(&'s str),
 }
 
@@ -89,13 +80,13 @@ pub struct Written<'s> {
 }
 
 impl Written<'_> {
-    /// With a space only between two words.
+    /// The text with a space only between two words.
     pub fn compact(&self) -> String {
         let is_word = |token| token != Token::Sign;
         self.respaced(|before, after| is_word(before) && is_word(after))
     }
 
-    /// On one line, with single spaces.
+    /// The text on one line, with single spaces.
     pub fn line(&self) -> String {
         self.respaced(|_, _| true)
     }
@@ -118,6 +109,15 @@ impl Declaration<'_> {
     pub fn error(&self, cause: impl ToString) -> SourceError {
         SourceError::at(self.spec, self.name, cause)
     }
+}
+
+/// Returns the name of the first of these rules that is among `names`, as a slice of the text.
+pub fn find_rule<'s>(rules: &[RuleSyntax<'s>], names: &[&str]) -> Option<&'s str> {
+    rules.iter().map(|rule| rule.name).find(|name| names.contains(name))
+}
+
+pub fn name_of<'s>(node: &Node<'s>) -> Option<&'s str> {
+    if let NodeKind::Name(name) = node.kind { Some(name) } else { None }
 }
 
 pub fn parse(spec: &str) -> ParsedSyntax<Vec<ItemSyntax<'_>>> {
@@ -157,16 +157,18 @@ impl<'s> SyntaxReader<'s> {
         mut parser: impl Parser<&'s str, T, ContextError>,
         missing: &str,
     ) -> ParsedSyntax<T> {
-        parser
-            .parse_next(&mut self.rest)
-            .map_err(|_| SourceError::at(self.spec, self.rest, missing))
+        parser.parse_next(&mut self.rest).map_err(|_| self.error(missing))
+    }
+
+    fn error(&self, cause: &str) -> SourceError {
+        SourceError::at(self.spec, self.rest, cause)
     }
 
     fn take<T>(&mut self, parser: impl Parser<&'s str, T, ContextError>) -> Option<T> {
         opt(parser).parse_next(&mut self.rest).ok().flatten()
     }
 
-    /// Up to the end of the text, of a group or of an alternative.
+    /// Reads items up to the end of the text, of a group or of an alternative.
     fn items(&mut self) -> ParsedSyntax<Vec<ItemSyntax<'s>>> {
         let (mut all, end) = (Vec::new(), || peek(alt((eof, ")", "|"))));
         loop {
@@ -188,10 +190,8 @@ impl<'s> SyntaxReader<'s> {
         if let Some(word) = self.take(quoted) {
             return Ok(ItemSyntax::Word(word));
         }
-        if is_first
-            && self.depth > 0
-            && let Some(number) = self.take((opt('-'), digit1).take())
-        {
+        let opens_row = is_first && self.depth > 0;
+        if opens_row && let Some(number) = self.take((opt('-'), digit1).take()) {
             return Ok(ItemSyntax::Word(number));
         }
         if let Some(place) = self.take(terminated("(", space0)) {
@@ -237,16 +237,17 @@ impl<'s> SyntaxReader<'s> {
 
     fn rules(&mut self) -> Vec<RuleSyntax<'s>> {
         let keys = || delimited(('(', space0), separated(1.., name, symbol(",")), (space0, ')'));
-        let mut rule = || self.take(preceded(space1, (keyword(&RULES), opt(keys()))));
-        std::iter::from_fn(|| {
-            rule().map(|(name, keys)| RuleSyntax { name, keys: keys.unwrap_or_default() })
-        })
-        .collect()
+        let kinds = [&ORDER_RULES[..], &LAYOUT_RULES, &ARRAY_RULES, &GRAPH_RULES];
+        let (names, mut rules) = (kinds.concat(), Vec::new());
+        while let Some((name, keys)) = self.take(preceded(space1, (keyword(&names), opt(keys())))) {
+            rules.push(RuleSyntax { name, keys: keys.unwrap_or_default() });
+        }
+        rules
     }
 
     fn declaration(&mut self) -> ParsedSyntax<Declaration<'s>> {
-        let (name, mut dimensions) =
-            (self.expect(name, "expected a field, such as n:1..100")?, Vec::new());
+        let name = self.expect(name, "expected a field, such as n:1..100")?;
+        let mut dimensions = Vec::new();
         while dimensions.len() < 2 && self.take(symbol("[")).is_some() {
             dimensions.push(self.dimension()?);
         }
@@ -254,6 +255,7 @@ impl<'s> SyntaxReader<'s> {
             if self.depth > 0 { "; a literal word needs quotes, as in \"add\"" } else { "" };
         self.expect(symbol(":"), &format!("expected `:` and the bounds{advice}"))?;
         let format = || alt(("f64".value(Width::Double), "f32".value(Width::Single)));
+        let field_end = peek(alt((space1, ";", ")", "|", eof)));
         let values = if let Some(characters) = self.take(quoted) {
             ValuesSyntax::Characters(characters)
         } else if let Some(width) = self.take(terminated(format(), symbol("("))) {
@@ -261,16 +263,15 @@ impl<'s> SyntaxReader<'s> {
             // The space after the bracket may be what separates two fields.
             self.expect((space0, ")"), "expected `)`")?;
             ValuesSyntax::Floats(width, Some(bounds))
-        } else if let Some(width) =
-            self.take(terminated(format(), peek(alt((space1, ";", ")", "|", eof)))))
-        {
+        } else if let Some(width) = self.take(terminated(format(), field_end)) {
             ValuesSyntax::Floats(width, None)
         } else {
             ValuesSyntax::Between(self.bounds()?)
         };
         if self.rest.starts_with("..") {
-            let cause = "several ranges of letters go in quotes, as in \"a..zA..Z0..9\"";
-            return Err(SourceError::at(self.spec, self.rest, cause));
+            return Err(
+                self.error("several ranges of letters go in quotes, as in \"a..zA..Z0..9\"")
+            );
         }
         Ok(Declaration { spec: self.spec, name, dimensions, values, rules: self.rules() })
     }
@@ -285,10 +286,7 @@ impl<'s> SyntaxReader<'s> {
         self.read(syntax::Parser::sum)
     }
 
-    fn read(
-        &mut self,
-        part: fn(&mut syntax::Parser<'s>) -> ParsedSyntax<Node<'s>>,
-    ) -> ParsedSyntax<Written<'s>> {
+    fn read(&mut self, part: ExpressionPart<'s>) -> ParsedSyntax<Written<'s>> {
         let mut parser =
             syntax::Parser::new(self.spec, self.rest, DEEPEST_NESTING).in_declaration();
         let node = part(&mut parser)?;
@@ -299,7 +297,7 @@ impl<'s> SyntaxReader<'s> {
 }
 
 /// One of these words, unless it is the name of a field.
-fn keyword<'s>(words: &'static [&str]) -> impl Parser<&'s str, &'s str, ContextError> {
+fn keyword<'s>(words: &[&str]) -> impl Parser<&'s str, &'s str, ContextError> {
     terminated(name.verify(|word: &str| words.contains(&word)), not((space0, one_of([':', '[']))))
 }
 

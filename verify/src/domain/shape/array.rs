@@ -48,11 +48,8 @@ fn is_stray_space(span: &Span, values: &[Decimal], at: usize) -> bool {
 /// The number 0 or the digit, if the range has it.
 pub fn zero(range: Range) -> Option<Decimal> {
     let zero = Decimal::from(if range.grid.is_letters() { b'0' } else { 0 });
-    range
-        .grid
-        .index(zero)
-        .filter(|&index| range.contains(index))
-        .map(|index| range.grid.value(index))
+    let index = range.grid.index(zero)?;
+    range.contains(index).then(|| range.grid.value(index))
 }
 
 /// The value that the rules of a square grid leave for this place, given those before it.
@@ -60,35 +57,28 @@ fn forced(usage: &Usage, span: &Span, values: &[Decimal], at: usize) -> Option<D
     if !usage.is_symmetric && !usage.has_zero_diagonal {
         return None;
     }
-    match (at / span.columns, at % span.columns) {
-        (row, column) if row == column && usage.has_zero_diagonal => zero(span.range),
-        (row, column) if row > column && usage.is_symmetric => {
-            Some(values[column * span.columns + row])
-        }
-        _ => None,
+    let (row, column) = (at / span.columns, at % span.columns);
+    if row == column && usage.has_zero_diagonal {
+        return zero(span.range);
     }
+    (row > column && usage.is_symmetric).then(|| values[column * span.columns + row])
 }
 
 /// Each value is held to the rules as it comes, which spares a sweep all that would follow it.
 fn check(walk: &mut Walk, span: &Span) -> Option<()> {
-    let (usage, has_spaces) =
-        (&walk.domain.fields[span.field].usage, span.range.grid.has_letter(b' '));
+    let usage = &walk.domain.fields[span.field].usage;
+    let has_spaces = span.range.grid.has_letter(b' ');
     let (mut seen, mut last) = (FxHashSet::default(), None);
     let mut brackets = Brackets::new(span.columns);
     for at in 0..span.positions().len() {
         let value = walk.next(span)?;
         walk.ensure(!usage.is_balanced || brackets.admit(value.whole()), "balanced")?;
-        let is_free =
-            forced(usage, span, &walk.values()[span.start..], at).is_none_or(|due| due == value);
-        walk.ensure(
-            is_free,
-            if at % (span.columns + 1) == 0 { "zero_diagonal" } else { "symmetric" },
-        )?;
+        let due = forced(usage, span, &walk.values()[span.start..], at);
+        let rule = if at % (span.columns + 1) == 0 { "zero_diagonal" } else { "symmetric" };
+        walk.ensure(due.is_none_or(|due| due == value), rule)?;
         walk.ensure(!usage.is_distinct || seen.insert(value), "distinct")?;
-        walk.ensure(
-            !usage.is_sorted || last.replace(value).is_none_or(|last| last <= value),
-            "sorted",
-        )?;
+        let follows = !usage.is_sorted || last.replace(value).is_none_or(|last| last <= value);
+        walk.ensure(follows, "sorted")?;
         let is_stray = has_spaces && is_stray_space(span, &walk.values()[span.start..], at);
         walk.ensure(!is_stray, "single spaces between words")?;
     }

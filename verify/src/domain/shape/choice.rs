@@ -7,7 +7,7 @@ use crate::domain::{Item, LaidOut};
 pub struct Choice {
     /// The number of the alternative, which is a value of the case but is not written.
     pub number: Scalar,
-    /// Each with the variables that only the others have.
+    /// Each alternative, with the variables that only the others have.
     pub alternatives: Vec<(Record, Vec<usize>)>,
 }
 
@@ -20,8 +20,7 @@ impl Shape for Choice {
     }
 
     fn reductions<'a>(&'a self, from: &'a LaidOut, size: usize) -> Reductions<'a> {
-        Box::new(
-            self.alternatives.iter().flat_map(move |(record, _)| record.reductions(from, size)),
-        )
+        let records = self.alternatives.iter().map(|(record, _)| record);
+        Box::new(records.flat_map(move |record| record.reductions(from, size)))
     }
 }

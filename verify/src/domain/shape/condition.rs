@@ -27,7 +27,7 @@ pub struct Condition {
     operands: Vec<ConditionOperand>,
     /// The operand and the field of an array, if the condition holds just when it does for each element alone.
     each: Option<(usize, usize)>,
-    /// Those that no thread is using.
+    /// The machines that no thread is using.
     machines: Mutex<Vec<Machine>>,
 }
 
@@ -52,30 +52,24 @@ impl Condition {
     /// `only` is a position, which stands for the whole array of `each`.
     fn evaluate(&self, walk: &Walk, only: Option<usize>, machine: &mut Machine) -> Evaluated<bool> {
         let load = |arithmetic: &mut Arithmetic, values: &mut [Value]| {
+            let mut number = |grid, value| binding::exactly(arithmetic, grid, value);
             for (nth, (operand, value)) in self.operands.iter().zip(values).enumerate() {
                 *value = match *operand {
                     ConditionOperand::Index(field) => walk.known[field].units().into(),
-                    ConditionOperand::Variable(variable) => {
+                    ConditionOperand::Variable(own) => {
                         let one = only.filter(|_| self.each.is_some_and(|(each, _)| each == nth));
                         let one = one.map(|at| Item::Row(at..at + 1));
                         let item =
-                            one.as_ref().or(walk.items.current(variable)).unwrap_or(&Item::Absent);
-                        let mut number = |grid, value| binding::exactly(arithmetic, grid, value);
-                        binding::value(
-                            &walk.domain.variables()[variable],
-                            item,
-                            walk.values(),
-                            &mut number,
-                        )?
+                            one.as_ref().or(walk.items.current(own)).unwrap_or(&Item::Absent);
+                        let variable = &walk.domain.variables()[own];
+                        binding::value(variable, item, walk.values(), &mut number)?
                     }
                 };
             }
             Ok(())
         };
-        let budget = match walk.mode {
-            Mode::Repair => SEARCH_STEPS + STEPS_FOR_A_VALUE * walk.position as u64,
-            _ => USUAL_BUDGET + STEPS_FOR_A_VALUE * walk.position as u64,
-        };
+        let steps = if walk.mode == Mode::Repair { SEARCH_STEPS } else { USUAL_BUDGET };
+        let budget = steps + STEPS_FOR_A_VALUE * walk.position as u64;
         let truth = machine.run(budget, load, &|| false)?;
         machine.arithmetic.is_true(&truth)
     }
@@ -83,15 +77,14 @@ impl Condition {
     /// A condition with no value does not hold. One that cannot be worked out is noted in the domain.
     fn holds(&self, walk: &mut Walk, only: Option<usize>) -> bool {
         let idle = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
+        let new_machine = |precision| Machine::new(self.code.clone(), precision);
         let machine = idle().pop();
-        let mut machine =
-            machine.unwrap_or_else(|| Machine::new(self.code.clone(), Precision::FRACTIONS));
+        let mut machine = machine.unwrap_or_else(|| new_machine(Precision::FRACTIONS));
         let mut truth = self.evaluate(walk, only, &mut machine);
         walk.work += machine.spent + OVERHEAD;
         idle().push(machine);
         if truth == Err(Stop::Undecided) {
-            truth =
-                self.evaluate(walk, only, &mut Machine::new(self.code.clone(), Precision::HIGHEST));
+            truth = self.evaluate(walk, only, &mut new_machine(Precision::HIGHEST));
         }
         let cause = match truth {
             Ok(truth) => return truth,
@@ -101,10 +94,8 @@ impl Condition {
             Err(Stop::Undecided) => "intervals do not settle it".into(),
             Err(_) => return false,
         };
-        walk.domain
-            .outline
-            .doubt
-            .get_or_init(|| format!("the condition `{}` cannot be worked out: {cause}", self.text));
+        let doubt = || format!("the condition `{}` cannot be worked out: {cause}", self.text);
+        walk.domain.outline.doubt.get_or_init(doubt);
         false
     }
 

@@ -24,10 +24,10 @@ pub struct Group {
 
 /// Something that must hold among the rows of a group.
 pub trait RowRule: fmt::Debug + Send + Sync {
-    /// As it is declared.
+    /// The rule's name, as it is declared.
     fn name(&self) -> &str;
 
-    /// `None` if so many rows cannot keep it.
+    /// Starts to check a group. Returns `None` if so many rows cannot keep the rule.
     fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>>;
 
     /// How many of a row's first values it depends on.
@@ -42,7 +42,7 @@ pub trait RowRule: fmt::Debug + Send + Sync {
 
 /// A rule as it goes through the rows of one group.
 pub trait RowCheck {
-    /// It may choose the first values of this row.
+    /// Lets the rule choose the first values of this row.
     fn propose(&mut self, _walk: &mut Walk, _nth: usize) {}
 
     /// Whether the row that has just been walked may follow those before it. If so, it is noted.
@@ -58,7 +58,7 @@ pub trait RowCheck {
         true
     }
 
-    /// Changes rows that do not. `starts` says where each begins, and last where they end.
+    /// Changes rows that break it. `starts` says where each begins, and last where they end.
     fn mend(&self, _case: &mut [Decimal], _starts: &[usize]) {}
 }
 
@@ -105,16 +105,15 @@ impl Group {
         let width = self.rules.iter().map(|rule| rule.width()).max().unwrap_or(usize::MAX);
         let (outer, level) = ((walk.place, walk.entry), usize::from(walk.place.depth));
         walk.work += 1;
-        (walk.place.depth, walk.place.counts[level], walk.entry) =
-            (walk.place.depth + 1, rows as u32, walk.work);
+        walk.place.depth += 1;
+        (walk.place.counts[level], walk.entry) = (rows as u32, walk.work);
         self.variables.iter().for_each(|&variable| walk.items.open(variable));
         if self.is_inline {
             walk.visitor.mark(Mark::Array)?;
         }
-        let (keeps_starts, mut starts) = (
-            walk.mode == Mode::Repair && checks.iter().any(|(_, check)| check.may_need_mending()),
-            Vec::new(),
-        );
+        let may_mend = checks.iter().any(|(_, check)| check.may_need_mending());
+        let keeps_starts = walk.mode == Mode::Repair && may_mend;
+        let mut starts = Vec::new();
         // Growing a long case step by step would cost a tenth of the time to make it.
         let least = rows.saturating_mul(self.row.0.len()).min(walk.domain.max_values);
         walk.case().into_iter().for_each(|case| case.reserve(least));

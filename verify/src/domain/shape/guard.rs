@@ -13,7 +13,7 @@ use crate::domain::{MAX_VALUES, Range};
 /// In a group, so many probes do not count against the retries, of which a dense graph needs many.
 const EXCUSED_PROBES: u64 = 16;
 
-/// It says that `spent + cost + least × (the rows to come) <= bound`.
+/// A guard says that `spent + cost + least × (the rows to come) <= bound`.
 #[derive(Clone, Debug)]
 pub struct Guard {
     pub cost: Expr,
@@ -58,8 +58,8 @@ impl Guard {
             let later = if is_even && cost > 0 {
                 cost.checked_mul(copies)?
             } else {
-                self.least
-                    .checked_mul(walk.place.row().map_or(0, |[row, rows]| rows - row - 1) as i128)?
+                let rows_left = walk.place.row().map_or(0, |[row, rows]| rows - row - 1);
+                self.least.checked_mul(rows_left as i128)?
             };
             Some(spent.checked_add(cost)?.checked_add(later)? <= bound)
         };

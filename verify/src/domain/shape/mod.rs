@@ -35,7 +35,7 @@ pub use record::{Blank, Line, Record, Word};
 pub use scalar::Scalar;
 pub use span::{MAX_DEPTH, Place, Span};
 pub use total::Total;
-pub use walk::{Choosing, Listing, Mark, Mode, Style, Unvisited, Visitor, Walk};
+pub use walk::{Choosing, Listing, Mark, Mode, Style, Unvisited, Values, Visitor, Walk};
 
 use super::{Case, LaidOut};
 

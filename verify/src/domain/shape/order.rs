@@ -8,7 +8,7 @@ use super::group::RowCheck;
 use super::{Mode, RowRule, Walk};
 use crate::domain::Decimal;
 
-/// Each has the fields that count. With none, the whole row does.
+/// Both rules hold the fields that rows are compared by. With none, whole rows are compared.
 #[derive(Debug)]
 pub struct Distinct(pub Vec<usize>);
 

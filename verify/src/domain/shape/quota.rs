@@ -58,8 +58,8 @@ fn recount(
     letter: u8,
     change: i128,
 ) -> Option<()> {
-    let (mut rng, letter, Range { grid, low, high }) =
-        (walk.rng(), Decimal::from(letter), field.extent);
+    let Range { grid, low, high } = field.extent;
+    let (mut rng, letter) = (walk.rng(), Decimal::from(letter));
     let is_counted = |value: Decimal| field.usage.counted.contains(&value.whole());
     let case = walk.case()?;
     positions.retain(|&at| (case[at] == letter) == (change < 0));

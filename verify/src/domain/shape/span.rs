@@ -30,6 +30,12 @@ impl Span {
     pub fn positions(&self) -> std::ops::Range<usize> {
         self.start..self.start + self.rows * self.columns
     }
+
+    /// Whether this span lies in all the rows that `outer` lies in.
+    #[inline]
+    pub(crate) fn is_within(&self, outer: &Self) -> bool {
+        self.place.path().starts_with(outer.place.path())
+    }
 }
 
 impl Place {
@@ -47,9 +53,8 @@ impl Place {
 
     /// How many rows there are in all, if every group is like these.
     pub fn copies(&self) -> u64 {
-        self.counts[..self.depth.into()]
-            .iter()
-            .fold(1, |all: u64, &count| all.saturating_mul(count.into()))
+        let counts = &self.counts[..self.depth.into()];
+        counts.iter().fold(1, |all: u64, &count| all.saturating_mul(count.into()))
     }
 
     /// How many of those come after this one.

@@ -5,7 +5,7 @@
 use super::{Mode, Shape, Walk};
 use crate::domain::bound::Expr;
 
-/// It says that the sum, or else 0, is at most `bound`.
+/// A total says that the sum, or else 0, is at most `bound`.
 #[derive(Debug)]
 pub struct Total {
     pub text: String,

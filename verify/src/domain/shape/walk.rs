@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
 
 use super::retry::Retry;
-use super::{Place, Span, Word};
+use super::{Place, Shape, Span, Word};
 use crate::domain::bound::{Expr, rational};
 use crate::domain::variable::OpenItems;
 use crate::domain::{self, Case, Decimal, Domain, fingerprint};
@@ -78,8 +78,10 @@ impl<F: FnMut(&Span)> Visitor for Listing<F> {
     }
 }
 
-enum Values<'v> {
+pub enum Values<'v> {
+    /// The walk follows this case.
     Given(&'v [Decimal]),
+    /// The walk makes a case, in place of what this holds.
     Made(&'v mut Case),
 }
 
@@ -118,33 +120,16 @@ pub struct Walk<'a, 'v> {
 }
 
 impl<'a, 'v> Walk<'a, 'v> {
-    pub fn over(
-        domain: &'a Domain,
-        case: &'v [Decimal],
-        mode: Mode,
-        visitor: &'v mut dyn Visitor,
-    ) -> Self {
-        Self::new(domain, Values::Given(case), mode, visitor)
-    }
-
-    /// The new case takes the place of what `case` holds.
-    pub fn making(
-        domain: &'a Domain,
-        case: &'v mut Case,
-        mode: Mode,
-        visitor: &'v mut dyn Visitor,
-    ) -> Self {
-        case.clear();
-        Self::new(domain, Values::Made(case), mode, visitor)
-    }
-
     #[inline]
-    fn new(
+    pub fn new(
         domain: &'a Domain,
-        values: Values<'v>,
+        mut values: Values<'v>,
         mode: Mode,
         visitor: &'v mut dyn Visitor,
     ) -> Self {
+        if let Values::Made(case) = &mut values {
+            case.clear();
+        }
         let mut items = OpenItems::default();
         if mode != Mode::Trust && domain.has_conditions() {
             items.watch(domain, |variable| variable.is_watched);
@@ -224,18 +209,15 @@ impl<'a, 'v> Walk<'a, 'v> {
         self.whole(expr)?.try_into().ok()
     }
 
-    #[inline]
-    pub(super) fn ensure_room(&mut self, values: usize) -> Option<()> {
-        self.is_too_long = values > self.domain.max_values.saturating_sub(self.position);
-        (!self.is_too_long).then_some(())
-    }
-
     /// The span of the next values, which the caller must show to the visitor. Copies of it or of its
     /// range would double the time for each edge of a graph.
     #[inline(always)]
     pub(super) fn span(&mut self, field: usize, rows: usize, columns: usize) -> Option<Span> {
         let (own, count) = (&self.domain.fields[field], rows.saturating_mul(columns));
-        self.ensure_room(count)?;
+        self.is_too_long = count > self.domain.max_values.saturating_sub(self.position);
+        if self.is_too_long {
+            return None;
+        }
         let domain::Range { grid, mut low, mut high } = own.extent;
         // An empty array needs no value, so its bounds do not have to allow one.
         if count > 0 && !own.fixed {
@@ -274,11 +256,8 @@ impl<'a, 'v> Walk<'a, 'v> {
         }
         let Values::Made(case) = &mut self.values else { return None };
         let proposed = self.proposed.pop().map(|index| range.clamp(index));
-        let mut index = proposed;
-        if let Some(retry) = &mut self.retry {
-            index = retry.vary(self.domain, span, position).or(proposed);
-        }
-        let index = index.or_else(|| self.visitor.choose(span, case));
+        let varied = self.retry.as_mut().and_then(|retry| retry.vary(self.domain, span, position));
+        let index = varied.or(proposed).or_else(|| self.visitor.choose(span, case));
         let Some(index) = index.filter(|&index| range.contains(index)) else {
             self.is_abandoned = true;
             return None;

@@ -41,14 +41,13 @@ pub fn draw(graph: &Graph, n: u32, edges: usize, style: Style, mut rng: Pcg64Mcg
     let kind = graph.kind;
     let (tree, mut all) = (TREES[style.family as usize % TREES.len()], Vec::with_capacity(edges));
     // The counts of the families have no common factor, so every tree meets every other part.
-    let (has_tree, part) =
-        (kind.is_connected || kind.is_forest() || style.family % 5 < 2, style.family % 6);
+    let has_tree = kind.is_connected || kind.is_forest() || style.family % 5 < 2;
     if has_tree {
         all.extend((1..n).take(edges).map(|v| [tree(v, n, &mut rng), v]));
     }
     let mut random = |low: u32, high: u32| rng.random_range(low..high);
     let (small, side) = (2 + (style.family / 6 % 3) as u32, n.isqrt().max(2));
-    let rest: Box<dyn Iterator<Item = Edge>> = match part {
+    let rest: Box<dyn Iterator<Item = Edge>> = match style.family % 6 {
         _ if n < 3 || all.len() == edges => Box::new(std::iter::empty()),
         // One long cycle.
         0 => Box::new(once([n - 1, 0]).chain((1..n).filter(|_| !has_tree).map(|v| [v - 1, v]))),
@@ -65,8 +64,8 @@ pub fn draw(graph: &Graph, n: u32, edges: usize, style: Style, mut rng: Pcg64Mcg
         })),
         _ => Box::new(std::iter::empty()),
     };
-    let (parents, mut seen) =
-        (if all.len() < edges { all.clone() } else { Vec::new() }, FxHashSet::default());
+    let parents = if all.len() < edges { all.clone() } else { Vec::new() };
+    let mut seen = FxHashSet::default();
     let mut is_new = |&[a, b]: &Edge| {
         let [u, v] = [a.min(b), a.max(b)];
         u != v

@@ -54,6 +54,10 @@ impl GraphKind {
         self.is_directed && !self.is_acyclic
     }
 
+    fn forbids_loop(self, [u, v]: Edge) -> bool {
+        u == v && (self.is_simple || self.is_acyclic)
+    }
+
     fn needs_components(self) -> bool {
         self.is_connected || self.is_forest()
     }
@@ -84,9 +88,8 @@ impl RowRule for Graph {
     fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>> {
         let (kind, first) = (self.kind, walk.whole(&self.vertices[0])?);
         let vertices = usize::try_from(walk.whole(&self.vertices[1])? - first + 1).unwrap_or(0);
-        if (kind.is_connected && rows + 1 < vertices)
-            || (kind.is_forest() && rows >= vertices.max(1))
-        {
+        let is_too_sparse = kind.is_connected && rows + 1 < vertices;
+        if is_too_sparse || (kind.is_forest() && rows >= vertices.max(1)) {
             return None;
         }
         let style = walk.style.filter(|_| walk.mode == Mode::Repair && vertices > 0);
@@ -145,10 +148,8 @@ struct Joined {
 impl Joined {
     #[cold]
     fn by(edges: &[Edge], kind: GraphKind, vertices: usize, rows: usize) -> Self {
-        let mut joined = Self {
-            components: kind.needs_components().then(|| Components::new(vertices)),
-            pairs: FxHashSet::default(),
-        };
+        let components = kind.needs_components().then(|| Components::new(vertices));
+        let mut joined = Self { components, pairs: FxHashSet::default() };
         joined.pairs.reserve(if kind.needs_edge_set() { rows } else { 0 });
         // These edges are known to be valid, so none is asked to leave room for the rest.
         for &edge in edges {
@@ -185,22 +186,20 @@ impl RowCheck for Edges<'_> {
     #[inline]
     fn admit(&mut self, walk: &Walk, row: &[Decimal]) -> bool {
         let is_at = |end: u32, at: usize| row[at].units() == self.first + i128::from(end);
-        if self.is_trusted
-            && self.proposed.get(self.count).is_some_and(|&[u, v]| is_at(u, 0) && is_at(v, 1))
-        {
+        let is_proposed = |&[u, v]: &Edge| is_at(u, 0) && is_at(v, 1);
+        if self.is_trusted && self.proposed.get(self.count).is_some_and(is_proposed) {
             self.count += 1;
             return true;
         }
         self.is_trusted = false;
-        let (kind, ends) =
-            (self.graph.kind, [row[0].units() - self.first, row[1].units() - self.first]);
+        let kind = self.graph.kind;
+        let ends = [row[0].units() - self.first, row[1].units() - self.first];
         if ends.iter().any(|&end| !(0..self.vertices as i128).contains(&end)) {
             return false;
         }
         let edge @ [u, v] = ends.map(|end| end as u32);
         let is_turned = !kind.is_directed && self.graph.order.is_none() && u > v;
-        if (walk.domain.is_canonical && (is_turned || edge < self.last))
-            || (u == v && (kind.is_simple || kind.is_acyclic))
+        if kind.forbids_loop(edge) || (walk.domain.is_canonical && (is_turned || edge < self.last))
         {
             return false;
         }

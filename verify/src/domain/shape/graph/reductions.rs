@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, iproduct, izip};
 use rustc_hash::FxHashSet;
 
 use super::{Components, Edge, Graph};
@@ -22,7 +22,7 @@ const MAX_SWAPPED: u32 = 10;
 struct Instance<'a> {
     graph: &'a Graph,
     from: &'a LaidOut<'a>,
-    /// Those of the first ends.
+    /// The spans of the first ends.
     rows: Vec<&'a Span>,
     edges: Vec<Edge>,
     first: i128,
@@ -44,28 +44,18 @@ pub fn of<'a>(graph: &'a Graph, from: &'a LaidOut, size: usize) -> Reductions<'a
 
 impl<'a> Instance<'a> {
     fn new(graph: &'a Graph, from: &'a LaidOut<'a>, rows: Vec<&'a Span>) -> Option<Self> {
-        let around = |field: usize| {
-            from.spans_of(field).find(|span| rows[0].place.path().starts_with(span.place.path()))
-        };
+        let around = |field: usize| from.spans_of(field).find(|span| rows[0].is_within(span));
         let known = |field| from.case[around(field)?.start].units_at(0).map(|value| [value; 2]);
-        let ([first, _], [_, last]) =
-            (graph.vertices[0].interval(&known)?, graph.vertices[1].interval(&known)?);
+        let [first, _] = graph.vertices[0].interval(&known)?;
+        let [_, last] = graph.vertices[1].interval(&known)?;
         let counter = |expr: &Expr| expr.fields().into_iter().max();
-        let vertices = counter(&graph.vertices[1]);
-        let counters = [vertices, counter(&graph.edges).filter(|&field| Some(field) != vertices)];
-        let edge =
-            |span: &&Span| [0, 1].map(|end| (from.case[span.start + end].units() - first) as u32);
-        let (edges, counters) =
-            (rows.iter().map(edge).collect(), counters.map(|field| around(field?)));
-        Some(Self {
-            graph,
-            from,
-            rows,
-            edges,
-            first,
-            vertices: (last - first + 1) as u32,
-            counters,
-        })
+        let of_vertices = counter(&graph.vertices[1]);
+        let of_edges = counter(&graph.edges).filter(|&field| Some(field) != of_vertices);
+        let counters = [of_vertices, of_edges].map(|field| around(field?));
+        let vertex = |at: usize| (from.case[at].units() - first) as u32;
+        let edges = rows.iter().map(|span| [vertex(span.start), vertex(span.start + 1)]).collect();
+        let vertices = (last - first + 1) as u32;
+        Some(Self { graph, from, rows, edges, first, vertices, counters })
     }
 
     fn reductions(self: Rc<Self>, size: usize) -> Reductions<'a> {
@@ -81,11 +71,8 @@ impl<'a> Instance<'a> {
             .filter_map(move |(rows, keeps_first)| a.contracted(rows, keeps_first));
         let dropped = vertices.filter_map(move |gone| b.without(gone));
         let orders = if size == 1 { self.orders() } else { Vec::new() };
-        Box::new(
-            contracted
-                .chain(dropped)
-                .chain(orders.into_iter().filter_map(move |order| c.relabelled(&order))),
-        )
+        let relabelled = orders.into_iter().filter_map(move |order| c.relabelled(&order));
+        Box::new(contracted.chain(dropped).chain(relabelled))
     }
 
     fn degrees(&self) -> Vec<u32> {
@@ -112,51 +99,37 @@ impl<'a> Instance<'a> {
         self.rebuilt(&kept, &labels, (0..self.edges.len()).filter(|nth| !rows.contains(nth)))
     }
 
-    /// These vertices go with their edges.
+    /// Drops these vertices with their edges.
     fn without(&self, gone: std::ops::Range<usize>) -> Option<Case> {
         let stays = |vertex: &u32| !gone.contains(&(*vertex as usize));
         let kept = (0..self.vertices).filter(stays).collect_vec();
         let last = kept.len().checked_sub(1)?;
         let labels =
             (0..self.vertices).map(|old| kept.partition_point(|&own| own < old).min(last) as u32);
-        self.rebuilt(
-            &kept,
-            &labels.collect_vec(),
-            self.edges.iter().positions(|edge| edge.iter().all(stays)),
-        )
+        let rows = self.edges.iter().positions(|edge| edge.iter().all(stays));
+        self.rebuilt(&kept, &labels.collect_vec(), rows)
     }
 
     /// Orders of the vertices that may make their numbers smaller. The first is often a root.
     fn orders(&self) -> Vec<Vec<u32>> {
         let (degrees, all) = (self.degrees(), || 0..self.vertices);
         let by_degree = |root| {
-            all()
-                .sorted_by_key(|&own| (Some(own) != root, Reverse(degrees[own as usize])))
-                .collect()
+            let key = |&own: &u32| (Some(own) != root, Reverse(degrees[own as usize]));
+            all().sorted_by_key(key).collect()
         };
         let by_use = self.edges.iter().flatten().copied().chain(all()).unique().collect();
-        let pairs =
-            (0..if self.vertices <= MAX_SWAPPED { self.vertices } else { 0 }).tuple_combinations();
-        let swaps = pairs.map(|(a, b)| {
-            all()
-                .map(|own| {
-                    if own == a {
-                        b
-                    } else if own == b {
-                        a
-                    } else {
-                        own
-                    }
-                })
-                .collect()
-        });
-        [by_degree(None), by_degree(Some(0)), by_use, all().collect()]
-            .into_iter()
-            .chain(swaps)
-            .collect()
+        let mut orders = vec![by_degree(None), by_degree(Some(0)), by_use, all().collect()];
+        if self.vertices <= MAX_SWAPPED {
+            for (a, b) in (0..self.vertices as usize).tuple_combinations() {
+                let mut order = all().collect_vec();
+                order.swap(a, b);
+                orders.push(order);
+            }
+        }
+        orders
     }
 
-    /// The edges are sorted too.
+    /// Puts the vertices in this order, and sorts the edges.
     fn relabelled(&self, order: &[u32]) -> Option<Case> {
         let labels =
             (0..self.vertices).sorted_unstable_by_key(|&new| order[new as usize]).collect_vec();
@@ -174,54 +147,36 @@ impl<'a> Instance<'a> {
     ) -> Option<Case> {
         let (kind, mut values) = (self.graph.kind, self.from.case.clone());
         let label = |old: i128| {
-            labels
-                .get(usize::try_from(old - self.first).ok()?)
-                .map(|&new| self.first + i128::from(new))
+            let new = labels.get(usize::try_from(old - self.first).ok()?)?;
+            Some(self.first + i128::from(*new))
         };
         if let Some(counter) = self.counters[0] {
             self.from.renumber(&mut values, counter, |_, old| label(old).unwrap_or(old));
         }
         let mut seen = FxHashSet::default();
         let rows = rows.filter(|&nth| {
-            let mut edge @ [u, v] = self.edges[nth].map(|end| labels[end as usize]);
+            let mut edge = self.edges[nth].map(|end| labels[end as usize]);
             if !kind.is_directed && kept.len() == labels.len() {
                 edge.sort_unstable();
             }
-            for (value, end) in
-                values[self.rows[nth].start..].iter_mut().zip(self.graph.ordered(edge))
-            {
-                *value = (self.first + i128::from(end)).into();
-            }
-            !(u == v && (kind.is_simple || kind.is_acyclic))
-                && (!kind.is_simple || seen.insert(kind.key(edge)))
+            let ends = self.graph.ordered(edge).map(|end| (self.first + i128::from(end)).into());
+            values[self.rows[nth].start..][..2].copy_from_slice(&ends);
+            !kind.forbids_loop(edge) && (!kind.is_simple || seen.insert(kind.key(edge)))
         });
         let rows = rows.collect_vec();
-        for (counter, lost) in
-            self.counters.iter().zip([labels.len() - kept.len(), self.edges.len() - rows.len()])
-        {
-            counter.iter().for_each(|span| {
-                values[span.start] = (self.from.case[span.start].units() - lost as i128).into()
-            });
-        }
 
         let old_row = |nth: usize, _| rows.get(nth).copied().unwrap_or(usize::MAX);
         let old_vertex = in_old_order(kept.len(), |nth| {
             kept.get(nth).map_or(nth + labels.len() - kept.len(), |&old| old as usize)
         });
-        let path = self.rows[0].place.path();
-        let mut all = vec![Kept {
-            counted: Counted::Group(self.graph.group),
-            within: &path[..path.len() - 1],
-            old_place: &old_row,
-        }];
-        for (counter, old_place) in
-            self.counters.iter().zip([&old_vertex as &dyn Fn(usize, usize) -> usize, &old_row])
-        {
-            all.extend(counter.map(|span| Kept {
-                counted: Counted::By(span.field),
-                within: span.place.path(),
-                old_place,
-            }));
+        let (counted, path) = (Counted::Group(self.graph.group), self.rows[0].place.path());
+        let mut all = vec![Kept { counted, within: &path[..path.len() - 1], old_place: &old_row }];
+        let lost = [labels.len() - kept.len(), self.edges.len() - rows.len()];
+        let old_places: [&dyn Fn(usize, usize) -> usize; 2] = [&old_vertex, &old_row];
+        for (counter, lost, old_place) in izip!(self.counters, lost, old_places) {
+            let Some(span) = counter else { continue };
+            values[span.start] = (self.from.case[span.start].units() - lost as i128).into();
+            all.push(Kept::by(span, old_place));
         }
         self.from.rebuilt(&values, &all)
     }
