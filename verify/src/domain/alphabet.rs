@@ -2,7 +2,7 @@
 
 const FIRST: u8 = b' ';
 
-/// It is three words and not one, so that a range of letters is no larger than one of numbers.
+/// The bits are three words and not one, so that a range of letters is no larger than one of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Alphabet([u32; 3]);
 

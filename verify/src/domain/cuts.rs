@@ -7,20 +7,19 @@ use itertools::{Itertools, iproduct};
 
 use super::bound::Expr;
 use super::edit::{Kept, in_old_order};
-use super::{Case, Decimal, Field, LaidOut, Span, windows};
+use super::field::Usage;
+use super::{Case, Decimal, LaidOut, Span, windows};
 
 /// Of a length in each of many rows, only so many are cut, the largest first.
 const MAX_INSTANCES: usize = 32;
 
 /// The cuts of the fields that count tests, or of the others.
 pub fn all<'a>(from: &'a LaidOut, size: usize, are_tests: bool) -> impl Iterator<Item = Case> + 'a {
-    let is_cut =
-        move |field: &Field| field.usage.gives_length && field.usage.counts_tests == are_tests;
+    let is_cut = move |usage: &Usage| usage.gives_length && usage.counts_tests == are_tests;
     let key = move |span: &&Span| (Reverse(from.case[span.start]), span.start);
-    let fields = from.domain.fields.iter().positions(is_cut);
-    let lengths =
-        fields.flat_map(move |at| from.spans_of(at).k_smallest_by_key(MAX_INSTANCES, key));
-    lengths.flat_map(move |length| of_length(from, length, size))
+    let largest = move |field| from.spans_of(field).k_smallest_by_key(MAX_INSTANCES, key);
+    let fields = from.domain.fields.iter().positions(move |field| is_cut(&field.usage));
+    fields.flat_map(largest).flat_map(move |length| of_length(from, length, size))
 }
 
 /// The case without each stretch of up to `size` elements in turn, from the last to the first. Then

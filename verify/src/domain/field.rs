@@ -36,7 +36,7 @@ pub struct Field {
 pub struct Usage {
     pub role: Role,
     pub(super) starts_line: bool,
-    /// Its brackets as they were written.
+    /// The field's brackets as they were written.
     pub(super) brackets: String,
     /// The variable that its values belong to. Only a field that is written or chosen has one.
     pub(super) variable: Option<usize>,
@@ -58,11 +58,11 @@ pub struct Usage {
     pub(super) is_balanced: bool,
     pub(super) is_symmetric: bool,
     pub(super) has_zero_diagonal: bool,
-    /// Present if it is written with all its decimals, and with zeros in front up to this width.
+    /// Present if a value is written with all its decimals, and with zeros in front up to this width.
     pub(super) padded: Option<usize>,
     /// Whether no space follows it.
     pub(super) is_joined: bool,
-    /// Present if it is a number of rows that is not written.
+    /// Present if the field is a number of rows that is not written.
     pub(super) ending: Option<EndOfRows>,
     /// The letters whose number a condition limits.
     pub counted: Vec<u8>,
@@ -215,6 +215,18 @@ impl Field {
         }
         Some(field)
     }
+
+    /// The field's range in the input grammar, with the colon.
+    pub(super) fn values(&self) -> String {
+        let (low, high) = (&self.low.text, &self.high.text);
+        match self.extent.grid {
+            Grid::Floats(width) if self.is_every_float() => format!(":{width}"),
+            Grid::Floats(width) => format!(":{width}({low}..{high})"),
+            // Quoted letters are one text.
+            _ if high.is_empty() => format!(":{low}"),
+            _ => format!(":{low}..{high}"),
+        }
+    }
 }
 
 impl Bound {
@@ -226,20 +238,6 @@ impl Bound {
         let name = if side.is_lt() { "min" } else { "max" };
         let text = format!("{name}({},{limit})", self.text);
         Self { text, expr: self.expr.clone().extreme(side, number) }
-    }
-}
-
-impl Field {
-    /// Its range in the input grammar, with the colon.
-    pub(super) fn values(&self) -> String {
-        let (low, high) = (&self.low.text, &self.high.text);
-        match self.extent.grid {
-            Grid::Floats(width) if self.is_every_float() => format!(":{width}"),
-            Grid::Floats(width) => format!(":{width}({low}..{high})"),
-            // Quoted letters are one text.
-            _ if high.is_empty() => format!(":{low}"),
-            _ => format!(":{low}..{high}"),
-        }
     }
 }
 

@@ -97,7 +97,7 @@ struct Reader<'a, 't> {
     text: &'t str,
     /// The words that are left.
     words: &'a [&'t str],
-    /// The bytes of the first that have been read, where several values are joined in it.
+    /// The bytes of the first word that have been read, where several values are joined in it.
     taken: usize,
     /// The row of letters that is being read.
     letters: Cow<'t, str>,

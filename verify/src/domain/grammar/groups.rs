@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::bounds::field_over;
 use super::layout::{is_inline, literal};
 use super::resolve::{Resolved, ResolvedShape, Resolver, brackets};
+use super::rules::RowFields;
 use super::syntax::{Dimension, GroupSyntax, ItemSyntax, RuleSyntax, find_rule};
 use crate::domain::bound::Expr;
 use crate::domain::cases::Piece;
@@ -112,10 +113,10 @@ impl<'s> Resolver<'s> {
         let (first, id) = (self.fields.len(), self.next_id + 1);
         let ((index, row), variables) = self.scoped(Some(rows.clone()), Vec::new(), |this| {
             this.ends_line.take_if(|_| !is_inline);
-            let index = index.map(|field: Field| (field.low.expr.clone(), this.add(field)));
-            this.index = index.as_ref().map(|(_, at)| *at);
+            let first = index.as_ref().map(|field| field.low.expr.clone());
+            this.index = index.map(|field| this.add(field));
             this.singles.extend(this.index);
-            Ok((index.map(|(first, at)| (at, first)), row(this)?))
+            Ok((this.index.zip(first), row(this)?))
         })?;
         self.ends_line.take_if(|_| !is_inline);
         variables.iter().for_each(|&own| self.variables[own].levels.insert(0, Level::List(id)));
@@ -140,7 +141,7 @@ impl<'s> Resolver<'s> {
             self.fields[field].usage.counts_tests |= are_tests && !is_named && index.is_none();
         }
         self.outline.has_rules = true;
-        let rules = self.row_rules(rules, id, own, &rows)?;
+        let rules = self.row_rules(rules, &RowFields { id, own, rows: &rows })?;
         Ok(Box::new(Group { rows, index, beside, row, rules, is_inline, variables }))
     }
 
@@ -217,17 +218,16 @@ impl<'s> Resolver<'s> {
 }
 
 fn overlap(a: &Opening, b: &Opening) -> bool {
-    match (a, b) {
-        (Opening::Word(word), other) | (other, Opening::Word(word)) => other.allows(word),
-        (Opening::Value(a), Opening::Value(b)) => match (a.grid, b.grid) {
-            (Grid::Letters(a), Grid::Letters(b)) => a.overlaps(b),
-            (letters @ Grid::Letters(_), _) | (_, letters @ Grid::Letters(_)) => {
-                (b'0'..=b'9').any(|digit| letters.has_letter(digit))
-            }
-            _ => {
-                a.grid.value(a.low) <= b.grid.value(b.high)
-                    && b.grid.value(b.low) <= a.grid.value(a.high)
-            }
-        },
+    let (a, b) = match (a, b) {
+        (Opening::Word(word), other) | (other, Opening::Word(word)) => return other.allows(word),
+        (Opening::Value(a), Opening::Value(b)) => (a, b),
+    };
+    let reaches = |a: &Range, b: &Range| a.grid.value(a.high) >= b.grid.value(b.low);
+    match (a.grid, b.grid) {
+        (Grid::Letters(a), Grid::Letters(b)) => a.overlaps(b),
+        (Grid::Letters(letters), _) | (_, Grid::Letters(letters)) => {
+            (b'0'..=b'9').any(|digit| letters.contains(digit))
+        }
+        _ => reaches(a, b) && reaches(b, a),
     }
 }

@@ -109,7 +109,7 @@ impl<'s> Resolver<'s> {
         length.ends(&self.fields).is_some_and(|[low, _]| low > 0)
     }
 
-    /// Adds the field of a length that is not written. Gives that length, and the most that it can be.
+    /// Adds the field of a length that is not written. The length must be `least` or more.
     pub fn unwritten(&mut self, name: &str, bounds: &[Written; 2], least: i128) -> ResolvedLength {
         let mut length = self.whole_field(name, bounds)?;
         let cause = format!("a length that is not written must be at least {least}");

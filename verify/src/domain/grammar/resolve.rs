@@ -1,12 +1,14 @@
 //! From items to fields and shapes.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::syntax::{Declaration, Dimension, ItemSyntax};
 use crate::domain::bound::Expr;
 use crate::domain::cases::{Outline, Piece};
 use crate::domain::field::Scope;
-use crate::domain::shape::{Array, Blank, Guard, Line, Record, Scalar, Shape, Spent};
+use crate::domain::shape::{Array, Break, Guard, Record, Scalar, Shape, Spent};
 use crate::domain::{Domain, Field, Level, MAX_VALUES, Role, Variable};
 use crate::lang::SourceError;
 
@@ -94,16 +96,8 @@ impl<'s> Resolver<'s> {
             let is_joined = matches!(items.get(nth + 1), Some(ItemSyntax::Join(_)));
             match item {
                 ItemSyntax::Join(_) => self.text("~"),
-                ItemSyntax::Blank => {
-                    self.text("blank");
-                    self.ends_line = None;
-                    shapes.push(Box::new(Blank));
-                }
-                ItemSyntax::Line => {
-                    self.text(";");
-                    self.ends_line = None;
-                    shapes.push(Box::new(Line));
-                }
+                ItemSyntax::Blank => shapes.push(self.line_break("blank", Break::Blank)),
+                ItemSyntax::Line => shapes.push(self.line_break(";", Break::Line)),
                 ItemSyntax::Field(declaration) => {
                     let outer = std::mem::replace(&mut self.spec, declaration.spec);
                     let first = self.fields.len();
@@ -124,6 +118,12 @@ impl<'s> Resolver<'s> {
         Ok(Record(shapes))
     }
 
+    fn line_break(&mut self, written: &str, shape: Break) -> Box<dyn Shape> {
+        self.text(written);
+        self.ends_line = None;
+        Box::new(shape)
+    }
+
     /// Dimensions up to the last one with an index are groups, and the rest are the field's own.
     fn declare(&mut self, declaration: &Declaration<'s>) -> ResolvedShape {
         self.ensure_line_goes_on(declaration.name)?;
@@ -135,7 +135,7 @@ impl<'s> Resolver<'s> {
             let cause = "write the rows as a group, and put this where it applies";
             self.ensure(groups <= 1, rule.name, cause)?;
         }
-        let shape = self.nested(declaration, 0, groups)?;
+        let shape = self.nested(declaration, 0..groups)?;
         let field = self.fields.len() - 1;
         let is_unwritten = matches!(dimensions.last(), Some(Dimension::Unwritten(_)));
         let written = &dimensions[..dimensions.len() - usize::from(is_unwritten)];
@@ -147,19 +147,12 @@ impl<'s> Resolver<'s> {
         Ok(shape)
     }
 
-    fn nested(
-        &mut self,
-        declaration: &Declaration<'s>,
-        level: usize,
-        groups: usize,
-    ) -> ResolvedShape {
-        if level == groups {
-            return self.values(declaration, groups);
-        }
+    /// Declares a group for each of these dimensions, and the values inside the last.
+    fn nested(&mut self, declaration: &Declaration<'s>, mut groups: Range<usize>) -> ResolvedShape {
+        let Some(level) = groups.next() else { return self.values(declaration, groups.end) };
         let is_inline = level + 1 == declaration.dimensions.len();
         let rules = if is_inline { &declaration.rules[..] } else { &[] };
-        let row =
-            |this: &mut Self| Ok(Record(vec![this.nested(declaration, level + 1, groups)?]));
+        let row = |this: &mut Self| Ok(Record(vec![this.nested(declaration, groups)?]));
         let rows = self.counted(declaration.name, &declaration.dimensions[level])?;
         self.rows(declaration.name, rows, rules, is_inline, row)
     }
@@ -291,7 +284,7 @@ impl<'s> Resolver<'s> {
     /// values with which that scope is never entered.
     pub fn guard(&mut self, guard: Guard, scope: Option<usize>) {
         let named = [guard.cost.fields(), guard.bound.fields()].concat();
-        if named.iter().any(|&field| !self.fields[field].lengths.is_empty()) {
+        if named.iter().any(|&field| self.fields[field].is_array()) {
             return;
         }
         for &at in named.iter().unique() {

@@ -9,9 +9,17 @@ use super::resolve::{Resolved, Resolver};
 use super::syntax::{ARRAY_RULES, LAYOUT_RULES, ORDER_RULES, RuleSyntax, find_rule};
 use crate::domain::bound::Expr;
 use crate::domain::field::Scope;
-use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, PAIRS, RowRule, Sorted, zero};
+use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, NamedRule, PAIRS, Sorted, zero};
 use crate::domain::{Field, MAX_VALUES, Role};
 use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
+
+/// A group whose rows have been resolved.
+pub struct RowFields<'a> {
+    /// The group's scope, the fields of one row, and the number of rows.
+    pub id: usize,
+    pub own: Range<usize>,
+    pub rows: &'a Expr,
+}
 
 /// Sets one of the [`ARRAY_RULES`]. Returns whether the field suits it, and what it needs.
 fn set_array_rule(field: &mut Field, rule: &str) -> (bool, &'static str) {
@@ -84,15 +92,9 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// `own` are the fields of a row, and `id` is the group's scope. A graph comes last, as it
-    /// cannot take back a row that another rule turns away.
-    pub fn row_rules(
-        &mut self,
-        rules: &[RuleSyntax],
-        id: usize,
-        own: Range<usize>,
-        rows: &Expr,
-    ) -> Resolved<Vec<Box<dyn RowRule>>> {
+    /// A graph comes last, as it cannot take back a row that another rule turns away.
+    pub fn row_rules(&mut self, rules: &[RuleSyntax], of: &RowFields) -> Resolved<Vec<NamedRule>> {
+        let RowFields { id, ref own, rows } = *of;
         if let Some(rule) = find_rule(rules, &ARRAY_RULES) {
             return Err(self.error(rule, "this belongs after a word or a grid with no index"));
         }
@@ -100,12 +102,11 @@ impl Resolver<'_> {
         let (orders, of_graph): (Vec<_>, Vec<_>) =
             rules.partition(|rule| ORDER_RULES.contains(&rule.name));
         let is_column = |Field { lengths, usage, .. }: &Field| {
-            lengths.is_empty()
-                && usage.role == Role::Written
-                && Scope::innermost(&usage.scopes) == Some(id)
+            let is_here = Scope::innermost(&usage.scopes) == Some(id);
+            is_here && lengths.is_empty() && usage.role == Role::Written
         };
         let columns = own.clone().filter(|&at| is_column(&self.fields[at])).collect_vec();
-        let mut all: Vec<Box<dyn RowRule>> = Vec::new();
+        let mut all: Vec<NamedRule> = Vec::new();
         for RuleSyntax { name, keys } in orders {
             let column = |key: &&str| {
                 let found = columns.iter().copied().find(|&at| self.fields[at].name == *key);
@@ -119,14 +120,14 @@ impl Resolver<'_> {
                     counted.iter().all(|&at| self.fields[at].usage.role == Role::Written);
                 let cause = "say which fields the rows are sorted by, as in `sorted(t)`";
                 self.ensure(is_written, name, cause)?;
-                all.push(Box::new(Sorted(keys)));
+                all.push((name.to_string(), Box::new(Sorted(keys))));
             } else {
                 if has_only_columns {
                     let each = counted.iter().map(|&at| self.capacity(&self.fields[at]));
                     let capacity = each.fold(Expr::whole(1), |all, next| all.with(Multiply, next));
                     self.require(rows.clone(), capacity);
                 }
-                all.push(Box::new(Distinct(keys)));
+                all.push((name.to_string(), Box::new(Distinct(keys))));
             }
             self.drive(counted);
         }
@@ -136,15 +137,17 @@ impl Resolver<'_> {
             let cause = "each row must open with the two ends of an edge, as in `(u:1..n v:1..n w:1..9)[m]`";
             let has_keys = of_graph.iter().any(|rule| !rule.keys.is_empty());
             self.ensure(has_ends && !has_keys, first.name, cause)?;
-            all.push(Box::new(self.graph(&of_graph, id, own.start, rows)?));
-        } else if has_ends {
-            all.extend(self.like_graph(id, own.start, rows).map(|rule| Box::new(rule) as _));
+            let name = of_graph.iter().map(|rule| rule.name).join(" ");
+            all.push((name, Box::new(self.graph(&of_graph, of)?)));
+        } else if has_ends && let Some(rule) = self.like_graph(of) {
+            all.push((String::new(), Box::new(rule)));
         }
         Ok(all)
     }
 
     /// Two places in the same `1..n` are often an edge, even where no rule limits them.
-    fn like_graph(&mut self, group: usize, first_end: usize, rows: &Expr) -> Option<LikeGraph> {
+    fn like_graph(&mut self, of: &RowFields) -> Option<LikeGraph> {
+        let (group, first_end, edges) = (of.id, of.own.start, of.rows.clone());
         let [u, v] = [0, 1].map(|end| &self.fields[first_end + end]);
         let vertices = [u.low.expr.clone(), u.high.expr.clone()];
         let is_alike = vertices == [v.low.expr.clone(), v.high.expr.clone()]
@@ -154,18 +157,12 @@ impl Resolver<'_> {
         (is_alike && is_small && self.is_known(&vertices[1]) && !vertices[1].divides()).then(|| {
             self.give_length(&vertices[1]);
             let kind = GraphKind { is_directed: true, ..GraphKind::default() };
-            let (name, edges) = (String::new(), rows.clone());
-            LikeGraph(Graph { name, kind, group, first_end, vertices, edges, order: None })
+            LikeGraph(Graph { kind, group, first_end, vertices, edges, order: None })
         })
     }
 
-    fn graph(
-        &mut self,
-        rules: &[&RuleSyntax],
-        group: usize,
-        first_end: usize,
-        rows: &Expr,
-    ) -> Resolved<Graph> {
+    fn graph(&mut self, rules: &[&RuleSyntax], of: &RowFields) -> Resolved<Graph> {
+        let (group, first_end, rows) = (of.id, of.own.start, of.rows);
         let has = |name| rules.iter().any(|rule| rule.name == name);
         let is_tree = has("tree");
         let kind = GraphKind {
@@ -207,11 +204,9 @@ impl Resolver<'_> {
         }
         self.give_length(&high);
         high.fields().into_iter().for_each(|field| self.fields[field].usage.counts_vertices = true);
-        self.fields[first_end..][..2]
-            .iter_mut()
-            .for_each(|end| (end.usage.is_end, end.usage.is_driver) = (true, true));
-        let name = rules.iter().map(|rule| rule.name).join(" ");
-        let vertices = [low, high];
-        Ok(Graph { name, kind, group, first_end, vertices, edges: rows.clone(), order })
+        for end in &mut self.fields[first_end..][..2] {
+            (end.usage.is_end, end.usage.is_driver) = (true, true);
+        }
+        Ok(Graph { kind, group, first_end, vertices: [low, high], edges: rows.clone(), order })
     }
 }

@@ -157,11 +157,8 @@ impl<'s> SyntaxReader<'s> {
         mut parser: impl Parser<&'s str, T, ContextError>,
         missing: &str,
     ) -> ParsedSyntax<T> {
-        parser.parse_next(&mut self.rest).map_err(|_| self.error(missing))
-    }
-
-    fn error(&self, cause: &str) -> SourceError {
-        SourceError::at(self.spec, self.rest, cause)
+        let parsed = parser.parse_next(&mut self.rest);
+        parsed.map_err(|_| SourceError::at(self.spec, self.rest, missing))
     }
 
     fn take<T>(&mut self, parser: impl Parser<&'s str, T, ContextError>) -> Option<T> {
@@ -269,9 +266,8 @@ impl<'s> SyntaxReader<'s> {
             ValuesSyntax::Between(self.bounds()?)
         };
         if self.rest.starts_with("..") {
-            return Err(
-                self.error("several ranges of letters go in quotes, as in \"a..zA..Z0..9\"")
-            );
+            let cause = "several ranges of letters go in quotes, as in \"a..zA..Z0..9\"";
+            return Err(SourceError::at(self.spec, self.rest, cause));
         }
         Ok(Declaration { spec: self.spec, name, dimensions, values, rules: self.rules() })
     }

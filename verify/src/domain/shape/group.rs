@@ -16,17 +16,17 @@ pub struct Group {
     /// Earlier arrays, of which a bound in each row names the element at the same place.
     pub beside: Vec<usize>,
     pub row: Record,
-    pub rules: Vec<Box<dyn RowRule>>,
+    pub rules: Vec<NamedRule>,
     /// Whether the rows share one line, as the elements of an array do.
     pub is_inline: bool,
     pub variables: Vec<usize>,
 }
 
+/// A rule with its name as it is declared.
+pub type NamedRule = (String, Box<dyn RowRule>);
+
 /// Something that must hold among the rows of a group.
 pub trait RowRule: fmt::Debug + Send + Sync {
-    /// The rule's name, as it is declared.
-    fn name(&self) -> &str;
-
     /// Starts to check a group. Returns `None` if so many rows cannot keep the rule.
     fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>>;
 
@@ -66,10 +66,10 @@ impl Shape for Group {
     fn walk<'a>(&'a self, walk: &mut Walk<'a, '_>) -> Option<()> {
         let (rows, before) = (walk.length(&self.rows)?, walk.snapshot());
         let mut checks = Vec::new();
-        for rule in self.rules.iter().take(if walk.mode == Mode::Trust { 0 } else { usize::MAX }) {
+        for (name, rule) in if walk.mode == Mode::Trust { &[] } else { &self.rules[..] } {
             let check = rule.start(walk, rows);
-            walk.ensure(check.is_some(), rule.name())?;
-            checks.push((rule.name(), check?));
+            walk.ensure(check.is_some(), name)?;
+            checks.push((name.as_str(), check?));
         }
         let starts = self.walk_rows(walk, rows, &mut checks)?;
         let broken = checks.iter().filter(|(_, check)| !check.holds()).collect_vec();
@@ -86,7 +86,7 @@ impl Shape for Group {
     }
 
     fn reductions<'a>(&'a self, from: &'a LaidOut, size: usize) -> Reductions<'a> {
-        let own = self.rules.iter().flat_map(move |rule| rule.reductions(from, size));
+        let own = self.rules.iter().flat_map(move |(_, rule)| rule.reductions(from, size));
         Box::new(own.chain(self.row.reductions(from, size)))
     }
 }
@@ -94,7 +94,7 @@ impl Shape for Group {
 type Checks<'a> = [(&'a str, Box<dyn RowCheck + 'a>)];
 
 impl Group {
-    /// Gives the starts of the rows, if a rule may need them.
+    /// Walks each row. Returns the starts of the rows, if a rule may need them.
     fn walk_rows<'a>(
         &'a self,
         walk: &mut Walk<'a, '_>,
@@ -102,7 +102,7 @@ impl Group {
         checks: &mut Checks<'a>,
     ) -> Option<Vec<usize>> {
         let first = self.index.as_ref().map_or(Some(0), |(_, first)| walk.whole(first))?;
-        let width = self.rules.iter().map(|rule| rule.width()).max().unwrap_or(usize::MAX);
+        let width = self.rules.iter().map(|(_, rule)| rule.width()).max().unwrap_or(usize::MAX);
         let (outer, level) = ((walk.place, walk.entry), usize::from(walk.place.depth));
         walk.work += 1;
         walk.place.depth += 1;

@@ -26,10 +26,6 @@ fn key(fields: &[usize], walk: &Walk, row: &[Decimal]) -> Key {
 }
 
 impl RowRule for Distinct {
-    fn name(&self) -> &str {
-        "distinct"
-    }
-
     fn start<'a>(&'a self, _: &Walk, _: usize) -> Option<Box<dyn RowCheck + 'a>> {
         Some(Box::new(Seen(&self.0, FxHashSet::default())))
     }
@@ -44,10 +40,6 @@ impl RowCheck for Seen<'_> {
 }
 
 impl RowRule for Sorted {
-    fn name(&self) -> &str {
-        "sorted"
-    }
-
     fn start<'a>(&'a self, _: &Walk, _: usize) -> Option<Box<dyn RowCheck + 'a>> {
         Some(Box::new(Keys(&self.0, Vec::new())))
     }

@@ -7,10 +7,11 @@ use crate::domain::LaidOut;
 pub struct Record(pub Vec<Box<dyn Shape>>);
 
 #[derive(Debug)]
-pub struct Line;
-
-#[derive(Debug)]
-pub struct Blank;
+pub enum Break {
+    Line,
+    /// An empty line, which is written as an array of no values.
+    Blank,
+}
 
 #[derive(Debug)]
 pub struct Word {
@@ -30,17 +31,13 @@ impl Shape for Record {
     }
 }
 
-impl Shape for Line {
+impl Shape for Break {
     fn walk<'a>(&'a self, walk: &mut Walk<'a, '_>) -> Option<()> {
+        if let Self::Blank = self {
+            walk.visitor.mark(Mark::Line)?;
+            walk.visitor.mark(Mark::Array)?;
+        }
         walk.visitor.mark(Mark::Line)
-    }
-}
-
-impl Shape for Blank {
-    fn walk<'a>(&'a self, walk: &mut Walk<'a, '_>) -> Option<()> {
-        [Mark::Line, Mark::Array, Mark::Line]
-            .into_iter()
-            .try_for_each(|mark| walk.visitor.mark(mark))
     }
 }
 

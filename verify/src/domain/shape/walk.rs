@@ -52,7 +52,7 @@ pub trait Visitor {
         None
     }
 
-    /// It is called before the span's values are chosen.
+    /// The walk calls this before the span's values are chosen.
     fn span(&mut self, _span: &Span) {}
 
     fn mark(&mut self, _mark: Mark) -> Option<()> {
@@ -180,7 +180,7 @@ impl<'a, 'v> Walk<'a, 'v> {
         }
     }
 
-    /// `None` unless a case is being made.
+    /// The case that is being made, if one is.
     #[inline]
     pub(super) fn case(&mut self) -> Option<&mut Case> {
         if let Values::Made(case) = &mut self.values { Some(case) } else { None }

@@ -11,10 +11,6 @@ pub struct LikeGraph(pub Graph);
 struct Proposals<'a>(Option<Box<dyn RowCheck + 'a>>);
 
 impl RowRule for LikeGraph {
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
     /// The rows may as well be queries or points, so every third family is left to their columns.
     fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>> {
         let style = walk.style.filter(|style| style.family % 3 != 1);

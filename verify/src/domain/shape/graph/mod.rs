@@ -28,7 +28,6 @@ pub struct GraphKind {
 
 #[derive(Debug)]
 pub struct Graph {
-    pub name: String,
     pub kind: GraphKind,
     /// The scope of its group.
     pub group: usize,
@@ -81,10 +80,6 @@ impl Graph {
 }
 
 impl RowRule for Graph {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
     fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>> {
         let (kind, first) = (self.kind, walk.whole(&self.vertices[0])?);
         let vertices = usize::try_from(walk.whole(&self.vertices[1])? - first + 1).unwrap_or(0);
