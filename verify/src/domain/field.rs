@@ -8,7 +8,7 @@ use super::bound::{Expr, Hull, rational};
 use super::decimal::Decimal;
 use super::grid::{Grid, Range};
 use super::shape::Guard;
-use crate::lang::{Value, power_of_ten};
+use crate::lang::{Operator, Value, power_of_ten};
 
 /// An expression, with the text that it was read from.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub struct Field {
 pub struct Usage {
     pub role: Role,
     pub(super) starts_line: bool,
-    /// Its brackets as they were written.
+    /// The field's brackets as they were written.
     pub(super) brackets: String,
     /// The variable that its values belong to. Only a field that is written or chosen has one.
     pub(super) variable: Option<usize>,
@@ -58,11 +58,11 @@ pub struct Usage {
     pub(super) is_balanced: bool,
     pub(super) is_symmetric: bool,
     pub(super) has_zero_diagonal: bool,
-    /// Present if it is written with all its decimals, and with zeros in front up to this width.
+    /// Present if a value is written with all its decimals, and with zeros in front up to this width.
     pub(super) padded: Option<usize>,
     /// Whether no space follows it.
     pub(super) is_joined: bool,
-    /// Present if it is a number of rows that is not written.
+    /// Present if the field is a number of rows that is not written.
     pub(super) ending: Option<EndOfRows>,
     /// The letters whose number a condition limits.
     pub counted: Vec<u8>,
@@ -106,6 +106,12 @@ pub struct Scope {
     pub rows: Option<Expr>,
 }
 
+impl Scope {
+    pub fn innermost(scopes: &[Self]) -> Option<usize> {
+        scopes.last().map(|scope| scope.id)
+    }
+}
+
 impl Field {
     /// Whether every case has just one value of it.
     pub fn is_single(&self) -> bool {
@@ -130,6 +136,15 @@ impl Field {
         self.usage.role == Role::Written && !self.usage.gives_length
     }
 
+    pub(super) fn has_space(&self) -> bool {
+        self.extent.grid.has_letter(b' ')
+    }
+
+    /// The product of its lengths, if it is an array.
+    pub(super) fn size(&self) -> Option<Expr> {
+        self.lengths.iter().cloned().reduce(|a, b| a.with(Operator::Multiply, b))
+    }
+
     /// Whether this character can be part of a value, after its first.
     pub(super) fn can_go_on_with(&self, code: u8) -> bool {
         match self.extent.grid {
@@ -139,9 +154,7 @@ impl Field {
     }
 
     pub(super) fn is_every_float(&self) -> bool {
-        let Range { grid, low, high } = self.extent;
-        grid.width().is_some()
-            && [low, high] == [f64::MIN, f64::MAX].map(|end| grid.nearest_to(end))
+        self.extent.grid.width().is_some_and(|width| self.extent == Range::every_float(width))
     }
 
     /// The field's range, given the earlier fields, or `None` if it has no value.
@@ -151,12 +164,12 @@ impl Field {
     }
 
     fn dependent_range(&self, earlier: &[Decimal]) -> Option<Range> {
-        match (self.extent.grid, self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier))
-        {
-            (Grid::Places(0), Value::Int(low), Value::Int(high)) => {
-                (low <= high).then_some(Range { low: low.into(), high: high.into(), ..self.extent })
+        let grid = self.extent.grid;
+        match (self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier)) {
+            (Value::Int(low), Value::Int(high)) if grid == Grid::Places(0) => {
+                (low <= high).then_some(Range { grid, low: low.into(), high: high.into() })
             }
-            (grid, low, high) => Range::between(grid, &rational(&low), &rational(&high)),
+            (low, high) => Range::between(grid, &rational(&low), &rational(&high)),
         }
     }
 
@@ -177,7 +190,7 @@ impl Field {
         Some(Self { extent, ..self.clone() })
     }
 
-    /// The same, but floats too large to be told apart at so many decimals are left out if they can be.
+    /// Coarsens the field, and if it can, drops floats too large to tell apart at so many decimals.
     pub(super) fn level(&self, places: u32) -> Option<Self> {
         let whole_digits =
             self.extent.grid.width().and_then(|width| width.digits().checked_sub(places));
@@ -202,24 +215,8 @@ impl Field {
         }
         Some(field)
     }
-}
 
-impl Bound {
-    fn limited(&self, side: Ordering, limit: Decimal) -> Self {
-        let number = Expr::Number(limit.to_rational().into());
-        if self.expr.fields().is_empty() {
-            return Self { text: limit.to_string(), expr: number };
-        }
-        let name = if side.is_lt() { "min" } else { "max" };
-        Self {
-            text: format!("{name}({},{limit})", self.text),
-            expr: self.expr.clone().extreme(side, number),
-        }
-    }
-}
-
-impl Field {
-    /// Its range in the input grammar, with the colon.
+    /// The field's range in the input grammar, with the colon.
     pub(super) fn values(&self) -> String {
         let (low, high) = (&self.low.text, &self.high.text);
         match self.extent.grid {
@@ -229,6 +226,18 @@ impl Field {
             _ if high.is_empty() => format!(":{low}"),
             _ => format!(":{low}..{high}"),
         }
+    }
+}
+
+impl Bound {
+    fn limited(&self, side: Ordering, limit: Decimal) -> Self {
+        let number = Expr::Number(limit.to_rational().into());
+        if self.expr.fields().is_empty() {
+            return Self { text: limit.to_string(), expr: number };
+        }
+        let name = if side.is_lt() { "min" } else { "max" };
+        let text = format!("{name}({},{limit})", self.text);
+        Self { text, expr: self.expr.clone().extreme(side, number) }
     }
 }
 

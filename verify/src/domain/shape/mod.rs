@@ -27,15 +27,15 @@ pub use brackets::PAIRS;
 pub use choice::Choice;
 pub use condition::{Condition, ConditionOperand};
 pub use graph::{Graph, GraphKind, LikeGraph};
-pub use group::{Group, RowRule};
+pub use group::{Group, NamedRule, RowRule};
 pub use guard::{Guard, Spent};
 pub use order::{Distinct, Sorted};
 pub use quota::CountQuota;
-pub use record::{Blank, Line, Record, Word};
+pub use record::{Break, Record, Word};
 pub use scalar::Scalar;
 pub use span::{MAX_DEPTH, Place, Span};
 pub use total::Total;
-pub use walk::{Choosing, Listing, Mark, Mode, Style, Unvisited, Visitor, Walk};
+pub use walk::{Choosing, Listing, Mark, Mode, Style, Unvisited, Values, Visitor, Walk};
 
 use super::{Case, LaidOut};
 

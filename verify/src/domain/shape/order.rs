@@ -8,7 +8,7 @@ use super::group::RowCheck;
 use super::{Mode, RowRule, Walk};
 use crate::domain::Decimal;
 
-/// Each has the fields that count. With none, the whole row does.
+/// Both rules hold the fields that rows are compared by. With none, whole rows are compared.
 #[derive(Debug)]
 pub struct Distinct(pub Vec<usize>);
 
@@ -26,10 +26,6 @@ fn key(fields: &[usize], walk: &Walk, row: &[Decimal]) -> Key {
 }
 
 impl RowRule for Distinct {
-    fn name(&self) -> &str {
-        "distinct"
-    }
-
     fn start<'a>(&'a self, _: &Walk, _: usize) -> Option<Box<dyn RowCheck + 'a>> {
         Some(Box::new(Seen(&self.0, FxHashSet::default())))
     }
@@ -44,10 +40,6 @@ impl RowCheck for Seen<'_> {
 }
 
 impl RowRule for Sorted {
-    fn name(&self) -> &str {
-        "sorted"
-    }
-
     fn start<'a>(&'a self, _: &Walk, _: usize) -> Option<Box<dyn RowCheck + 'a>> {
         Some(Box::new(Keys(&self.0, Vec::new())))
     }
