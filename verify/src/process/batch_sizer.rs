@@ -1,9 +1,9 @@
 //! How fast a program has been, and what follows for the size and the time limit of a batch.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use super::Settings;
+use super::{Settings, locked};
 use crate::engine::Costs;
 
 pub const LARGEST_BATCH: usize = 1 << 17;
@@ -40,12 +40,8 @@ impl BatchSizer {
         Self(Mutex::new(PaceHistory { ceiling, timeout, ..PaceHistory::default() }))
     }
 
-    fn record(&self) -> MutexGuard<'_, PaceHistory> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn note(&self, cases: usize, time: Duration, bytes: usize) {
-        let mut record = self.record();
+        let mut record = locked(&self.0);
         // Until there is a second run, all of the first may have gone into its cases.
         let own = time.saturating_sub(record.launch.unwrap_or_default()).as_secs_f64();
         // In a run that is small in both cases and time, the noise of the launch drowns the cases.
@@ -61,40 +57,40 @@ impl BatchSizer {
         }
     }
 
-    /// No later batch has more cases.
+    /// Limits every later batch to this many cases.
     pub fn cap(&self, cases: usize) {
-        let mut record = self.record();
+        let mut record = locked(&self.0);
         record.ceiling = record.ceiling.min(cases).max(1);
     }
 
     pub fn batch_size(&self) -> usize {
-        self.record().batch_size()
+        locked(&self.0).batch_size()
     }
 
     pub fn launch(&self) -> Option<Duration> {
-        self.record().launch
+        locked(&self.0).launch
     }
 
-    /// The most cases that it has answered in one run, and the most that it will be given.
+    /// The most cases that the program has answered in one run, and the most that it will be given.
     pub fn largest_and_ceiling(&self) -> (usize, usize) {
-        let record = self.record();
+        let record = locked(&self.0);
         (record.largest, record.ceiling)
     }
 
     pub fn slowest(&self) -> Duration {
-        self.record().slowest
+        locked(&self.0).slowest
     }
 
     /// What a case costs in a full batch.
     pub fn cost(&self) -> Option<Duration> {
-        let record = self.record();
+        let record = locked(&self.0);
         let size = record.full_size();
         record.launch.map(|_| record.expected(size).div_f64(size as f64))
     }
 
     /// After this long, a batch is taken apart to see what is slow. It is never a verdict.
     pub fn patience(&self, cases: usize) -> Duration {
-        Duration::from_millis(100) + self.record().expected(cases) * 4
+        Duration::from_millis(100) + locked(&self.0).expected(cases) * 4
     }
 }
 

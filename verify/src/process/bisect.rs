@@ -29,9 +29,8 @@ struct Bisection<'a> {
     settings: &'a Settings,
     options: &'a RunOptions<'a>,
     judgements: Vec<Option<Judgement>>,
-    only_run: Vec<usize>,
-    failed_runs: Vec<FailedRun>,
-    oracle_failure: Option<String>,
+    /// The result so far, apart from the judgements.
+    judged: Judged,
 }
 
 /// What the runs that ended by themselves took.
@@ -45,31 +44,22 @@ struct RunUsage {
 /// `withheld` has the verdict on each case that the subject is not to get.
 pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged {
     let (runner, options) = (launcher.runner, launcher.input.options);
-    let mut bisection = Bisection {
-        launcher,
-        runner,
-        settings: &runner.protocol.settings,
-        options,
-        judgements: withheld.iter().map(|verdict| verdict.map(Into::into)).collect(),
-        only_run: Vec::new(),
-        failed_runs: Vec::new(),
-        oracle_failure: None,
-    };
+    let settings = &runner.protocol.settings;
+    let judgements = withheld.iter().map(|verdict| verdict.map(Into::into)).collect();
+    let judged = Judged::default();
+    let mut bisection = Bisection { launcher, runner, settings, options, judgements, judged };
     let sent = (0..withheld.len()).filter(|&at| withheld[at].is_none());
     // Cases whose output cannot be read go last, in inputs of their own.
     let (unread, read): (Vec<_>, Vec<_>) = sent.partition(|&at| launcher.is_unreadable(at));
     unread.iter().for_each(|&at| bisection.judgements[at] = Some(Verdict::Unjudged.into()));
-    let size = options.input_size.unwrap_or(usize::MAX).min(bisection.settings.max_cases());
-    let _ =
-        read.chunks(size).chain(unread.chunks(size)).enumerate().try_for_each(|(nth, input)| {
-            match nth {
-                1.. if options.must_stop() => Break(()),
-                _ => bisection.judge(input, false).map_continue(drop),
-            }
-        });
-    let Bisection { judgements, only_run, failed_runs, oracle_failure, .. } = bisection;
-    let judgements = judgements.into_iter().map_while(|judgement| judgement).collect();
-    Judged { judgements, answers: Vec::new(), only_run, failed_runs, oracle_failure }
+    let size = launcher.input_size();
+    for (nth, input) in read.chunks(size).chain(unread.chunks(size)).enumerate() {
+        if (nth > 0 && options.must_stop()) || bisection.judge(input, false).is_break() {
+            break;
+        }
+    }
+    let judgements = bisection.judgements.into_iter().map_while(|judgement| judgement).collect();
+    Judged { judgements, ..bisection.judged }
 }
 
 impl Bisection<'_> {
@@ -89,7 +79,7 @@ impl Bisection<'_> {
             return self.accept(places, &launch);
         };
 
-        let (kind, limits, failures) = (*kind, self.limits(places), self.failed_runs.len());
+        let (kind, limits, failures) = (*kind, self.limits(places), self.failures());
         let work = launch.run.time.saturating_sub(sizer.launch().unwrap_or_default());
         let explains = if kind == Kind::Timeout { work / 2 } else { Duration::MAX };
         let parts = match self.first_unanswered(places, &launch).filter(|_| !is_suspect) {
@@ -98,11 +88,10 @@ impl Bisection<'_> {
         };
         let by_parts = self.judge_parts(&parts, Some(explains));
         match (kind, by_parts) {
-            _ if self.failed_runs.len() > failures || self.oracle_failure.is_some() => by_parts,
+            _ if self.failures() > failures || self.judged.oracle_failure.is_some() => by_parts,
             (Kind::Timeout, Continue(spent)) if spent.work < explains => {
-                let time = self.settings.timeout
-                    + spent.work * 4
-                    + sizer.launch().unwrap_or_default() * places.len().min(4) as u32;
+                let launches = sizer.launch().unwrap_or_default() * places.len().min(4) as u32;
+                let time = self.settings.timeout + spent.work * 4 + launches;
                 let launch = self.launch(places, Limits { time, ..limits })?;
                 self.accept(places, &launch)
             }
@@ -118,6 +107,10 @@ impl Bisection<'_> {
             }
             _ => self.accept(places, &launch),
         }
+    }
+
+    fn failures(&self) -> usize {
+        self.judged.failed_runs.len()
     }
 
     /// Where the output of a run that was cut off ends. Many languages flush theirs as they crash.
@@ -138,19 +131,15 @@ impl Bisection<'_> {
         unexplained: Option<Duration>,
     ) -> ControlFlow<(), RunUsage> {
         let mut total = RunUsage::default();
-        let failures = self.failed_runs.len();
+        let failures = self.failures();
         for part in parts.iter().filter(|part| !part.is_empty()) {
-            let is_suspect = unexplained.is_some_and(|time| total.work < time)
-                && self.failed_runs.len() == failures;
-            let grace = if is_suspect && !self.options.is_shrinking {
-                self.settings.timeout * 3
-            } else {
-                Duration::ZERO
-            };
+            let is_unexplained = unexplained.is_some_and(|time| total.work < time);
+            let is_suspect = is_unexplained && self.failures() == failures;
+            let has_grace = is_suspect && !self.options.is_shrinking;
+            let grace = if has_grace { self.settings.timeout * 3 } else { Duration::ZERO };
             let end = self.options.deadline.and_then(|deadline| deadline.checked_add(grace));
-            if self.options.observer.is_interrupted()
-                || end.is_some_and(|end| Instant::now() >= end)
-            {
+            let is_late = end.is_some_and(|end| Instant::now() >= end);
+            if self.options.observer.is_interrupted() || is_late {
                 return Break(());
             }
             let spent = self.judge(part, is_suspect)?;
@@ -181,7 +170,7 @@ impl Bisection<'_> {
             Err(Halt::Interrupted) => {}
             Err(Halt::Failed(error)) => {
                 self.judgements[places[0]] = Some(Verdict::OracleFailed.into());
-                self.oracle_failure = Some(error.to_string());
+                self.judged.oracle_failure = Some(error.to_string());
             }
         }
         Break(())
@@ -190,10 +179,8 @@ impl Bisection<'_> {
     /// Takes a launch as the last word on its cases.
     fn accept(&mut self, places: &[usize], launch: &Launch) -> ControlFlow<(), RunUsage> {
         let Launch { run, outcome } = launch;
-        let settings = self.settings;
-        let is_in_margin = self.options.is_shrinking
-            && places.len() == 1
-            && (run.time > settings.timeout || run.memory > settings.memory);
+        let is_over = run.time > self.settings.timeout || run.memory > self.settings.memory;
+        let is_in_margin = is_over && self.options.is_shrinking && places.len() == 1;
         let mut failed = Vec::new();
         match outcome {
             Ok(_) if is_in_margin => self.judgements[places[0]] = Some(Verdict::Unjudged.into()),
@@ -202,7 +189,7 @@ impl Bisection<'_> {
                     self.judgements[at] = Some(*judgement);
                     match judgement.verdict {
                         Verdict::Fail(kind) => failed.push((nth, kind)),
-                        Verdict::Unjudged => self.only_run.push(at),
+                        Verdict::Unjudged => self.judged.only_run.push(at),
                         _ => {}
                     }
                 }
@@ -224,15 +211,10 @@ impl Bisection<'_> {
         let answers = self.launcher.answers(places, run);
         for (nth, kind) in failed {
             let got = answers.as_ref().map_or(seen.got.clone(), |answers| excerpt(answers[nth], 0));
-            let seen = Observed { got, ..seen.clone() };
-            self.failed_runs.push(FailedRun {
-                case: places[nth],
-                together: together.clone(),
-                seen,
-            });
-            if self.options.until == Until::Failure
-                && self.options.is_of_interest(self.launcher.input.cases.case(places[nth]), kind)
-            {
+            let (case, seen) = (places[nth], Observed { got, ..seen.clone() });
+            self.judged.failed_runs.push(FailedRun { case, together: together.clone(), seen });
+            let values = self.launcher.input.cases.case(case);
+            if self.options.until == Until::Failure && self.options.is_of_interest(values, kind) {
                 return Break(());
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
 use crate::domain::windows;
 
@@ -18,6 +18,9 @@ pub struct InputWords(Vec<Vec<String>>);
 
 /// A line and a word in it.
 type WordPlace = (usize, usize);
+
+/// An integer that may count what follows it, with its place.
+type WordCount = (WordPlace, usize);
 
 impl InputWords {
     pub fn of(text: &str) -> Self {
@@ -36,32 +39,23 @@ impl InputWords {
 
     fn integers(&self) -> impl Iterator<Item = (WordPlace, i128)> {
         self.0.iter().enumerate().flat_map(|(line, words)| {
-            words
-                .iter()
-                .enumerate()
-                .filter_map(move |(word, text)| Some(((line, word), text.parse().ok()?)))
+            let numbered = words.iter().enumerate();
+            numbered.filter_map(move |(word, text)| Some(((line, word), text.parse().ok()?)))
         })
     }
 
     /// Integers that may count something from this line on: the first ones, and the nearest.
-    fn counts_before(&self, line: usize, least: usize) -> Vec<(WordPlace, usize)> {
-        let before = self
-            .integers()
-            .take_while(|((own, _), _)| *own < line)
-            .filter(|((own, _), _)| self.0[*own].len() <= MAX_COUNTS);
-        let all = before.filter_map(|(place, value)| {
-            Some((place, usize::try_from(value).ok().filter(|&value| value >= least)?))
-        });
-        let all = all.collect_vec();
-        let is_alone = |((own, _), _): &&(WordPlace, usize)| {
+    fn counts_before(&self, line: usize, least: usize) -> Vec<WordCount> {
+        let before = self.integers().take_while(|((own, _), _)| *own < line);
+        let counts = before.filter_map(|(place, value)| Some((place, value.try_into().ok()?)));
+        let is_likely =
+            |&((own, _), count): &WordCount| count >= least && self.0[own].len() <= MAX_COUNTS;
+        let all = counts.filter(is_likely).collect_vec();
+        let is_alone = |((own, _), _): &&WordCount| {
             self.0.get(own + 1).is_none_or(|next| next.len() != self.0[*own].len())
         };
-        all.iter()
-            .take(MAX_COUNTS / 2)
-            .chain(all.iter().rev().filter(is_alone).take(MAX_COUNTS / 2))
-            .copied()
-            .unique()
-            .collect()
+        let nearest = all.iter().rev().filter(is_alone).take(MAX_COUNTS / 2);
+        all.iter().take(MAX_COUNTS / 2).chain(nearest).copied().unique().collect()
     }
 
     fn with(mut self, (line, word): WordPlace, value: impl ToString) -> Self {
@@ -70,7 +64,7 @@ impl InputWords {
     }
 
     /// Cuts this stretch from each later line of `count` words, and each word of `count` letters.
-    fn without_elements(mut self, (place, count): (WordPlace, usize), cut: Range<usize>) -> Self {
+    fn without_elements(mut self, (place, count): WordCount, cut: Range<usize>) -> Self {
         for (nth, line) in self.0.iter_mut().enumerate().skip(place.0) {
             if nth == place.0 && line.len() == place.1 + 1 + count {
                 line.drain(place.1 + 1 + cut.start..place.1 + 1 + cut.end);
@@ -89,10 +83,8 @@ impl InputWords {
     /// Changes the integers from 1 to `most` that stand in short lines after this one.
     fn renumbered(self, after: usize, most: usize, new: impl Fn(i128) -> i128) -> Self {
         let is_place = |&((line, word), value): &(WordPlace, i128)| {
-            line > after
-                && self.0[line].len() <= 4
-                && word < 3
-                && (1..=most as i128).contains(&value)
+            let is_in_range = (1..=most as i128).contains(&value);
+            is_in_range && line > after && self.0[line].len() <= 4 && word < 3
         };
         let places = self.integers().filter(is_place).collect_vec();
         places.into_iter().fold(self, |words, (place, value)| words.with(place, new(value)))
@@ -100,65 +92,51 @@ impl InputWords {
 
     /// Forms with `size` fewer lines, or elements of an array, and the count lowered that may go with them.
     pub fn cuts(&self, size: usize) -> impl Iterator<Item = Self> {
-        let starts = move |all: usize| if size <= all { windows(all, size) } else { Vec::new() };
-        let lines = starts(self.0.len()).into_iter().flat_map(move |first| {
-            let mut shorter = self.clone();
-            shorter.0.drain(first..first + size);
-            let counts = self.counts_before(first, size);
-            let lowered =
-                counts.iter().map(|&(place, count)| shorter.clone().with(place, count - size));
-            let contracted = counts
-                .iter()
-                .filter(|_| size == 1)
-                .flat_map(|&count| self.contractions(&shorter, first, count, &counts));
-            lowered.chain(contracted).chain([shorter.clone()]).collect_vec()
-        });
-        let arrays = (0..self.0.len().min(MAX_LOWERED))
-            .flat_map(move |line| self.counts_before(line + 1, size))
-            .unique();
-        let elements = arrays.take(4 * MAX_COUNTS).flat_map(move |count @ (place, all)| {
-            let is_length = self.0[place.0..]
-                .iter()
-                .any(|line| line.len() >= all || line.iter().any(|word| word.len() == all));
-            iproduct!(starts(if is_length { all } else { 0 }), [false, true]).map(
-                move |(first, renumbers)| {
-                    let shorter = self.clone().without_elements(count, first..first + size);
-                    let moved =
-                        |old: i128| (old - (old - first as i128).clamp(0, size as i128)).max(1);
-                    if renumbers { shorter.renumbered(place.0, all, moved) } else { shorter }
-                },
-            )
-        });
-        lines.chain(elements)
+        let lines = starts(self.0.len(), size).flat_map(move |first| self.line_cuts(first, size));
+        let heads = 1..=self.0.len().min(MAX_LOWERED);
+        let counts = heads.flat_map(move |line| self.counts_before(line, size)).unique();
+        let counts = counts.take(4 * MAX_COUNTS);
+        lines.chain(counts.flat_map(move |count| self.element_cuts(count, size)))
     }
 
-    /// If the line that was cut is an edge among `count` vertices, forms in which its ends are one.
-    fn contractions(
-        &self,
-        shorter: &Self,
-        line: usize,
-        count @ (place, all): (WordPlace, usize),
-        others: &[(WordPlace, usize)],
-    ) -> Vec<Self> {
-        let ends = self.0[line]
-            .iter()
-            .take(2)
-            .filter_map(|word| word.parse::<usize>().ok())
-            .filter(|end| (1..=all).contains(end));
-        let Some((a, b)) = ends.collect_tuple().filter(|(a, b)| a != b) else { return Vec::new() };
-        let (kept, gone) = (a.min(b) as i128, a.max(b));
-        let merged = |old: i128| {
-            if old == gone as i128 { kept } else { old - i128::from(old > gone as i128) }
-        };
-        let tree = shorter
-            .clone()
-            .without_elements(count, gone - 1..gone)
-            .renumbered(place.0, all, merged);
-        let edges = others.iter().filter(|(other, _)| other.0 == place.0 && *other != place);
-        edges
-            .map(|&(other, edges)| tree.clone().with(other, edges - 1))
-            .chain([tree.clone()])
-            .collect()
+    /// Forms without the `size` lines from `first` on.
+    fn line_cuts(&self, first: usize, size: usize) -> Vec<Self> {
+        let mut shorter = self.clone();
+        shorter.0.drain(first..first + size);
+        let counts = self.counts_before(first, size);
+        let lower = |&(place, count): &WordCount| shorter.clone().with(place, count - size);
+        let mut forms = counts.iter().map(lower).collect_vec();
+        for &count @ (place, _) in counts.iter().filter(|_| size == 1) {
+            let Some(tree) = shorter.contracted(&self.0[first], count) else { continue };
+            let edges = counts.iter().filter(|(other, _)| other.0 == place.0 && *other != place);
+            forms.extend(edges.map(|&(other, edges)| tree.clone().with(other, edges - 1)));
+            forms.push(tree);
+        }
+        forms.push(shorter);
+        forms
+    }
+
+    /// Forms without `size` of the elements that `count` may count.
+    fn element_cuts(&self, count: WordCount, size: usize) -> impl Iterator<Item = Self> {
+        let ((own, _), all) = count;
+        let fits =
+            |line: &Vec<String>| line.len() >= all || line.iter().any(|word| word.len() == all);
+        let length = if self.0[own..].iter().any(fits) { all } else { 0 };
+        iproduct!(starts(length, size), [false, true]).map(move |(first, renumbers)| {
+            let shorter = self.clone().without_elements(count, first..first + size);
+            let moved = |old: i128| (old - (old - first as i128).clamp(0, size as i128)).max(1);
+            if renumbers { shorter.renumbered(own, all, moved) } else { shorter }
+        })
+    }
+
+    /// If `edge`, a line that was cut, joins two of `count` vertices, the form in which they are one.
+    fn contracted(&self, edge: &[String], count @ (place, all): WordCount) -> Option<Self> {
+        let ends = edge.iter().take(2).filter_map(|word| word.parse::<usize>().ok());
+        let (a, b) = ends.filter(|end| (1..=all).contains(end)).collect_tuple()?;
+        let (kept, gone) = (a.min(b) as i128, a.max(b) as i128);
+        let merged = |old| if old == gone { kept } else { old - i128::from(old > gone) };
+        let cut = gone as usize - 1..gone as usize;
+        (a != b).then(|| self.clone().without_elements(count, cut).renumbered(place.0, all, merged))
     }
 
     /// Forms with lower numbers: whole lines of 0 or 1, and then one number at a time.
@@ -169,14 +147,17 @@ impl InputWords {
             places.fold(self.clone(), |words, (place, _)| words.with(place, value))
         });
         let single = self.integers().take(MAX_LOWERED).flat_map(move |(place, value)| {
-            let steps = (1..=value.unsigned_abs().max(1).ilog2())
-                .map(move |bits| value - value / (1 << bits));
-            let lower = [0, 1, value / 10]
-                .into_iter()
-                .chain(steps)
-                .filter(move |lower| lower.abs() < value.abs());
+            let bits = value.unsigned_abs().max(1).ilog2();
+            let steps = (1..=bits).map(move |bits| value - value / (1 << bits));
+            let lower =
+                chain!([0, 1, value / 10], steps).filter(move |new| new.abs() < value.abs());
             lower.unique().map(move |lower| self.clone().with(place, lower))
         });
         levelled.chain(single)
     }
+}
+
+/// Where a cut of `size` out of `all` things may start.
+fn starts(all: usize, size: usize) -> std::vec::IntoIter<usize> {
+    if size <= all { windows(all, size) } else { Vec::new() }.into_iter()
 }

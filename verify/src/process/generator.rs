@@ -1,16 +1,18 @@
 //! Inputs that a program makes from a seed, and perhaps a size.
 
 use std::collections::HashMap;
+use std::iter::zip;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 
+use super::locked;
 use super::run::{Limits, Program};
 use crate::domain::{Case, Decimal, Domain, mix};
 use crate::engine::{Halt, RunOptions};
 
-/// Stand in a command for the seed and the size.
+/// The placeholders for the seed and the size in a command.
 const SEED: &str = "{seed}";
 const SIZE: &str = "{size}";
 
@@ -37,45 +39,39 @@ impl Generator {
     }
 
     pub fn domain(&self) -> Domain {
-        let size =
-            self.sizes.as_ref().map(|sizes| format!(" size:{}..{}", sizes.start(), sizes.end()));
-        format!("seed:0..2^64-1{}", size.unwrap_or_default())
-            .parse()
-            .expect("this is in the grammar")
+        let mut text = String::from("seed:0..2^64-1");
+        if let Some(sizes) = &self.sizes {
+            text += &format!(" size:{}..{}", sizes.start(), sizes.end());
+        }
+        text.parse().expect("this is in the grammar")
     }
 
     /// The case of a seed that is the `nth` to be tried. Half of all sizes are tiny. The others
     /// grow, up to `most`, which also comes up early.
     pub(super) fn case(&self, seed: u64, nth: u64, most: u64) -> Case {
-        let size = self.sizes.as_ref().map(|sizes| {
-            let (least, random) = (*sizes.start(), mix(seed));
-            let room = most.clamp(least, *sizes.end()) - least;
-            let bits = (nth / 4).min(room.max(1).ilog2().into()) + 1;
-            least
-                + room.min(match nth {
-                    ..12 => nth / 4,
-                    _ if nth % 24 == 15 => room,
-                    _ if nth.is_multiple_of(2) => random % 5,
-                    _ => (random >> 8) % (1 << (1 + random % bits).min(56)),
-                })
-        });
-        [seed].into_iter().chain(size).map(Decimal::from).collect()
+        let Some(sizes) = &self.sizes else { return vec![seed.into()] };
+        let (least, random) = (*sizes.start(), mix(seed));
+        let room = most.clamp(least, *sizes.end()) - least;
+        let bits = (nth / 4).min(room.max(1).ilog2().into()) + 1;
+        let more = match nth {
+            ..12 => nth / 4,
+            _ if nth % 24 == 15 => room,
+            _ if nth.is_multiple_of(2) => random % 5,
+            _ => (random >> 8) % (1 << (1 + random % bits).min(56)),
+        };
+        vec![seed.into(), (least + room.min(more)).into()]
     }
 
     pub(super) fn makes_nothing(&self) -> bool {
         self.program.is_none()
     }
 
-    fn kept(&self) -> MutexGuard<'_, HashMap<Case, Arc<str>>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn keep(&self, case: &[Decimal], input: &str) {
-        self.kept().entry(case.into()).or_insert_with(|| input.into());
+        locked(&self.kept).entry(case.into()).or_insert_with(|| input.into());
     }
 
     pub(super) fn forget(&self, case: &[Decimal]) {
-        self.kept().remove(case);
+        locked(&self.kept).remove(case);
     }
 
     pub(super) fn input(
@@ -85,22 +81,18 @@ impl Generator {
         options: &RunOptions,
     ) -> Result<Arc<str>, Halt> {
         let given = options.verbatim.map(|bytes| String::from_utf8_lossy(bytes).into());
-        let known = given.or_else(|| self.kept().get(case).cloned());
+        let known = given.or_else(|| locked(&self.kept).get(case).cloned());
         let (None, Some(program)) = (&known, &self.program) else {
             return Ok(known.unwrap_or_default());
         };
-        let values =
-            [SEED, SIZE].into_iter().zip(case.iter().map(Decimal::to_string)).collect_vec();
-        let name = values
-            .iter()
-            .map(|(name, value)| format!("{} {value}", name.trim_matches(['{', '}'])))
-            .join(" and ");
+        let values = zip([SEED, SIZE], case.iter().map(Decimal::to_string)).collect_vec();
+        let name = zip(["seed", "size"], case).map(|(name, value)| format!("{name} {value}"));
+        let name = name.collect_vec().join(" and ");
         let run = program.run_with(&values, limits, options)?;
         if !run.ending.is_success() {
             return Err(program.failure("generator", &run, name).into());
         }
         let input = str::from_utf8(&run.output).ok().filter(|input| !input.trim().is_empty());
-        let input = input.ok_or_else(|| NoText(program.clone(), name))?;
-        Ok(input.into())
+        Ok(input.ok_or_else(|| NoText(program.clone(), name))?.into())
     }
 }

@@ -12,9 +12,9 @@ use super::{MAX_OUTPUT, ProgramRunner};
 use crate::domain::fingerprint;
 use crate::engine::{Halt, Judgement, Kind, Observed, Verdict};
 use crate::judge::compare::AnswerForm;
-use crate::judge::compare::output::{self, divide_by_lines, divide_by_words, excerpt};
+use crate::judge::compare::output::{self, divide_by_words, excerpt};
 use crate::judge::{BatchInput, Expected, NoAnswer};
-use crate::text::{printable, shortened};
+use crate::text::{counted, printable, shortened};
 
 /// Every run may print this much, whatever its answers need.
 const LEAST_OUTPUT: usize = 1 << 20;
@@ -47,6 +47,12 @@ impl Launcher<'_> {
             && !matches!(self.runner.form, AnswerForm::Words(_))
     }
 
+    /// The most cases that go into one input.
+    pub fn input_size(&self) -> usize {
+        let most = self.runner.protocol.settings.max_cases();
+        self.input.options.input_size.map_or(most, |size| size.min(most))
+    }
+
     /// About how many words the right answer has.
     pub fn words(&self, at: usize) -> usize {
         match self.runner.form {
@@ -63,9 +69,12 @@ impl Launcher<'_> {
             AnswerForm::LikeExpected => 16 * self.expected.text(at).unwrap_or_default().len() + 64,
             AnswerForm::Lines | AnswerForm::Unread => MAX_OUTPUT,
         };
-        let output =
-            places.iter().map(longest).fold(LEAST_OUTPUT, usize::saturating_add).min(MAX_OUTPUT);
-        Limits { time, output, memory: self.runner.protocol.settings.memory }
+        let output = places.iter().map(longest).fold(LEAST_OUTPUT, usize::saturating_add);
+        Limits {
+            time,
+            output: output.min(MAX_OUTPUT),
+            memory: self.runner.protocol.settings.memory,
+        }
     }
 
     pub fn launch(&self, places: &[usize], limits: Limits) -> Result<Launch, Halt> {
@@ -81,12 +90,11 @@ impl Launcher<'_> {
     /// Judges what any build of the subject did with these cases.
     pub fn judge(&self, places: &[usize], run: Finished) -> Result<Launch, Halt> {
         let ProgramRunner { program, protocol, .. } = self.runner;
+        let is_success = run.ending.is_success();
+        let words_due = || places.iter().map(|&at| self.words(at)).sum::<usize>();
         let outcome = match (run.ending, self.answers(places, &run)) {
-            (ending, _)
-                if ending.is_success() && places.iter().any(|&at| self.is_unreadable(at)) =>
-            {
-                let lines = protocol.settings.answer_lines;
-                let answers = divide_by_lines(&run.output, places.len(), lines);
+            _ if is_success && places.iter().any(|&at| self.is_unreadable(at)) => {
+                let answers = protocol.divide(&run.output, places.len());
                 let judge = |(nth, &at): (usize, _)| match &answers {
                     _ if !self.is_unreadable(at) => Ok(Verdict::Unjudged.into()),
                     Some(answers) => self.expected.judge(at, answers[nth]),
@@ -107,12 +115,8 @@ impl Launcher<'_> {
             (Ending::OutOfTime, _) => Err(Kind::Timeout),
             (Ending::TooMuchOutput, _) => Err(Kind::OutputLimit),
             (Ending::TooMuchMemory, _) => Err(Kind::MemoryLimit),
-            (ending, _) if !ending.is_success() => Err(Kind::Crash),
-            _ if output::words(&run.output).count()
-                < places.iter().map(|&at| self.words(at)).sum::<usize>() =>
-            {
-                Err(Kind::MissingOutput)
-            }
+            _ if !is_success => Err(Kind::Crash),
+            _ if output::words(&run.output).count() < words_due() => Err(Kind::MissingOutput),
             _ => Err(output::kind_of_wrong(&run.output)),
         };
         Ok(Launch { run, outcome })
@@ -120,19 +124,14 @@ impl Launcher<'_> {
 
     /// Cuts the output of a run that ended well into one answer for each case.
     pub fn answers<'o>(&self, places: &[usize], run: &'o Finished) -> Option<Vec<&'o [u8]>> {
-        let by_lines = || {
-            divide_by_lines(&run.output, places.len(), self.runner.protocol.settings.answer_lines)
-        };
+        let output = &run.output[..];
+        let by_lines = || self.runner.protocol.divide(output, places.len());
+        let lengths = places.iter().map(|&at| self.words(at));
         match (places, self.runner.form) {
             _ if !run.ending.is_success() => None,
-            ([_], _) => Some(vec![&run.output]),
-            (_, AnswerForm::Words(words)) => {
-                divide_by_words(&run.output, repeat_n(words, places.len()))
-            }
-            (_, AnswerForm::LikeExpected) => {
-                divide_by_words(&run.output, places.iter().map(|&at| self.words(at)))
-                    .or_else(by_lines)
-            }
+            ([_], _) => Some(vec![output]),
+            (_, AnswerForm::Words(words)) => divide_by_words(output, repeat_n(words, places.len())),
+            (_, AnswerForm::LikeExpected) => divide_by_words(output, lengths).or_else(by_lines),
             (_, AnswerForm::Lines) => by_lines(),
             (_, AnswerForm::Unread) => Some(vec![&[]; places.len()]),
         }
@@ -151,32 +150,23 @@ impl Launch {
         !self.outcome.as_ref().is_ok_and(|all| all.iter().all(|one| !one.verdict.is_bad()))
     }
 
-    /// What it showed of so many cases, leaving `got` empty if each has an answer of its own.
+    /// What the run showed of so many cases. `got` is empty if each has an answer of its own.
     pub fn observed(&self, cases: usize) -> Observed {
         let Self { run, outcome } = self;
         let printed = fingerprint(output::words(&run.output).collect_vec());
         let (got, output) = match outcome {
             Ok(_) => (String::new(), printed),
             Err(kind) if !run.ending.is_success() => {
-                (run.ending.describe(run.limits), fingerprint(kind.to_string()))
+                (run.describe(), fingerprint(kind.to_string()))
             }
             Err(_) => {
-                let lines = crate::text::counted(output::filled_lines(&run.output) as u64, "line");
-                (
-                    format!(
-                        "{lines} for {cases} cases: {}",
-                        shortened(&excerpt(&run.output, 0), 60)
-                    ),
-                    printed,
-                )
+                let lines = counted(output::filled_lines(&run.output) as u64, "line");
+                let start = shortened(&excerpt(&run.output, 0), 60);
+                (format!("{lines} for {cases} cases: {start}"), printed)
             }
         };
-        Observed {
-            got,
-            errors: Some(last_lines(&run.errors)),
-            output,
-            is_slow: run.time > run.limits.time / 3,
-        }
+        let is_slow = run.time > run.limits.time / 3;
+        Observed { got, errors: Some(last_lines(&run.errors)), output, is_slow }
     }
 }
 

@@ -18,6 +18,7 @@ mod seeds;
 pub mod source;
 mod validator;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use checker::{Checker, Convention};
@@ -66,12 +67,13 @@ impl Settings {
 
     /// For a checker or a generator, which is not being tested and gets ample room.
     fn helper_limits(&self) -> Limits {
-        Limits {
-            time: self.timeout.max(Duration::from_secs(10)),
-            output: MAX_OUTPUT,
-            memory: self.memory.max(Self::MEMORY),
-        }
+        let time = self.timeout.max(Duration::from_secs(10));
+        Limits { time, output: MAX_OUTPUT, memory: self.memory.max(Self::MEMORY) }
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The two parts of a batch whose run broke.

@@ -17,15 +17,13 @@ pub fn is_case_label(answer: &[u8]) -> bool {
 /// Renumbers a label such as `Case #3:` from `from` to `to`. `None` if the answer has another number.
 pub fn renumbered(answer: &[u8], from: usize, to: usize) -> Option<Vec<u8>> {
     let (label, rest) = answer.split_at(answer.iter().take(40).position(u8::is_ascii_digit)?);
-    let (number, rest) =
-        rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    (number == itoa::Buffer::new().format(from).as_bytes())
-        .then(|| [label, to.to_string().as_bytes(), rest].concat())
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let is_from = rest[..digits] == *itoa::Buffer::new().format(from).as_bytes();
+    is_from.then(|| [label, to.to_string().as_bytes(), &rest[digits..]].concat())
 }
 
 /// The answer with the numbers 1 and `place` swapped, so that a wrong number stays wrong.
 pub fn swapped(answer: &[u8], place: usize) -> Cow<'_, [u8]> {
-    renumbered(answer, 1, place)
-        .or_else(|| renumbered(answer, place, 1))
-        .map_or(answer.into(), Cow::Owned)
+    let swapped = renumbered(answer, 1, place).or_else(|| renumbered(answer, place, 1));
+    swapped.map_or(answer.into(), Cow::Owned)
 }

@@ -21,21 +21,19 @@ const MAX_FILE_TIMEOUTS: usize = 100;
 const SAMPLED: u64 = 128;
 const SAMPLED_LENGTH: i128 = 70;
 
+type CaseTest = fn(&[Decimal]) -> bool;
+
 pub struct Protocol {
     pub settings: Settings,
     pub format: InputFormat,
-    pub(super) inputs: Inputs,
+    inputs: Inputs,
     /// Whether answers open with their place in the input, once a program has shown it.
     is_numbered: OnceLock<bool>,
-    left_out: OnceLock<fn(&[Decimal]) -> bool>,
+    left_out: OnceLock<CaseTest>,
 }
 
-pub(super) enum Inputs {
-    Declared {
-        domain: Domain,
-        terminator: Option<Terminator>,
-        is_specified: fn(&[Decimal]) -> bool,
-    },
+enum Inputs {
+    Declared { domain: Domain, terminator: Option<Terminator>, is_specified: CaseTest },
     Generated(Arc<Generator>),
 }
 
@@ -44,18 +42,11 @@ impl Protocol {
     pub fn declared(
         domain: Domain,
         format: InputFormat,
-        is_specified: fn(&[Decimal]) -> bool,
+        is_specified: CaseTest,
         settings: Settings,
     ) -> Arc<Self> {
         let terminator = settings.framing.terminator(&domain);
-        let inputs = Inputs::Declared { domain, terminator, is_specified };
-        Arc::new(Self {
-            settings,
-            format,
-            inputs,
-            is_numbered: OnceLock::new(),
-            left_out: OnceLock::new(),
-        })
+        Self::new(settings, format, Inputs::Declared { domain, terminator, is_specified })
     }
 
     pub fn generated(generator: Arc<Generator>, settings: Settings) -> Arc<Self> {
@@ -66,16 +57,15 @@ impl Protocol {
             Ok(())
         };
         let format = InputFormat { framing: settings.framing.clone(), write: Arc::new(write) };
-        Arc::new(Self {
-            settings,
-            format,
-            inputs: Inputs::Generated(generator),
-            is_numbered: OnceLock::new(),
-            left_out: OnceLock::new(),
-        })
+        Self::new(settings, format, Inputs::Generated(generator))
     }
 
-    /// That of the cases, which for a generator are its seeds and sizes.
+    fn new(settings: Settings, format: InputFormat, inputs: Inputs) -> Arc<Self> {
+        let (is_numbered, left_out) = Default::default();
+        Arc::new(Self { settings, format, inputs, is_numbered, left_out })
+    }
+
+    /// The domain of the cases, which for a generator are its seeds and sizes.
     pub fn cases(&self) -> Domain {
         match &self.inputs {
             Inputs::Declared { domain, .. } => domain.clone(),
@@ -92,7 +82,7 @@ impl Protocol {
     }
 
     /// From now on, such cases are not sent.
-    pub fn leave_out(&self, is_such: fn(&[Decimal]) -> bool) {
+    pub fn leave_out(&self, is_such: CaseTest) {
         self.left_out.get_or_init(|| is_such);
     }
 
@@ -106,19 +96,20 @@ impl Protocol {
 
     /// Cases from all over the domain, on which to try a reference out.
     pub(super) fn sample(&self) -> Vec<Case> {
-        let domain = match &self.inputs {
-            Inputs::Declared { domain, .. } => domain,
-            Inputs::Generated(generator) => {
-                return (0..SAMPLED)
-                    .map(|nth| generator.case(nth + 1, nth, SAMPLED_LENGTH as u64))
-                    .collect();
-            }
-        };
-        let short = domain.with_short_arrays(SAMPLED_LENGTH);
+        if let Some(generator) = self.generator() {
+            let case = |nth| generator.case(nth + 1, nth, SAMPLED_LENGTH as u64);
+            return (0..SAMPLED).map(case).collect();
+        }
+        let short = self.cases().with_short_arrays(SAMPLED_LENGTH);
         let random = Random::new(&short, 0);
         let random = (0..SAMPLED).filter_map(|number| random.case(number * 4));
         let ends = edges::of(&short, |_| Vec::new()).into_iter().take(SAMPLED as usize);
         random.interleave(ends).filter(|case| self.admits(case)).unique().collect()
+    }
+
+    /// Cuts an output by its lines into the answers to so many cases.
+    pub(super) fn divide<'o>(&self, output: &'o [u8], cases: usize) -> Option<Vec<&'o [u8]>> {
+        divide_by_lines(output, cases, self.settings.answer_lines)
     }
 
     /// How many times the limit for one case a given file gets. If no declaration reads its cases,
@@ -142,20 +133,17 @@ impl Protocol {
         let has_its_place =
             |(nth, answer): (usize, &&[u8])| numbering::renumbered(answer, nth + 1, 1).is_some();
         let is_whole_file = input.options.verbatim.is_some() && self.domain().is_none();
-        let is_open =
-            self.is_numbered.get().is_none() && self.settings.max_cases() > 1 && !is_whole_file;
-        let Some(nth) =
-            is_open.then(|| answers.iter().enumerate().position(has_its_place)).flatten()
-        else {
+        if self.is_numbered.get().is_some() || self.settings.max_cases() <= 1 || is_whole_file {
             return Ok(());
-        };
+        }
+        let Some(nth) = answers.iter().enumerate().position(has_its_place) else { return Ok(()) };
         let twice = self.settings.framing.frame(2, input.text()?.case(places[nth]).repeat(2));
         let run =
             program.run(&[], twice.as_bytes(), self.settings.helper_limits(), input.options)?;
-        let both = divide_by_lines(&run.output, 2, self.settings.answer_lines);
+        let both = self.divide(&run.output, 2);
         let rises = both.is_some_and(|both| both.iter().enumerate().all(has_its_place));
-        self.is_numbered
-            .get_or_init(|| rises || (is_subject && numbering::is_case_label(answers[nth])));
+        let is_labelled = is_subject && numbering::is_case_label(answers[nth]);
+        self.is_numbered.get_or_init(|| rises || is_labelled);
         Ok(())
     }
 
@@ -167,10 +155,7 @@ impl Protocol {
     /// The answer of the case that is `nth` in its input as if it were the first, or the reverse.
     #[inline]
     pub fn swap_number<'a>(&self, answer: &'a [u8], nth: usize) -> Cow<'a, [u8]> {
-        if self.is_numbered.get() == Some(&true) {
-            numbering::swapped(answer, nth + 1)
-        } else {
-            answer.into()
-        }
+        let is_numbered = self.is_numbered.get() == Some(&true);
+        if is_numbered { numbering::swapped(answer, nth + 1) } else { answer.into() }
     }
 }

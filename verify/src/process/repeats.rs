@@ -14,8 +14,8 @@ impl Repeats {
     pub fn note(&self, text: &[u8]) {
         if !self.is_varied.load(Ordering::Relaxed) && self.first.set(text.to_vec()).is_err() {
             let is_same = self.first.get().is_some_and(|first| first == text);
-            (if is_same { &self.is_repeated } else { &self.is_varied })
-                .store(true, Ordering::Relaxed);
+            let flag = if is_same { &self.is_repeated } else { &self.is_varied };
+            flag.store(true, Ordering::Relaxed);
         }
     }
 

@@ -24,13 +24,15 @@ const CASE_COST: Duration = Duration::from_micros(1);
 
 const NO_SERVER: &str = "the fork server does not work with this build or system, so each run was a plain launch, which is slower";
 
+const NO_SANITIZER: &str = "it was not run under the sanitizers, as that build failed";
+
 pub struct ProgramRunner {
     pub(super) program: Arc<Program>,
     pub(super) protocol: Arc<Protocol>,
     pub(super) form: AnswerForm,
-    /// Goes by the subject alone.
+    /// Sizes batches by the time of the subject alone.
     pub(super) sizer: BatchSizer,
-    /// Goes by the subject with its generator, reference and checker.
+    /// Sizes batches by the time of the subject with its generator, reference and checker.
     overall: BatchSizer,
     judge: Arc<dyn Judge<[u8]>>,
     /// Present if the subject's language has sanitizers. The error says why that build failed.
@@ -48,9 +50,8 @@ impl ProgramRunner {
     ) -> Self {
         let [sizer, overall] = [(); 2].map(|()| BatchSizer::new(&protocol.settings));
         let Rule { form, cost, .. } = judge.rule();
-        let is_expensive = protocol.settings.max_cases() < 8
-            || cost >= LAUNCH_COST
-            || protocol.generator().is_some();
+        let has_few_cases = protocol.settings.max_cases() < 8;
+        let is_expensive = has_few_cases || cost >= LAUNCH_COST || protocol.generator().is_some();
         let build = is_sanitized.then(|| program.sanitized(Fill::Poison)).flatten();
         let sanitizer = build.map(|build| build.map(|_| Sanitizer::default()).map_err(Into::into));
         Self { program, protocol, form, sizer, overall, judge, sanitizer, is_expensive }
@@ -64,12 +65,11 @@ impl ProgramRunner {
             |kind| ![Kind::Crash, Kind::UndefinedBehavior].contains(&kind) && may_explain(kind);
         let is_useless = launcher.is_unreadable(at)
             && (options.wants_errors || options.only.is_some_and(is_of_answer));
-        match launcher.gaps[at] {
-            Some(NoAnswer::Undefined) => Some(Verdict::Undefined),
-            // A failure can be expensive to pin down, so the subject is spared those that would not count.
-            _ => (is_useless || !options.is_simple_enough(cases.case(at)))
-                .then_some(Verdict::Unjudged),
+        if launcher.gaps[at] == Some(NoAnswer::Undefined) {
+            return Some(Verdict::Undefined);
         }
+        // A failure can be expensive to pin down, so the subject is spared those that would not count.
+        (is_useless || !options.is_simple_enough(cases.case(at))).then_some(Verdict::Unjudged)
     }
 
     fn explain_run(&self, input: &BatchInput, focus: usize) -> Result<Explanation, Halt> {
@@ -106,35 +106,29 @@ impl ProgramRunner {
             && let Some(finding) =
                 sanitizer.finding(&launcher, &places, verdict.is_bad().then_some(&seen))
         {
-            let plain = match (verdict, launch.run.ending) {
-                (Verdict::Fail(_), ending) if !ending.is_success() => {
-                    format!("ends with {}", ending.describe(launch.run.limits))
+            let run = &launch.run;
+            let plain = match verdict {
+                Verdict::Fail(_) if !run.ending.is_success() => {
+                    format!("ends with {}", run.describe())
                 }
-                (Verdict::Fail(_), _) => format!("prints {}", excerpt(&launch.run.output, 0)),
+                Verdict::Fail(_) => format!("prints {}", excerpt(&run.output, 0)),
                 _ => "shows no fault here".into(),
             };
             let details = vec![format!("without the sanitizers it {plain}")];
             let remark = Remark { details, ..expected.remark(focus, None) };
-            return Ok(Explanation::new(
-                Verdict::Fail(Kind::UndefinedBehavior),
-                focus,
-                stdin,
-                remark,
-                finding.observed(),
-            ));
+            let verdict = Verdict::Fail(Kind::UndefinedBehavior);
+            return Ok(Explanation::new(verdict, focus, stdin, remark, finding.observed()));
         }
         if verdict.is_bad() {
             expected.recheck(focus, answer.as_deref())?;
         }
         let mut remark = expected.remark(focus, answer.as_deref());
         for text in remark.got.iter_mut().chain([&mut remark.expected]) {
-            *text =
-                String::from_utf8_lossy(&self.protocol.swap_number(text.as_bytes(), focus)).into();
+            let renumbered = self.protocol.swap_number(text.as_bytes(), focus);
+            *text = String::from_utf8_lossy(&renumbered).into();
         }
-        let texts = expected
-            .text(focus)
-            .zip(answer)
-            .filter(|_| verdict.is_bad() && self.form != AnswerForm::Unread);
+        let has_lines = verdict.is_bad() && self.form != AnswerForm::Unread;
+        let texts = expected.text(focus).zip(answer).filter(|_| has_lines);
         let lines = texts.and_then(|(right, got)| {
             let [right, got] = [&right, &got].map(|text| self.protocol.swap_number(text, focus));
             lines::marked(&right, &got, remark.word)
@@ -145,8 +139,8 @@ impl ProgramRunner {
 
 impl Runner for ProgramRunner {
     fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
-        let (started, input) =
-            (Instant::now(), BatchInput::new(cases, &self.protocol.format, options));
+        let started = Instant::now();
+        let input = BatchInput::new(cases, &self.protocol.format, options);
         let (expected, halt) = self.judge.expect(&input);
         let gaps = expected.gaps();
         let launcher = Launcher { runner: self, input: &input, expected: &*expected, gaps: &gaps };
@@ -158,18 +152,16 @@ impl Runner for ProgramRunner {
         {
             sanitizer.look(&launcher, &withheld, &mut judged, started.elapsed());
         }
-        if let Some(halt) = halt
-            .filter(|_| judged.judgements.len() == gaps.len() && judged.oracle_failure.is_none())
-        {
+        let is_complete = judged.judgements.len() == gaps.len() && judged.oracle_failure.is_none();
+        if let Some(halt) = halt.filter(|_| is_complete) {
             judged.halt(halt);
         }
         if options.wants_answers {
             judged.answers = (0..gaps.len()).map(|at| Some(digest(&expected.text(at)?))).collect();
         }
         judged.failed_runs.iter().for_each(|run| launcher.keep_inputs(&run.together));
-        let is_usual = options.input_size.is_none()
-            && gaps.len() == cases.len()
-            && !gaps.contains(&Some(NoAnswer::Unknown));
+        let is_answered = gaps.len() == cases.len() && !gaps.contains(&Some(NoAnswer::Unknown));
+        let is_usual = is_answered && options.input_size.is_none();
         if is_usual && judged.failed_runs.is_empty() && !cases.is_empty() {
             self.overall.note(cases.len(), started.elapsed(), 0);
         }
@@ -177,8 +169,8 @@ impl Runner for ProgramRunner {
     }
 
     fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
-        let (cases, options) =
-            (cases.iter().collect(), RunOptions { is_explaining: true, ..*options });
+        let cases = cases.iter().collect();
+        let options = RunOptions { is_explaining: true, ..*options };
         self.explain_run(&BatchInput::new(&cases, &self.protocol.format, &options), focus)
             .unwrap_or_else(|halt| Explanation::of_halt(halt, focus))
     }
@@ -198,11 +190,10 @@ impl Runner for ProgramRunner {
     fn costs(&self, domain: &Domain) -> Costs {
         let (own, width) =
             if self.is_expensive { (LAUNCH_COST, Costs::NARROW) } else { (CASE_COST, Costs::WIDE) };
+        let measured = self.overall.cost().or(self.sizer.cost());
         Costs {
             estimate: own + self.judge.cost(domain),
-            measured: Some(
-                self.overall.cost().or(self.sizer.cost()).unwrap_or(self.protocol.settings.timeout),
-            ),
+            measured: Some(measured.unwrap_or(self.protocol.settings.timeout)),
             launch: self.sizer.launch().max(self.overall.launch()).unwrap_or_default(),
             batch_size: self.sizer.batch_size().min(self.overall.batch_size()) as u64,
             width,
@@ -220,10 +211,7 @@ impl Runner for ProgramRunner {
         }
         summary.notes.extend(self.sanitizer.as_ref().map(|sanitizer| match sanitizer {
             Ok(sanitizer) => sanitizer.note(),
-            Err(error) => format!(
-                "it was not run under the sanitizers, as that build failed: {}",
-                error.lines().take(3).join(" ")
-            ),
+            Err(error) => format!("{NO_SANITIZER}: {}", error.lines().take(3).join(" ")),
         }));
         summary.notes.extend(self.program.lacks_server().then(|| NO_SERVER.into()));
         summary

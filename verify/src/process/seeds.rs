@@ -65,10 +65,10 @@ impl SeedSearch {
             let most = best.case.get(1).map_or(0, |size| size.whole());
             let later = Made(|nth| {
                 let case = self.generator.case(last.wrapping_add(nth + 1), nth, most);
-                let input =
-                    self.input(&case, &scan.options).filter(|input| input.len() < longer.len())?;
-                self.generator.keep(&case, &input);
-                Some(case)
+                let input = self.input(&case, &scan.options)?;
+                (input.len() < longer.len())
+                    .then_some(case)
+                    .inspect(|case| self.generator.keep(case, &input))
             });
             let tally = scan.run(CaseRange::all(origin::SHRINKING, &later), Until::Failure);
             let Some(found) = tally.simplest else { break };
@@ -91,23 +91,18 @@ impl SeedSearch {
         let mut texts = texts.filter(|text| {
             (text.len(), &text[..]) < (old.len(), &*old) && tried.insert(fingerprint(text))
         });
-        let key = |nth: usize| {
-            [(FIRST_EDIT + nth as i128).into()]
-                .into_iter()
-                .chain(best.case.get(1).copied())
-                .collect_vec()
-        };
+        let key = |nth: usize| [&[(FIRST_EDIT + nth as i128).into()], &best.case[1..]].concat();
         let (text, found) = loop {
-            let some = Some(texts.by_ref().take(EDITS_AT_ONCE).collect_vec())
-                .filter(|some| !some.is_empty())?;
+            let some = texts.by_ref().take(EDITS_AT_ONCE).collect_vec();
+            if some.is_empty() {
+                return None;
+            }
             let valid = Made(|nth| {
                 let (text, case) = (&some[nth as usize], key(nth as usize));
                 let input = self.protocol.settings.framing.frame(1, text.clone());
-                validator
-                    .rejection(input.as_bytes(), &scan.options)
-                    .ok()?
-                    .is_none()
-                    .then_some(())?;
+                let Ok(None) = validator.rejection(input.as_bytes(), &scan.options) else {
+                    return None;
+                };
                 self.generator.keep(&case, text);
                 Some(case)
             });
@@ -130,12 +125,11 @@ impl SeedSearch {
         while !scan.must_stop() {
             let words = InputWords::of(&self.input(&best.case, &scan.options)?);
             size = size.min(words.longest().next_power_of_two());
-            if size > 0 {
-                size >>=
-                    usize::from(self.try_forms(scan, best, &mut tried, words.cuts(size)).is_none());
-            } else {
+            if size == 0 {
                 self.try_forms(scan, best, &mut tried, words.lowered())?;
                 size = 1;
+            } else if self.try_forms(scan, best, &mut tried, words.cuts(size)).is_none() {
+                size /= 2;
             }
         }
         Some(())
@@ -152,7 +146,7 @@ struct Seeds<'a> {
     kept: Vec<Case>,
 }
 
-/// Cases of which some are missing, so that a seed which repeats an input counts as an attempt.
+/// Some numbers give no case, so that a seed which repeats an input counts as an attempt.
 impl Source for Seeds<'_> {
     fn size(&self) -> u64 {
         u64::MAX
@@ -165,14 +159,13 @@ impl Source for Seeds<'_> {
 
 impl Strategy for Seeds<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        let (search, first, size) =
-            (self.search, self.first, most.min((self.tried / 4).clamp(2, MAX_ROUND)));
+        let (search, size) = (self.search, most.min((self.tried / 4).clamp(2, MAX_ROUND)));
         let make = |nth| {
-            let case = search.generator.case(first.wrapping_add(nth), nth, u64::MAX);
+            let case = search.generator.case(self.first.wrapping_add(nth), nth, u64::MAX);
             (!scan.must_stop()).then(|| (search.input(&case, &scan.options), case))
         };
-        let made: Vec<_> =
-            (self.tried..self.tried + size).into_par_iter().filter_map(make).collect();
+        let numbers = self.tried..self.tried + size;
+        let made: Vec<_> = numbers.into_par_iter().filter_map(make).collect();
         self.tried += made.len() as u64;
         // Where the generator fails, judging its case reports that.
         for (input, case) in made {
@@ -185,22 +178,16 @@ impl Strategy for Seeds<'_> {
     }
 
     fn observe(&mut self, results: &Tally, _: bool) {
-        let room = if results.has_failed() {
-            usize::MAX
-        } else {
-            MAX_KEPT.saturating_sub(self.kept.len())
-        };
+        let free = MAX_KEPT.saturating_sub(self.kept.len());
+        let room = if results.has_failed() { usize::MAX } else { free };
         self.turn.iter().skip(room).for_each(|case| self.search.generator.forget(case));
         self.kept.extend(self.turn.drain(..).take(room));
     }
 
     fn close(&mut self, ledger: &mut Ledger) {
         let (different, seeds) = (self.seen.len() as u64, self.tried);
-        let account = format!(
-            "the generator printed {} for {}",
-            counted(different, "different input"),
-            counted(seeds, "seed")
-        );
+        let inputs = counted(different, "different input");
+        let account = format!("the generator printed {inputs} for {}", counted(seeds, "seed"));
         if different < HANDFUL && seeds >= 2 * different {
             ledger.doubts.push(format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input"));
         } else if seeds > different {
@@ -219,17 +206,13 @@ impl Search for SeedSearch {
     }
 
     /// Without a validator, only the generator knows what is valid, so an input is never edited.
-    fn shrink(&self, scan: Scan, failure: Failure, _: bool, _: u64) -> Shrunk {
+    fn shrink(&self, mut scan: Scan, failure: Failure, _: bool, _: u64) -> Shrunk {
         let first = match isolate(scan, failure) {
             Continue(failure) => failure,
             Break(sequence) => return Shrunk::found(sequence),
         };
-        let or_wrong_answer = scan.options.only.is_none();
-        let scan = Scan {
-            options: RunOptions { only: Some(first.kind), or_wrong_answer, ..scan.options },
-            ..scan
-        };
-        let mut best = self.try_other_seeds(scan, first);
+        scan.options.or_wrong_answer = scan.options.only.is_none();
+        let mut best = self.try_other_seeds(scan.only(Some(first.kind)), first);
         if self.validator.is_some() {
             self.edit(scan.only(Some(best.kind)), &mut best);
         }

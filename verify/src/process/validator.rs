@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::Protocol;
-use super::run::{Ending, Program};
+use super::run::{Ending, Program, last_line};
 use crate::engine::generate::large::Large;
 use crate::engine::{Halt, RunOptions};
 use crate::judge::BatchInput;
-use crate::judge::compare::output::{excerpt, is_blank};
+use crate::judge::compare::output::excerpt;
 use crate::text::shortened;
 
 /// The status by which Kattis's validators accept.
@@ -44,65 +44,45 @@ impl Validator {
         Self { program, protocol, follows_kattis: false.into() }
     }
 
-    /// What it said, if it rejects this whole standard input.
+    /// The validator's message, if it rejects this whole standard input.
     pub fn rejection(&self, input: &[u8], options: &RunOptions) -> Result<Option<String>, Halt> {
         let run = self.program.run(&[], input, self.protocol.settings.helper_limits(), options)?;
         let Ending::Exited(status) = run.ending else {
-            return Err(self
-                .program
-                .failure("validator", &run, format!("`{}`", excerpt(input, 0)))
-                .into());
+            let on = format!("`{}`", excerpt(input, 0));
+            return Err(self.program.failure("validator", &run, on).into());
         };
-        let follows_kattis =
-            self.follows_kattis.fetch_or(status.code() == Some(ACCEPTED), Ordering::Relaxed);
-        let said = if is_blank(&run.errors) { &run.output } else { &run.errors };
-        let last = said
-            .trim_ascii_end()
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .filter(|line| !line.is_empty());
-        Ok(match status.code() {
-            Some(ACCEPTED) => None,
-            Some(0) if !follows_kattis => None,
-            _ => {
-                Some(last.map_or_else(|| run.ending.describe(run.limits), |line| excerpt(line, 0)))
-            }
-        })
+        let is_accepted = status.code() == Some(ACCEPTED);
+        let follows_kattis = self.follows_kattis.fetch_or(is_accepted, Ordering::Relaxed);
+        if is_accepted || (status.success() && !follows_kattis) {
+            return Ok(None);
+        }
+        Ok(Some(last_line(run.message()).unwrap_or_else(|| run.describe())))
     }
 
-    /// An error if it rejects an input that the check has made.
+    /// Fails if the validator rejects an input that the check has made.
     pub fn vouch(&self, input: &[u8], options: &RunOptions) -> Result<(), Halt> {
         let Some(said) = self.rejection(input, options)? else { return Ok(()) };
-        let maker = if self.protocol.domain().is_some() {
-            "the declaration allows"
-        } else {
-            "the generator printed"
-        };
-        Err(ValidatorError::Rejects { input: shortened(&excerpt(input, 0), 100), maker, said }
-            .into())
+        let is_declared = self.protocol.domain().is_some();
+        let maker = if is_declared { "the declaration allows" } else { "the generator printed" };
+        let input = shortened(&excerpt(input, 0), 100);
+        Err(ValidatorError::Rejects { input, maker, said }.into())
     }
 
-    /// It must accept small and large cases from all over the domain, and reject something.
+    /// The validator must accept small and large cases from all over the domain, and reject something.
     pub fn try_out(&self, options: &RunOptions) -> Result<(), Halt> {
         let (protocol, started) = (&self.protocol, Instant::now());
         let large = protocol.domain().map(|domain| Large::new(domain, 0));
-        let large =
-            large.iter().flat_map(|large| (0..LARGE_TRIED).filter_map(|nth| large.case(2 * nth)));
-        let (mut small, sample) = (Vec::new(), protocol.sample());
-        small.extend(sample.iter().min_by_key(|case| case.len()).cloned());
-        let cases = small
-            .into_iter()
-            .chain(sample.into_iter().interleave(large))
-            .filter(|case| protocol.admits(case));
-        for (_, case) in cases
-            .enumerate()
-            .take_while(|(nth, _)| *nth < LEAST_TRIED || started.elapsed() < TRY_OUT_TIME)
-        {
+        let large = (0..LARGE_TRIED).filter_map(|nth| large.as_ref()?.case(2 * nth));
+        let sample = protocol.sample();
+        let shortest = sample.iter().min_by_key(|case| case.len()).cloned();
+        let cases = chain!(shortest, sample.into_iter().interleave(large));
+        for (nth, case) in cases.filter(|case| protocol.admits(case)).enumerate() {
+            if nth >= LEAST_TRIED && started.elapsed() >= TRY_OUT_TIME {
+                break;
+            }
             let batch = [case].into_iter().collect();
-            self.vouch(
-                &BatchInput::new(&batch, &protocol.format, options).text()?.stdin(&[0]),
-                options,
-            )?;
+            let input = BatchInput::new(&batch, &protocol.format, options);
+            self.vouch(&input.text()?.stdin(&[0]), options)?;
         }
         for nonsense in [&b"\x01 nonsense \x7f\n"[..], b""] {
             if self.rejection(nonsense, options)?.is_some() {

@@ -13,19 +13,19 @@ use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 use rustix::fs::{CWD, Mode, OFlags};
 use signs::{says_wrong, shows_crash};
 use spoil::{AnswerKind, spoilt};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::run::{Ending, Fill, Finished, Program};
 use super::sanitizer::Finding;
 use super::validator::ACCEPTED;
-use super::{LAUNCH_COST, Settings};
+use super::{LAUNCH_COST, Settings, locked};
 use crate::engine::{Halt, Judgement, Remark, Verdict};
 use crate::judge::Framing;
 use crate::judge::compare::output::{
@@ -63,6 +63,12 @@ pub struct Checker {
     settings: Settings,
     /// Without an oracle, the right answer that it gets is empty.
     has_oracle: bool,
+    seen: CheckerHabits,
+}
+
+/// What a checker has been seen to do.
+#[derive(Default)]
+struct CheckerHabits {
     /// For each [`AnswerKind`]: how many answers it accepted, and whether it rejected a spoilt one.
     accepted: [AtomicU64; 3],
     has_rejected: [AtomicBool; 3],
@@ -101,19 +107,7 @@ impl Checker {
         settings: Settings,
         has_oracle: bool,
     ) -> Self {
-        let (accepted, has_rejected, worded, reads_output, oddity) = Default::default();
-        Self {
-            program,
-            convention,
-            settings,
-            has_oracle,
-            accepted,
-            has_rejected,
-            worded,
-            reads_output,
-            flags,
-            oddity,
-        }
+        Self { program, convention, flags, settings, has_oracle, seen: CheckerHabits::default() }
     }
 
     /// Where cases share an input, only the lines tell which answer goes to the checker.
@@ -128,12 +122,11 @@ impl Checker {
         let Some(said) = self.ask(case, right, got)? else {
             self.probe(case, right, got);
             let text = case.input.text()?;
-            let has_nan = words(got).any(is_nan)
-                && !words(right).any(is_nan)
-                && !text.case(case.at).contains('n');
+            let is_new_nan = words(got).any(is_nan) && !words(right).any(is_nan);
+            let has_nan = is_new_nan && !text.case(case.at).contains('n');
             if has_nan || (is_blank(got) && !is_blank(right)) {
-                self.oddity
-                    .get_or_init(|| format!("{} on {}", excerpt(got, 0), text.name(&[case.at])));
+                let oddity = || format!("{} on {}", excerpt(got, 0), text.name(&[case.at]));
+                self.seen.oddity.get_or_init(oddity);
             }
             return Ok(None);
         };
@@ -141,17 +134,15 @@ impl Checker {
         if !self.is_seen_to_work(case, right)? {
             return Err(CheckerError::DidNotRead(self.program.clone(), name, said).into());
         }
-        if self.has_oracle
-            && let Some(said) = self.ask(case, right, right)?
-        {
+        if self.has_oracle {
+            let Some(said) = self.ask(case, right, right)? else { return Ok(Some(said)) };
             return Err(CheckerError::RejectsReference(name, said).into());
         }
-        if !self.has_oracle && matches!(self.ask(case, got, got), Ok(None)) {
+        if let Ok(None) = self.ask(case, got, got) {
             return Err(CheckerError::NeedsReference(name, said).into());
         }
         // With no reference whose answer it has accepted, a rejection rests on the checker alone.
-        if !self.has_oracle
-            && case.input.options.is_explaining
+        if case.input.options.is_explaining
             && let Some(Ok(sanitized)) = self.program.sanitized(Fill::Poison)
             && let Some(finding) = Finding::of(&self.run(sanitized, case, right, got)?)
         {
@@ -167,13 +158,13 @@ impl Checker {
             _ if got.iter().any(u8::is_ascii_digit) => AnswerKind::Numbers,
             _ => AnswerKind::Words,
         };
-        let accepted = self.accepted[kind as usize].fetch_add(1, Ordering::Relaxed);
-        let mut worded = self.worded.lock().unwrap_or_else(PoisonError::into_inner);
+        let accepted = self.seen.accepted[kind as usize].fetch_add(1, Ordering::Relaxed);
+        let mut worded = locked(&self.seen.worded);
         let is_new = kind == AnswerKind::Words
             && worded.len() < FIRST_PROBED as usize
             && !worded.iter().any(|known| known == got);
         worded.extend(is_new.then(|| got.to_vec()));
-        let has_rejected = &self.has_rejected[kind as usize];
+        let has_rejected = &self.seen.has_rejected[kind as usize];
         if is_new && worded.len() == 2 {
             // Until now only nonsense could be tried, which shows less.
             has_rejected.store(false, Ordering::Relaxed);
@@ -195,22 +186,14 @@ impl Checker {
         right: &[u8],
         got: &[u8],
     ) -> Result<Finished, Halt> {
-        let (stdin, right, limits) = (
-            temporary(&input.text()?.stdin(&[at]))?,
-            temporary(right)?,
-            self.settings.helper_limits(),
-        );
+        let (stdin, right) = (temporary(&input.text()?.stdin(&[at]))?, temporary(right)?);
+        let limits = self.settings.helper_limits();
         if self.convention == Convention::Testlib {
             let got = temporary(got)?;
-            return program.run(
-                &[&stdin, &got, &right].map(|file| file.path().as_os_str()),
-                b"",
-                limits,
-                input.options,
-            );
+            let paths = [&stdin, &got, &right].map(|file| file.path().as_os_str());
+            return program.run(&paths, b"", limits, input.options);
         }
-        let feedback =
-            tempfile::TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
+        let feedback = TempDir::with_prefix("counterplay-").map_err(CheckerError::Files)?;
         let folder = feedback.path().join("");
         let paths = [stdin.path(), right.path(), &folder].map(Path::as_os_str);
         let arguments = paths.into_iter().chain(self.flags.iter().map(OsStr::new)).collect_vec();
@@ -222,15 +205,13 @@ impl Checker {
     fn ask(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
         let (run, text) = (self.run(&self.program, case, right, got)?, case.input.text()?);
         let (Finished { output, errors, .. }, name) = (&run, || text.name(&[case.at]));
-        let said = || excerpt(if is_blank(errors) { output } else { errors }, 0);
+        let said = || excerpt(run.message(), 0);
+        let failure = |role| Err(self.program.failure(role, &run, name()).into());
         let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
         match (self.convention, code) {
             (Convention::Kattis, Some(ACCEPTED)) => Ok(None),
             (Convention::Kattis, Some(WRONG_ANSWER)) => Ok(Some(said())),
-            (Convention::Kattis, _) => Err(self
-                .program
-                .failure("output validator, which must exit with 42 or 43,", &run, name())
-                .into()),
+            (Convention::Kattis, _) => failure("output validator, which must exit with 42 or 43,"),
             (_, Some(_)) if errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
             (_, Some(0)) if says_wrong(output) || says_wrong(errors) => {
                 Err(CheckerError::SaidWrong(self.program.clone(), name(), said()).into())
@@ -239,15 +220,15 @@ impl Checker {
             (_, Some(code)) if REJECTIONS.contains(&code) && !shows_crash(errors, false) => {
                 Ok(Some(said()))
             }
-            _ => Err(self.program.failure("checker", &run, name()).into()),
+            _ => failure("checker"),
         }
     }
 
-    /// Whether it has accepted an answer or, failing that, gets as far as opening one. For that
+    /// Whether the checker has accepted an answer or, failing that, gets as far as opening one. For that
     /// the output is a named pipe, which can be opened for writing only while it has a reader.
     fn is_seen_to_work(&self, case: CaseAt, right: &[u8]) -> Result<bool, Halt> {
-        if self.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0)
-            || self.reads_output.load(Ordering::Relaxed)
+        if self.seen.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0)
+            || self.seen.reads_output.load(Ordering::Relaxed)
             || self.convention == Convention::Kattis
         {
             return Ok(true);
@@ -262,7 +243,7 @@ impl Checker {
             is_open.set(rustix::fs::open(pipe.path(), flags, Mode::empty()).is_ok());
             is_open.get()
         })?;
-        self.reads_output.fetch_or(is_open.get(), Ordering::Relaxed);
+        self.seen.reads_output.fetch_or(is_open.get(), Ordering::Relaxed);
         Ok(is_open.get())
     }
 }
@@ -289,8 +270,8 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
             if !self.miscounts_lines(case, got) {
                 return Some(format!("the checker says: {}", self.ask(case, right, got).ok()??));
             }
-            let (lines, due) =
-                (counted(filled_lines(got) as u64, "line"), self.settings.answer_lines);
+            let lines = counted(filled_lines(got) as u64, "line");
+            let due = self.settings.answer_lines;
             Some(format!("{lines}, where --answer-lines is {due}; the checker was not asked"))
         });
         Remark {
@@ -302,21 +283,18 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Chec
     }
 
     fn rule(&self) -> Rule {
-        let kind =
-            self.accepted.iter().rposition(|count| count.load(Ordering::Relaxed) > 0).unwrap_or(0);
-        let doubt = (!self.has_rejected[kind].load(Ordering::Relaxed)).then(|| {
+        let CheckerHabits { accepted, has_rejected, oddity, .. } = &self.seen;
+        let kind = accepted.iter().rposition(|count| count.load(Ordering::Relaxed) > 0);
+        let doubt = if has_rejected[kind.unwrap_or(0)].load(Ordering::Relaxed) {
+            let advice = "if that is wrong, have it count the words and refuse nan";
+            oddity.get().map(|answer| format!("the checker accepted {answer}; {advice}"))
+        } else {
             let status = if self.convention == Convention::Kattis { WRONG_ANSWER } else { 1 };
-            format!("the checker accepted every answer that was spoilt to test it; it must exit with {status} for a wrong answer")
-        });
-        let doubt = doubt.or(self.oddity.get().map(|answer| {
-    format!("the checker accepted {answer}; if that is wrong, have it count the words and refuse nan")
-}));
-        Rule {
-            cost: LAUNCH_COST,
-            decider: Some("the checker"),
-            doubt,
-            ..Rule::new(RULE, AnswerForm::Lines)
-        }
+            let fault = "the checker accepted every answer that was spoilt to test it";
+            Some(format!("{fault}; it must exit with {status} for a wrong answer"))
+        };
+        let rule = Rule::new(RULE, AnswerForm::Lines);
+        Rule { cost: LAUNCH_COST, decider: Some("the checker"), doubt, ..rule }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::judge::compare::output::words;
 const CRASH_MARKS: [&str; 4] =
     ["Traceback (most recent call last)", "Exception in thread \"", "\ngoroutine ", "Sanitizer:"];
 
-/// Whether its first words, as in `Verdict: WA`, call the answer wrong before any calls it right.
+/// Whether the first words, as in `Verdict: WA`, call the answer wrong before any calls it right.
 pub fn says_wrong(text: &[u8]) -> bool {
     let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     let verdict = words.take(3).find_map(|word| match &word.to_ascii_lowercase()[..] {
@@ -34,18 +34,14 @@ pub fn shows_crash(errors: &[u8], has_accepted: bool) -> bool {
             && line.iter().all(u8::is_ascii_digit)
             && (has_accepted || (command != b"[" && command != b"test"))
     });
-    let from_perl = words(last)
-        .tuple_windows()
-        .any(|(at, script, line)| at == b"at" && is_script(script) && line == b"line");
-    let from_ruby = errors
-        .lines()
-        .any(|line| line.contains_str(":in ") && line.split_str(":").next().is_some_and(is_script));
-    let from_node =
-        errors.lines().any(|line| line.starts_with(b"    at ") && line.contains_str(".js:"));
+    let is_perl_place = |(at, script, line)| at == b"at" && is_script(script) && line == b"line";
+    let is_ruby_frame = |line: &[u8]| {
+        line.contains_str(":in ") && line.split_str(":").next().is_some_and(is_script)
+    };
+    let is_node_frame = |line: &[u8]| line.starts_with(b"    at ") && line.contains_str(".js:");
     from_shell
-        || from_perl
-        || from_ruby
-        || from_node
+        || words(last).tuple_windows().any(is_perl_place)
+        || errors.lines().any(|line| is_ruby_frame(line) || is_node_frame(line))
         || last.ends_with(b"No such file or directory")
         || CRASH_MARKS.iter().any(|mark| errors.contains_str(mark))
 }

@@ -37,10 +37,8 @@ pub fn spoilt(answer: &[u8], kind: AnswerKind, worded: &[Vec<u8>]) -> Vec<Vec<u8
     let each_number =
         |new: &str| each_word(&|word| if word.parse::<f64>().is_ok() { new } else { word }.into());
     let opposite = each_word(&|word| {
-        let other = OPPOSITES
-            .iter()
-            .find_map(|pair| Some(pair[1 - pair.iter().position(|own| *own == word)?]));
-        other.unwrap_or(word).into()
+        let pair = OPPOSITES.iter().find(|pair| pair.contains(&word));
+        pair.map_or(word, |&[yes, no]| if word == yes { no } else { yes }).into()
     });
     let mut spoilt = match kind {
         AnswerKind::Blank => vec![b"987654321\n".into(), b"nonsense\n".into()],

@@ -10,13 +10,13 @@ use super::Reference;
 use super::slow_cases::{Sizes, Wait, bulk};
 use crate::domain::Decimal;
 use crate::engine::{Halt, RunOptions, Until};
-use crate::judge::compare::output::{divide_by_lines, filled_lines};
+use crate::judge::compare::output::filled_lines;
 use crate::judge::{BatchInput, BatchText, Framing};
-use crate::process::halves;
 use crate::process::run::{Ending, Finished, Limits, Program};
+use crate::process::{halves, locked};
 use crate::text::counted;
 
-/// In values.
+/// A case with more values than this is large.
 const LARGE_CASE: usize = 10_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +32,6 @@ struct Asking<'a> {
     reference: &'a Reference,
     input: &'a BatchInput<'a>,
     text: &'a BatchText,
-    options: &'a RunOptions<'a>,
     sizes: Vec<Sizes>,
     /// `None` until a case is reached. Then its answer, unless the reference gave out.
     answers: Vec<Option<Option<Vec<u8>>>>,
@@ -41,16 +40,9 @@ struct Asking<'a> {
 /// The answers to the first cases, or to all if the time allows.
 pub fn ask(reference: &Reference, input: &BatchInput) -> Result<Vec<Option<Vec<u8>>>, Halt> {
     let (text, cases) = (input.text()?, input.cases.len());
-    let sizes =
-        (0..cases).map(|at| sizes(reference, input.cases.case(at), text.case(at))).collect();
-    let mut asking = Asking {
-        reference,
-        input,
-        text,
-        options: input.options,
-        sizes,
-        answers: vec![None; cases],
-    };
+    let sizes = (0..cases).map(|at| sizes(reference, input.cases.case(at), text.case(at)));
+    let answers = vec![None; cases];
+    let mut asking = Asking { reference, input, text, sizes: sizes.collect(), answers };
     asking.answer((0..cases).collect())?;
     Ok(asking.answers.into_iter().map_while(|answer| answer).collect())
 }
@@ -67,14 +59,13 @@ fn sizes(reference: &Reference, case: &[Decimal], text: &str) -> Sizes {
 impl Asking<'_> {
     fn answer(&mut self, mut places: Vec<usize>) -> Result<(), Halt> {
         let Reference { program, protocol, sizer, .. } = self.reference;
-        let RunOptions { verbatim, deadline, is_explaining, .. } = *self.options;
+        let RunOptions { verbatim, deadline, is_explaining, .. } = *self.input.options;
         let wait = self.skip_likely_slow(&mut places);
         if places.is_empty() {
             return Ok(());
         }
-        if places.len() > (2 * sizer.batch_size()).min(protocol.settings.max_cases())
-            && verbatim.is_none()
-        {
+        let most = (2 * sizer.batch_size()).min(protocol.settings.max_cases());
+        if places.len() > most && verbatim.is_none() {
             return self.answer_in_parts(&places);
         }
 
@@ -93,19 +84,17 @@ impl Asking<'_> {
             (None, cases) => sizer.patience(cases),
         };
         let limits = Limits { time, ..protocol.settings.helper_limits() };
-        let run = program.run(&[], &self.text.stdin(&places), limits, self.options)?;
+        let run = program.run(&[], &self.text.stdin(&places), limits, self.input.options)?;
 
         let text = self.text;
         let failure = || Err(program.failure("reference", &run, text.name(&places)).into());
+        // Python and Java exit with 0 after a crash in any thread but the main one.
+        if run.ending.is_success() && !run.errors.contains_str("Exception in thread ") {
+            return self.keep(&places, &run, quick, wait);
+        }
         match (run.ending, &places[..]) {
-            // Python and Java exit with 0 after a crash in any thread but the main one.
-            (ending, _)
-                if ending.is_success() && !run.errors.contains_str("Exception in thread ") =>
-            {
-                self.keep(&places, &run, quick, wait)
-            }
             (Ending::OutOfTime | Ending::TooMuchMemory, &[at]) => {
-                let mut slow = self.reference.slow_cases();
+                let mut slow = locked(&self.reference.slow_cases);
                 let wait = if time >= timeout { Wait::Full } else { wait };
                 slow.charge(wait, run.time);
                 slow.note_given_up(&self.sizes[at], wait, || text.name(&[at]));
@@ -116,7 +105,7 @@ impl Asking<'_> {
             (Ending::Exited(_), _) => self.answer_in_parts(&places).and_then(|()| failure()),
             _ => {
                 // If the largest case is slow alone, that rules out many of the others.
-                self.reference.slow_cases().charge(wait, run.time);
+                locked(&self.reference.slow_cases).charge(wait, run.time);
                 places.sort_by(|&a, &b| bulk(&self.sizes[a]).total_cmp(&bulk(&self.sizes[b])));
                 self.answer(Vec::from_iter(places.pop()))?;
                 self.answer_in_parts(&places)
@@ -125,20 +114,17 @@ impl Asking<'_> {
     }
 
     fn answer_in_parts(&mut self, places: &[usize]) -> Result<(), Halt> {
-        let options = self.options;
+        let options = self.input.options;
         let mut parts = halves(places).into_iter().take_while(|_| !options.must_stop());
         parts.try_for_each(|part| self.answer(part.to_vec()))
     }
 
-    /// Tells how long there is time to wait for the others.
+    /// Takes out the cases that are likely to be slow, and returns how long to wait for the others.
     fn skip_likely_slow(&mut self, places: &mut Vec<usize>) -> Wait {
-        let RunOptions { is_explaining, is_shrinking, until, .. } = *self.options;
-        let mut slow = self.reference.slow_cases();
-        if slow.can_wait()
-            || slow.given_up == 0
-            || is_explaining
-            || (until == Until::End && !is_shrinking)
-        {
+        let RunOptions { is_explaining, is_shrinking, until, .. } = *self.input.options;
+        let mut slow = locked(&self.reference.slow_cases);
+        let must_wait = is_explaining || (until == Until::End && !is_shrinking);
+        if slow.can_wait() || slow.given_up == 0 || must_wait {
             return Wait::Full;
         }
         if let [only] = places[..]
@@ -146,9 +132,8 @@ impl Asking<'_> {
         {
             return Wait::Short;
         }
-        for at in
-            places.extract_if(.., |&mut at| slow.is_likely_slow(&self.sizes[at])).collect_vec()
-        {
+        let skipped = places.extract_if(.., |at| slow.is_likely_slow(&self.sizes[*at]));
+        for at in skipped.collect_vec() {
             self.answers[at] = Some(None);
             slow.skipped += 1;
         }
@@ -163,18 +148,15 @@ impl Asking<'_> {
         wait: Wait,
     ) -> Result<(), Halt> {
         let Reference { program, protocol, sizer, repeats, reals, .. } = self.reference;
-        let each = protocol.settings.answer_lines;
         let is_one_answer = protocol.settings.framing == Framing::Single
-            || (self.options.verbatim.is_some() && protocol.domain().is_none());
-        let answers = if is_one_answer {
-            Some(vec![&run.output[..]])
-        } else {
-            divide_by_lines(&run.output, places.len(), each)
-        };
+            || (self.input.options.verbatim.is_some() && protocol.domain().is_none());
+        let output = &run.output[..];
+        let answers =
+            if is_one_answer { Some(vec![output]) } else { protocol.divide(output, places.len()) };
         let answers = answers.ok_or_else(|| WrongLineCount {
             program: program.clone(),
             lines: filled_lines(&run.output) as u64,
-            due: places.len().saturating_mul(each),
+            due: places.len().saturating_mul(protocol.settings.answer_lines),
             on: self.text.name(places),
         })?;
         sizer.note(places.len(), run.time, run.output.len());
@@ -185,8 +167,8 @@ impl Asking<'_> {
             reals.learn(&answer);
             self.answers[at] = Some(Some(answer.into_owned()));
         }
-        let (was_quick, mut slow) =
-            (places.len() > 1 || run.time <= quick, self.reference.slow_cases());
+        let was_quick = places.len() > 1 || run.time <= quick;
+        let mut slow = locked(&self.reference.slow_cases);
         // Large cases have their own share of the time.
         let is_large = self.input.cases.case(places[0]).len() > LARGE_CASE;
         slow.charge(wait, if was_quick || is_large { Duration::ZERO } else { run.time });

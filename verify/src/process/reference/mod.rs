@@ -3,7 +3,7 @@
 mod ask;
 mod slow_cases;
 
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use slow_cases::SlowCases;
 use super::batch_sizer::BatchSizer;
 use super::repeats::Repeats;
 use super::run::Program;
-use super::{Generator, Protocol, sanitizer};
+use super::{Generator, Protocol, locked, sanitizer};
 use crate::domain::{Domain, Role};
 use crate::engine::{Halt, RunOptions, Summary, Until};
 use crate::judge::compare::output::{excerpt, is_blank};
@@ -48,7 +48,7 @@ impl Reference {
         Self { program, protocol, sizer, slow_cases, repeats, reals, tried_out }
     }
 
-    /// What its answers have where word number `word` of `count` stands.
+    /// What the reference's answers have where word number `word` of `count` stands.
     pub fn numbers_at(&self, word: usize, count: usize) -> Numbers {
         if self.protocol.generator().is_some_and(Generator::makes_nothing) {
             // The one given file is one answer, so its places tell nothing.
@@ -64,37 +64,28 @@ impl Reference {
         self.repeats.sole().is_some_and(is_blank)
     }
 
-    /// Has it answer cases from all over the domain, for what those show of its habits.
+    /// Has the reference answer cases from all over the domain, for what those show of its habits.
     fn try_out(&self, is_done: impl Fn() -> bool) {
         let deadline = Some(Instant::now() + TRY_OUT_TIME);
         let options = RunOptions { deadline, until: Until::Failure, ..RunOptions::default() };
-        for cases in
-            self.protocol.sample().chunks(8).take_while(|_| !options.must_stop() && !is_done())
-        {
+        let sample = self.protocol.sample();
+        for cases in sample.chunks(8).take_while(|_| !options.must_stop() && !is_done()) {
+            let batch = cases.iter().collect();
             // A failure on these has no bearing on the cases being judged.
-            let _ = ask::ask(
-                self,
-                &BatchInput::new(&cases.iter().collect(), &self.protocol.format, &options),
-            );
+            let _ = ask::ask(self, &BatchInput::new(&batch, &self.protocol.format, &options));
         }
-    }
-
-    fn slow_cases(&self) -> MutexGuard<'_, SlowCases> {
-        self.slow_cases.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How far the comparison went, if the reference did not answer everything.
     fn notes_on_reach(&self) -> Vec<String> {
-        let slow = self.slow_cases();
+        let slow = locked(&self.slow_cases);
         let Some((_, smallest)) = &slow.smallest else { return Vec::new() };
-        let skipped = Some(slow.skipped).filter(|&cases| cases > 0);
-        let mut notes = vec![format!(
-            "the reference ran out of time or memory on {}, the smallest {smallest}{}",
-            counted(slow.given_up, "case"),
-            skipped.map_or(String::new(), |cases| format!(
-                "; {cases} more like that were not sent to it"
-            )),
-        )];
+        let cases = counted(slow.given_up, "case");
+        let mut reach =
+            format!("the reference ran out of time or memory on {cases}, the smallest {smallest}");
+        if slow.skipped > 0 {
+            reach += &format!("; {} more like that were not sent to it", slow.skipped);
+        }
         let largest = match self.protocol.domain() {
             None => slow.answered.iter().map(|bytes| format!("inputs of {bytes} bytes")).join(""),
             Some(domain) => {
@@ -107,10 +98,10 @@ impl Reference {
                 numbers.map(|(field, &size)| format!("{} {}", field.name, show(size))).join(", ")
             }
         };
-        notes.extend(
-            (!largest.is_empty()).then(|| format!("the largest sizes compared: {largest}")),
-        );
-        notes
+        if largest.is_empty() {
+            return vec![reach];
+        }
+        vec![reach, format!("the largest sizes compared: {largest}")]
     }
 }
 
@@ -142,10 +133,9 @@ impl Oracle for Reference {
 
     fn summary(&self) -> Summary {
         let mut notes = self.notes_on_reach();
-        let same = self.repeats.only().filter(|answer| !is_blank(answer));
-        notes.extend(
-            same.map(|answer| format!("the reference's answer was always {}", excerpt(answer, 0))),
-        );
+        if let Some(answer) = self.repeats.only().filter(|answer| !is_blank(answer)) {
+            notes.push(format!("the reference's answer was always {}", excerpt(answer, 0)));
+        }
         Summary { oracles: vec!["the reference"], notes, ..Summary::default() }
     }
 }

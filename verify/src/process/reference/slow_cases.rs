@@ -71,9 +71,8 @@ impl SlowCases {
             izip!(sizes, hopeless, &self.quick)
                 .any(|(size, slow, quick)| slow > quick && size * STRIDE < *slow)
         };
-        !self.hopeless.is_empty()
-            && self.hopeless.iter().all(is_below)
-            && self.allowance() >= self.tried
+        let is_below_all = !self.hopeless.is_empty() && self.hopeless.iter().all(is_below);
+        is_below_all && self.allowance() >= self.tried
     }
 
     pub fn charge(&mut self, wait: Wait, time: Duration) {
@@ -91,12 +90,11 @@ impl SlowCases {
 
     pub fn note_given_up(&mut self, sizes: &Sizes, wait: Wait, name: impl FnOnce() -> String) {
         *(if wait == Wait::Full { &mut self.given_up } else { &mut self.skipped }) += 1;
-        self.hopeless.extend(
-            (wait != Wait::None && self.hopeless.len() < MAX_REMEMBERED).then(|| sizes.clone()),
-        );
-        if wait == Wait::Full
-            && self.smallest.as_ref().is_none_or(|(least, _)| bulk(sizes) < *least)
-        {
+        if wait != Wait::None && self.hopeless.len() < MAX_REMEMBERED {
+            self.hopeless.push(sizes.clone());
+        }
+        let is_smallest = self.smallest.as_ref().is_none_or(|(least, _)| bulk(sizes) < *least);
+        if wait == Wait::Full && is_smallest {
             self.smallest = Some((bulk(sizes), name()));
         }
         self.note_slow(sizes);
@@ -117,12 +115,10 @@ impl SlowCases {
             let fields = || izip!(sizes, slow, &self.quick);
             let mut blamed = fields().filter(|(_, slow, quick)| slow > quick).peekable();
             if blamed.peek().is_some() {
-                blamed.all(|(&size, slow, quick)| size >= slow.min(quick * STRIDE + 2.0))
-            } else {
-                fields().all(|(size, slow, _)| {
-                    (1.0 / STRIDE..=STRIDE).contains(&((size + 1.0) / (slow + 1.0)))
-                })
+                return blamed.all(|(&size, slow, quick)| size >= slow.min(quick * STRIDE + 2.0));
             }
+            let alike = 1.0 / STRIDE..=STRIDE;
+            fields().all(|(size, slow, _)| alike.contains(&((size + 1.0) / (slow + 1.0))))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Which build of a program a command runs, as far as its files show.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -14,9 +14,6 @@ use super::{Program, shell};
 
 /// Only so much of a file is searched for the names of others.
 const LONGEST_SEARCHED: usize = 1 << 20;
-
-/// What lies here may differ between machines, and is not the user's program.
-const SYSTEM: [&str; 7] = ["/bin/", "/dev/", "/etc/", "/lib", "/proc/", "/sbin/", "/usr/"];
 
 /// The extensions of files that a program may load as code.
 const CODE: [&str; 14] =
@@ -71,21 +68,17 @@ impl Program {
     /// The command from its first file on, which is the same however that file's path is spelt and
     /// whichever interpreter runs it.
     pub fn identity(&self) -> String {
-        let is_own = |word: &Path| {
-            word.is_file()
-                && !SYSTEM.iter().any(|folder| word.to_string_lossy().starts_with(folder))
-        };
+        let is_own = |word: &Path| word.is_file() && !is_system(&word.to_string_lossy());
         let first = self.words.iter().position(|word| is_own(word.as_ref()));
         let here = env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
-        shell::join(self.words[first.unwrap_or(0)..].iter().map(|word| {
-            match fs::canonicalize(word) {
-                Ok(path) => path.strip_prefix(&here).unwrap_or(&path).into(),
-                Err(_) => word.clone(),
-            }
-        }))
+        let relative = |word: &OsString| match fs::canonicalize(word) {
+            Ok(path) => path.strip_prefix(&here).unwrap_or(&path).into(),
+            Err(_) => word.clone(),
+        };
+        shell::join(self.words[first.unwrap_or(0)..].iter().map(relative))
     }
 
-    /// Whether it seems to open files by name, as for a judge that has no standard input.
+    /// Whether the program seems to open files by name, as for a judge that has no standard input.
     pub fn opens_files(&self) -> bool {
         // A source in C may open them only where `ONLINE_JUDGE` is not defined, so its build decides.
         let is_c = |path: &PathBuf| {
@@ -101,6 +94,12 @@ impl Program {
     }
 }
 
+/// The system's files may differ between machines, and are not the user's program.
+fn is_system(path: &str) -> bool {
+    let folders = ["/bin/", "/dev/", "/etc/", "/lib", "/proc/", "/sbin/", "/usr/"];
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
 fn is_code(path: &Path) -> bool {
     let has_extension = path.extension().is_some_and(|end| CODE.map(OsStr::new).contains(&end));
     let file = path.metadata().ok().filter(fs::Metadata::is_file);
@@ -113,11 +112,8 @@ fn named_in(text: &str, file: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
     let language = file.extension().unwrap_or_default();
     let is_native = text.starts_with("\x7fELF");
     let words = text.split(|c: char| !(c.is_alphanumeric() || "_-./+$".contains(c)));
-    let words = words.filter(|word| {
-        word.contains(char::is_alphanumeric)
-            && !SYSTEM.iter().any(|folder| word.starts_with(folder))
-            && (!is_native || word.contains(".so"))
-    });
+    let words = words.filter(|word| word.contains(char::is_alphanumeric) && !is_system(word));
+    let words = words.filter(|word| !is_native || word.contains(".so"));
     let (home, mut named) = (file.with_file_name(""), Vec::new());
     for (word, folder) in words.unique().cartesian_product(folders.iter().chain([&home])) {
         // A path after a variable or a command, as in `$(dirname $0)/sol`, starts with a slash.

@@ -8,21 +8,20 @@
 use std::ffi::OsString;
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::net::{
-    self, AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketType,
-};
+use rustix::event::{PollFd, PollFlags};
+use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::Pid;
 
-use super::{Recipe, group, nameless_file};
+use super::{Recipe, group, nameless_file, watch};
+use crate::process::locked;
 
 pub const NATIVE_SERVER: &str = include_str!("fork_server.c");
 const PYTHON_SERVER: &str = include_str!("fork_server.py");
@@ -70,13 +69,9 @@ pub struct Server {
 }
 
 impl Servers {
-    fn idle(&self) -> MutexGuard<'_, Vec<Server>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// From now on the program is launched plainly. Tells whether it was ever forked.
     pub fn give_up(&self) -> bool {
-        self.idle().clear();
+        locked(&self.idle).clear();
         !self.is_dropped.swap(true, Ordering::Relaxed) && self.started.load(Ordering::Relaxed) > 0
     }
 
@@ -99,7 +94,7 @@ impl Servers {
         if self.are_dropped() || length >= LONGEST_REQUEST {
             return None;
         }
-        let idle = self.idle().pop_if(|server| server.arguments == arguments.len());
+        let idle = locked(&self.idle).pop_if(|server| server.arguments == arguments.len());
         idle.or_else(|| {
             let mut command = recipe.command(&[]);
             match &recipe.forking {
@@ -118,7 +113,7 @@ impl Servers {
 
     pub fn put_back(&self, server: Server) {
         if server.runs_left > 0 && !server.is_busy {
-            self.idle().push(server);
+            locked(&self.idle).push(server);
         }
     }
 }
@@ -135,11 +130,7 @@ impl Server {
 
     /// `None` if no number comes in time.
     fn receive(&self, time: Duration) -> io::Result<Option<i32>> {
-        let (mut polled, time) = (
-            [PollFd::new(&self.socket, PollFlags::IN)],
-            Timespec::try_from(time).map_err(io::Error::other)?,
-        );
-        if rustix::io::retry_on_intr(|| poll(&mut polled, Some(&time)))? == 0 {
+        if watch::wait_for(&mut [PollFd::new(&self.socket, PollFlags::IN)], time)? == 0 {
             return Ok(None);
         }
         let mut bytes = [0; 8];
@@ -157,12 +148,7 @@ impl Server {
         let mut control = SendAncillaryBuffer::new(&mut space);
         control.push(SendAncillaryMessage::ScmRights(&streams));
         (self.runs_left, self.is_busy) = (self.runs_left - 1, true);
-        net::sendmsg(
-            self.socket.as_fd(),
-            &[IoSlice::new(&request)],
-            &mut control,
-            SendFlags::empty(),
-        )?;
+        net::sendmsg(&self.socket, &[IoSlice::new(&request)], &mut control, SendFlags::empty())?;
         self.receive(PATIENCE)?.and_then(Pid::from_raw).ok_or(io::ErrorKind::TimedOut.into())
     }
 
@@ -182,12 +168,8 @@ impl Drop for Server {
 
 #[cfg(target_os = "linux")]
 fn socket_pair() -> io::Result<(OwnedFd, OwnedFd)> {
-    Ok(net::socketpair(
-        AddressFamily::UNIX,
-        SocketType::SEQPACKET,
-        net::SocketFlags::CLOEXEC,
-        None,
-    )?)
+    let (family, kind) = (net::AddressFamily::UNIX, net::SocketType::SEQPACKET);
+    Ok(net::socketpair(family, kind, net::SocketFlags::CLOEXEC, None)?)
 }
 
 #[cfg(not(target_os = "linux"))]

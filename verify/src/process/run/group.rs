@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
@@ -14,6 +14,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use super::Limits;
 use super::fork_server::Server;
 use super::usage::own_children;
+use crate::process::locked;
 
 /// However busy the cores are, a program gets no more than this many times its limit by the clock.
 pub(super) const MAX_STRETCH: u32 = 8;
@@ -36,14 +37,10 @@ struct GroupRegister {
     adopted: HashMap<Pid, Instant>,
 }
 
-fn register() -> MutexGuard<'static, GroupRegister> {
-    REGISTER.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// From now on, any new child of this process that outlasts the programs being run is killed, and
 /// crashing programs leave no core files. Only for a process that starts no others.
 pub fn adopt_orphans() -> io::Result<()> {
-    register().inherited = Some(own_children());
+    locked(&REGISTER).inherited = Some(own_children());
     let core = process::getrlimit(Resource::Core);
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), ..core })?;
     #[cfg(target_os = "linux")]
@@ -55,7 +52,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 pub fn end_all() {
     ALL_ENDING.store(true, Ordering::Relaxed);
     loop {
-        let register = register();
+        let register = locked(&REGISTER);
         if register.living.is_empty() {
             return std::mem::forget(register);
         }
@@ -70,10 +67,9 @@ pub(super) fn are_all_ending() -> bool {
 
 /// Starts a process that outlasts the runs, and is not taken for an orphan of one.
 pub(super) fn start_helper(mut command: Command) -> io::Result<Child> {
-    let entry = Registration::new();
+    let _entry = Registration::new();
     let child = command.spawn()?;
-    register().inherited.iter_mut().for_each(|kept| kept.push(Pid::from_child(&child)));
-    drop(entry);
+    locked(&REGISTER).inherited.iter_mut().for_each(|kept| kept.push(Pid::from_child(&child)));
     Ok(child)
 }
 
@@ -81,10 +77,9 @@ pub(super) fn start_helper(mut command: Command) -> io::Result<Child> {
 pub(super) fn end_helper(child: &mut Child) {
     let _ = child.kill();
     let _ = child.wait();
-    register()
-        .inherited
-        .iter_mut()
-        .for_each(|kept| kept.retain(|&own| own != Pid::from_child(child)));
+    if let Some(kept) = &mut locked(&REGISTER).inherited {
+        kept.retain(|&own| own != Pid::from_child(child));
+    }
 }
 
 pub(super) enum Leader<'a> {
@@ -109,13 +104,8 @@ impl<'a> ProcessGroup<'a> {
         leader: impl FnOnce() -> io::Result<Leader<'a>>,
     ) -> io::Result<Self> {
         let entry = Registration::new();
-        let group = Self {
-            started: entry.0,
-            leader: leader()?,
-            pause: FIRST_PAUSE,
-            is_killed: false,
-            _entry: entry,
-        };
+        let (started, leader) = (entry.0, leader()?);
+        let group = Self { started, leader, pause: FIRST_PAUSE, is_killed: false, _entry: entry };
         group.limit_processor_time(limits.time);
         Ok(group)
     }
@@ -144,15 +134,11 @@ impl<'a> ProcessGroup<'a> {
     /// Ends a spinning program even if this process is killed outright.
     #[cfg(target_os = "linux")]
     fn limit_processor_time(&self, time: Duration) {
-        let seconds = Some(
-            time.as_secs().saturating_add(1).saturating_mul(u64::from((MAX_STRETCH + 1) * *CORES)),
-        );
+        let stretch = u64::from((MAX_STRETCH + 1) * *CORES);
+        let seconds = Some(time.as_secs().saturating_add(1).saturating_mul(stretch));
+        let limit = Rlimit { current: seconds, maximum: seconds };
         // This fails if the program has ended already, or has a lower limit.
-        let _ = process::prlimit(
-            Some(self.id()),
-            Resource::Cpu,
-            Rlimit { current: seconds, maximum: seconds },
-        );
+        let _ = process::prlimit(Some(self.id()), Resource::Cpu, limit);
     }
 
     #[cfg(not(target_os = "linux"))]
@@ -184,14 +170,14 @@ struct Registration(Instant);
 impl Registration {
     fn new() -> Self {
         let started = Instant::now();
-        register().living.push(started);
+        locked(&REGISTER).living.push(started);
         Self(started)
     }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        let mut register = register();
+        let mut register = locked(&REGISTER);
         if let Some(position) = register.living.iter().position(|&started| started == self.0) {
             register.living.swap_remove(position);
         }

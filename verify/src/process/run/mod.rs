@@ -26,10 +26,11 @@ pub use fork_server::{Forking, NATIVE_SERVER};
 use fork_server::{Server, Servers};
 use group::{Leader, ProcessGroup};
 pub use group::{adopt_orphans, end_all};
+use rustix::io::Errno;
 pub use stack::allow_stack;
 
 use crate::engine::{Halt, RunOptions};
-use crate::judge::compare::output::excerpt;
+use crate::judge::compare::output::{excerpt, is_blank};
 
 /// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
 const BESIDE_HEAP: u64 = 1 << 29;
@@ -183,15 +184,15 @@ impl Program {
         limits: Limits,
         options: &RunOptions,
     ) -> Result<Finished, Halt> {
-        self.run_as_asked(
-            self.words[1..].iter().cloned().chain(arguments.iter().map(Into::into)),
-            input,
-            limits,
-            options,
-        )
+        self.run_as_asked(self.arguments(arguments), input, limits, options)
     }
 
-    /// What is shown to the user never rests on a fork server.
+    /// The arguments of the command line, followed by `more`.
+    fn arguments(&self, more: &[&OsStr]) -> impl Iterator<Item = OsString> {
+        self.words[1..].iter().cloned().chain(more.iter().map(Into::into))
+    }
+
+    /// A run that is shown to the user is always a plain launch, and never a fork.
     fn run_as_asked(
         &self,
         arguments: impl Iterator<Item = OsString>,
@@ -200,14 +201,8 @@ impl Program {
         options: &RunOptions,
     ) -> Result<Finished, Halt> {
         let is_abandoned = || options.observer.is_interrupted();
-        self.launch(
-            arguments,
-            input,
-            limits,
-            !options.is_explaining && !options.is_plain,
-            &is_abandoned,
-        )?
-        .ok_or(Halt::Interrupted)
+        let may_fork = !options.is_explaining && !options.is_plain;
+        self.launch(arguments, input, limits, may_fork, &is_abandoned)?.ok_or(Halt::Interrupted)
     }
 
     pub fn mentions(&self, placeholder: &str) -> bool {
@@ -222,24 +217,19 @@ impl Program {
         limits: Limits,
         options: &RunOptions,
     ) -> Result<Finished, Halt> {
-        let filled = self.words[1..].iter().map(|word| {
-            OsString::from_vec(
-                values
-                    .iter()
-                    .fold(word.clone().into_vec(), |word, (name, value)| word.replace(name, value)),
-            )
+        let filled = self.arguments(&[]).map(|word| {
+            let fill = |word: Vec<u8>, (name, value): &(_, _)| word.replace(name, value);
+            OsString::from_vec(values.iter().fold(word.into_vec(), fill))
         });
-        let rest =
-            values.iter().filter(|(name, _)| !self.mentions(name)).map(|(_, value)| value.into());
+        let rest = values.iter().filter(|(name, _)| !self.mentions(name));
+        let rest = rest.map(|(_, value)| value.into());
         self.run_as_asked(filled.chain(rest), b"", limits, options)
     }
 
-    /// How it went wrong as a helper, with the last line of its standard error.
+    /// How the program went wrong as a helper, with the last line of its standard error.
     pub fn failure(&self, role: &'static str, run: &Finished, on: String) -> HelperFailed {
-        let last = run.errors.trim_ascii_end().rsplit(|&byte| byte == b'\n').next();
-        let said =
-            last.filter(|line| !line.is_empty()).map(|line| format!(": {}", excerpt(line, 0)));
-        let cause = run.ending.describe(run.limits) + &said.unwrap_or_default();
+        let said = last_line(&run.errors).map(|line| format!(": {line}"));
+        let cause = run.describe() + &said.unwrap_or_default();
         HelperFailed { role, program: self.to_string(), on, cause }
     }
 
@@ -251,8 +241,7 @@ impl Program {
         limits: Limits,
         is_abandoned: &dyn Fn() -> bool,
     ) -> Result<Option<Finished>, CannotRun> {
-        let arguments = self.words[1..].iter().cloned().chain(arguments.iter().map(Into::into));
-        self.launch(arguments, input, limits, false, is_abandoned)
+        self.launch(self.arguments(arguments), input, limits, false, is_abandoned)
     }
 
     /// `arguments` are all that follow the first word.
@@ -301,13 +290,11 @@ impl Program {
             let refusal = CannotRun { name: self.words[0].clone(), cause: why_refused(&error) };
             self.refusal.get_or_init(|| refusal).clone()
         });
-        Ok(finished?.map(|run| {
-            let is_full = spare > 0
-                && !run.ending.is_success()
-                && run.errors.contains_str("java.lang.OutOfMemoryError");
-            let ending = if is_full { Ending::TooMuchMemory } else { run.ending };
-            Finished { ending, limits, memory: run.memory.saturating_sub(spare), ..run }
-        }))
+        let Some(run) = finished? else { return Ok(None) };
+        let may_be_full = spare > 0 && !run.ending.is_success();
+        let is_full = may_be_full && run.errors.contains_str("java.lang.OutOfMemoryError");
+        let ending = if is_full { Ending::TooMuchMemory } else { run.ending };
+        Ok(Some(Finished { ending, limits, memory: run.memory.saturating_sub(spare), ..run }))
     }
 }
 
@@ -336,14 +323,14 @@ fn why_not_found(name: &Path) -> &'static str {
 }
 
 fn why_refused(error: &io::Error) -> String {
-    match rustix::io::Errno::from_io_error(error) {
-        Some(rustix::io::Errno::NOEXEC) => "it is not a program; a script needs a #! line".into(),
-        Some(rustix::io::Errno::NOENT) => {
+    let cause = match Errno::from_io_error(error) {
+        Some(Errno::NOEXEC) => "it is not a program; a script needs a #! line",
+        Some(Errno::NOENT) => {
             "the interpreter on its #! line is missing, or that line ends in a carriage return"
-                .into()
         }
-        _ => error.to_string(),
-    }
+        _ => return error.to_string(),
+    };
+    cause.into()
 }
 
 /// The command, quoted for a shell.
@@ -357,6 +344,24 @@ impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+impl Finished {
+    /// How the run ended, for a report.
+    pub(super) fn describe(&self) -> String {
+        self.ending.describe(self.limits)
+    }
+
+    /// The standard error or, if that is blank, the standard output.
+    pub(super) fn message(&self) -> &[u8] {
+        if is_blank(&self.errors) { &self.output } else { &self.errors }
+    }
+}
+
+/// An excerpt of the last line that is not blank.
+pub(super) fn last_line(text: &[u8]) -> Option<String> {
+    let line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next()?;
+    (!line.is_empty()).then(|| excerpt(line, 0))
 }
 
 impl Ending {

@@ -10,7 +10,7 @@ use procfs::FromRead;
 use procfs::process::{Process, Stat, Status, Task};
 use rustix::process::Pid;
 
-/// The sum of their peaks. If that passes `limit`, pages that they share count once.
+/// The sum of the processes' peaks. If that passes `limit`, pages that they share count once.
 pub fn resident_bytes(root: Pid, limit: u64) -> u64 {
     let share = |process: Process| {
         process.smaps_rollup().ok()?.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
@@ -30,10 +30,9 @@ pub fn work(root: Pid) -> (Duration, u32) {
     for process in tree(root) {
         let Some(whole) = read::<Stat>(&process, "stat") else { continue };
         ticks += whole.utime + whole.stime + (whole.cutime + whole.cstime).unsigned_abs();
-        let threads = process.tasks().into_iter().flatten().flatten();
-        let threads =
-            threads.filter_map(|own| read::<Stat>(&process, &format!("task/{}/stat", own.tid)));
-        runnable += threads.filter(|thread| thread.state == 'R').count() as u32;
+        let stat = |own: Task| read::<Stat>(&process, &format!("task/{}/stat", own.tid));
+        runnable +=
+            threads(&process).filter_map(stat).filter(|own| own.state == 'R').count() as u32;
     }
     (Duration::from_secs(ticks) / procfs::ticks_per_second() as u32, runnable)
 }
@@ -58,10 +57,13 @@ fn tree(root: Pid) -> impl Iterator<Item = Process> {
     iter::from_fn(move || {
         let next =
             iter::from_fn(|| unvisited.pop()).find_map(|id| Process::new(id.as_raw_pid()).ok())?;
-        unvisited
-            .extend(next.tasks().into_iter().flatten().flatten().flat_map(|task| children(&task)));
+        unvisited.extend(threads(&next).flat_map(|thread| children(&thread)));
         Some(next)
     })
+}
+
+fn threads(process: &Process) -> impl Iterator<Item = Task> {
+    process.tasks().into_iter().flatten().flatten()
 }
 
 fn children(thread: &Task) -> impl Iterator<Item = Pid> + use<> {

@@ -39,8 +39,8 @@ pub fn to_the_end(
 
     let ending = loop {
         let gap = (counted / 2).clamp(FIRST_LOOK, LONGEST_BETWEEN_LOOKS);
-        if !pipes.are_closed() && pipes.read(gap)? < CHUNK / 4 && pipes.reads > READS_BEFORE_NAPPING
-        {
+        let was_little = !pipes.are_closed() && pipes.read(gap)? < CHUNK / 4;
+        if was_little && pipes.reads > READS_BEFORE_NAPPING {
             sleep(NAP);
         }
         if pipes.kept[0].len() > limits.output {
@@ -48,9 +48,9 @@ pub fn to_the_end(
         }
         let is_time_to_look = last_look.elapsed() >= gap;
         // The pipes close a moment before the program ends, unless it closed them itself.
+        let patience = if pipes.are_closed() { gap } else { Duration::ZERO };
         if (is_time_to_look || pipes.are_closed())
-            && let Some(status) =
-                group.status(if pipes.are_closed() { gap } else { Duration::ZERO })?
+            && let Some(status) = group.status(patience)?
         {
             break Ending::Exited(status);
         }
@@ -86,6 +86,12 @@ pub fn to_the_end(
     Ok(Some(Finished { ending, limits, output, errors, time, memory }))
 }
 
+/// Waits up to `time` for any of these files, and returns how many are ready.
+pub fn wait_for(files: &mut [PollFd], time: Duration) -> io::Result<usize> {
+    let time = Timespec::try_from(time).map_err(io::Error::other)?;
+    Ok(rustix::io::retry_on_intr(|| poll(files, Some(&time)))?)
+}
+
 /// What a run would have taken so far on idle cores: the time in which all its threads slept, and
 /// its processor time shared among the threads that could run at once.
 #[derive(Default)]
@@ -118,23 +124,19 @@ impl Pipes {
     fn read(&mut self, time: Duration) -> io::Result<usize> {
         let open = self.open.iter().flatten();
         let mut polled: Vec<_> = open.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-        let time = Timespec::try_from(time).map_err(io::Error::other)?;
-        rustix::io::retry_on_intr(|| poll(&mut polled, Some(&time)))?;
+        wait_for(&mut polled, time)?;
         let ready: Vec<bool> = polled.iter().map(|pipe| !pipe.revents().is_empty()).collect();
 
         let mut total = 0;
         let open = self.open.iter_mut().zip(&mut self.kept).filter(|(pipe, _)| pipe.is_some());
         for ((pipe, kept), _) in open.zip(ready).filter(|(_, is_ready)| *is_ready) {
             kept.reserve(CHUNK);
-            match pipe
-                .as_ref()
-                .map_or(Ok(0), |pipe| rustix::io::read(pipe, spare_capacity(kept)))?
-            {
+            let Some(reader) = pipe else { continue };
+            let length = rustix::io::read(reader, spare_capacity(kept))?;
+            total += length;
+            match length {
                 0 => *pipe = None,
-                length => {
-                    total += length;
-                    self.reads = self.reads.saturating_add(1);
-                }
+                _ => self.reads = self.reads.saturating_add(1),
             }
         }
         let errors = &mut self.kept[1];

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::domain::fingerprint;
 use crate::engine::Observed;
 use crate::judge::compare::output::excerpt;
@@ -36,44 +38,19 @@ impl Finding {
     }
 
     pub fn of(run: &Finished) -> Option<Self> {
-        let errors =
-            String::from_utf8_lossy(Some(&run.errors).filter(|_| !run.ending.is_success())?);
+        if run.ending.is_success() {
+            return None;
+        }
+        let errors = String::from_utf8_lossy(&run.errors);
         let after = |mark: &str| {
-            errors
-                .find(mark)
-                .map(|at| (at, errors[at + mark.len()..].lines().next().unwrap_or_default()))
+            let at = errors.find(mark)?;
+            Some((at, errors[at + mark.len()..].lines().next().unwrap_or_default()))
         };
-        let (at, what) = match (after(": runtime error: "), after("ERROR: AddressSanitizer: ")) {
-            (Some((at, what)), _) => {
-                (errors[..at].rfind('\n').map_or(0, |end| end + 1), without_addresses(what))
-            }
-            (_, Some((at, what))) if what.starts_with("ABRT") => {
-                (at, library_assertion(&errors[..at])?)
-            }
-            (_, Some((at, what))) if what.starts_with("ILL") || what.starts_with("TRAP") => {
-                (at, library_trap(&errors[at..])?)
-            }
-            (_, Some((at, what))) => {
-                let kind = what
-                    .split([' ', ':'])
-                    .next()
-                    .filter(|kind| !OF_RESOURCES.iter().any(|own| kind.starts_with(own)))?;
-                let kind = if kind == "attempting" {
-                    what.split(" on ").next().unwrap_or(kind)
-                } else {
-                    kind
-                };
-                let access = errors[at..].lines().take(4).find_map(|line| {
-                    line.split_once(" at 0x").filter(|(access, _)| access.contains(" of size "))
-                });
-                (
-                    at,
-                    access.map_or(kind.into(), |(access, _)| {
-                        format!("{kind} ({})", access.to_lowercase())
-                    }),
-                )
-            }
-            _ => return None,
+        let (at, what) = if let Some((at, what)) = after(": runtime error: ") {
+            (errors[..at].rfind('\n').map_or(0, |end| end + 1), without_addresses(what))
+        } else {
+            let (at, title) = after("ERROR: AddressSanitizer: ")?;
+            (at, address_fault(title, &errors[..at], &errors[at..])?)
         };
         // The first stack is that of the fault. Later ones tell where its memory came from.
         let place = errors[at..].split("\n\n").next().and_then(own_place);
@@ -85,38 +62,43 @@ impl Finding {
         Observed { got, errors: Some("".into()), output, is_slow: false }
     }
 
-    /// It is the same for one fault on any input.
+    /// A fingerprint that is the same for one fault on any input.
     pub fn signature(&self) -> u64 {
-        let kind = self
-            .what
-            .split([':', '('])
-            .next()
-            .unwrap_or_default()
-            .replace(|c: char| c.is_ascii_digit() || c == '-', "");
+        let kind = self.what.split([':', '(']).next().unwrap_or_default();
+        let kind = kind.replace(|c: char| c.is_ascii_digit() || c == '-', "");
         fingerprint(self.place.as_ref().ok_or(kind))
     }
 
-    /// With the line of the source, if that can be read.
+    /// The fault and its place, with the line of the source if that can be read.
     pub fn describe(&self) -> String {
         let Some((file, line)) = &self.place else { return printable(self.what.as_bytes()) };
-        let source = std::fs::read(file).ok().and_then(|text| {
-            Some(
-                String::from_utf8_lossy(&text).lines().nth(line.checked_sub(1)?)?.trim().to_owned(),
-            )
-        });
+        let source = std::fs::read(file).unwrap_or_default();
+        let source = String::from_utf8_lossy(&source);
+        let quoted = line.checked_sub(1).and_then(|nth| source.lines().nth(nth));
+        let quoted = quoted.map(|text| format!("\n{line} | {}", shortened(text.trim(), 120)));
         let here = std::env::current_dir().unwrap_or_default();
         let file = Path::new(file).strip_prefix(here).unwrap_or(file.as_ref()).display();
-        let source =
-            source.map_or(String::new(), |text| format!("\n{line} | {}", shortened(&text, 120)));
-        printable(format!("{}, at {file}:{line}{source}", shortened(&self.what, 200)).as_bytes())
+        let what = shortened(&self.what, 200);
+        printable(format!("{what}, at {file}:{line}{}", quoted.unwrap_or_default()).as_bytes())
     }
 }
 
 fn without_addresses(text: &str) -> String {
-    text.split(' ')
-        .map(|word| if word.starts_with("0x") { "…" } else { word })
-        .collect::<Vec<_>>()
-        .join(" ")
+    text.split(' ').map(|word| if word.starts_with("0x") { "…" } else { word }).join(" ")
+}
+
+/// The fault in a report of ASan that has this title. `before` is what was printed before it.
+fn address_fault(title: &str, before: &str, report: &str) -> Option<String> {
+    let kind = match title.split([' ', ':']).next()? {
+        kind if kind.starts_with("ABRT") => return library_assertion(before),
+        kind if kind.starts_with("ILL") || kind.starts_with("TRAP") => return library_trap(report),
+        kind if OF_RESOURCES.iter().any(|own| kind.starts_with(own)) => return None,
+        "attempting" => title.split(" on ").next()?,
+        kind => kind,
+    };
+    let mut heads = report.lines().take(4).filter_map(|line| Some(line.split_once(" at 0x")?.0));
+    let access = heads.find(|head| head.contains(" of size "));
+    Some(access.map_or(kind.into(), |access| format!("{kind} ({})", access.to_lowercase())))
 }
 
 /// The program's own `assert` fails in the plain build too, and is quoted with a backtick.
@@ -124,7 +106,7 @@ fn library_assertion(before: &str) -> Option<String> {
     // The debug mode of libstdc++ says what is wrong in a paragraph of its own.
     let paragraph = before.rsplit_once("\nError: ").filter(|(place, _)| place.contains("/c++/"));
     if let Some((_, rest)) = paragraph {
-        let words = rest.split("\n\n").next()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = rest.split("\n\n").next()?.split_whitespace().join(" ");
         return Some(format!("{ASSERTION}: {}", words.trim_end_matches('.')));
     }
     let line = before.lines().rfind(|line| line.contains("/c++/"))?;

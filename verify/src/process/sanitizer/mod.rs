@@ -5,7 +5,7 @@
 
 mod finding;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use finding::Finding;
@@ -13,17 +13,17 @@ use itertools::Itertools;
 
 use super::launch::{Launch, Launcher};
 use super::run::{Ending, Fill, Finished, Limits, Program};
-use super::{MAX_OUTPUT, Settings, halves};
+use super::{MAX_OUTPUT, Settings, halves, locked};
 use crate::engine::{FailedRun, Judged, Kind, Observed, RunOptions, Until, Verdict};
 use crate::judge::compare::output::{excerpt, words};
 use crate::text::counted;
 
-/// Under a clock, it may take this long and then half as long as all the rest, on small inputs and
-/// again on large ones. An input that is longer than any before always gets its turn.
+/// Under a clock, this build may take this long and then half as long as all the rest, on small inputs
+/// and again on large ones. An input that is longer than any before always gets its turn.
 const ADVANCE: Duration = Duration::from_secs(1);
 const LARGE_BYTES: usize = 2000;
 
-/// It gets so many times the limits of the plain build.
+/// This build gets so many times the limits of the plain build.
 const SLOWDOWN: u32 = 4;
 
 #[derive(Default)]
@@ -79,27 +79,18 @@ pub fn in_reference(
     settings: &Settings,
     options: &RunOptions,
 ) -> Option<Finding> {
-    let trial = SanitizedInput {
-        program,
-        stdin,
-        limits: SanitizedInput::limits(settings, Duration::ZERO),
-        options,
-    };
+    let limits = SanitizedInput::limits(settings, Duration::ZERO);
+    let trial = SanitizedInput { program, stdin, limits, options };
     let poisoned = trial.run(Fill::Poison)?;
     Finding::of(&poisoned).or_else(|| {
         let differs = poisoned.ending.is_success() && words(&poisoned.output).ne(words(answer));
         let zeroed = differs.then(|| trial.run(Fill::Zero))??;
-        trial
-            .blames_poison(|run| run.output == zeroed.output)
-            .then(|| Finding::of_poison(&poisoned))
+        let is_blamed = trial.blames_poison(|run| run.output == zeroed.output);
+        is_blamed.then(|| Finding::of_poison(&poisoned))
     })
 }
 
 impl Sanitizer {
-    fn account(&self) -> MutexGuard<'_, Account> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Runs these cases as one input. `failure` is how the plain build failed on them, if it did.
     pub fn finding(
         &self,
@@ -109,16 +100,13 @@ impl Sanitizer {
     ) -> Option<Finding> {
         let (runner, options) = (launcher.runner, launcher.input.options);
         let more_time = runner.sizer.patience(places.len()) + options.extra_time;
-        let trial = SanitizedInput {
-            program: &runner.program,
-            stdin: &launcher.input.text().ok()?.stdin(places),
-            limits: SanitizedInput::limits(&runner.protocol.settings, more_time),
-            options,
-        };
+        let limits = SanitizedInput::limits(&runner.protocol.settings, more_time);
+        let stdin = &launcher.input.text().ok()?.stdin(places);
+        let trial = SanitizedInput { program: &runner.program, stdin, limits, options };
         let run = trial.run(Fill::Poison)?;
         let finding = Finding::of(&run);
         if !options.is_shrinking && !options.is_explaining && !options.is_rerun {
-            let account = &mut *self.account();
+            let account = &mut *locked(&self.0);
             if run.ending.is_success() || finding.is_some() {
                 account.cases += places.len() as u64;
             } else {
@@ -149,9 +137,9 @@ impl Sanitizer {
         narrower.or(Some((places, finding)))
     }
 
-    /// Whether it is its turn on inputs of up to so many bytes, after the rest took this long on them.
+    /// Whether this build is due on inputs of up to so many bytes, after the rest took this long on them.
     fn is_due(&self, launcher: &Launcher, bytes: usize, rest: Duration) -> bool {
-        let (options, mut account) = (launcher.input.options, self.account());
+        let (options, mut account) = (launcher.input.options, locked(&self.0));
         if options.is_shrinking {
             return options.is_proving || options.only == Some(Kind::UndefinedBehavior);
         }
@@ -159,10 +147,8 @@ impl Sanitizer {
         account.longest = account.longest.max(bytes);
         let [own, others] = &mut account.times[usize::from(bytes > LARGE_BYTES)];
         *others += rest;
-        options.deadline.is_none()
-            || options.until == Until::End
-            || is_longest
-            || *own <= ADVANCE + *others / 2
+        let has_time = options.deadline.is_none() || options.until == Until::End;
+        has_time || is_longest || *own <= ADVANCE + *others / 2
     }
 
     /// Runs the failures of a batch, and if it is its turn the other cases too. A finding takes the
@@ -180,16 +166,14 @@ impl Sanitizer {
             .filter(|&at| withheld[at].is_none() && !verdict(at).is_some_and(Verdict::is_bad))
             .collect_vec();
         let bytes = sent.iter().map(|&at| text.case(at).len()).max().unwrap_or(0);
-        let most = launcher.runner.protocol.settings.max_cases();
-        let size = options.input_size.unwrap_or(usize::MAX).min(most);
         let passing = if self.is_due(launcher, bytes, rest) { &sent[..] } else { &[] };
-        let failed = judged.failed_runs.iter().filter(
-            |run| matches!(verdict(run.case), Some(Verdict::Fail(kind)) if may_explain(kind)),
-        );
+        let is_explicable =
+            |at| matches!(verdict(at), Some(Verdict::Fail(kind)) if may_explain(kind));
+        let failed = judged.failed_runs.iter().filter(|run| is_explicable(run.case));
         let failed = failed.dedup_by(|a, b| a.together == b.together).cloned().collect_vec();
 
         let started = Instant::now();
-        let passing = passing.chunks(size).enumerate();
+        let passing = passing.chunks(launcher.input_size()).enumerate();
         let passing = passing.take_while(|(nth, _)| *nth == 0 || !options.must_stop());
         let failed = failed.iter().map(|run| (&run.together[..], Some(&run.seen)));
         for (places, failure) in passing.map(|(_, places)| (places, None)).chain(failed) {
@@ -211,30 +195,22 @@ impl Sanitizer {
                 break;
             }
         }
-        self.account().times[usize::from(bytes > LARGE_BYTES)][0] += started.elapsed();
+        locked(&self.0).times[usize::from(bytes > LARGE_BYTES)][0] += started.elapsed();
     }
 
     pub fn note(&self) -> String {
-        let Account { cases, unfinished, cause, .. } = &*self.account();
-        let rest = cause.as_ref().map(|cause| {
-            format!("; that build did not finish {}, {cause}", counted(*unfinished, "other case"))
-        });
-        format!(
-            "{} also ran under ASan and UBSan{}",
-            counted(*cases, "case"),
-            rest.unwrap_or_default()
-        )
+        let Account { cases, unfinished, cause, .. } = &*locked(&self.0);
+        let ran = format!("{} also ran under ASan and UBSan", counted(*cases, "case"));
+        let Some(cause) = cause else { return ran };
+        format!("{ran}; that build did not finish {}, {cause}", counted(*unfinished, "other case"))
     }
 }
 
 fn why_unfinished(run: &Finished) -> String {
     let said = String::from_utf8_lossy(&run.errors);
-    match said.lines().find(|line| line.contains("ERROR: ")) {
+    match said.lines().find_map(|line| line.split_once("ERROR: ")) {
         _ if said.contains("ulimit -v") => "as ASan cannot start under `ulimit -v`".into(),
-        Some(line) => format!(
-            "the first with `{}`",
-            excerpt(line.split_once("ERROR: ").unwrap_or_default().1.as_bytes(), 0)
-        ),
-        None => format!("the first with {}", run.ending.describe(run.limits)),
+        Some((_, error)) => format!("the first with `{}`", excerpt(error.as_bytes(), 0)),
+        None => format!("the first with {}", run.describe()),
     }
 }

@@ -62,7 +62,7 @@ const OBJECT: &str = "program.o";
 const PRELUDE: &str = "prelude.h";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Instrumentation {
+enum BuildChecks {
     None,
     /// The sanitizers alone, for a compiler or a program that cannot have more.
     Sanitizers,
@@ -77,10 +77,10 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
     let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
     let (plain, early) = std::thread::scope(|scope| {
         let early = (is_subject && !source.options.no_sanitize).then(|| {
-            scope.spawn(|| link(&source, standards[0], Instrumentation::All(Fill::Poison)).ok())
+            scope.spawn(|| link(&source, standards[0], BuildChecks::All(Fill::Poison)).ok())
         });
         let plain =
-            first_accepted(standards, |standard| link(&source, standard, Instrumentation::None));
+            first_accepted(standards, |standard| link(&source, standard, BuildChecks::None));
         (plain, early.and_then(|thread| thread.join().ok()?))
     });
     let (standard, plain) = plain?;
@@ -89,45 +89,37 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
     }
     let early = Mutex::new(early.filter(|_| standard == standards[0]));
     let sanitized = move |fill| {
-        let checks = [
-            Instrumentation::All(fill),
-            Instrumentation::Filled(fill),
-            Instrumentation::Sanitizers,
-        ];
         let early = early.lock().ok().and_then(|mut early| early.take_if(|_| fill == Fill::Poison));
-        let late = || first_accepted(&checks, |checks| link(&source, standard, checks));
-        early
-            .map_or_else(|| late().map(|(_, recipe)| recipe), Ok)
-            .map_err(|error| error.to_string())
+        if let Some(recipe) = early {
+            return Ok(recipe);
+        }
+        let checks = [BuildChecks::All(fill), BuildChecks::Filled(fill), BuildChecks::Sanitizers];
+        let built = first_accepted(&checks, |checks| link(&source, standard, checks));
+        built.map(|(_, recipe)| recipe).map_err(|error| error.to_string())
     };
     Ok(Recipe { sanitized: Some(Arc::new(sanitized)), ..plain })
 }
 
-fn link(
-    source: &SourceFile,
-    standard: &str,
-    checks: Instrumentation,
-) -> Result<Recipe, BuildError> {
+fn link(source: &SourceFile, standard: &str, checks: BuildChecks) -> Result<Recipe, BuildError> {
     let (bare, own) = match source.language {
         Language::C => (Tool::named("CC", "cc")?, &source.options.c),
         _ => (Tool::named("CXX", "c++")?, &source.options.cxx),
     };
-    let fill = if let Instrumentation::Filled(fill) | Instrumentation::All(fill) = checks {
-        Some(fill)
-    } else {
-        None
+    let fill = match checks {
+        BuildChecks::Filled(fill) | BuildChecks::All(fill) => Some(fill),
+        BuildChecks::None | BuildChecks::Sanitizers => None,
     };
     let (locals, heap) = if fill == Some(Fill::Zero) { ("zero", 0) } else { ("pattern", 0xbe) };
     let compiler = bare
         .with([standard, "-DONLINE_JUDGE", "-pthread"])
-        .with(if checks == Instrumentation::None { &["-O2"][..] } else { &SANITIZED })
+        .with(if checks == BuildChecks::None { &["-O2"][..] } else { &SANITIZED })
         .with(fill.map(|_| format!("-ftrivial-auto-var-init={locals}")));
     let is_usual = standard == CXX_STANDARDS[0] && fill != Some(Fill::Zero);
     let object = compile(source, &compiler.with(own), checks, is_usual)?;
     let linker = compiler.with([object]).with(own).with(["-lm"]);
-    let folder = fresh(|folder| linker.making(&folder.join(PROGRAM)).run(b"").map(drop))?;
+    let folder = fresh(|folder| linker.make(&folder.join(PROGRAM), b""))?;
     let mut recipe = native::recipe(&folder, &bare)?;
-    if checks != Instrumentation::None {
+    if checks != BuildChecks::None {
         recipe.environment = vec![
             ("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:malloc_fill_byte={heap}").into()),
             ("UBSAN_OPTIONS", "print_stacktrace=1".into()),
@@ -140,17 +132,14 @@ fn link(
 fn compile(
     source: &SourceFile,
     compiler: &Tool,
-    checks: Instrumentation,
+    checks: BuildChecks,
     is_usual: bool,
 ) -> Result<PathBuf, BuildError> {
     // A stack trace must name the source wherever the check is run.
-    let path = if checks == Instrumentation::None {
-        source.path.clone()
-    } else {
-        std::path::absolute(&source.path)?
-    };
+    let is_plain = checks == BuildChecks::None;
+    let path = if is_plain { source.path.clone() } else { std::path::absolute(&source.path)? };
     // The debug mode of GCC's policy-based containers checks the whole tree at every step.
-    let is_debug = matches!(checks, Instrumentation::All(_))
+    let is_debug = matches!(checks, BuildChecks::All(_))
         && source.language == Language::Cxx
         && !source.text.contains_str("pb_ds");
     let mut prelude = String::new();
@@ -161,8 +150,8 @@ fn compile(
         prelude = DEBUG_MODE.to_owned() + &LINEAR_CHECKS.map(off).concat() + "#endif\n";
     }
     let key = || {
-        Ok(key(&compiler.with([&path]), b"")?
-            .map(|key| [key, vec![prelude.clone().into()]].concat()))
+        let key = key(&compiler.with([&path]), b"")?;
+        Ok(key.map(|key| [key, vec![prelude.clone().into()]].concat()))
     };
     let folder = cached(key, |folder| {
         let is_precompiled = is_usual && opens_with_whole_library(&source.text);
@@ -170,7 +159,7 @@ fn compile(
         let header = (!text.is_empty()).then(|| header(compiler, &text, is_precompiled));
         let include = header.transpose()?.map(|header| ["-include".into(), header]);
         let compiler = compiler.with(include.into_iter().flatten()).with([Path::new("-c"), &path]);
-        compiler.making(&folder.join(OBJECT)).run(b"").map(drop)
+        compiler.make(&folder.join(OBJECT), b"")
     });
     Ok(folder?.join(OBJECT))
 }
@@ -206,7 +195,7 @@ fn header(compiler: &Tool, text: &str, is_precompiled: bool) -> Result<PathBuf, 
         let file = folder.join(PRELUDE);
         fs::write(&file, text)?;
         if own.is_some() {
-            compiler.with([&file]).making(&file.with_extension("h.gch")).run(b"")?;
+            compiler.with([&file]).make(&file.with_extension("h.gch"), b"")?;
         }
         Ok(())
     });

@@ -7,7 +7,6 @@ use std::{env, io};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
 
 use super::BuildError;
 
@@ -22,9 +21,8 @@ pub type CacheKey = Option<Vec<Vec<u8>>>;
 fn root() -> io::Result<PathBuf> {
     let root = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|root| root.is_absolute());
     let root = root.or_else(|| Some(env::home_dir()?.join(".cache")));
-    let folder = root
-        .ok_or(io::Error::other("there is no folder for builds; set XDG_CACHE_HOME"))?
-        .join("counterplay/builds");
+    let root = root.ok_or(io::Error::other("there is no folder for builds; set XDG_CACHE_HOME"))?;
+    let folder = root.join("counterplay/builds");
     let named = |error: io::Error| {
         io::Error::other(format!("{folder:?}: {error}; XDG_CACHE_HOME can name another folder"))
     };
@@ -69,41 +67,31 @@ pub fn cached(
     build: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<PathBuf, BuildError> {
     let before = key()?;
-    if let Some(folder) =
-        before.as_ref().map(|key| root().map(|root| root.join(hash(key)))).transpose()?
-        && is_whole(&folder)
-    {
+    let root = root()?;
+    let known = before.as_ref().map(|key| root.join(hash(key)));
+    if let Some(folder) = known.filter(|folder| is_whole(folder)) {
         return Ok(folder);
     }
-    let draft = drafted(build)?;
+    let draft = tempfile::tempdir_in(&root)?;
+    build(draft.path())?;
+    fs::write(draft.path().join(CHECKSUM), checksum(draft.path())?)?;
     // A key that moves, as with `__TIME__` or an edit during the build, does not stand for this build.
     let parts = if before.is_some() && key()? == before { before } else { None };
-    let folder = root()?.join(hash(&parts.map_or_else(|| contents(draft.path()), Ok)?));
-    Ok(put(draft, folder)?)
+    let folder = root.join(hash(&parts.map_or_else(|| contents(draft.path()), Ok)?));
+    // Another run may make the same build at the same time, so the root is locked for the move.
+    let lock = File::open(&root)?;
+    let _ = lock.lock();
+    if !is_whole(&folder) {
+        let _ = fs::remove_dir_all(&folder);
+        fs::rename(draft.path(), &folder)?;
+        delete_old(&root);
+    }
+    Ok(folder)
 }
 
 /// The folder of a build that is made anew each time. Equal results share one folder.
 pub fn fresh(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<PathBuf, BuildError> {
     cached(|| Ok(None), build)
-}
-
-fn drafted(build: impl FnOnce(&Path) -> Result<(), BuildError>) -> Result<TempDir, BuildError> {
-    let draft = tempfile::tempdir_in(root()?)?;
-    build(draft.path())?;
-    fs::write(draft.path().join(CHECKSUM), checksum(draft.path())?)?;
-    Ok(draft)
-}
-
-/// Another run may make the same build at the same time, so the root is locked for the move.
-fn put(draft: TempDir, folder: PathBuf) -> io::Result<PathBuf> {
-    let lock = File::open(root()?)?;
-    let _ = lock.lock();
-    if !is_whole(&folder) {
-        let _ = fs::remove_dir_all(&folder);
-        fs::rename(draft.path(), &folder)?;
-        delete_old(&root()?);
-    }
-    Ok(folder)
 }
 
 /// What cannot be deleted does no harm.

@@ -18,19 +18,16 @@ pub fn recipe(folder: &Path, compiler: &Tool) -> Result<Recipe, BuildError> {
     let path = folder.join(PROGRAM);
     // Only the dynamic loader preloads, and it splits the library's path at spaces and colons.
     let is_dynamic = fs::read(&path)?.contains_str("/ld-linux");
-    let library = (is_dynamic && env::var_os("LD_PRELOAD").is_none())
-        .then(|| server(compiler).ok())
-        .flatten()
-        .filter(|library| !library.to_string_lossy().contains([' ', ':']));
+    let can_preload = is_dynamic && env::var_os("LD_PRELOAD").is_none();
+    let library = if can_preload { server(compiler).ok() } else { None };
+    let library = library.filter(|library| !library.to_string_lossy().contains([' ', ':']));
     let forking = library.map_or(Forking::Unavailable, Forking::Preloading);
     Ok(Recipe { forking, sources: vec![path.clone()], path, ..Recipe::default() })
 }
 
 fn server(compiler: &Tool) -> Result<PathBuf, BuildError> {
     let compiler = compiler.with(["-O2", "-fno-builtin", "-fPIC", "-shared", "-x", "c", "-"]);
-    let folder = cached(
-        || Ok(Some(vec![compiler.stamp()?, NATIVE_SERVER.into()])),
-        |folder| compiler.making(&folder.join(LIBRARY)).run(NATIVE_SERVER.as_bytes()).map(drop),
-    );
-    Ok(folder?.join(LIBRARY))
+    let key = || Ok(Some(vec![compiler.stamp()?, NATIVE_SERVER.into()]));
+    let build = |folder: &Path| compiler.make(&folder.join(LIBRARY), NATIVE_SERVER.as_bytes());
+    Ok(cached(key, build)?.join(LIBRARY))
 }

@@ -14,16 +14,14 @@ const FLAGS: [&str; 4] = ["-Copt-level=2", "--crate-name", PROGRAM, "--cap-lints
 
 pub fn build(source: &SourceFile) -> Result<Recipe, BuildError> {
     let (rustc, own) = (Tool::named("RUSTC", "rustc")?, &source.options.rust);
-    let editions: &[_] = if own.iter().any(|flag| flag.starts_with("--edition")) {
-        &[None]
-    } else {
-        &[Some("--edition=2021"), Some("--edition=2024")]
-    };
+    let has_edition = own.iter().any(|flag| flag.starts_with("--edition"));
+    let usual = [Some("--edition=2021"), Some("--edition=2024")];
+    let editions = if has_edition { &[None][..] } else { &usual };
     let (_, folder) = first_accepted(editions, |edition| {
         let compiler = rustc.with(FLAGS).with(edition).with(own).with([&source.path]);
         // Flags may name libraries, which rustc does not list.
         let key = || if own.is_empty() { key(&rustc, &compiler) } else { Ok(None) };
-        cached(key, |folder| compiler.making(&folder.join(PROGRAM)).run(b"").map(drop))
+        cached(key, |folder| compiler.make(&folder.join(PROGRAM), b""))
     })?;
     native::recipe(&folder, &Tool::named("CC", "cc")?)
 }

@@ -39,11 +39,11 @@ impl Tool {
         longer
     }
 
-    /// Names the file to make. Temporary files go beside it, so a killed compiler leaves none elsewhere.
-    pub fn making(&self, file: &Path) -> Self {
+    /// Makes this file. Temporary files go beside it, so a killed compiler leaves none elsewhere.
+    pub fn make(&self, file: &Path, input: &[u8]) -> Result<(), BuildError> {
         let mut tool = self.with([Path::new("-o"), file]);
         tool.0.environment.push(("TMPDIR", file.parent().unwrap_or(file).into()));
-        tool
+        tool.run(input).map(drop)
     }
 
     /// If the tool fails, the error has its words.
