@@ -3,10 +3,10 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
-use super::Source;
 use super::patterns::{self, Element, Pattern};
+use super::{Source, is_size};
 use crate::domain::{Batch, Case, Domain, Role, Style};
 
 /// Ways to fill in the rest of a case: the single numbers, and any other arrays and lengths.
@@ -28,17 +28,10 @@ pub struct ArrayEdges {
 impl ArrayEdges {
     pub fn new(domain: &Domain) -> Self {
         let fields = domain.fields();
-        let lengths = fields
-            .iter()
-            .positions(|field| field.usage.gives_length && !field.usage.counts_tests)
-            .collect_vec();
+        let lengths = fields.iter().positions(is_size).collect_vec();
         let patterns = fields.iter().map(patterns::of).collect_vec();
-        let is_many = |at: &usize| fields[*at].is_data() && !fields[*at].is_single();
-        let kinds = (0..fields.len())
-            .filter(is_many)
-            .map(|at| patterns[at].len())
-            .max()
-            .unwrap_or(VARIANTS);
+        let arrays = fields.iter().positions(|field| field.is_data() && !field.is_single());
+        let kinds = arrays.map(|at| patterns[at].len()).max().unwrap_or(VARIANTS);
         let extents = || lengths.iter().map(|&at| fields[at].extent);
         let least = extents().map(|extent| extent.low).min().unwrap_or(0);
         let most = extents().map(|extent| extent.high).max().unwrap_or(0);
@@ -51,9 +44,9 @@ impl ArrayEdges {
         };
 
         // A few lengths come first, so that a slow program still meets the longest.
-        let few = within([least, 1, 2, 3, 5, most].into_iter().chain(powers(10)).collect());
+        let few = within(chain!([least, 1, 2, 3, 5, most], powers(10)).collect());
         let near_powers = powers(2).flat_map(|power| [power - 1, power, power + 1]);
-        let all = within((least..=least + 8).chain(near_powers).chain([most - 1, most]).collect());
+        let all = within(chain!(least..=least + 8, near_powers, [most - 1, most]).collect());
         let first = iproduct!(few, 0..kinds, 0..1);
         let recipes = first.chain(iproduct!(all, 0..kinds, 0..VARIANTS)).unique();
         let has_singles = fields.len() > 1 + usize::from(!lengths.is_empty());
@@ -64,26 +57,20 @@ impl ArrayEdges {
 
     /// The short cases, and the long ones.
     pub fn split(self) -> [Self; 2] {
-        let is_long =
-            |length: i128| self.domain.with_lengths_up_to(length).longest_case() > LONGEST_SHORT;
-        let lengths =
-            self.recipes.iter().map(|(length, ..)| *length).sorted().dedup().collect_vec();
-        let first_long =
-            lengths.get(lengths.partition_point(|&length| !is_long(length)).max(1)).copied();
+        let is_short =
+            |&length: &i128| self.domain.with_lengths_up_to(length).longest_case() <= LONGEST_SHORT;
+        let lengths = self.recipes.iter().map(|recipe| recipe.0).sorted().dedup().collect_vec();
+        let first_long = lengths.get(lengths.partition_point(is_short).max(1));
         let (short, long) = self
             .recipes
             .iter()
-            .partition(|(length, ..)| first_long.is_none_or(|long| *length < long));
+            .partition(|(length, ..)| first_long.is_none_or(|long| length < long));
         [Self { recipes: short, ..self.clone() }, Self { recipes: long, ..self }]
     }
 
     fn case(&self, (length, pattern, variant): (i128, usize, usize)) -> Option<Case> {
-        let style = Style {
-            family: pattern as u64,
-            is_shuffled: variant % 2 == 1,
-            is_even: true,
-            seed: variant as u64,
-        };
+        let (family, seed) = (pattern as u64, variant as u64);
+        let style = Style { family, is_shuffled: variant % 2 == 1, is_even: true, seed };
         let mut case = Case::new();
         let attempt = self.domain.build_in(&mut case, Some(style), |span, so_far| {
             let (range, field) = (span.range, &self.domain.fields()[span.field]);
@@ -96,8 +83,7 @@ impl ArrayEdges {
                 if is_thin && self.lengths.len() > 1 { 1 } else { length }
             } else if let Role::Choice(_) = field.usage.role {
                 // The rows are all of one kind, or the kinds take turns.
-                let turn =
-                    element.filter(|_| variant.is_multiple_of(2)).map_or(0, |element| element.nth);
+                let turn = element.filter(|_| variant.is_multiple_of(2)).map_or(0, |at| at.nth);
                 range.low + (pattern as i128 + turn) % range.size() as i128
             } else if let Some(element) = element {
                 let own = &self.patterns[span.field];

@@ -76,11 +76,8 @@ impl ValueBytes {
         let end = |index| range.grid.value(index).to_rational();
         // Floats reach too far for that, and their short decimals lie around zero.
         let far = Rational::from(if range.grid.width().is_some() { 10_000 } else { i128::MAX });
-        let Some(coarse) =
-            Range::between(grid, &end(range.low).max(-far.clone()), &end(range.high).min(far))
-        else {
-            return range.low;
-        };
+        let (low, high) = (end(range.low).max(-far.clone()), end(range.high).min(far));
+        let Some(coarse) = Range::between(grid, &low, &high) else { return range.low };
         let offset = (self.payload % coarse.size()) as i128;
         let index = if self.tag & MODES != 0 { coarse.high - offset } else { coarse.low + offset };
         range.snap(grid.value(index))

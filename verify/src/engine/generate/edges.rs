@@ -1,11 +1,9 @@
 //! Cases at the edges that any domain has, whatever the problem.
 
-use std::cell::Cell;
-
 use itertools::{Itertools, iproduct};
 
 use super::floats;
-use crate::domain::{Case, Domain, Grid, Range, Role, Span, fingerprint};
+use crate::domain::{Case, Domain, Field, Grid, Range, Role, Span, fingerprint};
 
 /// The most combinations of ends for one domain. More would starve the other strategies.
 const MAX_COMBINATIONS: usize = 4096;
@@ -62,12 +60,11 @@ pub fn of(domain: &Domain, own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
 /// Whether a level of a domain is one of the few that are worth a costly look. Neighbouring
 /// levels of many decimals differ little.
 pub fn is_telling(level: &Domain, domain: &Domain) -> bool {
-    let grids =
-        |domain: &Domain| domain.fields().iter().map(|field| field.extent.grid).collect_vec();
-    let places = grids(level)
-        .into_iter()
-        .filter_map(|grid| if let Grid::Places(places) = grid { Some(places) } else { None });
-    grids(level) == grids(domain) || [0, 1, 2, 4, 8].contains(&places.max().unwrap_or(0))
+    let grid = |field: &Field| field.extent.grid;
+    let grids = || level.fields().iter().map(grid);
+    let places = grids().map(|grid| if let Grid::Places(places) = grid { places } else { 0 });
+    grids().eq(domain.fields().iter().map(grid))
+        || [0, 1, 2, 4, 8].contains(&places.max().unwrap_or(0))
 }
 
 /// A case of each magnitude, from the least up, which shows where a brute force gives out.
@@ -78,9 +75,8 @@ pub fn ladder(domain: &Domain) -> Vec<Case> {
     let rung = |step: u32| {
         short.build(|span, so_far| {
             let half = 1i128 << if short.gives_length(span.field) { step } else { 2 * step };
-            Some(span.range.clamp(
-                span.range.simplest() + half + i128::from(fingerprint((step, so_far.len()))) % half,
-            ))
+            let jitter = i128::from(fingerprint((step, so_far.len()))) % half;
+            Some(span.range.clamp(span.range.simplest() + half + jitter))
         })
     };
     let rungs = (1..=bits / 2 + 1).filter(|_| short.longest_case() <= 1 << 16);
@@ -90,27 +86,28 @@ pub fn ladder(domain: &Domain) -> Vec<Case> {
 /// Makes cases until it is plain that the domain's conditions turn nearly all of them away.
 struct Builder<'a> {
     domain: &'a Domain,
-    work_left: Cell<u64>,
+    work_left: u64,
 }
 
 impl<'a> Builder<'a> {
     fn new(domain: &'a Domain) -> Self {
-        Self { domain, work_left: WASTED_WORK.into() }
+        Self { domain, work_left: WASTED_WORK }
     }
 
-    fn build(&self, pick: impl Fn(&Span) -> i128) -> Option<Case> {
-        let (left, mut case) = (Some(self.work_left.get()).filter(|&left| left > 0)?, Case::new());
+    fn build(&mut self, pick: impl Fn(&Span) -> i128) -> Option<Case> {
+        let left = Some(self.work_left).filter(|&left| left > 0)?;
+        let mut case = Case::new();
         let attempt = self.domain.build_in(&mut case, None, |span, _| Some(pick(span)));
-        self.work_left.set(if attempt.is_made {
+        self.work_left = if attempt.is_made {
             left + WASTE_FOR_A_CASE
         } else {
             left.saturating_sub(attempt.work)
-        });
+        };
         attempt.is_made.then_some(case)
     }
 
     /// The case with some fields at these indices, and the rest picked so.
-    fn pinned(&self, pins: &[(usize, i128)], rest: fn(Range) -> i128) -> Option<Case> {
+    fn pinned(&mut self, pins: &[(usize, i128)], rest: fn(Range) -> i128) -> Option<Case> {
         self.build(|span| {
             let pin = pins.iter().find(|(field, _)| *field == span.field);
             pin.map_or_else(|| rest(span.range), |(_, index)| *index)
@@ -132,11 +129,9 @@ fn ends(domain: &Domain) -> Vec<Case> {
         }
         picks.unique_by(|pick| field.extent.clamp(pick(field.extent))).collect()
     });
-    let builder = Builder::new(domain);
-    choices
-        .multi_cartesian_product()
-        .take(most)
-        .filter_map(|picks| builder.build(|span| span.range.clamp(picks[span.field](span.range))))
+    let mut builder = Builder::new(domain);
+    let all = choices.multi_cartesian_product().take(most);
+    all.filter_map(|picks| builder.build(|span| span.range.clamp(picks[span.field](span.range))))
         .collect()
 }
 
@@ -148,9 +143,8 @@ fn middle(range: Range) -> i128 {
 /// The landmarks of the floating-point fields in combination, and the powers of each in turn while
 /// the rest are at 1 or at their largest.
 fn of_floats(domain: &Domain) -> [Vec<Case>; 2] {
-    let fields = (0..).zip(domain.fields());
-    let fields =
-        fields.filter_map(|(at, field)| Some((at, field.extent, field.extent.grid.width()?)));
+    let extents = domain.fields().iter().map(|field| field.extent).enumerate();
+    let fields = extents.filter_map(|(at, range)| Some((at, range, range.grid.width()?)));
     let fields = fields.take(MAX_ROUND_FIELDS).collect_vec();
     let one: fn(Range) -> i128 = |range| range.clamp(range.grid.nearest_to(1.0));
     let each = (MAX_COMBINATIONS as f64).powf(1.0 / fields.len() as f64) as usize;
@@ -158,14 +152,13 @@ fn of_floats(domain: &Domain) -> [Vec<Case>; 2] {
         floats::landmarks(range, width).into_iter().take(each).map(move |index| (at, index))
     });
     let powers = fields.iter().flat_map(|&(at, range, width)| {
-        iproduct!(floats::powers(range, width), [one, ENDS[1]])
-            .map(move |(index, rest)| (at, index, rest))
+        iproduct!([at], floats::powers(range, width), [one, ENDS[1]])
     });
-    let builder = Builder::new(domain);
-    [
-        landmarks.multi_cartesian_product().filter_map(|pins| builder.pinned(&pins, one)).collect(),
-        powers.filter_map(|(at, index, rest)| builder.pinned(&[(at, index)], rest)).collect(),
-    ]
+    let mut builder = Builder::new(domain);
+    let landmarks = landmarks.multi_cartesian_product();
+    let landmarks = landmarks.filter_map(|pins| builder.pinned(&pins, one)).collect();
+    let powers = powers.filter_map(|(at, index, rest)| builder.pinned(&[(at, index)], rest));
+    [landmarks, powers.collect()]
 }
 
 /// Powers of 2 and 10 and their neighbours: in one whole field while the rest are at an end or
@@ -178,7 +171,7 @@ fn round_numbers(domain: &Domain) -> Vec<Case> {
     let powers = [2i128, 10].map(|base| (1..).map_while(move |k| base.checked_pow(k)));
     let powers = powers.into_iter().flatten().sorted().flat_map(|power| [power, -power]);
 
-    let (builder, mut cases) = (Builder::new(domain), Vec::new());
+    let (mut builder, mut cases) = (Builder::new(domain), Vec::new());
     for power in powers {
         let near = whole.iter().filter(|(_, field)| field.extent.clamp(power).abs_diff(power) <= 1);
         let near = near.map(|(position, _)| *position).collect_vec();

@@ -15,6 +15,7 @@ pub fn draw(rng: &mut Pcg64Mcg, range: Range, width: Width, before: Option<Decim
     let [low, high] = [range.low, range.high].map(|end| width.at(end as i64));
     let sign = if high <= 0.0 || (low < 0.0 && rng.random()) { -1.0 } else { 1.0 };
     let share: f64 = rng.random();
+    let uniform = low * (1.0 - share) + high * share;
     let (anchor, is_blurred) = match (rng.random_range(0..12), before) {
         (0 | 1, _) => return rng.random_range(range.low..=range.high),
         (2 | 3, _) => (sign * ((2.0 * share - 1.0) * ORDINARY_EXPONENT).exp2(), false),
@@ -25,13 +26,13 @@ pub fn draw(rng: &mut Pcg64Mcg, range: Range, width: Width, before: Option<Decim
         }
         (7, Some(before)) => (before.to_f64(), true),
         (8, Some(before)) => (-before.to_f64(), true),
-        _ => (low * (1.0 - share) + high * share, false),
+        _ => (uniform, false),
     };
     let index = range.grid.nearest_to(anchor);
     let reach = if is_blurred { (1 << rng.random_range(0..=width.fraction_bits())) - 1 } else { 0 };
     match range.contains(index) {
         true => rng.random_range(range.clamp(index - reach)..=range.clamp(index + reach)),
-        false => range.clamp(range.grid.nearest_to(low * (1.0 - share) + high * share)),
+        false => range.clamp(range.grid.nearest_to(uniform)),
     }
 }
 
@@ -45,12 +46,13 @@ pub fn landmarks(range: Range, width: Width) -> Vec<i128> {
 
 /// Powers of 2 and 10 of either sign, with their neighbours. Far from 1 there are only some.
 pub fn powers(range: Range, width: Width) -> Vec<i128> {
-    let far =
-        [width.at(1), width.least_normal(), width.largest()].map(|size| size.log2().round() as i32);
+    let ends = [width.at(1), width.least_normal(), width.largest()];
+    let far = ends.map(|size| size.log2().round() as i32);
     let is_kept = |power: &i32| {
+        let is_near = |end: i32| end.abs_diff(*power) <= 1;
         power.abs() <= 65
             || power % 16 == 0
-            || far.iter().any(|end| [*end, end / 2].iter().any(|near| near.abs_diff(*power) <= 1))
+            || far.iter().any(|&end| is_near(end) || is_near(end / 2))
     };
     let twos = (far[0]..=far[2]).filter(is_kept).map(|power| f64::from(power).exp2());
     let tens = (-22..=22).map(|power| 10f64.powi(power));

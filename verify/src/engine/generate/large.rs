@@ -2,14 +2,16 @@
 //!
 //! A slow program meets only the first dozen, so those are the ones that catch the most.
 
+use std::mem::take;
 use std::ops::Range;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::Source;
 use super::patterns::{self, Element, Pattern};
-use crate::domain::{self, Batch, Case, Decimal, Domain, Role, Span, Style, mix};
+use super::random::between;
+use super::{Source, is_size, retry};
+use crate::domain::{Batch, Case, Decimal, Domain, Field, Role, Span, Style, mix};
 
 /// A case that cannot be made is tried again smaller, within so much work.
 const ATTEMPTS: u32 = 12;
@@ -79,47 +81,36 @@ struct FieldPlan {
 
 impl Large {
     pub fn new(domain: &Domain, seed: u64) -> Self {
-        Self {
-            domain: domain.clone(),
-            patterns: domain.fields().iter().map(patterns::of).collect(),
-            seed,
-        }
+        let patterns = domain.fields().iter().map(patterns::of).collect();
+        Self { domain: domain.clone(), patterns, seed }
     }
 
-    /// Those of even numbers have the largest sizes.
+    /// The cases with even numbers have the largest sizes.
     pub fn case(&self, number: u64) -> Option<Case> {
         let (mut rng, turn) = (Pcg64Mcg::seed_from_u64(mix(self.seed) ^ number), number / 2);
-        let (mut recipes, mut case, mut work) = (self.recipes(number, &mut rng), Case::new(), 0);
-        for attempt in 0..ATTEMPTS {
-            let style = Style {
-                family: turn,
-                is_shuffled: mix(number) % 2 == 1 && number > 0,
-                is_even: ![1, 6].contains(&(turn % 8)),
-                seed: rng.random(),
-            };
+        let (mut plans, mut case) = (self.plans(number, &mut rng), Case::new());
+        let is_shuffled = mix(number) % 2 == 1 && number > 0;
+        let is_even = ![1, 6].contains(&(turn % 8));
+        let is_made = retry(ATTEMPTS, MAX_WORK, |attempt| {
+            let style = Style { family: turn, is_shuffled, is_even, seed: rng.random() };
             let made = self.domain.build_in(&mut case, Some(style), |span, so_far| {
-                Some(span.range.clamp(self.choose(recipes[span.field], span, so_far, &mut rng)))
+                Some(span.range.clamp(self.choose(plans[span.field], span, so_far, &mut rng)))
             });
-            work += made.work;
-            if made.is_made || work > MAX_WORK {
-                return made.is_made.then_some(case);
-            }
             // A rule is easier to keep with more values to choose from, and then with fewer to choose.
-            for (recipe, field) in recipes.iter_mut().zip(self.domain.fields()) {
-                (recipe.fill, recipe.pick) =
-                    (FieldFill::Uniform, if attempt % 2 == 0 { Pick::High } else { Pick::Uniform });
-                recipe.wanted = recipe.wanted.map(|size| {
-                    if field.usage.gives_length && attempt > 0 { size / 3 } else { size }
-                });
+            let pick = if attempt % 2 == 0 { Pick::High } else { Pick::Uniform };
+            for (plan, field) in plans.iter_mut().zip(self.domain.fields()) {
+                let divisor = if field.usage.gives_length && attempt > 0 { 3 } else { 1 };
+                let wanted = plan.wanted.map(|size| size / divisor);
+                *plan = FieldPlan { fill: FieldFill::Uniform, pick, wanted };
             }
-        }
-        None
+            made
+        });
+        is_made.then_some(case)
     }
 
-    fn recipes(&self, number: u64, rng: &mut Pcg64Mcg) -> Vec<FieldPlan> {
+    fn plans(&self, number: u64, rng: &mut Pcg64Mcg) -> Vec<FieldPlan> {
         let (turn, fields) = ((number / 2) as usize, self.domain.fields());
-        let sizes =
-            || fields.iter().filter(|field| field.usage.gives_length && !field.usage.counts_tests);
+        let sizes = || fields.iter().filter(|field| is_size(field));
         let largest = sizes().map(|field| field.extent.high).max().unwrap_or(0);
         let size = match MIDDLING.get(turn) {
             _ if number.is_multiple_of(2) => largest,
@@ -130,67 +121,53 @@ impl Large {
         let (later, offset) = (turn.saturating_sub(OPENING.len()), rng.random_range(0..3));
         let is_patterned = turn >= OPENING.len() && later.is_multiple_of(2);
         let mut is_first_size = true;
-        let recipe = |(at, field): (usize, &domain::Field)| {
+        let plan = |(at, field): (usize, &Field)| {
             let (extent, usage) = (field.extent, &field.usage);
-            let any = (
-                OPENING[rng.random_range(0..OPENING.len())].0,
-                PICKS[rng.random_range(0..PICKS.len())],
-            );
-            let (mut fill, pick) = OPENING.get(turn).copied().unwrap_or(any);
-            let is_column = !field.is_array() && !field.is_single();
-            if is_column && turn % 3 == 1 && !field.is_fixed() {
-                let nth = fields[..at].iter().rev().take_while(|before| {
-                    !before.is_array() && !before.is_fixed() && !before.is_single()
-                });
-                fill = COLUMNS[turn / 3 % COLUMNS.len()][nth.count() % 2];
+            let any_fill = OPENING[rng.random_range(0..OPENING.len())].0;
+            let any_pick = PICKS[rng.random_range(0..PICKS.len())];
+            let (mut fill, pick) = OPENING.get(turn).copied().unwrap_or((any_fill, any_pick));
+            let is_column = |own: &&Field| !own.is_array() && !own.is_single() && !own.is_fixed();
+            if is_column(&field) && turn % 3 == 1 {
+                let nth = fields[..at].iter().rev().take_while(is_column).count();
+                fill = COLUMNS[turn / 3 % COLUMNS.len()][nth % 2];
             } else if is_patterned {
                 fill = FieldFill::Pattern(later / 2 + at * offset / 2);
             } else if extent.grid.is_letters() && fill == FieldFill::Large {
                 fill = FieldFill::Pattern(turn / 3);
             }
+            let (many, kinds) = (extent.high, extent.size() as i128);
             let wanted = match usage.role {
-                Role::Choice(_) => {
-                    (turn % 2 == 1).then(|| (turn / 2) as i128 % extent.size() as i128)
-                }
+                Role::Choice(_) => (turn % 2 == 1).then(|| (turn / 2) as i128 % kinds),
                 // One huge test, a huge one and then small ones, many small ones, and some of middling size.
                 _ if usage.counts_tests && size < largest => Some(rng.random_range(1..=4)),
                 _ if usage.counts_tests => {
-                    let many = extent.high;
                     Some([1, many, 1, 1, many, many.isqrt(), many, 1][turn % 8])
                 }
-                _ if usage.gives_length => {
-                    Some(match (turn % 8, std::mem::take(&mut is_first_size)) {
-                        _ if sizes().count() == 1 => size,
-                        // Dense graphs and square grids.
-                        (2, true) => (2 * size).isqrt() + 1,
-                        (3, true) => size.isqrt() * 3,
-                        (5, false) | (7, true) => rng.random_range(0..=2),
-                        (6, _) => any_size(rng, 1, size),
-                        _ => size,
-                    })
-                }
+                _ if usage.gives_length => Some(match (turn % 8, take(&mut is_first_size)) {
+                    _ if sizes().count() == 1 => size,
+                    // Dense graphs and square grids.
+                    (2, true) => (2 * size).isqrt() + 1,
+                    (3, true) => size.isqrt() * 3,
+                    (5, false) | (7, true) => rng.random_range(0..=2),
+                    (6, _) => any_size(rng, 1, size),
+                    _ => size,
+                }),
                 _ => None,
             };
             FieldPlan { fill, pick, wanted }
         };
-        fields.iter().enumerate().map(recipe).collect()
+        fields.iter().enumerate().map(plan).collect()
     }
 
     #[inline]
-    fn choose(
-        &self,
-        recipe: FieldPlan,
-        span: &Span,
-        so_far: &[Decimal],
-        rng: &mut Pcg64Mcg,
-    ) -> i128 {
-        let (range @ domain::Range { low, high, .. }, field) =
-            (span.range, &self.domain.fields()[span.field]);
-        if let Some(wanted) = recipe.wanted {
+    fn choose(&self, plan: FieldPlan, span: &Span, so_far: &[Decimal], rng: &mut Pcg64Mcg) -> i128 {
+        let (range, field) = (span.range, &self.domain.fields()[span.field]);
+        let (low, high) = (range.low, range.high);
+        if let Some(wanted) = plan.wanted {
             return wanted;
         }
         if field.is_single() {
-            return match recipe.pick {
+            return match plan.pick {
                 Pick::Uniform => rng.random_range(low..=high),
                 Pick::Small => range.simplest() + rng.random_range(1..=4),
                 Pick::Low => low,
@@ -198,10 +175,10 @@ impl Large {
                 Pick::AnySize => range.simplest() + any_size(rng, 1, high - range.simplest()),
             };
         }
-        match recipe.fill {
+        match plan.fill {
             _ if field.usage.role != Role::Written => rng.random_range(low..=high),
-            FieldFill::Uniform => super::random::between(rng, low, high),
-            FieldFill::Large => super::random::between(rng, high - (high - low) / 10, high),
+            FieldFill::Uniform => between(rng, low, high),
+            FieldFill::Large => between(rng, high - (high - low) / 10, high),
             FieldFill::Few => {
                 low + (high - low) / 2 * rng.random_range(0..=2)
                     + i128::from(high - low == 1 && rng.random())
@@ -210,8 +187,7 @@ impl Large {
             FieldFill::High => high,
             FieldFill::Pattern(nth) => {
                 let own = &self.patterns[span.field];
-                Element::of(field, span, so_far)
-                    .map_or(high, |element| own[nth % own.len()](range, element))
+                Element::of(field, span, so_far).map_or(high, |at| own[nth % own.len()](range, at))
             }
         }
     }

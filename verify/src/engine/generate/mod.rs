@@ -15,7 +15,7 @@ pub mod sweep;
 
 use std::ops::Range;
 
-use crate::domain::{Batch, Case};
+use crate::domain::{Attempt, Batch, Case, Field};
 
 /// Cases that can be reached by number, so that any thread can make any stretch of them.
 pub trait Source: Sync {
@@ -28,6 +28,25 @@ pub trait Source: Sync {
 
     /// Appends the cases with these numbers, in order. Only a sweep promises one for each number.
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch);
+}
+
+/// Whether a field gives a length other than the number of tests.
+fn is_size(field: &Field) -> bool {
+    field.usage.gives_length && !field.usage.counts_tests
+}
+
+/// Tries up to `attempts` times to make a case, within `max_work`. Returns whether one was made.
+#[inline]
+fn retry(attempts: u32, max_work: u64, mut make: impl FnMut(u32) -> Attempt) -> bool {
+    let mut work = 0;
+    for nth in 0..attempts {
+        let attempt = make(nth);
+        work += attempt.work;
+        if attempt.is_made || work > max_work {
+            return attempt.is_made;
+        }
+    }
+    false
 }
 
 impl Source for Vec<Case> {

@@ -1,5 +1,7 @@
 //! Edges for many values of one field: those of an array, a word, a grid or a column.
 
+use itertools::Itertools;
+
 use crate::domain::{Decimal, Field, Range, Span, fingerprint};
 
 /// Which of a field's values is being chosen.
@@ -7,7 +9,7 @@ use crate::domain::{Decimal, Field, Range, Span, fingerprint};
 pub struct Element {
     pub nth: i128,
     pub count: i128,
-    /// Those of a grid. Anything else is one row.
+    /// The columns of a grid. Anything else is one row.
     pub columns: i128,
     /// Two neighbouring values, for patterns that need only two. No condition counts such letters.
     pub two: [i128; 2],
@@ -28,11 +30,8 @@ impl Element {
         let is_free = |index: &i128| {
             counted.is_empty() || !counted.contains(&range.grid.value(*index).whole())
         };
-        let mut free = (range.simplest()..=range.high).filter(is_free);
-        let two = free
-            .next()
-            .zip(free.next())
-            .map_or([range.simplest(), range.simplest() + 1], Into::into);
+        let least = range.simplest();
+        let two = (least..=range.high).filter(is_free).next_array().unwrap_or([least, least + 1]);
         Some(Self { nth: nth as i128, count: count as i128, columns: columns as i128, two })
     }
 
@@ -42,12 +41,8 @@ impl Element {
 
     /// Its row and column, and the last of each.
     fn cell(self) -> [i128; 4] {
-        [
-            self.nth / self.columns,
-            self.nth % self.columns,
-            self.count / self.columns - 1,
-            self.columns - 1,
-        ]
+        let Self { nth, count, columns, .. } = self;
+        [nth / columns, nth % columns, count / columns - 1, columns - 1]
     }
 
     fn scatter(self, below: u128) -> i128 {
@@ -132,9 +127,8 @@ const GRIDS: [Pattern; 8] = [
     |_, at| at.two[1],
 ];
 
-/// Those that suit a field, the most telling first.
+/// The patterns that suit a field, the most telling first.
 pub fn of(field: &Field) -> Vec<Pattern> {
-    let own = if field.extent.grid.is_letters() { &WORDS[..] } else { &NUMBERS };
     let grids = if field.is_grid() { &GRIDS[..] } else { &[] };
-    if field.extent.grid.is_letters() { [grids, own].concat() } else { [own, grids].concat() }
+    if field.extent.grid.is_letters() { [grids, &WORDS] } else { [&NUMBERS, grids] }.concat()
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Source, floats};
+use super::{Source, floats, retry};
 use crate::domain::{self, Attempt, Batch, Case, Decimal, Domain, Span, Style, mix};
 
 /// Values may grow by one bit after this many cases, so that small cases come first.
@@ -43,39 +43,32 @@ impl Random {
 
     pub fn case(&self, number: u64) -> Option<Case> {
         let mut case = Case::new();
-        self.make(number, &mut case).map(|()| case)
+        self.make(number, &mut case).then_some(case)
     }
 
     #[inline]
-    fn make(&self, number: u64, case: &mut Case) -> Option<()> {
+    fn make(&self, number: u64, case: &mut Case) -> bool {
         let stream = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut rng = Pcg64Mcg::new(u128::from(mix(stream.wrapping_add(number))) * (1 << 64 | 1));
-        let mut work = 0;
-        for attempt in 0..ATTEMPTS {
-            let bits =
-                (2 + number / CASES_PER_BIT + u64::from(attempt) * 2).min(MAX_BITS.into()) as u32;
+        retry(ATTEMPTS, MAX_WORK, |attempt| {
+            let bits = 2 + number / CASES_PER_BIT + u64::from(attempt) * 2;
+            let bits = bits.min(MAX_BITS.into()) as u32;
             // The last level is the whole domain, and gets a third of the cases.
             let last = self.levels.len() - 1;
-            let level = &self.levels
-                [if last == 0 { 0 } else { rng.random_range(0..=last + last / 2).min(last) }];
-            let made = if level.has_arrays() {
-                self.make_arrays(level, bits, &mut rng, case)
-            } else {
-                level.build_in(case, None, |span, so_far| {
-                    Some(match span.range.grid.width() {
-                        Some(width) => {
-                            floats::draw(&mut rng, span.range, width, so_far.last().copied())
-                        }
-                        None => draw(&mut rng, span, so_far, bits),
-                    })
-                })
-            };
-            work += made.work;
-            if made.is_made || work > MAX_WORK {
-                return made.is_made.then_some(());
+            let nth = if last == 0 { 0 } else { rng.random_range(0..=last + last / 2) };
+            let level = &self.levels[nth.min(last)];
+            if level.has_arrays() {
+                return self.make_arrays(level, bits, &mut rng, case);
             }
-        }
-        None
+            level.build_in(case, None, |span, so_far| {
+                Some(match span.range.grid.width() {
+                    Some(width) => {
+                        floats::draw(&mut rng, span.range, width, so_far.last().copied())
+                    }
+                    None => draw(&mut rng, span, so_far, bits),
+                })
+            })
+        })
     }
 
     fn make_arrays(
@@ -85,29 +78,15 @@ impl Random {
         rng: &mut Pcg64Mcg,
         case: &mut Case,
     ) -> Attempt {
-        let style = level.has_rules().then(|| {
-            // Half of all trees are random ones.
-            let family = if rng.random() {
-                2 + 7 * rng.random_range(0..90)
-            } else {
-                rng.random_range(0..630)
-            };
-            Style {
-                family,
-                is_shuffled: rng.random_ratio(2, 3),
-                is_even: rng.random(),
-                seed: rng.random(),
-            }
-        });
+        let style = level.has_rules().then(|| draw_style(rng));
         let mut windows: SmallVec<[_; 8]> = smallvec![None; level.fields().len()];
         level.build_in(case, style, |span, so_far| {
-            let (field, range, window) =
-                (&level.fields()[span.field], span.range, &mut windows[span.field]);
+            let (field, range) = (&level.fields()[span.field], span.range);
+            let window = &mut windows[span.field];
             if field.usage.gives_length && self.is_long {
                 return Some(between(rng, range.low.midpoint(range.high + 1), range.high));
             } else if field.usage.gives_length {
-                let most =
-                    range.simplest() + i128::from((NESTED_VALUES / span.place.copies()).max(3));
+                let most = range.simplest() + (NESTED_VALUES / span.place.copies()).max(3) as i128;
                 let length = draw_length(rng, range, bits);
                 return Some(if span.place.depth > 0 { length.min(most) } else { length });
             }
@@ -126,19 +105,17 @@ impl Random {
                 let index = floats::draw(rng, range, width, so_far.last().copied());
                 if opens {
                     let reach = 1 << rng.random_range(0..=width.fraction_bits() + 3);
-                    *window = rng
-                        .random::<bool>()
-                        .then(|| (range.clamp(index - reach), range.clamp(index + reach)));
+                    let around = (range.clamp(index - reach), range.clamp(index + reach));
+                    *window = rng.random::<bool>().then_some(around);
                 }
                 return Some(index);
             }
-            *window = (opens && field.is_data() && rng.random_ratio(2, 3))
-                .then(|| draw_window(rng, range, bits));
+            let has_window = opens && field.is_data() && rng.random_ratio(2, 3);
+            *window = has_window.then(|| draw_window(rng, range, bits));
+            let is_number = field.is_data() && !range.grid.is_letters();
             Some(match *window {
                 Some((low, high)) => between(rng, low, high),
-                None if field.is_data() && !range.grid.is_letters() => {
-                    draw(rng, span, so_far, bits)
-                }
+                None if is_number => draw(rng, span, so_far, bits),
                 None => between(rng, range.low, range.high),
             })
         })
@@ -153,11 +130,18 @@ impl Source for Random {
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         let mut case = Case::new();
         for number in numbers {
-            if self.make(number, &mut case).is_some() {
+            if self.make(number, &mut case) {
                 batch.push(&case);
             }
         }
     }
+}
+
+fn draw_style(rng: &mut Pcg64Mcg) -> Style {
+    // Half of all trees are random ones.
+    let family =
+        if rng.random() { 2 + 7 * rng.random_range(0..90) } else { rng.random_range(0..630) };
+    Style { family, is_shuffled: rng.random_ratio(2, 3), is_even: rng.random(), seed: rng.random() }
 }
 
 /// Each doubling of a length is rarer by about √2, so long arrays come up without taking all the
@@ -232,16 +216,10 @@ pub(super) fn between(rng: &mut Pcg64Mcg, low: i128, high: i128) -> i128 {
 pub fn uniform(domain: &Domain, seed: u64) -> impl Iterator<Item = Case> {
     let mut rng = Pcg64Mcg::seed_from_u64(seed);
     std::iter::from_fn(move || {
-        let (mut case, mut work) = (Case::new(), 0);
-        for _ in 0..ATTEMPTS * 100 {
-            let made = domain.build_in(&mut case, None, |span, _| {
-                Some(rng.random_range(span.range.low..=span.range.high))
-            });
-            work += made.work;
-            if made.is_made || work > 10 * MAX_WORK {
-                return made.is_made.then_some(case);
-            }
-        }
-        None
+        let mut case = Case::new();
+        let mut pick =
+            |span: &Span, _: &[Decimal]| Some(rng.random_range(span.range.low..=span.range.high));
+        let make = |_| domain.build_in(&mut case, None, &mut pick);
+        retry(ATTEMPTS * 100, 10 * MAX_WORK, make).then_some(case)
     })
 }

@@ -30,10 +30,8 @@ pub fn is_rare(domain: &Domain) -> bool {
     let has_enough = |more: &i128| {
         let random = Random::new(&domain.with_short_arrays(*more), 0).long();
         let mut draws = (0..DRAWS).map(|nth| random.case(1 << 40 | nth));
-        let first = draws.by_ref().take(FIRST_DRAWS).flatten().next();
-        first.is_some_and(|first| {
-            once(first).chain(draws.flatten()).unique().nth(ENOUGH - 1).is_some()
-        })
+        let Some(first) = draws.by_ref().take(FIRST_DRAWS).flatten().next() else { return false };
+        once(first).chain(draws.flatten()).unique().nth(ENOUGH - 1).is_some()
     };
     let lengths = &LENGTHS[..if domain.has_arrays() { LENGTHS.len() } else { 1 }];
     domain.has_conditions() && !lengths.iter().any(has_enough)

@@ -17,9 +17,8 @@ pub fn parse(text: &str, limits: &Domain) -> Result<Vec<Case>, BadLine> {
 
 /// The same, with the cases of each line kept together.
 pub fn parse_lines(text: &str, limits: &Domain) -> Result<Vec<Vec<Case>>, BadLine> {
-    let read =
-        |(line, cases): (usize, Result<_, _>)| cases.map_err(|cause| BadLine { line, cause });
-    lines(text, Some(limits)).map(read).collect()
+    let lines = lines(text, Some(limits));
+    lines.map(|(line, cases)| cases.map_err(|cause| BadLine { line, cause })).collect()
 }
 
 /// The cases on each line that holds any, with its number. With no limits, each is an error.
@@ -37,10 +36,7 @@ pub fn lines<'a>(
         let bare = without_comment(line, has_hash);
         // A line of a map can look like a comment, but a comment is hardly ever a case.
         let whole = (has_hash && bare.len() < line.len()).then(|| read(line).ok()).flatten();
-        whole
-            .map(Ok)
-            .or_else(|| words(bare).next().map(|_| read(bare)))
-            .map(|cases| (number, cases))
+        Some((number, whole.map(Ok).or_else(|| words(bare).next().map(|_| read(bare)))?))
     })
 }
 
@@ -48,9 +44,9 @@ pub fn lines<'a>(
 fn without_comment(line: &str, has_hash: bool) -> &str {
     let starts_comment = |&(at, _): &(usize, &str)| {
         let (before, after) = (line[..at].chars().next_back(), line[at + 1..].chars().next());
-        let is_apart =
-            [before, after].into_iter().flatten().all(|c| c.is_whitespace() || c == '\u{feff}');
-        is_apart || (!has_hash && before != Some('\\'))
+        let is_space = |c: char| c.is_whitespace() || c == '\u{feff}';
+        (before.is_none_or(is_space) && after.is_none_or(is_space))
+            || (!has_hash && before != Some('\\'))
     };
     line.match_indices('#').find(starts_comment).map_or(line, |(at, _)| &line[..at])
 }

@@ -58,10 +58,8 @@ impl Sweep {
         }
         // For each driver, the offset that is being tried and the last one.
         let (mut untried, mut case, mut work) = (Vec::<(u32, u128)>::new(), Case::new(), 0);
-        while sweep.starts.len() as u64 <= max_blocks
-            && work <= max_blocks * WORK_FOR_A_BLOCK
-            && !domain.is_late()
-        {
+        let max_work = max_blocks * WORK_FOR_A_BLOCK;
+        while sweep.starts.len() as u64 <= max_blocks && work <= max_work && !domain.is_late() {
             let (mut depth, mut cases) = (0, 1u128);
             let attempt = domain.build_strictly(&mut case, |span, _| {
                 if !domain.fields()[span.field].usage.is_driver {
@@ -72,11 +70,8 @@ impl Sweep {
                 depth += 1;
                 Some(span.range.low + i128::from(untried[depth - 1].0))
             });
-            work += if domain.has_rules() || attempt.is_made {
-                attempt.work + 1
-            } else {
-                WORK_FOR_A_BLOCK
-            };
+            let is_measured = domain.has_rules() || attempt.is_made;
+            work += if is_measured { attempt.work + 1 } else { WORK_FOR_A_BLOCK };
             if attempt.is_too_long && domain.max_values() == MAX_VALUES {
                 break;
             } else if attempt.is_made {

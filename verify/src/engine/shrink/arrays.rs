@@ -1,25 +1,25 @@
 //! Moves on whole stretches of arrays and columns.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::shrinker::{Column, Edit, Start};
+use super::shrinker::{Column, Edit, Start, simplest_value};
 use crate::domain::{Case, Decimal, Range, Span, windows};
 
 /// The pairs of vertices grow with the square of this.
 const MAX_EXCHANGED: usize = 6;
 
 /// Every column at its simplest value at once, and then every column at its largest one.
-pub fn levelled(start: &Start) -> impl Iterator<Item = Edit> {
-    let simplest: fn(&Start, &Column) -> Decimal =
-        |_, own| own.range.grid.value(own.range.simplest());
-    let largest: fn(&Start, &Column) -> Decimal =
-        |start, own| own.positions.iter().map(|&at| start.case[at]).max().unwrap_or_default();
-    let edit = |pick: fn(&Start, &Column) -> Decimal| {
-        let each = start.columns.iter().map(|column| (column, pick(start, column)));
-        each.flat_map(|(column, value)| column.positions.iter().map(move |&at| (at, value)))
-            .collect()
+pub fn levelled(start: &Start) -> [Edit; 2] {
+    let edit = |pick: &dyn Fn(&Column) -> Decimal| {
+        start.columns.iter().flat_map(|own| filled(&own.positions, pick(own))).collect()
     };
-    [simplest, largest].map(edit).into_iter()
+    let largest = |own: &Column| own.positions.iter().map(|&at| start.case[at]).max();
+    [edit(&|own| simplest_value(own.range)), edit(&|own| largest(own).unwrap_or_default())]
+}
+
+/// The edit that puts one value at all these positions.
+fn filled(positions: &[usize], value: Decimal) -> Edit {
+    positions.iter().map(|&at| (at, value)).collect()
 }
 
 /// Stretches of each column made simplest, all its values made equal, each replaced by its rank,
@@ -27,34 +27,24 @@ pub fn levelled(start: &Start) -> impl Iterator<Item = Edit> {
 pub fn jumps(start: &Start) -> impl Iterator<Item = Edit> {
     start.columns.iter().flat_map(move |Column { range, positions }| {
         let (range, values) = (*range, positions.iter().map(|&at| start.case[at]).collect_vec());
-        let edit = |values: &mut dyn Iterator<Item = Decimal>| {
-            positions.iter().copied().zip(values).collect()
-        };
-        let simplest = range.grid.value(range.simplest());
+        let edit = |values: Vec<Decimal>| positions.iter().copied().zip(values).collect();
+        let simplest = simplest_value(range);
         let sizes = (0..4).map(|halvings| positions.len() >> halvings).filter(|&size| size > 0);
         let cleared = sizes.flat_map(move |size| {
             let firsts = windows(positions.len(), size).into_iter();
-            firsts.map(move |first| {
-                positions[first..first + size].iter().map(|&at| (at, simplest)).collect()
-            })
+            firsts.map(move |first| filled(&positions[first..first + size], simplest))
         });
 
         let distinct = values.iter().copied().sorted().dedup().collect_vec();
         let first_natural = distinct.partition_point(|&value| value < simplest) as i128;
         let rank = |value| distinct.partition_point(|other| other < value) as i128;
-        let ranked =
-            [0, first_natural, first_natural - 1].map(|zero| {
-                edit(&mut values.iter().map(|value| {
-                    range.grid.value(range.clamp(range.simplest() + rank(value) - zero))
-                }))
-            });
-        let equal = [distinct[0], distinct[distinct.len() - 1]]
-            .map(|value| edit(&mut std::iter::repeat(value)));
-        let moved = [
-            edit(&mut values.iter().copied().sorted()),
-            edit(&mut packed(&values, range).into_iter()),
-        ];
-        ranked.into_iter().chain(equal).chain(moved).chain(cleared)
+        let ranked = [0, first_natural, first_natural - 1].map(|zero| {
+            let index = |value| range.clamp(range.simplest() + rank(value) - zero);
+            edit(values.iter().map(|value| range.grid.value(index(value))).collect())
+        });
+        let equal = [0, distinct.len() - 1].map(|nth| filled(positions, distinct[nth]));
+        let moved = [values.iter().copied().sorted().collect(), packed(&values, range)].map(edit);
+        chain!(ranked, equal, moved, cleared)
     })
 }
 

@@ -38,9 +38,8 @@ impl Shrinker<'_> {
     fn slice(&self) -> (Option<Instant>, usize) {
         let Costs { measured, width, .. } = self.scan.costs();
         let time = if width == Costs::NARROW { TIMED_EFFORT / 2 } else { TIMED_EFFORT };
-        measured.map_or((None, usize::MAX), |_| {
-            (Some(self.scan.now() + time), (width as usize + 1).max(16))
-        })
+        let round = (width as usize + 1).max(16);
+        measured.map_or((None, usize::MAX), |_| (Some(self.scan.now() + time), round))
     }
 
     fn sample(&mut self, parts: &[Domain], seed: u64) -> bool {
@@ -70,15 +69,13 @@ impl Shrinker<'_> {
         let scans = parts.iter().map(|part| Scan { domain: part, ..scan.below(&best) });
         let mut searches = scans.map(|scan| (scan, Boundaries::new(scan, seed))).collect_vec();
         let (end, round) = self.slice();
-        let (round, mut left) =
-            ((round as u64).saturating_mul(4).min(BOUNDARY_CASES), BOUNDARY_CASES);
+        let round = (round as u64).saturating_mul(4).min(BOUNDARY_CASES);
+        let mut left = BOUNDARY_CASES;
         while left > 0 && !self.is_over(end) {
             left = left.saturating_sub(round);
             for (scan, search) in &mut searches {
-                if self.keep(
-                    pursue(search, *scan, round.min(self.budget), Until::Failure),
-                    scan.options.only,
-                ) {
+                let tally = pursue(search, *scan, round.min(self.budget), Until::Failure);
+                if self.keep(tally, scan.options.only) {
                     return true;
                 }
             }
@@ -97,19 +94,17 @@ impl Shrinker<'_> {
         let values = self.best.case.len();
         let is_worth_it = self.scan.hints.has_boundaries && self.best.kind != Kind::Timeout;
         let followed = if is_worth_it && values <= MAX_FOLLOWED { values } else { 0 };
-        let is_new = self.followed != self.best.case;
-        let improved =
-            is_new && (0..followed).fold(false, |improved, at| self.follow(at) | improved);
+        let positions = if self.followed == self.best.case { 0..0 } else { 0..followed };
+        let improved = positions.fold(false, |improved, at| self.follow(at) | improved);
         self.followed.clone_from(&self.best.case);
         improved
     }
 
     fn follow(&mut self, position: usize) -> bool {
         let (start, kind) = (self.start(), self.best.kind);
-        let Some(range) = (position < start.case.len()).then(|| start.span(position).range) else {
-            return false;
-        };
-        let (simplest, index) = (range.simplest(), range.snap(start.case[position]));
+        let Some(&value) = start.case.get(position) else { return false };
+        let range = start.span(position).range;
+        let (simplest, index) = (range.simplest(), range.snap(value));
         let line = boundary::Ray { case: start.case.clone(), position, from: simplest, to: index };
         let scan = self.scan.only(Some(kind));
         let is_short = index.abs_diff(simplest) < 8 || range.grid.width().is_some();
@@ -124,8 +119,8 @@ impl Shrinker<'_> {
             let below = scan.below(&self.best.simplicity);
             let (changes, tally) = line.next_changes(below, &starts);
             improved |= self.keep(tally, Some(kind));
-            let best =
-                self.best.case.get(position).map_or(0, |&best| range.snap(best).abs_diff(simplest));
+            let best = self.best.case.get(position);
+            let best = best.map_or(0, |&best| range.snap(best).abs_diff(simplest));
             // A change is between two steps, and the failure may be on either.
             let falls_short = |change: &Option<u128>| change.is_some_and(|change| change < best);
             let short = changes.iter().take_while(|change| falls_short(change)).count();

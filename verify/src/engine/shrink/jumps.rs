@@ -1,9 +1,11 @@
 //! Moves to cases that lie on no line: fewer decimals, swapped values, simpler ratios, trades.
 
-use itertools::{Itertools, iproduct};
+use std::iter::repeat;
+
+use itertools::{Itertools, chain, iproduct};
 use rug::Rational;
 
-use super::shrinker::{Edit, Start};
+use super::shrinker::{Edit, Start, simplest_value};
 use crate::domain::{Decimal, MAX_PLACES, Span};
 use crate::lang::power_of_ten;
 
@@ -19,15 +21,12 @@ pub fn all(start: &Start) -> Vec<Edit> {
     let unsigned = case.iter().map(|value| value.abs()).enumerate().collect_vec();
     let signs = unsigned.iter().take(8).map(|&one| vec![one]).chain([unsigned.clone()]);
     let ratios = start.pairs().flat_map(|(a, b)| convergents(start, a, b));
-    let simplest = start.spans.iter().flat_map(simplest);
-    let jumps = swaps.chain([simplest.collect()]).chain(signs).chain(ratios).chain(trades(start));
+    let simplest = |span: &Span| span.positions().zip(repeat(simplest_value(span.range)));
+    let simplest = start.spans.iter().flat_map(simplest).collect();
     let is_short = case.len() <= LONGEST_CASE;
+    let rounded = roundings(start, if is_short { MAX_ALONE } else { 0 });
     let dropped = if is_short { dropped_digits(start) } else { Vec::new() };
-    jumps.chain(roundings(start, if is_short { MAX_ALONE } else { 0 })).chain(dropped).collect()
-}
-
-fn simplest(span: &Span) -> impl Iterator<Item = (usize, Decimal)> {
-    span.positions().map(|at| (at, span.range.grid.value(span.range.simplest())))
+    chain!(swaps, [simplest], signs, ratios, trades(start), rounded, dropped).collect()
 }
 
 /// One decimal pushed to an end of its range, which may let a whole number fall by 1.
@@ -41,10 +40,8 @@ fn trades(start: &Start) -> impl Iterator<Item = Edit> {
         let [low, high] =
             [range.low, range.high].map(|end| grid.nearest(&range.grid.value(end).to_rational()));
         iproduct!(whole, [low + 1, high - 1]).map(move |(whole, end)| {
-            vec![
-                (lowered, (whole - whole.signum()).into()),
-                (pushed, grid.value(end.max(low).min(high))),
-            ]
+            let end = grid.value(end.max(low).min(high));
+            vec![(lowered, (whole - whole.signum()).into()), (pushed, end)]
         })
     })
 }
@@ -86,10 +83,9 @@ fn roundings(start: &Start, most_alone: usize) -> Vec<Edit> {
 /// gap between close ones, by a common power of ten.
 fn dropped_digits(start: &Start) -> Vec<Edit> {
     let runs = (0..9).map(|bit| 1 << bit);
-    let cuts = iproduct!(0..start.places.min(MAX_PLACES), runs)
-        .filter(|(kept, run)| kept + run < start.places);
+    let cuts = iproduct!(0..start.places.min(MAX_PLACES), runs);
     let mut edits = Vec::new();
-    for (kept, run) in cuts {
+    for (kept, run) in cuts.filter(|(kept, run)| kept + run < start.places) {
         let cut = |&position: &usize| {
             let shifted = start.case[position].to_rational() * power_of_ten(kept);
             let tail = (shifted.clone() * power_of_ten(run)).rem_trunc();
@@ -105,9 +101,7 @@ fn dropped_digits(start: &Start) -> Vec<Edit> {
 /// The best approximations to the ratio of two positive integers, as pairs of integers.
 fn convergents(start: &Start, a: usize, b: usize) -> Vec<Edit> {
     let whole = |position: usize| start.case[position].units_at(0).filter(|&whole| whole > 0);
-    let (Some(mut above), Some(mut below)) = (whole(a), whole(b)) else {
-        return Vec::new();
-    };
+    let (Some(mut above), Some(mut below)) = (whole(a), whole(b)) else { return Vec::new() };
     let (mut before, mut last) = ((0i128, 1i128), (1, 0));
     let mut edits = Vec::new();
     while below != 0 {

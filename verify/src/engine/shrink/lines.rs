@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rug::{Integer, Rational};
 
 use super::jumps::rounded;
-use super::shrinker::{Edit, Start};
+use super::shrinker::{Edit, Start, simplest_value};
 use crate::domain::Grid;
 use crate::lang::power_of_ten;
 
@@ -34,13 +34,12 @@ impl ShrinkLine {
         let share = Rational::from((step, self.steps));
         let point = |track: &Track| {
             let exact = Rational::from(&track.to - &track.from) * &share + &track.from;
-            let value = track.grid.value(track.grid.nearest(&exact));
-            let short = (value.decimals() > self.places)
-                .then(|| rounded(value, self.places, Rational::round));
-            (
-                track.position,
-                short.map_or(value, |short| track.grid.value(track.grid.nearest(&short))),
-            )
+            let snap = |exact| track.grid.value(track.grid.nearest(&exact));
+            let mut value = snap(exact);
+            if value.decimals() > self.places {
+                value = snap(rounded(value, self.places, Rational::round));
+            }
+            (track.position, value)
         };
         self.tracks.iter().map(point).collect()
     }
@@ -55,17 +54,15 @@ const JOINT_MOVES: [JointMove; 4] = [exact_scale, common_offset, rough_scale, tr
 pub fn nth(start: &Start, turn: usize) -> Option<Option<ShrinkLine>> {
     let values = start.case.len().min(MAX_ALONE);
     if turn < values {
-        let range = start.span(turn).range;
-        let simplest = range.grid.value(range.simplest()).to_rational();
+        let simplest = simplest_value(start.span(turn).range).to_rational();
         return Some(line(start, vec![(turn, simplest)], Integer::max));
     }
-    let (group, joint_move) =
-        ((turn - values) / JOINT_MOVES.len(), (turn - values) % JOINT_MOVES.len());
+    let (turn, moves) = (turn - values, JOINT_MOVES.len());
     let arrays = start.columns.iter().map(|column| &column.positions).filter(|all| all.len() > 2);
     let everything = (values > 2).then_some(0..start.case.len());
     let wholes = arrays.cloned().chain(everything.map(Iterator::collect));
     let mut groups = start.pairs().map(|(a, b)| vec![a, b]).chain(wholes);
-    Some(JOINT_MOVES[joint_move](start, &groups.nth(group)?))
+    Some(JOINT_MOVES[turn % moves](start, &groups.nth(turn / moves)?))
 }
 
 /// Keeps the ratios exactly.
@@ -80,8 +77,8 @@ fn rough_scale(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
 
 /// Keeps the differences.
 fn common_offset(start: &Start, group: &[usize]) -> Option<ShrinkLine> {
-    let offset =
-        group.iter().map(|&at| start.case[at]).min_by_key(|value| value.abs())?.to_rational();
+    let nearest = group.iter().map(|&at| start.case[at]).min_by_key(|value| value.abs())?;
+    let offset = nearest.to_rational();
     let targets = group.iter().map(|&at| (at, start.case[at].to_rational() - &offset));
     line(start, targets.collect(), Integer::max)
 }
@@ -126,8 +123,8 @@ fn line(
 
 /// Steps at every scale from both ends of a line or, if `is_sparse`, at a few.
 pub fn ladder(line: &ShrinkLine, is_sparse: bool) -> Vec<u128> {
-    let bits =
-        (0..line.steps.ilog2() + 1).filter(|&bit| !is_sparse || bit == 0 || bit.is_power_of_two());
+    let is_kept = |&bit: &u32| !is_sparse || bit == 0 || bit.is_power_of_two();
+    let bits = (0..=line.steps.ilog2()).filter(is_kept);
     let steps = bits.flat_map(|bit| [(1 << bit) - 1, line.steps - (1 << bit)]);
     steps.chain([line.steps / 2]).sorted().dedup().collect()
 }
@@ -140,9 +137,7 @@ pub fn between(low: u128, high: u128, count: u128) -> Vec<u128> {
         bits if bits > count => 1 << (u128::from(low_bits) + bits * i / (count + 1)),
         _ => low + (high - low) / (count + 1) * i + (high - low) % (count + 1) * i / (count + 1),
     };
-    let points = (1..=count)
-        .map(point)
-        .chain([low.midpoint(high)])
-        .filter(|&point| low < point && point < high);
+    let points = (1..=count).map(point).chain([low.midpoint(high)]);
+    let points = points.filter(|&point| low < point && point < high);
     points.take(count as usize).sorted().dedup().collect()
 }

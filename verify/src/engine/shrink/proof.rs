@@ -21,11 +21,8 @@ const MAX_LISTED_VALUES: usize = 1 << 21;
 /// Parts of the domain that between them hold every case simpler than `best`: one with fewer
 /// values, one with fewer decimals, and one with no number above the sum.
 pub fn parts_below(domain: &Domain, best: &Simplicity) -> Vec<Domain> {
-    let shorter = best
-        .values
-        .checked_sub(1)
-        .filter(|_| domain.has_arrays())
-        .map(|values| domain.shortened(values));
+    let fewer = best.values.checked_sub(1).filter(|_| domain.has_arrays());
+    let shorter = fewer.map(|values| domain.shortened(values));
     let as_long = domain.shortened(best.values);
     let coarser = best.places.checked_sub(1).and_then(|places| as_long.coarsened(places));
     let smaller = as_long.with_sum_up_to(&best.sum()).and_then(|part| part.coarsened(best.places));
@@ -96,10 +93,9 @@ fn listed_below(scan: Scan, best: &Failure) -> (Vec<Case>, bool) {
 pub fn plainly_below(scan: Scan, best: &Failure) -> Option<Failure> {
     let (mut cases, _) = listed_below(scan, best);
     let each_end = PLAIN_LAUNCHES as usize / 4;
-    cases.drain(
-        each_end.min(cases.len())
-            ..cases.len().saturating_sub(each_end).max(each_end.min(cases.len())),
-    );
+    if cases.len() > 2 * each_end {
+        cases.drain(each_end..cases.len() - each_end);
+    }
     scan.again().plainly().run(CaseRange::all(origin::SHRINKING, &cases), Until::Failure).simplest
 }
 

@@ -18,11 +18,8 @@ pub fn shorten(mut scan: Scan, mut best: Witness) -> Witness {
     scan.options.extra_time = best.extra_time;
     let mut tried = HashSet::new();
     let mut keep_if_failing = |best: &mut Witness, cases: Vec<Case>| {
-        if cases.is_empty()
-            || cases == best.cases
-            || scan.must_stop()
-            || !tried.insert(fingerprint(&cases))
-        {
+        let is_other = !cases.is_empty() && cases != best.cases;
+        if !is_other || scan.must_stop() || !tried.insert(fingerprint(&cases)) {
             return false;
         }
         let run = scan.runner.explain(&cases, cases.len() - 1, &scan.options);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::lines::{self, ShrinkLine, between, ladder};
 use super::{arrays, jumps};
-use crate::domain::{Case, Decimal, LaidOut, Range, Span, fingerprint};
+use crate::domain::{Case, Decimal, Field, LaidOut, Range, Span, fingerprint};
 use crate::engine::{CaseRange, Costs, Failure, Kind, Scan, Until, origin};
 
 /// What the moves and fresh searches may cost in all, by the runner's estimate. Where costs are
@@ -54,7 +54,7 @@ impl<'a> Shrinker<'a> {
             Self { scan, best: failure, budget, followed: Case::new(), tried: HashSet::new() };
         // With equal values, the many ways to cut a long array are few.
         let start = shrinker.start();
-        let levelled = arrays::levelled(&start).filter_map(|edit| start.edited(edit));
+        let levelled = arrays::levelled(&start).into_iter().filter_map(|edit| start.edited(edit));
         shrinker.attempt(levelled, Some(shrinker.best.kind));
         loop {
             while shrinker.reduce() || shrinker.follow_boundaries() | shrinker.move_locally() {}
@@ -72,9 +72,9 @@ impl<'a> Shrinker<'a> {
         let laid_out = self.scan.domain.lay_out(self.best.case.clone());
         let laid_out = laid_out.expect("only cases of the domain are tried");
         let fields = self.scan.domain.fields().iter().enumerate();
-        let columns = fields
-            .filter(|(_, field)| !field.is_single() && field.is_data() && !field.usage.is_end);
-        let columns = columns.filter_map(|(at, field)| {
+        let is_column =
+            |field: &Field| !field.is_single() && field.is_data() && !field.usage.is_end;
+        let columns = fields.filter(|(_, field)| is_column(field)).filter_map(|(at, field)| {
             let positions = laid_out.spans_of(at).flat_map(Span::positions).collect_vec();
             let range = laid_out.spans_of(at).exactly_one().map_or(field.extent, |span| span.range);
             (positions.len() > 1).then_some(Column { range, positions })
@@ -89,9 +89,9 @@ impl<'a> Shrinker<'a> {
             let start = self.start();
             // A graph can have more vertices than its case has values.
             let lengths = start.spans.iter().filter(|span| start.domain.gives_length(span.field));
-            let longest =
-                lengths.map(|span| start.case[span.start].units().try_into().unwrap_or(0)).max();
-            size = size.min(longest.unwrap_or(0).max(1));
+            let lengths =
+                lengths.map(|span| start.case[span.start].units().try_into().unwrap_or(0));
+            size = size.min(lengths.fold(1, usize::max));
             if self.attempt(start.reductions(size), Some(self.best.kind)) {
                 improved = true;
             } else {
@@ -109,11 +109,8 @@ impl<'a> Shrinker<'a> {
         if scan.costs().width == Costs::WIDE && !self.is_expensive() {
             // A batch costs little more than a case here, so every line gets its first look in one batch.
             let lines = (0..).map_while(|turn| lines::nth(&start, turn)).flatten().collect_vec();
-            let rungs = lines
-                .iter()
-                .flat_map(|line| ladder(line, false).into_iter().map(|step| line.at(step)));
-            let improved = self
-                .try_simplest_first(jumps.chain(rungs.filter_map(|edit| start.edited(edit))), kind);
+            let rungs = lines.iter().flat_map(|line| start.along(line, ladder(line, false)));
+            let improved = self.try_simplest_first(jumps.chain(rungs), kind);
             if improved {
                 lines.iter().find(|line| self.refine(&start, line, ladder(line, false)));
             }
@@ -123,14 +120,10 @@ impl<'a> Shrinker<'a> {
         let mut improved = self.try_simplest_first(jumps, kind);
         for turn in 0.. {
             let start = self.start();
-            let Some(line) = lines::nth(&start, turn).filter(|_| !self.is_spent()) else {
-                break;
-            };
-            if let Some(line) = line {
-                let steps = ladder(&line, self.is_expensive());
-                improved |=
-                    self.try_steps(&start, &line, &steps) && self.refine(&start, &line, steps);
-            }
+            let Some(line) = lines::nth(&start, turn).filter(|_| !self.is_spent()) else { break };
+            let Some(line) = line else { continue };
+            let steps = ladder(&line, self.is_expensive());
+            improved |= self.try_steps(&start, &line, &steps) && self.refine(&start, &line, steps);
         }
         improved
     }
@@ -143,10 +136,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn try_steps(&mut self, start: &Start, line: &ShrinkLine, steps: &[u128]) -> bool {
-        self.attempt(
-            steps.iter().filter_map(|&step| start.edited(line.at(step))),
-            Some(self.best.kind),
-        )
+        self.attempt(start.along(line, steps.to_vec()), Some(self.best.kind))
     }
 
     /// If the best case is at one of these steps of the line, goes as far down from it as the
@@ -161,9 +151,7 @@ impl<'a> Shrinker<'a> {
             let passed = steps.iter().position(is_best).unwrap_or(steps.len());
             failing = steps.get(passed).copied().or(failing);
             passing = steps[..passed].last().copied().unwrap_or(passing);
-            let Some(failing) = failing.filter(|_| !self.is_spent()) else {
-                break;
-            };
+            let Some(failing) = failing.filter(|_| !self.is_spent()) else { break };
             steps = between(passing, failing, width);
             found = self.try_steps(start, line, &steps);
         }
@@ -176,9 +164,7 @@ impl<'a> Shrinker<'a> {
         only: Option<Kind>,
     ) -> bool {
         let (domain, mut cases) = (self.scan.domain, cases.fuse());
-        let groups = std::iter::from_fn(|| {
-            Some(some_of(&mut cases, MAX_WAITING_VALUES)).filter(|group| !group.is_empty())
-        });
+        let groups = std::iter::from_fn(|| some_of(&mut cases, MAX_WAITING_VALUES));
         let sorted = groups.flat_map(|mut group| {
             group.sort_by_cached_key(|case| domain.simplicity(case));
             group
@@ -188,21 +174,12 @@ impl<'a> Shrinker<'a> {
 
     /// Judges those of `cases` that are new and simpler than the best, and keeps the first failure.
     fn attempt(&mut self, cases: impl Iterator<Item = Case>, only: Option<Kind>) -> bool {
-        let (mut scan, mut cases) =
-            (self.scan.only(only), cases.unique_by(|case| fingerprint(case)).fuse());
+        let mut cases = cases.unique_by(|case| fingerprint(case)).fuse();
+        let mut scan = self.scan.only(only);
         scan.options.or_wrong_answer = self.scan.options.only.is_none();
         while !self.is_spent() {
-            let mut waiting = some_of(
-                &mut cases,
-                if scan.costs().width == Costs::NARROW {
-                    MAX_WAITING_VALUES / 32
-                } else {
-                    MAX_WAITING_VALUES
-                },
-            );
-            if waiting.is_empty() {
-                break;
-            }
+            let share = if scan.costs().width == Costs::NARROW { 32 } else { 1 };
+            let Some(mut waiting) = some_of(&mut cases, MAX_WAITING_VALUES / share) else { break };
             waiting.retain(|case| {
                 !self.tried.contains(&fingerprint(case))
                     && scan.domain.simplicity(case) < self.best.simplicity
@@ -211,10 +188,8 @@ impl<'a> Shrinker<'a> {
             while !waiting.is_empty() {
                 let tally = scan.run(CaseRange::all(origin::SHRINKING, &waiting), Until::Failure);
                 self.budget -= tally.cases();
-                let failed = tally
-                    .simplest
-                    .as_ref()
-                    .and_then(|failure| waiting.iter().position(|case| *case == failure.case));
+                let failed = tally.simplest.as_ref().map(|failure| &failure.case);
+                let failed = waiting.iter().position(|case| Some(case) == failed);
                 let judged = failed.map_or(waiting.len(), |position| position + 1);
                 self.tried.extend(waiting.drain(..judged).map(|case| fingerprint(&case)));
                 if let Some(failure) = tally.simplest.and_then(|failure| scan.alone(&failure)) {
@@ -227,17 +202,25 @@ impl<'a> Shrinker<'a> {
     }
 }
 
-/// The next cases, up to about so many values.
-fn some_of(cases: &mut impl Iterator<Item = Case>, most: usize) -> Vec<Case> {
+pub fn simplest_value(range: Range) -> Decimal {
+    range.grid.value(range.simplest())
+}
+
+/// The next cases, up to about so many values. `None` if there are no more.
+fn some_of(cases: &mut impl Iterator<Item = Case>, most: usize) -> Option<Vec<Case>> {
     let mut values = 0;
     let has_room = |case: &Case| {
         values += case.len() + 1;
         values < most
     };
-    cases.take_while_inclusive(has_room).collect()
+    Some(cases.take_while_inclusive(has_room).collect_vec()).filter(|some| !some.is_empty())
 }
 
 impl Start<'_> {
+    /// The cases at these steps of a line.
+    fn along(&self, line: &ShrinkLine, steps: Vec<u128>) -> impl Iterator<Item = Case> {
+        steps.into_iter().filter_map(|step| self.edited(line.at(step)))
+    }
     /// The pairs of values that are moved together. Only the first few take part, as their
     /// number grows with the square.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + use<> {

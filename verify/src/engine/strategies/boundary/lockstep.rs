@@ -20,6 +20,10 @@ const MAX_KNOWN: usize = 1 << 19;
 
 pub type ProbeTask = Pin<Box<dyn Future<Output = ()>>>;
 
+pub fn task(search: impl Future + 'static) -> ProbeTask {
+    Box::pin(async { drop(search.await) })
+}
+
 /// Where searches ask for the right answer to a case.
 pub struct AnswerCache {
     pub domain: Domain,
@@ -32,14 +36,11 @@ impl AnswerCache {
     pub async fn ask(&self, case: Case) -> Option<Answer> {
         let key = fingerprint(&case);
         let answer = |_: &mut Context| {
-            let known = self.known.borrow().get(&key).copied();
-            known.map_or_else(
-                || {
-                    self.wanted.borrow_mut().push(case.clone());
-                    Poll::Pending
-                },
-                Poll::Ready,
-            )
+            if let Some(&known) = self.known.borrow().get(&key) {
+                return Poll::Ready(known);
+            }
+            self.wanted.borrow_mut().push(case.clone());
+            Poll::Pending
         };
         std::future::poll_fn(answer).await
     }
@@ -54,11 +55,8 @@ pub struct Lockstep {
 
 impl Lockstep {
     pub fn new(domain: &Domain) -> Self {
-        let cache = AnswerCache {
-            domain: domain.clone(),
-            known: RefCell::default(),
-            wanted: RefCell::default(),
-        };
+        let (known, wanted) = Default::default();
+        let cache = AnswerCache { domain: domain.clone(), known, wanted };
         Self { cache: cache.into(), running: Vec::new(), asked: Vec::new() }
     }
 
@@ -77,11 +75,8 @@ impl Lockstep {
 impl Strategy for Lockstep {
     /// The cases that the searches wait for.
     fn propose<'s>(&'s mut self, mut scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        let wanted = (most > 0)
-            .then(|| self.cache.wanted.take())?
-            .into_iter()
-            .unique_by(|case| fingerprint(case));
-        self.asked = wanted.take(most as usize).collect_vec();
+        let wanted = (most > 0).then(|| self.cache.wanted.take())?.into_iter();
+        self.asked = wanted.unique_by(|case| fingerprint(case)).take(most as usize).collect();
         scan.options.wants_answers = true;
         Proposal::of(scan, CaseRange::all("boundaries", &self.asked))
     }

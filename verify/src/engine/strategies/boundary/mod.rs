@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use lockstep::{Lockstep, ProbeTask};
+use lockstep::{Lockstep, ProbeTask, task};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -63,8 +63,8 @@ impl Strategy for Boundaries {
         let width = if is_narrow { NARROW } else { (most / steps).clamp(NARROW, WIDEST) } as usize;
         let mut idle = 0u32;
         while self.lockstep.width() < width && idle < MAX_IDLE {
-            let (before, follow_up) =
-                (self.lockstep.width(), self.context.follow_ups.borrow_mut().pop_front());
+            let before = self.lockstep.width();
+            let follow_up = self.context.follow_ups.borrow_mut().pop_front();
             if let Some(search) = follow_up.or_else(|| self.new_search()) {
                 self.lockstep.start(search);
             }
@@ -92,7 +92,7 @@ impl Boundaries {
     pub fn new(scan: Scan, seed: u64) -> Self {
         let lockstep = Lockstep::new(scan.domain);
         let context =
-            Context { cache: lockstep.cache.clone(), follow_ups: Default::default() }.into();
+            Rc::new(Context { cache: lockstep.cache.clone(), follow_ups: Default::default() });
         let short = scan.domain.with_short_arrays(ARRAY_LENGTH);
         let (random, rng) = (Random::new(&short, seed), Pcg64Mcg::seed_from_u64(seed));
         Self { lockstep, context, short, random, rng, started: 0, judged: 0 }
@@ -107,36 +107,25 @@ impl Boundaries {
         let slot = *slots.choose(&mut self.rng)?;
         // Values that belong together tend to stand together. A plane needs evenly spaced ones.
         let is_even = |slot: &Slot| slot.extent.grid.width().is_none();
-        let others = slots
-            .iter()
-            .filter(|other| other.position != slot.position && is_even(other) && is_even(&slot))
-            .collect_vec();
-        let other = others.choose_weighted(&mut self.rng, |other| {
-            1.0 / other.position.abs_diff(slot.position) as f64
-        });
-        let other = other.ok().map(|other| **other);
+        let others = slots.iter().filter(|other| other.position != slot.position);
+        let others = others.filter(|other| is_even(other) && is_even(&slot)).copied().collect_vec();
+        let nearness = |other: &Slot| 1.0 / other.position.abs_diff(slot.position) as f64;
+        let other = others.choose_weighted(&mut self.rng, nearness).ok().copied();
 
         let (context, rng) = (self.context.clone(), Pcg64Mcg::seed_from_u64(self.rng.random()));
-        Some(match other {
-            Some(other) if number.is_multiple_of(4) => {
-                let pair =
-                    if slot.position < other.position { [slot, other] } else { [other, slot] };
-                Box::pin(context.fan(case, pair, rng))
-            }
-            _ => Box::pin(async move {
-                context.line(case, (slot, other), rng).await;
-            }),
-        })
+        let Some(other) = other.filter(|_| number.is_multiple_of(4)) else {
+            return Some(task(async move { context.line(case, slot, other, rng).await }));
+        };
+        let pair = if slot.position < other.position { [slot, other] } else { [other, slot] };
+        Some(task(async move { context.fan(case, pair, rng).await }))
     }
 
     /// Rounding errors grow with the values, so half the cases are uniform, and thus large.
     fn starting_case(&mut self, number: u64) -> Option<Case> {
-        if number % 8 < 4 {
-            self.short
-                .build(|span, _| Some(self.rng.random_range(span.range.low..=span.range.high)))
-        } else {
-            self.random.case(u64::MAX / 2 + number)
+        if number % 8 >= 4 {
+            return self.random.case(u64::MAX / 2 + number);
         }
+        self.short.build(|span, _| Some(self.rng.random_range(span.range.low..=span.range.high)))
     }
 
     /// The first numbers of a case that can vary without changing its shape.
@@ -149,12 +138,5 @@ impl Boundaries {
             span.positions().take(4).map(move |position| Slot { position, extent })
         });
         slots.filter(|slot| !slot.extent.grid.is_letters() && slot.extent.size() > 2).collect()
-    }
-}
-
-/// A waiting search holds the context that holds it.
-impl Drop for Boundaries {
-    fn drop(&mut self) {
-        self.context.follow_ups.take();
     }
 }

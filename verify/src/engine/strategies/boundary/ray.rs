@@ -32,9 +32,9 @@ impl Ray {
     /// Later values that no longer fit are moved to the nearest that do, if the layout can stay.
     pub fn at(&self, domain: &Domain, step: u128) -> Option<Case> {
         let start = domain.lay_out(self.case.clone())?;
-        start
-            .edited([(self.position, start.span(self.position).range.grid.value(self.index(step)))])
-            .filter(|case| case.len() == self.case.len() || !domain.has_rules())
+        let value = start.span(self.position).range.grid.value(self.index(step));
+        let case = start.edited([(self.position, value)])?;
+        (case.len() == self.case.len() || !domain.has_rules()).then_some(case)
     }
 
     pub async fn point(&self, cache: &AnswerCache, step: u128) -> Option<Point> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::lockstep::{AnswerCache, ProbeTask};
+use super::lockstep::{AnswerCache, ProbeTask, task};
 use super::plane::{LatticeStep, Plane, PlaneAxis};
 use super::ray::{Point, Ray, is_same};
 use crate::domain::{Case, Grid, Range};
@@ -52,43 +52,46 @@ impl Slot {
 }
 
 impl Context {
-    fn follow<F: Future + 'static>(self: &Rc<Self>, search: impl FnOnce(Rc<Self>) -> F) {
-        let search = search(self.clone());
-        self.follow_ups.borrow_mut().push_back(Box::pin(async move { drop(search.await) }));
+    fn follow(&self, search: impl Future + 'static) {
+        self.follow_ups.borrow_mut().push_back(task(search));
+    }
+
+    /// The plane of two slots whose axes start at zero.
+    fn plane_from_zero(&self, case: &Case, slots: [Slot; 2]) -> Plane {
+        Plane::new(&self.cache, case.clone(), slots.map(|slot| slot.axis_from_zero(case)))
     }
 
     /// Descends each bracket of small fractions whose ends disagree.
-    pub async fn fan(self: Rc<Self>, case: Case, slots: [Slot; 2], mut rng: Pcg64Mcg) {
-        let plane = Plane::new(case.clone(), slots.map(|slot| slot.axis_from_zero(&case)));
+    pub async fn fan(&self, case: Case, slots: [Slot; 2], mut rng: Pcg64Mcg) {
+        let plane = self.plane_from_zero(&case, slots);
         let mut answers = Vec::new();
         for step in FAN {
             // The ends of the fan are stood in for by the most extreme ratios there are.
-            let room = if step.contains(&0) { plane.room(&self.cache, [1, 1], step) } else { 0 };
+            let room = if step.contains(&0) { plane.room([1, 1], step) } else { 0 };
             let point = step.map(|term| if step.contains(&0) { 1 + term * room } else { term });
-            answers.push(plane.answer(&self.cache, point).await.map(|answer| answer.fingerprint));
+            answers.push(plane.fingerprint(point).await);
         }
         let brackets = FAN.into_iter().zip(answers).tuple_windows();
-        let mut rays = brackets
-            .filter_map(|((inner, inside), (outer, outside))| {
-                (inside? != outside?).then_some(([inner, outer], inside?))
-            })
-            .collect_vec();
+        let rays = brackets.filter_map(|((inner, inside), (outer, outside))| {
+            (inside? != outside?).then_some(([inner, outer], inside?))
+        });
+        let mut rays = rays.collect_vec();
         if rays.len() > MAX_RAYS {
             rays = vec![rays[rng.random_range(0..rays.len())]];
         }
         // A diagonal that differs from both its sides is rarely where the arithmetic is.
         rays.sort_by_key(|(bracket, _)| bracket.contains(&[1, 1]));
         for (bracket, inside) in rays {
-            let plane = plane.clone();
-            self.follow(async move |this| plane.descend(&this.cache, bracket, inside).await);
+            self.follow(plane.clone().descend(bracket, inside));
         }
     }
 
     /// Bisects between two values of one slot, then looks along the boundary that it finds.
     pub async fn line(
-        self: Rc<Self>,
+        &self,
         case: Case,
-        (slot, other): (Slot, Option<Slot>),
+        slot: Slot,
+        other: Option<Slot>,
         mut rng: Pcg64Mcg,
     ) -> Option<()> {
         let Range { low, high, .. } = slot.extent;
@@ -105,13 +108,15 @@ impl Context {
         let first = ray.point(&self.cache, own).await?;
         let mut second = None;
         for step in steps {
-            second = ray.point(&self.cache, step.min(ray.steps())).await;
-            if second.take_if(|second| is_same(second, &first)).is_none() && second.is_some() {
+            let point = ray.point(&self.cache, step.min(ray.steps())).await;
+            second = point.filter(|point| !is_same(point, &first));
+            if second.is_some() {
                 break;
             }
         }
-        let ends = Some((first, second?)).map(|(a, b)| if a.0 < b.0 { (a, b) } else { (b, a) })?;
-        if self.clone().slope(ray.clone(), slot, ends, &mut rng).await.is_some() && rng.random() {
+        let second = second?;
+        let ends = if first.0 < second.0 { (first, second) } else { (second, first) };
+        if self.slope(&ray, slot, ends, &mut rng).await.is_some() && rng.random() {
             return None;
         }
         // Among answers that vary all the time, a threshold shows as the larger jump.
@@ -126,7 +131,7 @@ impl Context {
 
     /// Follows the boundary between two neighbours in the plane of two slots.
     async fn along(
-        self: Rc<Self>,
+        &self,
         ray: &Ray,
         (low, high): (Point, Point),
         slots: [Slot; 2],
@@ -134,36 +139,27 @@ impl Context {
     ) -> Option<()> {
         let cases = [low, high].map(|(step, _)| ray.at(&self.cache.domain, step));
         let [Some(low_case), Some(high_case)] = cases else { return None };
-        let plane = Plane::new(low_case.clone(), slots.map(|slot| slot.axis_from_zero(&low_case)));
+        let plane = self.plane_from_zero(&low_case, slots);
         let ratio = |case: &Case| slots.map(|slot| slot.index(case).abs());
         let bracket = common_bracket(ratio(&low_case), ratio(&high_case));
         let mut answers = Vec::new();
         for step in bracket {
-            answers.extend(plane.answer(&self.cache, step).await.map(|answer| answer.fingerprint));
+            answers.extend(plane.fingerprint(step).await);
         }
         let sides = [low.1.fingerprint, high.1.fingerprint];
         if answers == sides || answers.iter().eq(sides.iter().rev()) {
-            return plane.descend(&self.cache, bracket, answers[0]).await;
+            return plane.descend(bracket, answers[0]).await;
         }
 
         let (case, inside, sign) =
             if starts_high { (high_case, sides[1], -1) } else { (low_case, sides[0], 1) };
         // The boundary must cross the second axis too, or there is nothing to approximate.
-        let plane = |along| {
-            let axes = [
-                slots[0].axis(slots[0].index(&case), sign),
-                slots[1].axis(slots[1].index(&case), along),
-            ];
-            Plane::new(case.clone(), axes)
-        };
+        let [across, beside] = slots.map(|slot| slot.index(&case));
         for along in [1, -1] {
-            let (plane, far) = (plane(along), slots[1].index(&case).abs() / 8 + 1);
-            if plane
-                .answer(&self.cache, [1, far])
-                .await
-                .is_some_and(|answer| answer.fingerprint == inside)
-            {
-                return plane.creep(&self.cache, inside).await;
+            let axes = [slots[0].axis(across, sign), slots[1].axis(beside, along)];
+            let plane = Plane::new(&self.cache, case.clone(), axes);
+            if plane.fingerprint([1, beside.abs() / 8 + 1]).await == Some(inside) {
+                return plane.creep(inside).await;
             }
         }
         None
@@ -172,39 +168,32 @@ impl Context {
     /// If the answer is a whole number that grows in proportion to the slot, asks for the places
     /// where it is nearest to rounding the other way.
     async fn slope(
-        self: Rc<Self>,
-        ray: Ray,
+        &self,
+        ray: &Ray,
         slot: Slot,
-        (low, high): (Point, Point),
+        ends: (Point, Point),
         rng: &mut Pcg64Mcg,
     ) -> Option<()> {
+        let (low, high) = ends;
         let half = Some((high.0 - low.0) / 2).filter(|&half| half > 1000)?;
         let (first, rise) = (low.1.whole?, high.1.whole?.checked_sub(low.1.whole?)?);
-        let (middle, last) = (
-            ray.point(&self.cache, low.0 + half).await?,
-            ray.point(&self.cache, low.0 + 2 * half).await?,
-        );
+        let middle = ray.point(&self.cache, low.0 + half).await?;
+        let last = ray.point(&self.cache, low.0 + 2 * half).await?;
         let height = middle.1.whole?;
         let bend = first.checked_sub(height)?.checked_add(last.1.whole?.checked_sub(height)?)?;
-        (bend.unsigned_abs() <= 2
-            && rise.unsigned_abs() > 1000
-            && height.unsigned_abs() < 1 << 124)
-            .then_some(())?;
+        let is_slope = bend.unsigned_abs() <= 2 && rise.unsigned_abs() > 1000;
+        if !is_slope || height.unsigned_abs() >= 1 << 124 {
+            return None;
+        }
 
-        let answer_axis = |origin, sign| PlaneAxis {
-            position: None,
-            grid: Grid::Places(0),
-            origin,
-            sign,
-            least: 0,
-        };
+        let grid = Grid::Places(0);
+        let answer_axis = |origin, sign| PlaneAxis { position: None, grid, origin, sign, least: 0 };
+        let plane = |first, second| Plane::new(&self.cache, ray.case.clone(), [first, second]);
         let sign = if rng.random() { 1 } else { -1 };
-        let axes =
-            [answer_axis(height, sign), slot.axis(ray.index(middle.0), sign * rise.signum())];
-        let shifted = Plane::new(ray.case.clone(), axes);
-        let through_zero = Plane::new(ray.case, [answer_axis(0, rise.signum()), slot.axis(0, 1)]);
-        self.follow(async move |this| through_zero.descend(&this.cache, [[0, 1], [1, 0]], 0).await);
-        self.follow(async move |this| shifted.creep(&this.cache, 0).await);
+        let through_zero = plane(answer_axis(0, rise.signum()), slot.axis(0, 1));
+        self.follow(through_zero.descend([[0, 1], [1, 0]], 0));
+        let along = slot.axis(ray.index(middle.0), sign * rise.signum());
+        self.follow(plane(answer_axis(height, sign), along).creep(0));
         Some(())
     }
 }
