@@ -41,6 +41,9 @@ struct RunUsage {
     output: usize,
 }
 
+/// What judging some cases took, or a break if the batch ends there.
+type BisectStep = ControlFlow<(), RunUsage>;
+
 /// `withheld` has the verdict on each case that the subject is not to get.
 pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged {
     let (runner, options) = (launcher.runner, launcher.input.options);
@@ -64,7 +67,7 @@ pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged
 
 impl Bisection<'_> {
     /// `is_suspect` says that a run with these cases in it broke, and nothing explains that yet.
-    fn judge(&mut self, places: &[usize], is_suspect: bool) -> ControlFlow<(), RunUsage> {
+    fn judge(&mut self, places: &[usize], is_suspect: bool) -> BisectStep {
         let sizer = &self.runner.sizer;
         if places.len() > 2 * sizer.batch_size() {
             return self.judge_parts(&halves(places), is_suspect.then_some(Duration::MAX));
@@ -125,11 +128,7 @@ impl Bisection<'_> {
 
     /// A suspicion is followed up past the deadline, for a while, or until the runs have taken as
     /// long as `unexplained`.
-    fn judge_parts(
-        &mut self,
-        parts: &[&[usize]],
-        unexplained: Option<Duration>,
-    ) -> ControlFlow<(), RunUsage> {
+    fn judge_parts(&mut self, parts: &[&[usize]], unexplained: Option<Duration>) -> BisectStep {
         let mut total = RunUsage::default();
         let failures = self.failures();
         for part in parts.iter().filter(|part| !part.is_empty()) {
@@ -177,7 +176,7 @@ impl Bisection<'_> {
     }
 
     /// Takes a launch as the last word on its cases.
-    fn accept(&mut self, places: &[usize], launch: &Launch) -> ControlFlow<(), RunUsage> {
+    fn accept(&mut self, places: &[usize], launch: &Launch) -> BisectStep {
         let Launch { run, outcome } = launch;
         let is_over = run.time > self.settings.timeout || run.memory > self.settings.memory;
         let is_in_margin = is_over && self.options.is_shrinking && places.len() == 1;

@@ -65,16 +65,15 @@ impl InputWords {
 
     /// Cuts this stretch from each later line of `count` words, and each word of `count` letters.
     fn without_elements(mut self, (place, count): WordCount, cut: Range<usize>) -> Self {
-        for (nth, line) in self.0.iter_mut().enumerate().skip(place.0) {
-            if nth == place.0 && line.len() == place.1 + 1 + count {
-                line.drain(place.1 + 1 + cut.start..place.1 + 1 + cut.end);
-            } else if nth > place.0 && line.len() == count && (nth == place.0 + 1 || count > 3) {
+        let (own, after) = (place.0, place.1 + 1);
+        if self.0[own].len() == after + count {
+            self.0[own].drain(after + cut.start..after + cut.end);
+        }
+        for (nth, line) in self.0[own + 1..].iter_mut().enumerate() {
+            if line.len() == count && (nth == 0 || count > 3) {
                 line.drain(cut.clone());
-            } else if let ([word], true) = (&mut line[..], nth > place.0)
-                && word.len() == count
-                && word.is_ascii()
-            {
-                word.replace_range(cut.clone(), "");
+            } else if line.len() == 1 && line[0].len() == count && line[0].is_ascii() {
+                line[0].replace_range(cut.clone(), "");
             }
         }
         self.with(place, count - cut.len())

@@ -65,10 +65,9 @@ impl SeedSearch {
             let most = best.case.get(1).map_or(0, |size| size.whole());
             let later = Made(|nth| {
                 let case = self.generator.case(last.wrapping_add(nth + 1), nth, most);
-                let input = self.input(&case, &scan.options)?;
-                (input.len() < longer.len())
-                    .then_some(case)
-                    .inspect(|case| self.generator.keep(case, &input))
+                let input = self.input(&case, &scan.options);
+                self.generator.keep(&case, &input.filter(|input| input.len() < longer.len())?);
+                Some(case)
             });
             let tally = scan.run(CaseRange::all(origin::SHRINKING, &later), Until::Failure);
             let Some(found) = tally.simplest else { break };

@@ -61,10 +61,8 @@ impl ArrayEdges {
             |&length: &i128| self.domain.with_lengths_up_to(length).longest_case() <= LONGEST_SHORT;
         let lengths = self.recipes.iter().map(|recipe| recipe.0).sorted().dedup().collect_vec();
         let first_long = lengths.get(lengths.partition_point(is_short).max(1));
-        let (short, long) = self
-            .recipes
-            .iter()
-            .partition(|(length, ..)| first_long.is_none_or(|long| length < long));
+        let is_before = |recipe: &&(i128, _, _)| first_long.is_none_or(|long| recipe.0 < *long);
+        let (short, long) = self.recipes.iter().partition(is_before);
         [Self { recipes: short, ..self.clone() }, Self { recipes: long, ..self }]
     }
 

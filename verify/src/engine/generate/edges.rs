@@ -63,8 +63,8 @@ pub fn is_telling(level: &Domain, domain: &Domain) -> bool {
     let grid = |field: &Field| field.extent.grid;
     let grids = || level.fields().iter().map(grid);
     let places = grids().map(|grid| if let Grid::Places(places) = grid { places } else { 0 });
-    grids().eq(domain.fields().iter().map(grid))
-        || [0, 1, 2, 4, 8].contains(&places.max().unwrap_or(0))
+    let is_finest = grids().eq(domain.fields().iter().map(grid));
+    is_finest || [0, 1, 2, 4, 8].contains(&places.max().unwrap_or(0))
 }
 
 /// A case of each magnitude, from the least up, which shows where a brute force gives out.
@@ -131,8 +131,7 @@ fn ends(domain: &Domain) -> Vec<Case> {
     });
     let mut builder = Builder::new(domain);
     let all = choices.multi_cartesian_product().take(most);
-    all.filter_map(|picks| builder.build(|span| span.range.clamp(picks[span.field](span.range))))
-        .collect()
+    all.filter_map(|ends| builder.build(|at| at.range.clamp(ends[at.field](at.range)))).collect()
 }
 
 fn middle(range: Range) -> i128 {

@@ -49,10 +49,8 @@ pub fn powers(range: Range, width: Width) -> Vec<i128> {
     let ends = [width.at(1), width.least_normal(), width.largest()];
     let far = ends.map(|size| size.log2().round() as i32);
     let is_kept = |power: &i32| {
-        let is_near = |end: i32| end.abs_diff(*power) <= 1;
-        power.abs() <= 65
-            || power % 16 == 0
-            || far.iter().any(|&end| is_near(end) || is_near(end / 2))
+        let mut marks = far.iter().flat_map(|&end| [end, end / 2]);
+        power.abs() <= 65 || power % 16 == 0 || marks.any(|mark| mark.abs_diff(*power) <= 1)
     };
     let twos = (far[0]..=far[2]).filter(is_kept).map(|power| f64::from(power).exp2());
     let tens = (-22..=22).map(|power| 10f64.powi(power));

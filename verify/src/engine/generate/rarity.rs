@@ -42,7 +42,6 @@ pub fn is_rare(domain: &Domain) -> bool {
 pub fn is_too_short(domain: &Domain, large_attempts: u64, longest: &[Vec<Decimal>]) -> bool {
     let lengths = longest.iter().flat_map(|values| domain.lengths(values));
     let mut sizes = lengths.filter(|(field, _)| !field.usage.counts_tests);
-    domain.has_searched_condition()
-        && large_attempts >= LARGE_ATTEMPTS
-        && sizes.all(|(field, size)| size.units() < field.extent.high / 10)
+    let was_searched = domain.has_searched_condition() && large_attempts >= LARGE_ATTEMPTS;
+    was_searched && sizes.all(|(field, size)| size.units() < field.extent.high / 10)
 }

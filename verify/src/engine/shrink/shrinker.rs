@@ -130,9 +130,8 @@ impl<'a> Shrinker<'a> {
 
     /// Whether each case costs so much that few should be tried at a time.
     fn is_expensive(&self) -> bool {
-        self.scan.costs().width == Costs::NARROW
-            || self.best.case.len() > MAX_CHEAP_VALUES
-            || self.best.kind == Kind::Timeout
+        let is_slow = self.best.case.len() > MAX_CHEAP_VALUES || self.best.kind == Kind::Timeout;
+        self.scan.costs().width == Costs::NARROW || is_slow
     }
 
     fn try_steps(&mut self, start: &Start, line: &ShrinkLine, steps: &[u128]) -> bool {
@@ -180,10 +179,8 @@ impl<'a> Shrinker<'a> {
         while !self.is_spent() {
             let share = if scan.costs().width == Costs::NARROW { 32 } else { 1 };
             let Some(mut waiting) = some_of(&mut cases, MAX_WAITING_VALUES / share) else { break };
-            waiting.retain(|case| {
-                !self.tried.contains(&fingerprint(case))
-                    && scan.domain.simplicity(case) < self.best.simplicity
-            });
+            waiting.retain(|case| !self.tried.contains(&fingerprint(case)));
+            waiting.retain(|case| scan.domain.simplicity(case) < self.best.simplicity);
             waiting.truncate(self.budget.try_into().unwrap_or(usize::MAX));
             while !waiting.is_empty() {
                 let tally = scan.run(CaseRange::all(origin::SHRINKING, &waiting), Until::Failure);

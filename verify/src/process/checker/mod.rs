@@ -113,9 +113,8 @@ impl Checker {
     /// Where cases share an input, only the lines tell which answer goes to the checker.
     fn miscounts_lines(&self, CaseAt { input, .. }: CaseAt, answer: &[u8]) -> bool {
         let is_whole_file = input.options.verbatim.is_some() && input.cases.len() == 1;
-        self.settings.framing != Framing::Single
-            && !is_whole_file
-            && divide_by_lines(answer, 1, self.settings.answer_lines).is_none()
+        let is_alone = is_whole_file || self.settings.framing == Framing::Single;
+        !is_alone && divide_by_lines(answer, 1, self.settings.answer_lines).is_none()
     }
 
     fn check(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
@@ -160,9 +159,8 @@ impl Checker {
         };
         let accepted = self.seen.accepted[kind as usize].fetch_add(1, Ordering::Relaxed);
         let mut worded = locked(&self.seen.worded);
-        let is_new = kind == AnswerKind::Words
-            && worded.len() < FIRST_PROBED as usize
-            && !worded.iter().any(|known| known == got);
+        let has_room = kind == AnswerKind::Words && worded.len() < FIRST_PROBED as usize;
+        let is_new = has_room && !worded.iter().any(|known| known == got);
         worded.extend(is_new.then(|| got.to_vec()));
         let has_rejected = &self.seen.has_rejected[kind as usize];
         if is_new && worded.len() == 2 {
@@ -227,10 +225,9 @@ impl Checker {
     /// Whether the checker has accepted an answer or, failing that, gets as far as opening one. For that
     /// the output is a named pipe, which can be opened for writing only while it has a reader.
     fn is_seen_to_work(&self, case: CaseAt, right: &[u8]) -> Result<bool, Halt> {
-        if self.seen.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0)
-            || self.seen.reads_output.load(Ordering::Relaxed)
-            || self.convention == Convention::Kattis
-        {
+        let has_accepted = self.seen.accepted.iter().any(|count| count.load(Ordering::Relaxed) > 0);
+        let has_read = has_accepted || self.seen.reads_output.load(Ordering::Relaxed);
+        if has_read || self.convention == Convention::Kattis {
             return Ok(true);
         }
         let (input, right) = (temporary(&case.input.text()?.stdin(&[case.at]))?, temporary(right)?);
@@ -250,9 +247,8 @@ impl Checker {
 
 impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Checker {
     fn judge(&self, case: CaseAt, right: &Right, got: &Got) -> Result<Judgement, Halt> {
-        let got = got.as_ref();
-        let is_wrong =
-            self.miscounts_lines(case, got) || self.check(case, right.as_ref(), got)?.is_some();
+        let (right, got) = (right.as_ref(), got.as_ref());
+        let is_wrong = self.miscounts_lines(case, got) || self.check(case, right, got)?.is_some();
         Ok(if is_wrong { Verdict::Fail(kind_of_wrong(got)) } else { Verdict::Pass }.into())
     }
 

@@ -30,9 +30,8 @@ pub fn shows_crash(errors: &[u8], has_accepted: bool) -> bool {
     let from_shell = last.split_str(": ").next_tuple().is_some_and(|(script, place, command)| {
         let line = place.strip_prefix(b"line ").unwrap_or(place);
 
-        is_script(script)
-            && line.iter().all(u8::is_ascii_digit)
-            && (has_accepted || (command != b"[" && command != b"test"))
+        let is_harmless = !has_accepted && (command == b"[" || command == b"test");
+        is_script(script) && line.iter().all(u8::is_ascii_digit) && !is_harmless
     });
     let is_perl_place = |(at, script, line)| at == b"at" && is_script(script) && line == b"line";
     let is_ruby_frame = |line: &[u8]| {

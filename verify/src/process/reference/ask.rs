@@ -90,7 +90,14 @@ impl Asking<'_> {
         let failure = || Err(program.failure("reference", &run, text.name(&places)).into());
         // Python and Java exit with 0 after a crash in any thread but the main one.
         if run.ending.is_success() && !run.errors.contains_str("Exception in thread ") {
-            return self.keep(&places, &run, quick, wait);
+            self.keep(&places, &run)?;
+            let was_quick = places.len() > 1 || run.time <= quick;
+            let mut slow = locked(&self.reference.slow_cases);
+            // Large cases have their own share of the time.
+            let is_large = self.input.cases.case(places[0]).len() > LARGE_CASE;
+            slow.charge(wait, if was_quick || is_large { Duration::ZERO } else { run.time });
+            places.iter().for_each(|&at| slow.note_answered(&self.sizes[at], was_quick));
+            return Ok(());
         }
         match (run.ending, &places[..]) {
             (Ending::OutOfTime | Ending::TooMuchMemory, &[at]) => {
@@ -127,9 +134,7 @@ impl Asking<'_> {
         if slow.can_wait() || slow.given_up == 0 || must_wait {
             return Wait::Full;
         }
-        if let [only] = places[..]
-            && slow.can_try(&self.sizes[only])
-        {
+        if places.len() == 1 && slow.can_try(&self.sizes[places[0]]) {
             return Wait::Short;
         }
         let skipped = places.extract_if(.., |at| slow.is_likely_slow(&self.sizes[*at]));
@@ -140,13 +145,8 @@ impl Asking<'_> {
         Wait::None
     }
 
-    fn keep(
-        &mut self,
-        places: &[usize],
-        run: &Finished,
-        quick: Duration,
-        wait: Wait,
-    ) -> Result<(), Halt> {
+    /// Keeps the answers that a run printed.
+    fn keep(&mut self, places: &[usize], run: &Finished) -> Result<(), Halt> {
         let Reference { program, protocol, sizer, repeats, reals, .. } = self.reference;
         let is_one_answer = protocol.settings.framing == Framing::Single
             || (self.input.options.verbatim.is_some() && protocol.domain().is_none());
@@ -167,12 +167,6 @@ impl Asking<'_> {
             reals.learn(&answer);
             self.answers[at] = Some(Some(answer.into_owned()));
         }
-        let was_quick = places.len() > 1 || run.time <= quick;
-        let mut slow = locked(&self.reference.slow_cases);
-        // Large cases have their own share of the time.
-        let is_large = self.input.cases.case(places[0]).len() > LARGE_CASE;
-        slow.charge(wait, if was_quick || is_large { Duration::ZERO } else { run.time });
-        places.iter().for_each(|&at| slow.note_answered(&self.sizes[at], was_quick));
         Ok(())
     }
 }

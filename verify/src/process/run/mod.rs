@@ -262,17 +262,15 @@ impl Program {
             file.write_all(input)?;
             file.rewind()?;
             let ((output, out), (errors, err)) = (io::pipe()?, io::pipe()?);
-            let leader = || match server {
-                Some(server) => server
-                    .fork(&arguments, [file.as_fd(), out.as_fd(), err.as_fd()])
-                    .map(|id| Leader::Forked(server, id)),
-                None => {
-                    let mut command = self.recipe.command(wrapper);
-                    command.args(&arguments).stdin(file).stdout(out).stderr(err);
-                    command.spawn().map(Leader::Launched)
+            let group = ProcessGroup::start(limits, || {
+                if let Some(server) = server {
+                    let id = server.fork(&arguments, [file.as_fd(), out.as_fd(), err.as_fd()])?;
+                    return Ok(Leader::Forked(server, id));
                 }
-            };
-            let group = ProcessGroup::start(limits, leader)?;
+                let mut command = self.recipe.command(wrapper);
+                command.args(&arguments).stdin(file).stdout(out).stderr(err);
+                command.spawn().map(Leader::Launched)
+            })?;
             watch::to_the_end(group, [output, errors], watched, is_abandoned)
         };
         let forked = may_fork.then(|| self.servers.take(&self.recipe, &arguments)).flatten();

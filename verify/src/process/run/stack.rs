@@ -11,7 +11,7 @@ use rustix::process::{self, Resource, Rlimit};
 /// The limit for such a second run, in bytes.
 static SECOND_LIMIT: OnceLock<u64> = OnceLock::new();
 
-/// Holds for every program that starts from now on. Tells whether the system allows that much.
+/// Raises the limit for every program that starts from now on. Tells whether the system allows that much.
 pub fn allow_stack(memory: u64) -> io::Result<bool> {
     // The room beyond the limit gives the sampling time to see a runaway recursion pass it.
     let wanted = (memory.saturating_add(memory / 4)).saturating_add(1 << 28);
@@ -24,11 +24,10 @@ pub fn allow_stack(memory: u64) -> io::Result<bool> {
     let stack = process::getrlimit(Resource::Stack);
     let allowed = wanted.min(stack.maximum.unwrap_or(u64::MAX));
     if stack.current.is_some_and(|current| current < allowed) {
+        let larger = Rlimit { current: Some(allowed), ..stack };
         match process::getrlimit(Resource::As).current {
             Some(space) => drop(SECOND_LIMIT.set(allowed.min(space / 4))),
-            None => {
-                process::setrlimit(Resource::Stack, Rlimit { current: Some(allowed), ..stack })?
-            }
+            None => process::setrlimit(Resource::Stack, larger)?,
         }
     }
     Ok(allowed >= wanted.min(memory))

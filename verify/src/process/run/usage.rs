@@ -31,10 +31,9 @@ pub fn work(root: Pid) -> (Duration, u32) {
         let Some(whole) = read::<Stat>(&process, "stat") else { continue };
         ticks += whole.utime + whole.stime + (whole.cutime + whole.cstime).unsigned_abs();
         let stat = |own: Task| read::<Stat>(&process, &format!("task/{}/stat", own.tid));
-        runnable +=
-            threads(&process).filter_map(stat).filter(|own| own.state == 'R').count() as u32;
+        runnable += threads(&process).filter_map(stat).filter(|own| own.state == 'R').count();
     }
-    (Duration::from_secs(ticks) / procfs::ticks_per_second() as u32, runnable)
+    (Duration::from_secs(ticks) / procfs::ticks_per_second() as u32, runnable as u32)
 }
 
 /// The children of the main thread, which is the one that adopts.

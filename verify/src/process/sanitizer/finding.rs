@@ -125,15 +125,13 @@ fn own_place(report: &str) -> Option<(String, usize)> {
     report.lines().find_map(|line| {
         let line = line.split(": runtime error").next()?;
         let (rest, last) = line.rsplit_once(':')?;
-        let with_column =
-            rest.rsplit_once(':').filter(|(_, number)| number.parse::<usize>().is_ok());
+        let with_column = rest.rsplit_once(':').filter(|(_, row)| row.parse::<usize>().is_ok());
         let (rest, number) = with_column.unwrap_or((rest, last));
         // A path may have spaces, and so may the name of the function before it.
         let starts = [0].into_iter().chain(rest.match_indices(' ').map(|(at, _)| at + 1));
         let file = starts.map(|at| &rest[at..]).find(|file| Path::new(file).is_file())?;
-        let is_system = file.contains("/include/c++/")
-            || file.starts_with("/usr/include/")
-            || file.starts_with("/usr/lib/");
+        let is_in_usr = file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
+        let is_system = is_in_usr || file.contains("/include/c++/");
         Some((file.to_owned(), number.parse().ok().filter(|_| !is_system)?))
     })
 }

@@ -5,6 +5,7 @@
 
 mod finding;
 
+use std::iter::zip;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -65,9 +66,8 @@ impl SanitizedInput<'_> {
 
     /// Whether the runs are right with zeros and wrong with poison each time, so not by chance.
     fn blames_poison(&self, is_right: impl Fn(Finished) -> bool) -> bool {
-        [Fill::Zero, Fill::Poison, Fill::Zero, Fill::Poison]
-            .into_iter()
-            .all(|fill| self.run(fill).is_some_and(|run| is_right(run) == (fill == Fill::Zero)))
+        let fits = |fill| self.run(fill).is_some_and(|run| is_right(run) == (fill == Fill::Zero));
+        (0..2).all(|_| fits(Fill::Zero) && fits(Fill::Poison))
     }
 }
 
@@ -162,9 +162,9 @@ impl Sanitizer {
     ) {
         let (options, Ok(text)) = (launcher.input.options, launcher.input.text()) else { return };
         let verdict = |at: usize| judged.judgements.get(at).map(|judgement| judgement.verdict);
-        let sent = (0..judged.judgements.len().min(withheld.len()))
-            .filter(|&at| withheld[at].is_none() && !verdict(at).is_some_and(Verdict::is_bad))
-            .collect_vec();
+        let both = zip(withheld, &judged.judgements);
+        let sent = both.positions(|(held, one)| held.is_none() && !one.verdict.is_bad());
+        let sent = sent.collect_vec();
         let bytes = sent.iter().map(|&at| text.case(at).len()).max().unwrap_or(0);
         let passing = if self.is_due(launcher, bytes, rest) { &sent[..] } else { &[] };
         let is_explicable =

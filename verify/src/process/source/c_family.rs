@@ -75,12 +75,11 @@ enum BuildChecks {
 /// `is_subject` says that the sanitized build is sure to be needed.
 pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError> {
     let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
+    let link_with = |standard, checks| link(&source, standard, checks);
     let (plain, early) = std::thread::scope(|scope| {
-        let early = (is_subject && !source.options.no_sanitize).then(|| {
-            scope.spawn(|| link(&source, standards[0], BuildChecks::All(Fill::Poison)).ok())
-        });
-        let plain =
-            first_accepted(standards, |standard| link(&source, standard, BuildChecks::None));
+        let poisoned = || link_with(standards[0], BuildChecks::All(Fill::Poison)).ok();
+        let early = (is_subject && !source.options.no_sanitize).then(|| scope.spawn(poisoned));
+        let plain = first_accepted(standards, |standard| link_with(standard, BuildChecks::None));
         (plain, early.and_then(|thread| thread.join().ok()?))
     });
     let (standard, plain) = plain?;
@@ -139,11 +138,9 @@ fn compile(
     let is_plain = checks == BuildChecks::None;
     let path = if is_plain { source.path.clone() } else { std::path::absolute(&source.path)? };
     // The debug mode of GCC's policy-based containers checks the whole tree at every step.
-    let is_debug = matches!(checks, BuildChecks::All(_))
-        && source.language == Language::Cxx
-        && !source.text.contains_str("pb_ds");
+    let may_debug = source.language == Language::Cxx && !source.text.contains_str("pb_ds");
     let mut prelude = String::new();
-    if is_debug {
+    if may_debug && matches!(checks, BuildChecks::All(_)) {
         let off = |name| {
             format!("#undef __glibcxx_requires_{name}\n#define __glibcxx_requires_{name}(...)\n")
         };

@@ -42,8 +42,8 @@ pub fn build(source: &SourceFile) -> Result<Recipe, BuildError> {
     let mut name = if has_stem { stem.to_string() } else { "Main".into() };
     let mut built = compile(source, &javac, &name);
     if let Err(BuildError::Refused(said)) = &built
-        && let Some((public, _)) =
-            said.split_once(MISNAMED).and_then(|(_, rest)| rest.split_once(".java"))
+        && let Some((_, rest)) = said.split_once(MISNAMED)
+        && let Some((public, _)) = rest.split_once(".java")
     {
         name = public.into();
         built = compile(source, &javac, &name);

@@ -130,9 +130,8 @@ impl SourceFile {
     fn read(path: &Path, options: &BuildOptions) -> Result<Option<Self>, BuildError> {
         let Some(language) = Language::of(path) else { return Ok(None) };
         let text = std::fs::read(path)?;
-        let is_command = text.starts_with(b"#!")
-            && !text.starts_with(b"#!/usr/bin/env python3")
-            && which::which(path).is_ok();
+        let names_other = text.starts_with(b"#!") && !text.starts_with(b"#!/usr/bin/env python3");
+        let is_command = names_other && which::which(path).is_ok();
         let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
         let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
         Ok((!is_command).then(|| Self { language, path, text, options: options.clone() }))
