@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::cases::Piece;
 use super::shape::{Mark, Mode, Values, Visitor, Walk};
 use super::{Case, Decimal, Domain, Field, Grid, Role, Span, Width};
+use crate::text::counted;
 
 /// In a case on one line, these stand for themselves only after a backslash.
 pub(super) const ESCAPED: [char; 4] = ['#', ';', '|', '\\'];
@@ -104,7 +105,9 @@ impl Domain {
             _ => None,
         });
         match coarser.max().filter(|_| self.has_rules()) {
-            Some(places) => format!("{self}, with numbers of at most {places} decimal"),
+            Some(places) => {
+                format!("{self}, with numbers of at most {}", counted(places.into(), "decimal"))
+            }
             None => self.summary(),
         }
     }

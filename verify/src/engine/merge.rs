@@ -136,7 +136,7 @@ fn simplest(
                 && counterexample.kind != Kind::Nondeterministic
                 && (counterexample.stderr.is_none() || shard.build.is_some());
             let is_elsewhere = findings.counterexample.is_none();
-found.push(((cases.len(), order, is_elsewhere, !is_proved), counterexample));
+            found.push(((cases.len(), order, is_elsewhere, !is_proved), counterexample));
         }
     }
     let simplest = found.into_iter().min_by(|a, b| a.0.cmp(&b.0));

@@ -43,18 +43,18 @@ impl Axis {
 pub struct Layer {
     pub label: String,
     pub ink: Ink,
-    pub shape: Mark,
+    pub shape: Drawing,
     pub points: Vec<(f64, f64)>,
 }
 
 impl Layer {
-    pub fn new(label: &str, ink: Ink, shape: Mark, points: Vec<(f64, f64)>) -> Self {
+    pub fn new(label: &str, ink: Ink, shape: Drawing, points: Vec<(f64, f64)>) -> Self {
         Self { label: label.into(), ink, shape, points }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
+pub enum Drawing {
     /// Squares with this side, centred on the points.
     Cells(f64),
     Dots,

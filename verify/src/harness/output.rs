@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use crate::domain::Width;
-use crate::engine::{Halt, Judgement, Remark, Verdict};
+use crate::engine::{Halt, Judgement, Kind, Remark, Verdict};
 use crate::judge::Solution;
 use crate::judge::compare::output::words;
 use crate::judge::compare::ulps::WithinUlps;
@@ -142,7 +142,7 @@ impl<O: Output> Compare<Solution, O> for Typed {
     fn judge(&self, case: CaseAt, right: &Solution, got: &O) -> Result<Judgement, Halt> {
         // A function that gives too few values has not failed to print them.
         let judged = |(judgement, _): (Judgement, _)| match judgement.verdict {
-            Verdict::Fail(crate::Kind::MissingOutput) => Verdict::of_equality(false).into(),
+            Verdict::Fail(Kind::MissingOutput) => Verdict::of_equality(false).into(),
             _ => judgement,
         };
         right.verdict(case.input.options, || Ok(self.judge_words(right, &written(got)).map(judged)))

@@ -4,7 +4,7 @@ use std::io;
 
 use plotters::prelude::*;
 
-use crate::games::plot::{Axis, Ink, Layer, Mark, Panel};
+use crate::games::plot::{Axis, Drawing, Ink, Layer, Panel};
 
 const SIZE: (u32, u32) = (480, 470);
 const FONT: (&str, u32) = ("sans-serif", 17);
@@ -52,13 +52,13 @@ fn draw(panel: &Panel, svg: &mut String) -> Result<(), DrawingAreaErrorKind<io::
     for Layer { label, ink, shape, points } in &panel.layers {
         let style = colour(*ink).filled().stroke_width(2);
         match *shape {
-            Mark::Cells(side) => chart
+            Drawing::Cells(side) => chart
                 .draw_series(strips(points, side).map(|corners| Rectangle::new(corners, style)))?
                 .legend(move |(x, y)| Rectangle::new([(x, y - 6), (x + 14, y + 6)], style)),
-            Mark::Dots => chart
+            Drawing::Dots => chart
                 .draw_series(points.iter().map(|&point| Circle::new(point, 2, style)))?
                 .legend(move |(x, y)| Circle::new((x + 7, y), 4, style)),
-            Mark::Line => chart
+            Drawing::Line => chart
                 .draw_series([PathElement::new(points.clone(), style)])?
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 14, y)], style)),
         }

@@ -195,12 +195,20 @@ fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
     let agree = |right: &str, got: &str| {
         words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict == Verdict::Pass
     };
+    // These are right, but no precision shows it.
+    for (right, got) in [("1e-999999999999", "1e-6"), ("1e999999999999", "0.9999991e999999999999")]
+    {
+        assert_eq!(
+            words.judge_words(right.as_bytes(), got.as_bytes()).0.verdict,
+            Verdict::Unjudged
+        );
+    }
     let spelt_out = format!("0.{}9", "0".repeat(100_000));
     for (right, got) in [
         ("9e-100001", "0"),
         ("0", &spelt_out),
-        ("1e-999999999999", "1e-6"),
-        ("1e999999999999", "0.9999991e999999999999"),
+        ("1e-999999999999", "0.9e-6"),
+        ("1e99999999", "0.9999991e99999999"),
         ("inf", "INF"),
         ("-Infinity", "-inf"),
     ] {
@@ -209,6 +217,7 @@ fn numbers_of_any_size_and_infinities_of_any_spelling_are_compared() {
     for (right, got) in [
         ("1e-999999999999", "-1e-6"),
         ("1e999999999999", "1e999999999998"),
+        ("1e99999999", "1e99999998"),
         ("1e999999999999", "0.5"),
         ("0.5", "1e999999999999"),
         ("inf", "-inf"),

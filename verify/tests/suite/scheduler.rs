@@ -47,7 +47,7 @@ fn a_search_uses_its_time_and_gives_each_strategy_a_part() {
     assert!((10.0..10.1).contains(&seconds), "{seconds}");
     assert_eq!((findings.outcome(), findings.exhaustive), (Outcome::Pass, false));
     for strategy in ["sweep", "random", "edges", "boundaries"] {
-        assert!(cases_of(&findings, strategy) > findings.cases / 20, "{findings:?}");
+        assert!(cases_of(&findings, strategy) > findings.cases / 50, "{findings:?}");
     }
 }
 

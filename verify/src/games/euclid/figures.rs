@@ -4,7 +4,7 @@ use counterplay_core::euclid::table::Table;
 use counterplay_core::euclid::thread::family_member;
 use itertools::{Itertools, iproduct};
 
-use crate::games::plot::{Axis, Figure, Ink, Layer, Mark, Panel};
+use crate::games::plot::{Axis, Drawing, Figure, Ink, Layer, Panel};
 
 const MAX_NUMBER: u64 = 48;
 
@@ -36,11 +36,11 @@ pub fn positions() -> Figure {
             x: axis("a"),
             y: axis("b"),
             layers: vec![
-                layer("won", Ink::Shade(0), Mark::Cells(1.0), won),
-                layer("lost", Ink::Shade(2), Mark::Cells(1.0), lost),
-                Layer::new("golden ratio", Ink::Guide, Mark::Line, rays),
-                layer("family, won", Ink::Cool, Mark::Dots, members(0)),
-                layer("family, lost", Ink::Warm, Mark::Dots, members(1)),
+                layer("won", Ink::Shade(0), Drawing::Cells(1.0), won),
+                layer("lost", Ink::Shade(2), Drawing::Cells(1.0), lost),
+                Layer::new("golden ratio", Ink::Guide, Drawing::Line, rays),
+                layer("family, won", Ink::Cool, Drawing::Dots, members(0)),
+                layer("family, lost", Ink::Warm, Drawing::Dots, members(1)),
             ],
             legend: (276, 262),
         }],

@@ -5,7 +5,7 @@ use counterplay_core::ruin::{fast, post};
 use itertools::{Itertools, iproduct};
 
 use super::RuinGame;
-use crate::games::plot::{Axis, Figure, Ink, Layer, Mark, Panel};
+use crate::games::plot::{Axis, Drawing, Figure, Ink, Layer, Panel};
 
 type ChanceFunction = fn(u8, f64, f64) -> f64;
 
@@ -43,7 +43,7 @@ pub fn error_map() -> Figure {
         };
         let mut cells = iproduct!(places(), places()).into_group_map_by(shade);
         let mut layer = |shade, label, ink| {
-            Layer::new(label, ink, Mark::Cells(SIDE), cells.remove(&shade).unwrap_or_default())
+            Layer::new(label, ink, Drawing::Cells(SIDE), cells.remove(&shade).unwrap_or_default())
         };
         let shaded = |(nth, (_, label))| layer(Some(usize::from(nth)), label, Ink::Shade(nth));
         let mut layers = (0..).zip(SHADES).map(shaded).collect_vec();
@@ -73,10 +73,10 @@ pub fn error_near_one() -> Figure {
             let q = P + 10f64.powf(f64::from(step) / -40.0) * P * (1.0 - P);
             (((q - P) / (P * (1.0 - q))).log10(), ulps(solver, P, q).log10().max(FLOOR))
         };
-        Layer::new(label, ink, Mark::Dots, (40..=600).map(point).collect())
+        Layer::new(label, ink, Drawing::Dots, (40..=600).map(point).collect())
     };
     let guard = [FLOOR, 9.0].map(|y| (post::GUARD.log10(), y));
-    let guard = Layer::new("the post's guard", Ink::Guide, Mark::Line, guard.into());
+    let guard = Layer::new("the post's guard", Ink::Guide, Drawing::Line, guard.into());
     Figure {
         claim: "post-outside-guard",
         title: "The error near K = 1",

@@ -7,7 +7,7 @@ use minijinja::context;
 
 use super::{Measured, Measurement};
 use crate::engine::{Curve, Distance};
-use crate::games::plot::{Axis, Ink, Layer, Mark, Panel};
+use crate::games::plot::{Axis, Drawing, Ink, Layer, Panel};
 use crate::report::html::{pictures, render};
 use crate::text::{printable, shortened};
 
@@ -46,7 +46,7 @@ fn panels(subjects: &[Measurement]) -> Vec<Panel> {
             let Some(curve) = curves.get(nth) else { continue };
             let points = curve.points.iter().map(|&(x, error)| (x * width, height(error)));
             let label = shortened(&subject.title(), 44);
-            layers.push(Layer { label, ink, shape: Mark::Dots, points: points.collect() });
+            layers.push(Layer { label, ink, shape: Drawing::Dots, points: points.collect() });
         }
         let points = layers.iter().flat_map(|layer| &layer.points);
         let top = points.fold(3.0, |top, &(_, height)| height.max(top));

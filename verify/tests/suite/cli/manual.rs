@@ -93,7 +93,11 @@ fn each_run_prints_what_is_shown() {
         for (_, text) in blocks(&page).filter(|(language, _)| *language == "console") {
             for run in text.replace("\\\n", "").split("$ ").skip(1) {
                 let (command, shown) = run.split_once('\n').unwrap();
-                let ran = execute(&folder, command, if command.contains("--candidate") { 2000 } else { 24 });
+                let ran = execute(
+                    &folder,
+                    command,
+                    if command.contains("--candidate") { 2000 } else { 24 },
+                );
                 assert!(fits(shown, &ran.out), "{path:?}: {command}\n{}{}", ran.out, ran.err);
                 assert_eq!(ran.status, i32::from(shown.starts_with("FAIL")), "{command}");
                 count += 1;

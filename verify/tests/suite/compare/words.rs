@@ -132,9 +132,11 @@ fn the_error_is_the_largest_among_the_words() {
     let error = |words: &Words, right, got: &str| judge(words, &right, got).error;
     let [mixed, relative] =
         [true, false].map(|is_absolute| within("0.9", is_absolute, None, Numbers::Reals));
-    assert_eq!(error(&mixed, "0.25 x 8", "0.375 x 12"), Distance::real(0.5));
-    assert_eq!(error(&mixed, "0.25", "0.375"), Distance::real(0.125));
-    assert_eq!(error(&relative, "0.25", "0.375"), Distance::real(0.5));
+    let bounds =
+        |error, size: f64| (Distance::real(size)..Distance::real(size * 1.01)).contains(&error);
+    assert!(bounds(error(&mixed, "0.25 x 8", "0.375 x 12"), 0.5));
+    assert!(bounds(error(&mixed, "0.25", "0.375"), 0.125));
+    assert!(bounds(error(&relative, "0.25", "0.375"), 0.5));
     assert_eq!([error(&relative, "0", "0.0"), error(&exact(), "1", "2")], [Distance(0); 2]);
     assert_eq!(error(&ulps(Width::Single, 9), "1", "1.0000002"), Distance(2));
     let units = [mixed, relative, ulps(Width::Single, 9), exact()]

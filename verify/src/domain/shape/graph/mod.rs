@@ -269,10 +269,13 @@ impl Components {
         vertex
     }
 
-    /// Both are roots. The higher stays one, which keeps the trees shallow where labels are shuffled.
-    #[inline]
+    /// Both must be roots.
     fn join(&mut self, a: u32, b: u32) {
-        self.parents[a.min(b) as usize] = a.max(b);
-        self.count -= usize::from(a != b);
+        self.join_into(a.max(b), a.min(b));
+    }
+
+    fn join_into(&mut self, kept: u32, gone: u32) {
+        self.parents[gone as usize] = kept;
+        self.count -= usize::from(kept != gone);
     }
 }

@@ -89,7 +89,7 @@ impl<'a> Instance<'a> {
             roots.sort_by_key(|&root| {
                 (Reverse(if keeps_first { 0 } else { degrees[root as usize] }), root)
             });
-            merged.join(roots[0], roots[1]);
+            merged.join_into(roots[0], roots[1]);
         }
         let roots = (0..self.vertices).map(|vertex| merged.root(vertex)).collect_vec();
         let kept =
