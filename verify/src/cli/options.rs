@@ -33,16 +33,13 @@ pub fn argument(key: &'static OptionKey) -> Arg {
     if key.value_name.is_empty() {
         return argument.action(ArgAction::SetTrue);
     }
+    let is_path = ["FILE", "DIR"].contains(&key.value_name);
     let is_valid = |value: OsString| (key.set)(&mut Request::default(), &value).map(|()| value);
     argument
         .action(if key.name == "candidate" { ArgAction::Append } else { ArgAction::Set })
         .value_name(key.value_name)
         .value_parser(OsStringValueParser::new().try_map(is_valid))
-        .value_hint(if ["FILE", "DIR"].contains(&key.value_name) {
-            ValueHint::AnyPath
-        } else {
-            ValueHint::Unknown
-        })
+        .value_hint(if is_path { ValueHint::AnyPath } else { ValueHint::Unknown })
         .allow_hyphen_values(["NAME|FORMULA", "TEXT", "CASE", "FLAGS"].contains(&key.value_name))
         .allow_negative_numbers(true)
 }

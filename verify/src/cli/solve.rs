@@ -49,11 +49,8 @@ pub fn run(arguments: &SolveArguments, json: bool) -> Fallible<Status> {
         (_, true) => Method::Explained,
         _ => Method::Rounded,
     };
-    let mut printer = Printer {
-        out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-        json,
-        separator: "",
-    };
+    let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut printer = Printer { out, json, separator: "" };
     let (fault, written) = match solve::run(&request, path, method, &mut printer)? {
         Ok(ending) => (ending.clone().err(), printer.end(ending.err())),
         Err(error) => (None, Err(error)),
@@ -72,11 +69,8 @@ struct Printer {
 impl AnswerSink for Printer {
     fn begin(&mut self, problem: &str) -> io::Result<()> {
         if self.json {
-            write!(
-                self.out,
-                r#"{{"format": {FORMAT}, "problem": {}, "answers": ["#,
-                json!(problem)
-            )?;
+            let name = json!(problem);
+            write!(self.out, r#"{{"format": {FORMAT}, "problem": {name}, "answers": ["#)?;
         }
         Ok(())
     }
@@ -87,11 +81,8 @@ impl AnswerSink for Printer {
             return self.out.write_all(text).and_then(|()| self.out.write_all(b"\n"));
         }
         let separator = std::mem::replace(&mut self.separator, ",");
-        write!(
-            self.out,
-            "{separator}\n{}",
-            json!({"line": line, "answer": String::from_utf8_lossy(text)})
-        )
+        let entry = json!({"line": line, "answer": String::from_utf8_lossy(text)});
+        write!(self.out, "{separator}\n{entry}")
     }
 
     fn flush(&mut self) -> io::Result<()> {

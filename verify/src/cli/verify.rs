@@ -123,12 +123,8 @@ fn attach_replay(claim: &Claim, tested: &mut Tested, request: &Request) {
     if let Evidence::Passes(asked) = &claim.evidence {
         let tolerance = (asked.tolerance)();
         words = ["check", asked.problem.name].map(String::from).to_vec();
-        words.extend(
-            tolerance
-                .tie_window
-                .iter()
-                .flat_map(|window| ["--tie-window".into(), window.to_string()]),
-        );
+        let window = tolerance.tie_window.iter();
+        words.extend(window.flat_map(|window| ["--tie-window".into(), window.to_string()]));
         words.extend(tolerance.ulps.iter().flat_map(|ulps| ["--ulps".into(), ulps.to_string()]));
         words.extend(["--candidate", asked.candidate, "--case", &found.case].map(String::from));
     } else if let Some(folder) = &request.case_dir {

@@ -81,16 +81,11 @@ fn measure_all(
     let subjects = formulas.chain((!request.command.is_empty()).then_some(None));
     let large = Distance::ulps(ulps.unwrap_or(USUAL_LARGE));
     subjects
-        .map(|subject| measure(Trial::new(&request, subject)?, large, example, observer))
+        .map(|subject| measure(Trial::new(&request, subject, observer)?, large, example))
         .collect()
 }
 
-fn measure(
-    mut trial: Trial,
-    large: Distance,
-    example: Option<&str>,
-    observer: &dyn Observer,
-) -> Fallible<Measurement> {
+fn measure(mut trial: Trial, large: Distance, example: Option<&str>) -> Fallible<Measurement> {
     if trial.check.runner.summary().unit != Some(Unit::Ulps) {
         refuse!(
             "the answers of this problem are no floats; state your own with --input and --oracle"
@@ -99,8 +94,8 @@ fn measure(
     let ((saved, _), check) = (saved::load(&mut trial)?, &mut trial.check);
     check.recorded.extend(example.and_then(|text| check.domain.read(text).ok()));
     check.recorded.extend(saved.into_iter().flat_map(|input| input.cases));
-    observer.label(&quoted(&check.subject));
-    let accuracy = check.accuracy(&trial.request.plan(), large, observer);
+    trial.observer.label(&quoted(&check.subject));
+    let accuracy = check.accuracy(&trial.request.plan(), large, trial.observer);
     let accuracy = accuracy.map_err(|too_large| {
         CommandError::usage(format!("{too_large}, which is too many for --exhaustive"))
     })?;

@@ -53,8 +53,8 @@ pub fn run(
     let origin = format!("replayed from {}", names.take(3).join(", "));
     let mut judged = Vec::new();
     for subject in subjects {
-        let mut trial = Trial::new(&request, subject)?;
-        let record = replay(&mut trial, &lines, observer)?;
+        let mut trial = Trial::new(&request, subject, observer)?;
+        let record = replay(&mut trial, &lines)?;
         let is_unasked = subject.is_some() && request.candidates.is_empty();
         judged.extend(
             (record.findings.cases > 0 || lines.is_empty() || !is_unasked)
@@ -70,16 +70,12 @@ pub fn run(
     ))
 }
 
-fn replay(
-    trial: &mut Trial,
-    lines: &[Vec<Case>],
-    observer: &dyn Observer,
-) -> Fallible<CheckRecord> {
+fn replay(trial: &mut Trial, lines: &[Vec<Case>]) -> Fallible<CheckRecord> {
     let check = &trial.check;
     let fits = |case: &&Case| check.domain.contains(case) && check.runner.admits(case);
     let fitting =
         lines.iter().map(|line| line.iter().filter(fits).cloned().collect()).collect_vec();
-    let mut record = check.replay_lines(&fitting, &trial.request.plan_for_given(), observer);
+    let mut record = check.replay_lines(&fitting, &trial.request.plan_for_given(), trial.observer);
     let left_out = lines.iter().flatten().filter(|case| !fits(case)).count() as u64;
     let reason = check
         .narrowed

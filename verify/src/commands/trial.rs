@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use crate::domain::Width;
-use crate::engine::{Check, CheckRecord, Halt, Outcome, RunOptions};
+use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions, Unobserved};
 use crate::judge::{Equations, Formula, Framing};
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
@@ -12,6 +12,7 @@ use crate::process::{SeedSearch, Validator, ValidatorError, source};
 
 pub struct Trial<'a> {
     pub request: &'a Request,
+    pub observer: &'a dyn Observer,
     pub stated: StatedProblem,
     pub check: Check<'static>,
     /// Present if the subject is a program, and if it is a formula.
@@ -21,12 +22,17 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// The subject is the candidate, or else the request's program.
-    pub fn new(request: &'a Request, candidate: Option<&str>) -> Fallible<Self> {
+    pub fn new(
+        request: &'a Request,
+        candidate: Option<&str>,
+        observer: &'a dyn Observer,
+    ) -> Fallible<Self> {
         let mut trial = match candidate {
             Some(candidate) => Self::of_candidate(request, candidate),
             None => Self::of_program(request),
         }?;
-        trial.stated.prepare().map(|()| trial)
+        trial.stated.prepare()?;
+        Ok(Self { observer, ..trial })
     }
 
     /// The program is built while the problem's own are.
@@ -52,7 +58,14 @@ impl<'a> Trial<'a> {
             check.search =
                 Box::new(SeedSearch { protocol, generator, validator: validator.clone() });
         }
-        Ok(Self { request, stated, check, program: Some(program), formula: None })
+        Ok(Self {
+            request,
+            observer: &Unobserved,
+            stated,
+            check,
+            program: Some(program),
+            formula: None,
+        })
     }
 
     /// For a built-in problem the candidate is a name, and otherwise a formula.
@@ -68,7 +81,14 @@ impl<'a> Trial<'a> {
             let check =
                 builtin.check(candidate, statement.input.as_deref(), &statement.tolerance)?;
             let stated = StatedProblem::new(statement, Some(domain), None)?;
-            return Ok(Self { request, stated, check, program: None, formula: None });
+            return Ok(Self {
+                request,
+                observer: &Unobserved,
+                stated,
+                check,
+                program: None,
+                formula: None,
+            });
         }
         let formula = Formula::new(candidate, &domain, &statement.tolerance);
         let formula =
@@ -83,7 +103,14 @@ impl<'a> Trial<'a> {
             check.hints.row_filter =
                 equations.float_filter(ulps, Arc::new(move |values| formula.map(values)));
         }
-        Ok(Self { request, stated, check, program: None, formula: Some(formula) })
+        Ok(Self {
+            request,
+            observer: &Unobserved,
+            stated,
+            check,
+            program: None,
+            formula: Some(formula),
+        })
     }
 
     pub fn framing(&self) -> &Framing {

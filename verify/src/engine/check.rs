@@ -108,12 +108,8 @@ impl<'a> Check<'a> {
             whole.for_each(|(_, extent)| *extent = Extent::Part(self.domain.summary()));
         }
 
-        let mut shard = plan.shard.map(|(index, of)| Shard {
-            index,
-            of,
-            is_whole: is_swept,
-            ..Shard::default()
-        });
+        let shard_of = |(index, of)| Shard { index, of, is_whole: is_swept, ..Shard::default() };
+        let mut shard = plan.shard.map(shard_of);
         let mut is_elsewhere = false;
         if let Some(failure) =
             ledger.tally.simplest.clone().filter(|_| ledger.tally.oracle_failure.is_none())
@@ -180,10 +176,8 @@ impl<'a> Check<'a> {
 
     /// Judges cases of the domain as one input, and does not shrink them.
     pub fn run_input(&self, input: &GivenInput, observer: &dyn Observer) -> CheckRecord {
-        let tally = given::judge(self.scan(observer), input, origin::GIVEN);
-        self.record_given(tally, &input.cases, observer, |failure, _| {
-            Shrunk::found(failure.into_witness())
-        })
+        let scan = self.scan(observer);
+        self.record_given(scan, given::judge(scan, input, origin::GIVEN), &input.cases, None)
     }
 
     /// Judges cases of the domain up to the first failure, and shrinks that to one of its kind.
@@ -207,32 +201,36 @@ impl<'a> Check<'a> {
                 }
             }
         }
-        self.record_given(tally, cases, observer, |failure, ledger| {
-            ledger.notes.push(format!("shrunk from {}", self.domain.line(&failure.case)));
-            self.shrink(scan.only(Some(failure.kind)), failure, false, plan)
-        })
+        self.record_given(scan, tally, cases, Some(plan))
     }
 
+    /// With a plan, a failure is shrunk.
     fn record_given(
         &self,
+        scan: Scan,
         tally: Tally,
         cases: &[Case],
-        observer: &dyn Observer,
-        shrink: impl FnOnce(Failure, &mut Ledger) -> Shrunk,
+        plan: Option<&Plan>,
     ) -> CheckRecord {
         // Notes on how a search went are of use here only if they say why a case has no verdict.
         let mut summary = self.runner.summary();
         summary.notes.retain(|_| tally.unjudged + tally.undefined > 0);
         let mut ledger = Ledger { goal: Goal::Given, tally, ..Ledger::default() };
         if let Some(failure) = ledger.tally.simplest.clone() {
-            let shrunk = shrink(failure, &mut ledger);
+            ledger
+                .notes
+                .extend(plan.map(|_| format!("shrunk from {}", self.domain.line(&failure.case))));
+            let shrunk = match plan {
+                Some(plan) => self.shrink(scan.only(Some(failure.kind)), failure, false, plan),
+                None => Shrunk::found(failure.into_witness()),
+            };
             self.conclude(&mut ledger, shrunk);
         }
         let scope = match cases {
             [case] => self.search.scope(&self.domain, Some(case)),
             _ => format!("the {} cases given", cases.len()),
         };
-        let findings = ledger.findings(self.scan(observer), summary, scope);
+        let findings = ledger.findings(scan, summary, scope);
         CheckRecord::new(&self.problem, &self.subject, findings)
     }
 

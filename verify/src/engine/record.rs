@@ -214,12 +214,10 @@ pub struct Counterexample {
     /// More about the right answer or the error.
     pub detail: Option<String>,
     /// The end of the subject's standard error, if it is a program.
-    #[cfg_attr(feature = "cli", serde(default))]
     pub stderr: Option<String>,
     /// Whether anything smaller could fail.
     pub smallest: Smallest,
     /// The strategy that found the failure which this was shrunk from. Records of 0.2.0 have none.
-    #[cfg_attr(feature = "cli", serde(default))]
     pub found_by: Option<String>,
     /// A shell command that shows the fault again.
     pub replay: Option<String>,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Trial;
 use crate::domain::{Case, words};
 use crate::engine::generate::random::Random;
-use crate::engine::{Findings, Kind, Observer, RunOptions, Verdict};
+use crate::engine::{Findings, Kind, RunOptions, Verdict};
 use crate::games;
 use crate::judge::{BatchInput, Framing, InputFormat, Judge};
 use crate::problem::Builtin;
@@ -28,7 +28,7 @@ struct Interpretation<'a> {
     framing: &'a Framing,
 }
 
-pub fn hint(trial: &Trial, findings: &Findings, observer: &dyn Observer) -> Option<String> {
+pub fn hint(trial: &Trial, findings: &Findings) -> Option<String> {
     let found = findings.counterexample.as_ref().filter(|found| {
         findings.cases <= FIRST_CASES
             && found.verbatim.is_none()
@@ -56,7 +56,8 @@ pub fn hint(trial: &Trial, findings: &Findings, observer: &dyn Observer) -> Opti
             judges.push((Some(sibling.name), judge, format, Some(limits)));
         }
     }
-    let options = RunOptions { observer, is_explaining: true, ..RunOptions::default() };
+    let options =
+        RunOptions { observer: trial.observer, is_explaining: true, ..RunOptions::default() };
     let limits = Limits {
         time: TIME.min(protocol.settings.timeout),
         output: 1 << 20,

@@ -24,19 +24,19 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Fallible<SavedRun> 
         refuse!("a given case of a built-in problem needs no --input");
     }
     request.follow_package()?;
-    let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str))?;
+    let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str), observer)?;
     let build = request.shard.and_then(|_| trial.build());
     let mut record = match given::input(&trial)? {
         Some(input) => {
             second_look::without_servers(&trial, || Ok(trial.check.run_input(&input, observer)))?
         }
-        None => match stored_tests::run(&mut trial, observer)? {
+        None => match stored_tests::run(&mut trial)? {
             Some(record) => record,
-            None => search(&mut trial, observer)?,
+            None => search(&mut trial)?,
         },
     };
     second_look::name_silent_case(&trial, &mut record);
-    record.findings.notes.extend(misfit::hint(&trial, &record.findings, observer));
+    record.findings.notes.extend(misfit::hint(&trial, &record.findings));
     record.findings.notes.extend(misfit::files(&trial, &record.findings));
     trial.finish(&mut record)?;
     if let Some(shard) = &mut record.findings.shard {
@@ -46,9 +46,9 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Fallible<SavedRun> 
     Ok((Run::of_checks(request.seed(), vec![record]), saved))
 }
 
-fn search(trial: &mut Trial, observer: &dyn Observer) -> Fallible<CheckRecord> {
+fn search(trial: &mut Trial) -> Fallible<CheckRecord> {
     let (saved, left_out) = saved::load(trial)?;
-    let (plan, check) = (trial.request.plan(), &trial.check);
+    let (plan, check, observer) = (trial.request.plan(), &trial.check, trial.observer);
     trial.validate(|validator| {
         validator.try_out(&RunOptions { observer, ..RunOptions::default() })
     })?;

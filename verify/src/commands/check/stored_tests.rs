@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{Trial, second_look};
 use crate::commands::{given, replay_line, saved};
-use crate::engine::{Check, CheckRecord, GivenInput, Kind, Observer, Outcome, RunOptions};
+use crate::engine::{Check, CheckRecord, GivenInput, Kind, Outcome, RunOptions};
 use crate::judge::compare::real_places::{Numbers, RealPlaces};
 use crate::judge::compare::words::Words;
 use crate::judge::{Computed, Framing};
@@ -31,7 +31,7 @@ struct StoredTest {
 }
 
 /// The record, if the check ends here: with a failure, or as there is nothing else to try.
-pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Fallible<Option<CheckRecord>> {
+pub fn run(trial: &mut Trial) -> Fallible<Option<CheckRecord>> {
     let statement = &trial.request.statement;
     let (Some(folder), Some(program)) = (&statement.tests, &trial.program) else { return Ok(None) };
     let tests = load(folder, trial)?;
@@ -42,14 +42,14 @@ pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Fallible<Option<CheckR
     );
     let problem = as_problem(&tests, trial, &protocol)?;
     let judged = |check: &Check, test: &StoredTest| {
-        second_look::without_servers(trial, || Ok(check.run_input(&test.whole, observer)))
+        second_look::without_servers(trial, || Ok(check.run_input(&test.whole, trial.observer)))
     };
     let subject = problem.check_program(program, &protocol, true);
     let mut reference =
         trial.stated.reference.as_ref().map(|own| problem.check_program(own, &protocol, false));
     let (mut last, mut differing) = (None, Vec::new());
     for test in &tests {
-        test.hold_validator(trial, observer)?;
+        test.hold_validator(trial)?;
         let by_reference = reference.as_ref().map(|check| judged(check, test)).transpose()?;
         match by_reference.and_then(|record| record.findings.counterexample) {
             // A brute force gives out at some size, and the tests come in order of size.
@@ -62,7 +62,7 @@ pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Fallible<Option<CheckR
                     "the reference fails {path:?}: it gives {got}, not {expected}"
                 )));
             }
-            None => test.hold_oracle(trial, observer)?,
+            None => test.hold_oracle(trial)?,
         }
         let record = judged(&subject, test)?;
         // One test may be too few to try a checker out, so a doubt about it counts only after the last.
@@ -70,7 +70,7 @@ pub fn run(trial: &mut Trial, observer: &dyn Observer) -> Fallible<Option<CheckR
             && record.findings.stopped == problem.judge.summary().doubt
         {
             last = Some(record);
-        } else if let Some(failure) = test.explain(record, trial, observer)? {
+        } else if let Some(failure) = test.explain(record, trial)? {
             return Ok(Some(failure));
         } else {
             differing.push(&test.path);
@@ -166,11 +166,12 @@ fn has_exact_oracle(trial: &Trial) -> bool {
 }
 
 impl StoredTest {
-    fn hold_validator(&self, trial: &Trial, observer: &dyn Observer) -> Fallible {
+    fn hold_validator(&self, trial: &Trial) -> Fallible {
         let (Some(validator), Some(bytes)) = (&trial.stated.validator, &self.whole.verbatim) else {
             return Ok(());
         };
-        let said = validator.rejection(bytes, &RunOptions { observer, ..RunOptions::default() });
+        let said = validator
+            .rejection(bytes, &RunOptions { observer: trial.observer, ..RunOptions::default() });
         let said = said.map_err(|halt| trial.stated.error(halt))?;
         said.map_or(Ok(()), |said| {
             Err(CommandError::in_file(&self.path, format!("the validator rejects it: {said}")))
@@ -178,7 +179,7 @@ impl StoredTest {
     }
 
     /// Has an exact oracle judge the stored answer, as if a program had printed it.
-    fn hold_oracle(&self, trial: &Trial, observer: &dyn Observer) -> Fallible {
+    fn hold_oracle(&self, trial: &Trial) -> Fallible {
         let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else {
             return Ok(());
         };
@@ -187,7 +188,7 @@ impl StoredTest {
         let cat =
             Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
         let check = trial.stated.problem.check_program(&cat.into(), &trial.stated.protocol, false);
-        let Some(found) = check.run_input(input, observer).findings.counterexample else {
+        let Some(found) = check.run_input(input, trial.observer).findings.counterexample else {
             return Ok(());
         };
         let oracle = if trial.stated.equations.is_some() {
@@ -203,12 +204,7 @@ impl StoredTest {
 
     /// The report on a test that the subject did not pass, shrunk if its cases are declared. `None`
     /// if an exact oracle accepts the subject's answers.
-    fn explain(
-        &self,
-        mut record: CheckRecord,
-        trial: &Trial,
-        observer: &dyn Observer,
-    ) -> Fallible<Option<CheckRecord>> {
+    fn explain(&self, mut record: CheckRecord, trial: &Trial) -> Fallible<Option<CheckRecord>> {
         let (Self { path, .. }, statement) = (self, &trial.request.statement);
         let kind = record.findings.counterexample.as_ref().map(|found| found.kind);
         let is_of_words =
@@ -224,7 +220,7 @@ impl StoredTest {
         }
         if let Some(input) = self.declared.as_ref().filter(|_| kind.is_some()) {
             let mut shrunk =
-                trial.check.replay(&input.cases, &trial.request.plan_for_given(), observer);
+                trial.check.replay(&input.cases, &trial.request.plan_for_given(), trial.observer);
             if shrunk.outcome == Outcome::Fail {
                 shrunk.findings.notes.retain(|note| !note.starts_with("shrunk from"));
                 shrunk
@@ -234,7 +230,7 @@ impl StoredTest {
                 return Ok(Some(shrunk));
             } else if has_exact_oracle(trial)
                 && kind == Some(Kind::WrongAnswer)
-                && trial.check.run_input(input, observer).outcome == Outcome::Pass
+                && trial.check.run_input(input, trial.observer).outcome == Outcome::Pass
             {
                 return Ok(None);
             }

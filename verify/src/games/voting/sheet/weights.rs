@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::SheetError::{self, Drawing, NoWeight, Weight};
+use super::SheetError::{self, Mark, NoWeight, Weight};
 use super::rows::SheetRow;
 use super::{DecimalMark, Layout, unit};
 use crate::text::quoted;
@@ -27,7 +27,7 @@ pub fn read(layout: &Layout, mark: Option<DecimalMark>) -> Result<Vec<Rational>,
             // A percentage has no thousands, and dollars, pounds and yen group theirs with commas.
             Some(_) if sign == Some('%') => Ok(point.min(comma)),
             Some(_) if point > comma && matches!(sign, Some('$' | '£' | '¥')) => Ok(point),
-            doubt => doubt.map_or(Ok(point), |i| Err(Drawing(rows[i].line, cell(i)))),
+            doubt => doubt.map_or(Ok(point), |i| Err(Mark(rows[i].line, cell(i)))),
         },
         [Ok(weights), _] | [_, Ok(weights)] => Ok(weights),
     }
