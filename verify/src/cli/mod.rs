@@ -105,12 +105,9 @@ pub fn run() -> ExitCode {
     };
     let status = ending.unwrap_or_else(|error| {
         // A compiler that a signal has ended is no fault of the input.
+        let is_interrupted = error.status == Status::BadUsage && signals::has_come();
         let CommandError { status, message } =
-            if error.status == Status::BadUsage && signals::has_come() {
-                Halt::Interrupted.into()
-            } else {
-                error
-            };
+            if is_interrupted { Halt::Interrupted.into() } else { error };
         // If standard error is closed too, the status is all that can be said.
         let _ = writeln!(io::stderr(), "counterplay: {message}");
         status

@@ -135,22 +135,19 @@ pub fn of_fpcores(
     } else if cores.len() > 1 && request.time.is_none() {
         request.time = request.plan().time.map(|_| TIME_FOR_A_CORE);
     }
-    let each = cores.into_iter().map(|Core { name, translation }| {
-        let measured = translation
-            .map_err(CommandError::usage)
-            .and_then(|core| of_core(request.clone(), core, observer));
-        match measured {
-            Err(error) if has_own => Err(error),
-            Err(CommandError { message, .. }) => {
-                Ok(vec![Measurement { name, measured: Err(message) }])
+    let mut all = Vec::new();
+    for Core { name, translation } in cores {
+        let core = translation.map_err(CommandError::usage);
+        all.push(match core.and_then(|core| of_core(request.clone(), core, observer)) {
+            Err(error) if has_own => return Err(error),
+            Err(error) => vec![Measurement { name, measured: Err(error.message) }],
+            Ok(mut measured) => {
+                measured[0].name = name;
+                measured
             }
-            Ok(mut all) => {
-                all[0].name = name;
-                Ok(all)
-            }
-        }
-    });
-    each.collect()
+        });
+    }
+    Ok(all)
 }
 
 fn of_core(

@@ -18,16 +18,11 @@ pub fn load(trial: &mut Trial) -> Fallible<(Vec<GivenInput>, u64)> {
     let (folder, statement) = (trial.request.case_dir()?, &trial.request.statement);
     let case_file = trial.stated.problem.case_file.as_ref();
     let load = || -> Result<_, FileError> {
-        let mut all: Vec<Option<GivenInput>> = Vec::new();
-        if let Some(case_file) = case_file {
-            all.extend(
-                folder.load(case_file)?.into_iter().map(|cases| cases.map(GivenInput::from)),
-            );
-        }
+        let mut lines = case_file.map_or(Ok(Vec::new()), |own| folder.load(own))?;
         if statement.builtin.is_none() && statement.file.is_none() {
-            let others = folder.load_others(case_file)?;
-            all.extend(others.into_iter().map(|cases| cases.map(GivenInput::from)));
+            lines.extend(folder.load_others(case_file)?);
         }
+        let mut all = lines.into_iter().map(|cases| cases.map(GivenInput::from)).collect_vec();
         for (bytes, is_own) in folder.inputs(&trial.stated.inputs_names)? {
             // Another problem's input counts only as far as the declaration vouches for it.
             match given::whole_input(bytes, trial).ok().filter(|_| is_own || trial.is_declared()) {

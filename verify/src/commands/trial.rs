@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use crate::domain::Width;
-use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions, Unobserved};
+use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
 use crate::judge::{Equations, Formula, Framing};
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
@@ -20,6 +20,8 @@ pub struct Trial<'a> {
     pub formula: Option<Arc<Formula>>,
 }
 
+type TrialParts = (StatedProblem, Check<'static>, Option<Arc<Program>>, Option<Arc<Formula>>);
+
 impl<'a> Trial<'a> {
     /// The subject is the candidate, or else the request's program.
     pub fn new(
@@ -27,16 +29,16 @@ impl<'a> Trial<'a> {
         candidate: Option<&str>,
         observer: &'a dyn Observer,
     ) -> Fallible<Self> {
-        let mut trial = match candidate {
+        let (mut stated, check, program, formula) = match candidate {
             Some(candidate) => Self::of_candidate(request, candidate),
             None => Self::of_program(request),
         }?;
-        trial.stated.prepare()?;
-        Ok(Self { observer, ..trial })
+        stated.prepare()?;
+        Ok(Self { request, observer, stated, check, program, formula })
     }
 
     /// The program is built while the problem's own are.
-    fn of_program(request: &'a Request) -> Fallible<Self> {
+    fn of_program(request: &'a Request) -> Fallible<TrialParts> {
         let (statement, domain) = (&request.statement, request.statement.domain()?);
         if domain.is_none() && request.first_among("gen stdin tests").is_none() {
             refuse!(
@@ -58,18 +60,11 @@ impl<'a> Trial<'a> {
             check.search =
                 Box::new(SeedSearch { protocol, generator, validator: validator.clone() });
         }
-        Ok(Self {
-            request,
-            observer: &Unobserved,
-            stated,
-            check,
-            program: Some(program),
-            formula: None,
-        })
+        Ok((stated, check, Some(program), None))
     }
 
     /// For a built-in problem the candidate is a name, and otherwise a formula.
-    fn of_candidate(request: &'a Request, candidate: &str) -> Fallible<Self> {
+    fn of_candidate(request: &'a Request, candidate: &str) -> Fallible<TrialParts> {
         let statement = &request.statement;
         let domain = statement.domain()?.ok_or(CommandError::usage(
             "a formula needs --input, whose fields are its variables",
@@ -81,14 +76,7 @@ impl<'a> Trial<'a> {
             let check =
                 builtin.check(candidate, statement.input.as_deref(), &statement.tolerance)?;
             let stated = StatedProblem::new(statement, Some(domain), None)?;
-            return Ok(Self {
-                request,
-                observer: &Unobserved,
-                stated,
-                check,
-                program: None,
-                formula: None,
-            });
+            return Ok((stated, check, None, None));
         }
         let formula = Formula::new(candidate, &domain, &statement.tolerance);
         let formula =
@@ -103,14 +91,7 @@ impl<'a> Trial<'a> {
             check.hints.row_filter =
                 equations.float_filter(ulps, Arc::new(move |values| formula.map(values)));
         }
-        Ok(Self {
-            request,
-            observer: &Unobserved,
-            stated,
-            check,
-            program: None,
-            formula: Some(formula),
-        })
+        Ok((stated, check, None, Some(formula)))
     }
 
     pub fn framing(&self) -> &Framing {

@@ -96,7 +96,7 @@ impl Check<'_> {
             let mut values = Listed::new(origin::EDGES, Priority::Weight(1.0), values);
             let mut arrays =
                 Listed::new(origin::EDGES, Priority::Weight(1.0), || ArrayEdges::new(&self.domain));
-            run(&mut [&mut values, &mut arrays], Priority::Half)
+            run(&mut [&mut values, &mut arrays], Priority::Weight(2.0))
         };
         ledger.milestones.extend(size.map(|size| (size, Extent::Domain)));
         ledger.goal = if plan.exhaustive { Goal::Sweep } else { Goal::Search };

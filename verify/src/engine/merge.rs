@@ -32,6 +32,8 @@ pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
     });
     let exhaustive = stopped.is_none() && shards.iter().all(|shard| shard.is_whole);
     let counterexample = simplest(&parts, exhaustive)?;
+    let reruns = all().flat_map(|findings| &findings.reruns);
+    let errors = all().flat_map(|findings| findings.largest_error.clone());
     let mut findings = Findings {
         cases,
         ties: sum(|findings| findings.ties),
@@ -41,13 +43,8 @@ pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
         failures: sum(|findings| findings.failures).max(counterexample.is_some().into()),
         strategies: add_up(all().flat_map(|findings| &findings.strategies)),
         oracles: add_up(all().flat_map(|findings| &findings.oracles)),
-        reruns: add_up(
-            all().flat_map(|findings| &findings.reruns).filter(|_| counterexample.is_none()),
-        ),
-        largest_error: all()
-            .flat_map(|findings| findings.largest_error.clone())
-            .rev()
-            .max_by(|a, b| a.size().total_cmp(&b.size())),
+        reruns: add_up(reruns.filter(|_| counterexample.is_none())),
+        largest_error: errors.rev().max_by(|a, b| a.size().total_cmp(&b.size())),
         counterexample,
 
         notes: all().flat_map(|findings| findings.notes.clone()).unique().collect(),

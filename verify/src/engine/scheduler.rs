@@ -58,8 +58,6 @@ pub enum Priority {
     First,
     /// Its share of the budget, relative to the others' weights.
     Weight(f64),
-    /// As much as all those with a weight together.
-    Half,
     /// It only observes.
     Idle,
 }
@@ -160,16 +158,11 @@ fn next_in_turn(
         let affordable = time_left.zip(spendings[nth].pace).map(|(time, pace)| time / pace);
         (nth, strategies[nth].priority(affordable.unwrap_or(0.0) as u64))
     });
-    let weight = |(_, priority)| match priority {
-        Priority::Weight(weight) if weight.is_finite() => weight,
-        _ => 0.0,
-    };
-    let all_weights = waiting.clone().map(weight).sum::<f64>().max(1.0);
     let debts = waiting.filter_map(|(nth, priority)| {
         let debt = match priority {
             Priority::First => -1.0,
             Priority::Weight(weight) => spendings[nth].cost / weight,
-            Priority::Half => spendings[nth].cost / all_weights,
+
             Priority::Idle => return None,
         };
         Some((debt, (nth, priority)))

@@ -49,13 +49,11 @@ impl Statement {
         if let Some(builtin) = self.builtin {
             return Ok(Some(builtin.domain(self.input.as_deref())?));
         }
+        let file = self.file.as_ref();
+        let in_file = file.and_then(|file| file.input.as_ref()).map(|spec| spec.parse::<Domain>());
+        let place = format!("{:?}, input", file.map_or("", |file| &file.name));
         let in_file =
-            self.file.as_ref().and_then(|file| {
-                let domain = file.input.as_ref()?.parse::<Domain>();
-                Some(domain.map_err(|error| {
-                    CommandError::usage(format!("{:?}, input: {error}", file.name))
-                }))
-            });
+            in_file.map(|domain| domain.map_err(|error| CommandError::usage(error).at(place)));
         let domain = match (in_file.transpose()?, &self.input) {
             (Some(declared), Some(spec)) => declared.replacing(spec, None).map(Some),
             (None, Some(spec)) => spec.parse().map(Some),

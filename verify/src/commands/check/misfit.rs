@@ -69,11 +69,8 @@ pub fn hint(trial: &Trial, findings: &Findings) -> Option<String> {
         {
             let reading = Interpretation { judge: &**judge, format: format.clone(), framing };
             let is_inside = |case: &&Case| own_limits.iter().all(|own| own.contains(case));
-            if cases
-                .iter()
-                .filter(is_inside)
-                .all(|case| reading.fits(program, case, limits, &options))
-            {
+            let mut inside = cases.iter().filter(is_inside);
+            if inside.all(|case| reading.fits(program, case, limits, &options)) {
                 let framing = (framing != trial.framing())
                     .then(|| shell::join(["--framing", &framing.to_string()]));
                 let problem = sibling.map(|name| format!("the problem {name}"));

@@ -17,9 +17,8 @@ pub fn without_servers(
     check: impl Fn() -> Fallible<CheckRecord>,
 ) -> Fallible<CheckRecord> {
     let first = check()?;
-    if !first.findings.is_disputed
-        || trial.stated.programs.iter().filter(|program| program.stop_forking()).count() == 0
-    {
+    let dropped = trial.stated.programs.iter().filter(|program| program.stop_forking());
+    if !first.findings.is_disputed || dropped.count() == 0 {
         return Ok(first);
     }
     let mut second = check()?;

@@ -57,18 +57,17 @@ pub fn test_set(
     // There are fewer than 100 files, however few cases each may have.
     let first = |most: usize, files: usize, cases: &mut dyn Iterator<Item = Case>| {
         let (most, mut values, mut unknown) = (most.min(files * per_file), 0, 0);
-        let answered = cases
-            .take(most.saturating_mul(20))
-            .unique()
-            .filter(|case| domain.contains(case))
-            .map_while(|case| {
-                let answer = (values < MAX_GROUP_VALUES && unknown < MAX_UNKNOWN)
-                    .then(|| only_answer(&case))?;
-                (values, unknown) =
-                    (values + case.len(), unknown + usize::from(answer == Err(NoAnswer::Unknown)));
-                Some(answer.ok().map(|answer| (case, answer)))
-            });
-        answered.flatten().take(most).collect_vec()
+        let mut answered = Vec::new();
+        for case in cases.take(20 * most).unique().filter(|case| domain.contains(case)) {
+            if answered.len() == most || values >= MAX_GROUP_VALUES || unknown >= MAX_UNKNOWN {
+                break;
+            }
+            let answer = only_answer(&case);
+            values += case.len();
+            unknown += usize::from(answer == Err(NoAnswer::Unknown));
+            answered.extend(answer.map(|answer| (case, answer)));
+        }
+        answered
     };
 
     let (random, large) = (Random::new(domain, seed), Large::new(domain, seed));

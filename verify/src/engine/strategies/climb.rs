@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::Survey;
+use super::{Offer, Survey};
 use crate::domain::{Batch, Case, Domain, mix};
 use crate::engine::error_map::ErrorMap;
 use crate::engine::generate::Source;
@@ -34,7 +34,7 @@ pub struct Climber<'a> {
     was_random: bool,
 }
 
-pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
     (scan.hints.climbs && scan.runner.summary().unit.is_some())
         .then(|| Box::new(Climber::new(scan.domain, plan.seed, Distance::INFINITE)) as _)
 }

@@ -1,8 +1,8 @@
-//! Large cases, each in an input of its own. They get as much of the budget as all the others.
+//! Large cases, each in an input of its own. They get about half of the budget.
 
 use std::time::Duration;
 
-use super::Survey;
+use super::{Offer, Survey};
 use crate::domain::Domain;
 use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::large::Large;
@@ -30,17 +30,13 @@ struct LargeCases<'a> {
     next: [u64; 2],
 }
 
-pub fn strategy<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let domain = survey.scan.domain;
-    (domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare).then(|| {
-        let [_, edges] = ArrayEdges::new(domain).split();
-        Box::new(LargeCases {
-            domain,
-            large: Large::new(domain, survey.plan.seed),
-            edges,
-            next: [0; 2],
-        }) as _
-    })
+    (domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare)
+        .then_some(())?;
+    let ([_, edges], large) =
+        (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
+    Some(Box::new(LargeCases { domain, large, edges, next: [0; 2] }))
 }
 
 impl Strategy for LargeCases<'_> {
@@ -57,7 +53,7 @@ impl Strategy for LargeCases<'_> {
     }
 
     fn priority(&self, _: u64) -> Priority {
-        Priority::Half
+        Priority::Weight(8.0)
     }
 
     fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::Survey;
+use super::{Offer, Survey};
 use crate::domain::Case;
 use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::corners::Corners;
@@ -36,44 +36,41 @@ impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
 
 const PLAIN: Priority = Priority::Weight(1.0);
 
-pub fn recorded<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
-    let inside = survey.recorded.iter().filter(|case| survey.scan.domain.contains(case));
-    Some(Box::new(Listed::new(origin::RECORDED, Priority::First, || {
-        Vec::<Case>::from_iter(inside.cloned())
-    })))
+fn offer<'a, S: Source + 'a>(
+    name: &'static str,
+    priority: Priority,
+    make: impl FnOnce() -> S + 'a,
+) -> Offer<'a> {
+    Some(Box::new(Listed::new(name, priority, make)))
 }
 
-pub fn random<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
-    Some(Box::new(Listed::new("random", PLAIN, || {
-        Random::new(survey.scan.domain, survey.plan.seed)
-    })))
+pub fn recorded<'a>(survey: &'a Survey) -> Offer<'a> {
+    let inside = survey.recorded.iter().filter(|case| survey.scan.domain.contains(case));
+    offer(origin::RECORDED, Priority::First, || Vec::<Case>::from_iter(inside.cloned()))
+}
+
+pub fn random<'a>(survey: &'a Survey) -> Offer<'a> {
+    offer("random", PLAIN, || Random::new(survey.scan.domain, survey.plan.seed))
 }
 
 /// Shows where a reference program gives out, before the edges would find that the slow way.
-pub fn ladder<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
-    let all_at_once = Priority::Weight(f64::INFINITY);
-    (scan.costs().measured.is_some() && scan.hints.has_boundaries)
-        .then(|| Box::new(Listed::new(origin::EDGES, all_at_once, || edges::ladder(hurried))) as _)
+pub fn ladder<'a>(Survey { scan, hurried, .. }: &'a Survey) -> Offer<'a> {
+    (scan.costs().measured.is_some() && scan.hints.has_boundaries).then_some(())?;
+    offer(origin::EDGES, Priority::Weight(f64::INFINITY), || edges::ladder(hurried))
 }
 
 /// Those of short arrays. The long ones are among the large cases.
-pub fn array_edges<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
-    Some(Box::new(Listed::new(origin::EDGES, PLAIN, || {
-        let [short, _] = ArrayEdges::new(survey.scan.domain).split();
-        short
-    })))
+pub fn array_edges<'a>(survey: &'a Survey) -> Offer<'a> {
+    let short = |[short, _]: [ArrayEdges; 2]| short;
+    offer(origin::EDGES, PLAIN, move || short(ArrayEdges::new(survey.scan.domain).split()))
 }
 
-pub fn value_edges<'a>(
-    Survey { scan, hurried, .. }: &'a Survey<'a>,
-) -> Option<Box<dyn Strategy + 'a>> {
-    Some(Box::new(Listed::new(origin::EDGES, PLAIN, || edges::of(hurried, &*scan.hints.edges))))
+pub fn value_edges<'a>(Survey { scan, hurried, .. }: &'a Survey) -> Offer<'a> {
+    offer(origin::EDGES, PLAIN, || edges::of(hurried, &*scan.hints.edges))
 }
 
 /// Every small graph, in one spelling each.
-pub fn small_graphs<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn small_graphs<'a>(survey: &'a Survey) -> Offer<'a> {
     let graphs = survey.hurried.canonical()?;
-    Some(Box::new(Listed::new(origin::EDGES, PLAIN, move || {
-        Corners::up_to(&graphs, survey.corner_size)
-    })))
+    offer(origin::EDGES, PLAIN, move || Corners::up_to(&graphs, survey.corner_size))
 }

@@ -18,7 +18,8 @@ use super::{Ledger, Plan, Scan, Strategy, Until};
 use crate::domain::{Case, Domain};
 
 /// `None` where the strategy has nothing to offer.
-type MakeStrategy = for<'a> fn(&'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>>;
+type Offer<'a> = Option<Box<dyn Strategy + 'a>>;
+type MakeStrategy = for<'a> fn(&'a Survey<'a>) -> Offer<'a>;
 
 /// Every strategy, in the order of their first turns. A reference may be a brute force, so small
 /// cases and the ladder of sizes come before the edges.

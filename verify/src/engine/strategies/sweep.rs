@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CORNER_TIME, Survey};
+use super::{CORNER_TIME, Offer, Survey};
 use crate::engine::generate::Source;
 use crate::engine::generate::corners::Corners;
 use crate::engine::{
@@ -22,7 +22,7 @@ struct Sweeper {
     next: u64,
 }
 
-pub fn strategy<'a>(survey: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let Survey { scan, plan, whole, .. } = survey;
     let (source, milestones): (Arc<dyn Source>, _) = if let Some(whole) = whole {
         (whole.clone(), vec![(whole.size(), Extent::Domain)])

@@ -34,11 +34,8 @@ const CONFLICTS: [[&str; 2]; 7] = [
     ["gen", "input exhaustive oracle"],
     ["oracle", "ref"],
     ["tolerance digits mod ulps", "tolerance digits mod ulps relative absolute"],
-    [
-        "checker output-validator",
-        "checker output-validator ignore-case tolerance relative absolute",
-    ],
-    ["checker", "validator-flags"],
+    ["checker output-validator", "ignore-case tolerance relative absolute"],
+    ["checker", "output-validator validator-flags"],
 ];
 
 impl OptionKey {

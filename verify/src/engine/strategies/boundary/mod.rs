@@ -19,7 +19,7 @@ use rand_pcg::Pcg64Mcg;
 pub use ray::Ray;
 use searches::{Context, Slot};
 
-use super::Survey;
+use super::{Offer, Survey};
 use crate::domain::{Case, Domain, Field};
 use crate::engine::generate::random::Random;
 use crate::engine::{Costs, Priority, Proposal, Scan, Strategy, Tally};
@@ -50,7 +50,7 @@ pub struct Boundaries {
     judged: u64,
 }
 
-pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Option<Box<dyn Strategy + 'a>> {
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
     scan.hints.has_boundaries.then(|| Box::new(Boundaries::new(*scan, plan.seed)) as _)
 }
 
