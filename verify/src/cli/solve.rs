@@ -44,11 +44,8 @@ pub fn run(arguments: &SolveArguments, json: bool) -> Fallible<Status> {
         [path] => path.as_ref(),
         _ => refuse!("`solve` reads one input"),
     };
-    let method = match (arguments.exact, arguments.explain) {
-        (true, _) => Method::Fraction,
-        (_, true) => Method::Explained,
-        _ => Method::Rounded,
-    };
+    let method = if arguments.explain { Method::Explained } else { Method::Rounded };
+    let method = if arguments.exact { Method::Fraction } else { method };
     let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let mut printer = Printer { out, json, separator: "" };
     let (fault, written) = match solve::run(&request, path, method, &mut printer)? {

@@ -20,11 +20,8 @@ pub enum LineError {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self {
-            input: BufReader::with_capacity(1 << 16, input),
-            line: Vec::new(),
-            after_carriage_return: false,
-        }
+        let input = BufReader::with_capacity(1 << 16, input);
+        Self { input, line: Vec::new(), after_carriage_return: false }
     }
 
     /// The next line. `before_waiting` is called whenever more input has to be asked for.

@@ -13,6 +13,7 @@ const SHORT: [i128; 3] = [5, 100, 4_000_000];
 /// The draws that may go to repeats, or make no case, beside those that are asked for.
 const SPARE_DRAWS: u64 = 20;
 const MAX_CASES: u64 = 10_000;
+const NO_ROOM: &str = "the fields leave each other no room, so no case was made";
 
 pub fn cases(
     domain: &Domain,
@@ -40,11 +41,7 @@ pub fn cases(
         text + "\n"
     });
     let mut texts = texts.peekable();
-    let cause = if domain.has_conditions() {
-        rarity::TOO_RARE
-    } else {
-        "the fields leave each other no room, so no case was made"
-    };
+    let cause = if domain.has_conditions() { rarity::TOO_RARE } else { NO_ROOM };
     match texts.peek() {
         Some(_) => Ok(texts),
         None => Err(CommandError::no_verdict(domain.doubt().map_or(cause, String::as_str))),

@@ -72,11 +72,8 @@ impl Check<'_> {
     ) -> Result<Accuracy, TooLarge> {
         let (scan, budget) = (self.scan(observer), plan.cases.unwrap_or(u64::MAX));
         let affordable = plan.time.map_or(budget, |time| scan.planned(time / 4).min(budget));
-        let whole = if plan.exhaustive {
-            Some(sweep_of(&self.domain, plan)?)
-        } else {
-            Sweep::if_small(&self.domain, affordable)
-        };
+        let whole = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
+        let whole = whole.or_else(|| Sweep::if_small(&self.domain, affordable));
         let mut timed = scan.for_up_to(plan.time);
         timed.options.wants_errors = true;
         let (mut climber, size) =

@@ -71,11 +71,8 @@ impl FieldBins {
             (|index| self.range.grid.value(index).to_f64(), self.range);
         while low < high {
             let middle = low + (high - low) / 2;
-            (low, high) = if self.position(value(middle)) < position {
-                (middle + 1, high)
-            } else {
-                (low, middle)
-            };
+            let is_below = self.position(value(middle)) < position;
+            (low, high) = if is_below { (middle + 1, high) } else { (low, middle) };
         }
         value(low)
     }

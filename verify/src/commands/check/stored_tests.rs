@@ -191,11 +191,8 @@ impl StoredTest {
         let Some(found) = check.run_input(input, trial.observer).findings.counterexample else {
             return Ok(());
         };
-        let oracle = if trial.stated.equations.is_some() {
-            "the equations fail"
-        } else {
-            "the oracle fails"
-        };
+        let has_equations = trial.stated.equations.is_some();
+        let oracle = if has_equations { "the equations fail" } else { "the oracle fails" };
         let (path, got, expected) = (&self.path, found.got, found.expected);
         Err(CommandError::no_verdict(format!(
             "{oracle} {path:?}: the stored answer is {got}, not {expected}"

@@ -46,12 +46,8 @@ pub fn list(folder: &Path) -> Result<Vec<[PathBuf; 2]>, LayoutError> {
             || !(name.starts_with('.') || entry.file_type().is_dir() && is_for_validators)
     };
     let mut tests = Vec::new();
-    for entry in WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(is_wanted) {
         let path = entry?.into_path();
         if path.is_file() && is_input(&path) {
             let answer = answers(&path).find(|answer| answer.is_file() && *answer != path);
