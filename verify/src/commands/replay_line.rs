@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::engine::Slowest;
 use super::Trial;
 use crate::engine::{CheckRecord, Findings};
 use crate::problem::request::Setting;
@@ -12,6 +13,7 @@ use crate::text::fits_a_screen;
 
 /// A longer case goes into a file.
 const LONGEST_CASE: usize = 200;
+const SLOW_SHARE: f32 = 0.25;
 
 /// The options that only bring about inputs, which a given one does without.
 const FOR_FINDING: &str = "gen size validator tests batch";
@@ -84,6 +86,15 @@ pub fn attach(record: &mut CheckRecord, trial: &Trial) {
     };
     found.replay = Some(feed + &check_command(trial, is_wanted, &given));
     found.input_file = file.filter(|_| is_cut);
+}
+
+/// Puts the slowest input into a file, unless it is short or hardly slow.
+pub fn keep_slowest(record: &mut CheckRecord, trial: &Trial) {
+let is_worth_it = |slowest: &&mut Slowest| slowest.time_share >= SLOW_SHARE && slowest.case.len() > 8;
+if let Some(slowest) = record.findings.slowest.as_mut().filter(is_worth_it) {
+let input = super::saved::written_out(std::slice::from_ref(&slowest.case), trial);
+slowest.input_file = keep(input.as_bytes()).ok().map(|path| path.to_string_lossy().into());
+}
 }
 
 fn keep(input: &[u8]) -> io::Result<PathBuf> {

@@ -63,7 +63,7 @@ pub fn save(trial: &Trial, record: &mut CheckRecord, origin: &str) -> Fallible {
     Ok(())
 }
 
-fn written_out(cases: &[Case], trial: &Trial) -> String {
+pub fn written_out(cases: &[Case], trial: &Trial) -> String {
     let mut lines = String::new();
     for case in cases {
         trial.check.domain.write_input(case, &mut lines);

@@ -3,12 +3,13 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
+use crate::lang::written_numbers;
 use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
 use crate::judge::{Equations, Formula, Framing};
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
-use crate::process::{SeedSearch, Validator, ValidatorError, source};
+use crate::process::{ Validator, ValidatorError, source};
 
 pub struct Trial<'a> {
     pub request: &'a Request,
@@ -53,14 +54,13 @@ impl<'a> Trial<'a> {
         });
         let (program, mut stated) = (Arc::new(program.map_err(CommandError::usage)?), stated?);
         stated.programs.insert(0, program.clone());
-        let StatedProblem { problem, protocol, generator, validator, .. } = &stated;
+        let StatedProblem { problem, protocol, .. } = &stated;
         let mut check = problem.check_program(&program, protocol, true);
-        if problem.case_file.is_none() {
-            let (protocol, generator) = (protocol.clone(), generator.clone().unwrap_or_default());
-            check.search =
-                Box::new(SeedSearch { protocol, generator, validator: validator.clone() });
-        }
-        Ok((stated, check, Some(program), None))
+        check.hints.numbers = program.written_numbers();
+if problem.case_file.is_none() {
+check.search = Box::new(stated.seed_search(Vec::new()));
+}
+Ok((stated, check, Some(program), None))
     }
 
     /// For a built-in problem the candidate is a name, and otherwise a formula.
@@ -83,7 +83,8 @@ impl<'a> Trial<'a> {
             Arc::new(formula.map_err(|error| CommandError::usage(error).at("--candidate"))?);
         let stated = StatedProblem::new(statement, Some(domain), Some(&formula))?;
         let mut check = stated.problem.check_function(candidate.trim(), formula.clone());
-        if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
+        check.hints.numbers = written_numbers(candidate);
+if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
             && check.domain.width() == Some(Width::Single)
             && stated.programs.is_empty()
         {
@@ -115,6 +116,7 @@ impl<'a> Trial<'a> {
         }
         record.findings.notes.append(&mut self.stated.notes);
         super::replay_line::attach(record, self);
+super::replay_line::keep_slowest(record, self);
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 mod accuracy;
 mod check;
 mod confirm;
+mod corpus;
 mod error_map;
 mod exhaust;
 pub mod generate;
@@ -38,5 +39,6 @@ pub use scan::{CaseRange, Scan};
 pub use scheduler::{Priority, Proposal, Strategy, schedule};
 pub use search::{Hints, Search};
 pub use shrink::{Shrunk, isolate};
+pub use strategies::STRATEGIES;
 pub use tally::{Failure, Tally, origin};
 pub use verdict::*;

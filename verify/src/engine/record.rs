@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
+use crate::domain::Case;
 
 /// The version of the JSON documents.
 pub const FORMAT: u32 = 1;
@@ -109,7 +110,10 @@ pub struct Findings {
     /// Present if the comparison is of numbers.
     #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
     pub largest_error: Option<LargestError>,
-    /// The smallest failure found.
+    /// Present if a program passed a search by time.
+#[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+pub(crate) slowest: Option<Slowest>,
+/// The smallest failure found.
     pub counterexample: Option<Counterexample>,
     /// Why there is no verdict, or why the counts are partial.
     pub stopped: Option<String>,
@@ -155,6 +159,22 @@ impl LargestError {
     pub fn size(&self) -> f64 {
         self.error.parse().unwrap_or(f64::INFINITY)
     }
+}
+
+/// The input on which a program took longest.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
+pub struct Slowest {
+pub seconds: f64,
+/// Its part of the time limit, and the largest part of the memory limit that any input took.
+pub time_share: f32,
+pub memory_share: f32,
+/// Its values if they are few, and otherwise its lengths.
+pub input: String,
+/// A file with the whole input, if that is long and took a good part of the limit.
+pub input_file: Option<String>,
+#[cfg_attr(feature = "cli", serde(skip))]
+pub case: Case,
 }
 
 /// What became of the user's saved inputs.

@@ -43,7 +43,9 @@ pub struct Costs {
     pub measured: Option<Duration>,
     /// The least that an input takes, however few cases it has.
     pub launch: Duration,
-    /// How many cases the runner would like next.
+    /// How long a case may run, if there is a limit.
+pub limit: Duration,
+/// How many cases the runner would like next.
     pub batch_size: u64,
     /// How many cases a bisection should try at once.
     pub width: u128,
@@ -66,6 +68,7 @@ impl Costs {
             estimate,
             measured: None,
             launch: Duration::ZERO,
+limit: Duration::ZERO,
             batch_size: batch_size.clamp(1, MAX_BATCH) as u64,
             width: 15,
             cases_per_input: 1,
@@ -77,9 +80,12 @@ impl Costs {
 pub struct Judged {
     /// One for each case, in order. It may end early at a failure, or if the options say to stop.
     pub judgements: Vec<Judgement>,
-    /// The oracle's answer to each case, where it has one and the options want them.
+    /// The answer to each case, if the options want them: the oracle's or, where there is no one right
+/// answer, the subject's own.
     pub answers: Vec<Option<Answer>>,
-    /// The places of the unjudged cases on which the subject ran to its end within its limits.
+    /// What each case took that had a run of its own, by its place.
+pub loads: Vec<(usize, Load)>,
+/// The places of the unjudged cases on which the subject ran to its end within its limits.
     pub only_run: Vec<usize>,
     /// One for each failure that need not happen again.
     pub failed_runs: Vec<FailedRun>,
@@ -97,13 +103,31 @@ impl Judged {
     }
 }
 
-/// As much of a right answer as boundary search needs.
+/// As much of a right answer as a search needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Answer {
     pub fingerprint: u64,
+/// The same for answers that differ only in the size of their numbers.
+pub class: u64,
     /// Its first word, if that is a number.
     pub rough: Option<f64>,
     pub whole: Option<i128>,
+}
+
+/// What a program took for one case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Load {
+pub time: Duration,
+/// Its parts of the limits on time and on memory.
+pub shares: [f32; 2],
+}
+
+/// What a strategy may learn from one case.
+#[derive(Clone, Debug)]
+pub struct Signal {
+pub case: Case,
+pub answer: Option<Answer>,
+pub load: Option<Load>,
 }
 
 /// A failure as it happened, which may not happen again.

@@ -6,6 +6,7 @@
 
 use std::time::Duration;
 
+use super::corpus::LONGEST_SMALL;
 use super::generate::orders::Permutation;
 use super::rerun::Passed;
 use super::{CaseRange, Costs, Ledger, Phase, Plan, Scan, Tally, Until};
@@ -29,6 +30,14 @@ const MAX_FRUITLESS: u64 = 1 << 14;
 const SAMPLED_IN_A_TURN: u64 = 128;
 const MAX_SAMPLED: usize = 1024;
 const MAX_SAMPLED_VALUES: usize = 1 << 19;
+
+/// Large cases wait for so many small ones, or for this part of the budget.
+const SMALL_CASES_FIRST: u64 = 200;
+const SMALL_PART_FIRST: f64 = 0.25;
+/// The answers of a turn are shown to the strategies if it has no more cases than this. Where cases
+/// are quick, that ends after so many values, as it would take most of the time.
+const MAX_SIGNALLED_CASES: u64 = 512;
+const MAX_SIGNALLED_VALUES: u64 = 1 << 16;
 
 /// One way of choosing cases.
 pub trait Strategy {
@@ -58,7 +67,9 @@ pub enum Priority {
     First,
     /// Its share of the budget, relative to the others' weights.
     Weight(f64),
-    /// It only observes.
+    /// The same, but only once many small cases have been tried.
+Later(f64),
+/// It only observes.
     Idle,
 }
 
@@ -97,22 +108,27 @@ pub fn schedule(
     until: Until,
 ) -> Ledger {
     scan.options.observer.begin(Phase::Searching { cases: plan.cases, time: plan.time });
-    let (mut ledger, budget) = (Ledger::default(), plan.cases.unwrap_or(u64::MAX));
-    let (mut spendings, mut left) = (vec![Spending::default(); strategies.len()], budget);
-    while left > 0
+    let (mut ledger, cases) = (Ledger::default(), plan.cases.unwrap_or(u64::MAX));
+    let (mut spendings, mut left) = (vec![Spending::default(); strategies.len()], cases);
+    let mut signalled = 0;
+while left > 0
         && !(ledger.tally.ends(until) || ledger.tally.cut_short)
-        && (ledger.tally.cases() > 0 || budget - left < MAX_FRUITLESS)
-        && let Some((next, priority)) = next_in_turn(scan, strategies, &spendings)
+        && (ledger.tally.cases() > 0 || cases - left < MAX_FRUITLESS)
+        && let Some((next, priority)) = next_in_turn(scan, strategies, &spendings, plan)
     {
         let (spending, started, share) = (&mut spendings[next], scan.now(), turn_cost(scan, plan));
         let most =
-            if priority == Priority::First { u64::MAX } else { spending.turn_size(scan, share) };
-        let Some(proposal) = strategies[next].propose(scan, most.min(left).min(room(scan))) else {
+            if priority == Priority::First { u64::MAX } else { spending.turn_size(scan, share).min(cases.div_ceil(TURNS as u64).max(FIRST_SLOW_TURN)) };
+        let Some(mut proposal) = strategies[next].propose(scan, most.min(left).min(room(scan))) else {
             spending.is_done = true;
             continue;
         };
         let (attempts, is_last) = (proposal.cases.size(), proposal.is_last);
-        let mut results = proposal.scan.run(proposal.cases.clone(), until);
+        let has_room = scan.costs().measured.is_some() || signalled < MAX_SIGNALLED_VALUES;
+let options = &mut proposal.scan.options;
+options.wants_signals |= has_room && attempts <= MAX_SIGNALLED_CASES;
+options.wants_answers |= options.wants_signals && scan.hints.has_boundaries;
+let mut results = proposal.scan.run(proposal.cases.clone(), until);
         if scan.shares_inputs() || scan.runner.is_forking() {
             spending.keep_some(&proposal.cases, plan.seed);
         }
@@ -125,7 +141,8 @@ pub fn schedule(
         (spending.attempts, spending.cost) = (spending.attempts + attempts, spending.cost + cost);
         spending.pace = Some(cost / attempts as f64);
         left = if is_last { 0 } else { left - attempts };
-        (results.answers, results.errors) = Default::default();
+        signalled += results.signals.iter().map(|signal| signal.case.len().min(LONGEST_SMALL) as u64).sum::<u64>();
+(results.signals, results.errors) = Default::default();
         ledger.tally.absorb(results);
     }
     let sample = spendings.iter().flat_map(|spending| spending.sample.iter().map(Case::from));
@@ -151,17 +168,19 @@ pub fn pursue(strategy: &mut dyn Strategy, scan: Scan, mut left: u64, until: Unt
 fn next_in_turn(
     scan: Scan,
     strategies: &[&mut dyn Strategy],
-    spendings: &[Spending],
-) -> Option<(usize, Priority)> {
+    spendings: &[Spending], plan: &Plan) -> Option<(usize, Priority)> {
     let time_left = scan.options.deadline.map(|end| (end - scan.now()).as_secs_f64());
     let waiting = (0..strategies.len()).filter(|&nth| !spendings[nth].is_done).map(|nth| {
         let affordable = time_left.zip(spendings[nth].pace).map(|(time, pace)| time / pace);
         (nth, strategies[nth].priority(affordable.unwrap_or(0.0) as u64))
     });
-    let debts = waiting.filter_map(|(nth, priority)| {
+    let (attempts, cost) = spendings.iter().fold((0, 0.0), |(attempts, cost), own| (attempts + own.attempts, cost + own.cost));
+let is_early = attempts < SMALL_CASES_FIRST && cost < budget(plan) * SMALL_PART_FIRST;
+let debts = waiting.filter_map(|(nth, priority)| {
         let debt = match priority {
             Priority::First => -1.0,
-            Priority::Weight(weight) => spendings[nth].cost / weight,
+            Priority::Later(_) if is_early => f64::MAX,
+Priority::Weight(weight) | Priority::Later(weight) => spendings[nth].cost / weight,
 
             Priority::Idle => return None,
         };
@@ -170,14 +189,16 @@ fn next_in_turn(
     debts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, next)| next)
 }
 
+/// In seconds, or else in prices.
+fn budget(plan: &Plan) -> f64 {
+plan.time.map_or(plan.cases.unwrap_or(u64::MAX) as f64, |time| time.as_secs_f64())
+}
+
 /// The most that one turn should cost.
 fn turn_cost(scan: Scan, plan: &Plan) -> f64 {
     let Costs { launch, width, .. } = scan.costs();
     let least = if width == Costs::WIDE { launch * LAUNCHES_IN_A_TURN } else { Duration::ZERO };
-    match plan.time {
-        Some(time) => (time.as_secs_f64() / TURNS).max(least.as_secs_f64()),
-        None => plan.cases.unwrap_or(u64::MAX) as f64 / TURNS,
-    }
+    (budget(plan) / TURNS).max(plan.time.map_or(0.0, |_| least.as_secs_f64()))
 }
 
 /// The most cases of one turn that fit in the memory.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shrink::{Shrunk, shrink};
+use super::shrink::{Shrunk, shrink, small_first};
 use super::strategies::explore;
 use super::{Failure, Ledger, MakeFilter, Plan, Scan};
 use crate::domain::{Case, Domain};
@@ -10,7 +10,10 @@ use crate::domain::{Case, Domain};
 pub trait Search: Send + Sync {
     fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger;
 
-    /// `is_simplest` says that every simpler case has passed already, if only among others.
+    /// A more useful failure than one that is large or has passed a limit.
+fn smaller_failure(&self, _scan: Scan, _failure: &Failure, _plan: &Plan) -> Option<Failure> { None }
+
+/// `is_simplest` says that every simpler case has passed already, if only among others.
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk;
 
     /// For a report: all the inputs, or the one that was given.
@@ -23,7 +26,11 @@ pub struct Declared;
 impl Search for Declared {
     fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
         explore(scan, recorded, plan)
-    }
+}
+
+fn smaller_failure(&self, scan: Scan, failure: &Failure, plan: &Plan) -> Option<Failure> {
+small_first(scan, failure, plan)
+}
 
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk {
         shrink(scan, failure, is_simplest, seed)
@@ -41,7 +48,13 @@ type MakeEdges<'a> = dyn Fn(&Domain) -> Vec<Case> + Send + Sync + 'a;
 pub struct Hints<'a> {
     /// Cases where solutions tend to go wrong. Those outside the given domain are dropped.
     pub edges: Arc<MakeEdges<'a>>,
-    /// Whether to search the places where the right answer changes.
+    /// Cases of the user's, such as stored tests, that are worth changing a little.
+pub seeds: Vec<Case>,
+/// The numbers that are written in the subject's source.
+pub numbers: Vec<i128>,
+/// A strategy that is left out, to measure what it adds.
+pub without: Option<&'static str>,
+/// Whether to search the places where the answer changes, and to seek rare ones.
     pub has_boundaries: bool,
     /// Whether to climb toward larger errors, if the comparison measures them.
     pub climbs: bool,
@@ -53,7 +66,10 @@ impl Default for Hints<'_> {
     fn default() -> Self {
         Self {
             edges: Arc::new(|_| Vec::new()),
-            has_boundaries: true,
+            seeds: Vec::new(),
+numbers: Vec::new(),
+without: None,
+has_boundaries: true,
             climbs: false,
             row_filter: Arc::new(|_: &Domain, _| None),
         }

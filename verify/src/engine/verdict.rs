@@ -51,6 +51,13 @@ pub enum Kind {
     UndefinedBehavior,
 }
 
+impl Kind {
+/// Whether a program was stopped, so that each run to show it again takes long.
+pub(crate) fn is_limit(self) -> bool {
+matches!(self, Self::Timeout | Self::MemoryLimit | Self::OutputLimit)
+}
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

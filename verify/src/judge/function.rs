@@ -111,7 +111,7 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a
         gaps: &[Option<NoAnswer>],
         input: &BatchInput,
         expected: &dyn Expected<Got>,
-        judgements: &mut Vec<Judgement>,
+        Judged { judgements, answers, .. }: &mut Judged,
     ) -> Result<(), Halt> {
         for (at, &gap) in gaps.iter().enumerate().skip(judgements.len()) {
             if gap == Some(NoAnswer::Undefined) {
@@ -121,6 +121,9 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a
             let reply = self.function.call(input.cases.case(at), input.options);
             let judgement = Self::judgement(expected, at, &reply)?;
             judgements.push(judgement);
+if let (Some(answer), Reply::Answer(got)) = (answers.get_mut(at), &reply) && let Some(text) = expected.own_text(got.borrow()) {
+*answer = Some(digest(text.as_bytes()));
+}
             if ends_batch(input, at, judgement.verdict) {
                 break;
             }
@@ -173,17 +176,17 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
             let is_interrupted = || options.observer.is_interrupted();
             judged.answers = heeding(&is_interrupted, || (0..reached).map(answer).collect());
         }
-        let judgements = &mut judged.judgements;
+        
         let ending = loop {
-            match catch(|| self.judge_until(&gaps, &input, &*expected, judgements)) {
+            match catch(|| self.judge_until(&gaps, &input, &*expected, &mut judged)) {
                 Ok(ending) => break ending,
-                Err(_) => judgements.push(Verdict::Fail(Kind::Crash).into()),
+                Err(_) => judged.judgements.push(Verdict::Fail(Kind::Crash).into()),
             }
-            if ends_batch(&input, judgements.len() - 1, Verdict::Fail(Kind::Crash)) {
+            if ends_batch(&input, judged.judgements.len() - 1, Verdict::Fail(Kind::Crash)) {
                 break Ok(());
             }
         };
-        if let Some(halt) = ending.err().or(halt.filter(|_| judgements.len() == reached)) {
+        if let Some(halt) = ending.err().or(halt.filter(|_| judged.judgements.len() == reached)) {
             judged.halt(halt);
         }
         judged

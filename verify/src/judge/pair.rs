@@ -31,7 +31,10 @@ pub trait Expected<Got: ?Sized> {
     /// The right answer as a subject would print it.
     fn text(&self, at: usize) -> Option<Cow<'_, [u8]>>;
 
-    fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt>;
+    /// As in [`Compare`].
+fn own_text(&self, got: &Got) -> Option<String>;
+
+fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt>;
 
     /// Before a subject is accused, the oracle must stand by its answer when it is asked again with
     /// no other cases, as the fault could as well be its own.
@@ -104,7 +107,11 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
         self.rights[at].as_ref().ok().map(|right| self.compare.text(right))
     }
 
-    fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt> {
+    fn own_text(&self, got: &Got) -> Option<String> {
+self.compare.own_text(got)
+}
+
+fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt> {
         let Ok(right) = &self.rights[at] else { return self.unjudged(at, got) };
         let judgement = self.compare.judge(CaseAt { input: self.input, at }, right, got)?;
         if judgement.verdict == Verdict::Unjudged {

@@ -1,5 +1,7 @@
 //! The one reader of numbers, whether a person typed them or a program printed them: `12`, `.5`, `1e-4`.
 
+use std::collections::BTreeSet;
+
 use rug::{Integer, Rational};
 
 /// The most digits in one number, and the largest exponent.
@@ -129,4 +131,14 @@ fn take_digits<'a>(text: &mut &'a [u8]) -> &'a [u8] {
 
 pub fn power_of_ten(exponent: u32) -> Integer {
     Integer::u_pow_u(10, exponent).into()
+}
+
+/// The different whole numbers in a program's text, as in `100_000`, `2e5` or `5000LL`. Those below 3
+/// are left out, as every search tries them.
+pub fn written_numbers(text: &str) -> Vec<i128> {
+let text = text.replace(['_', '\''], "");
+let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+let numbers = words.filter(|word| word.len() < 40).filter_map(|word| parse_number(word.trim_end_matches(['l', 'L', 'u', 'U'])).ok());
+let whole = numbers.filter(Rational::is_integer).filter_map(|number| number.numer().to_i128());
+BTreeSet::from_iter(whole.filter(|&whole| whole > 2)).into_iter().collect()
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::process::SeedSearch;
 use super::case_dir::{CaseFile, own_name};
 use super::{CommandError, Fallible, Problem, Statement, refuse};
 use crate::domain::{Decimal, Domain, Width};
@@ -22,7 +23,7 @@ pub struct StatedProblem {
     /// The names under which its whole inputs are found. New ones are saved under the first.
     pub inputs_names: Vec<String>,
     pub equations: Option<Equations>,
-    pub generator: Option<Arc<Generator>>,
+    
     pub validator: Option<Arc<Validator>>,
     pub reference: Option<Arc<Program>>,
     pub checker: Option<Arc<Program>>,
@@ -62,8 +63,7 @@ impl StatedProblem {
         let generator =
             generator.map(|program| Arc::new(Generator::new(program, statement.sizes.clone())));
         let (protocol, equations) = (
-            statement.protocol(domain.clone(), generator.clone()),
-            statement.equations(domain.as_ref())?,
+            statement.protocol(domain.clone(), generator), statement.equations(domain.as_ref())?,
         );
         let (mut notes, framing) = (Vec::new(), &protocol.settings.framing);
 
@@ -83,7 +83,7 @@ impl StatedProblem {
                 .map(|program| Arc::new(Reference::new(program, protocol.clone())));
             let (width, exact) = (domain.as_ref().and_then(Domain::width), equations.clone());
             let judge = statement.judge(width, exact, own_reference, own_checker, formula)?;
-            let plain = Hints { has_boundaries: has_oracle, climbs: true, ..Hints::default() };
+            let plain = Hints { climbs: true, ..Hints::default() };
             let hints = equations.as_ref().map_or(plain, Equations::hints);
             let (name, case_file, inputs_names) =
                 statement.names(domain, reference.as_deref().or(checker.as_deref()));
@@ -105,10 +105,7 @@ impl StatedProblem {
             problem,
             protocol,
             inputs_names,
-            equations,
-            generator,
-            validator,
-            reference,
+            equations, validator, reference,
             checker,
             programs,
             notes,
@@ -144,7 +141,13 @@ impl StatedProblem {
         Ok(())
     }
 
-    /// It is bad input if a program cannot start, or the equations have a fault.
+    /// The search where there is no declaration. `stored` are valid inputs that it may change.
+pub fn seed_search(&self, stored: Vec<String>) -> SeedSearch {
+let (protocol, generator) = (self.protocol.clone(), self.protocol.shared_generator());
+SeedSearch { protocol, generator, validator: self.validator.clone(), stored }
+}
+
+/// It is bad input if a program cannot start, or the equations have a fault.
     pub fn error(&self, halt: Halt) -> CommandError {
         let is_refused = self.programs.iter().any(|program| program.refusal().is_some())
             || self.equations.as_ref().is_some_and(|equations| equations.refusal().is_some());

@@ -8,13 +8,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::engine::Load;
 use super::launch::{Launch, Launcher};
-use super::run::Limits;
+use super::run::{Finished, Limits};
 use super::{ProgramRunner, Settings, halves};
 use crate::engine::{
     FailedRun, Halt, Judged, Judgement, Kind, Observed, RunOptions, Until, Verdict,
 };
-use crate::judge::compare::output::{excerpt, words};
+use crate::judge::compare::output::{digest, excerpt, words};
 
 /// While shrinking, a case must pass a limit by this factor. The search would otherwise end on the
 /// very edge, at a case that passes when it is run again.
@@ -49,7 +50,9 @@ pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged
     let (runner, options) = (launcher.runner, launcher.input.options);
     let settings = &runner.protocol.settings;
     let judgements = withheld.iter().map(|verdict| verdict.map(Into::into)).collect();
-    let judged = Judged::default();
+    let answered = if options.wants_answers { withheld.len() } else { 0 };
+let answers = (0..answered).map(|at| Some(digest(&launcher.expected.text(at)?))).collect();
+let judged = Judged { answers, ..Judged::default() };
     let mut bisection = Bisection { launcher, runner, settings, options, judgements, judged };
     let sent = (0..withheld.len()).filter(|&at| withheld[at].is_none());
     // Cases whose output cannot be read go last, in inputs of their own.
@@ -175,7 +178,23 @@ impl Bisection<'_> {
         Break(())
     }
 
-    /// Takes a launch as the last word on its cases.
+    fn note_signals(&mut self, places: &[usize], run: &Finished) {
+if let [at] = *places {
+let memory = run.memory as f32 / self.settings.memory as f32;
+let shares = [run.busy_time.div_duration_f32(self.settings.timeout), memory];
+self.judged.loads.push((at, Load { time: run.busy_time, shares }));
+}
+// With no oracle every right answer is empty, so the search follows the subject's own.
+if self.options.wants_answers && places.iter().all(|&at| self.launcher.words(at) == 0 && self.launcher.gaps[at].is_none()) {
+let whole = || (places.len() == 1).then(|| vec![&run.output[..]]);
+let own = whole().or_else(|| self.runner.protocol.divide(&run.output, places.len()));
+for (&at, answer) in places.iter().zip(own.into_iter().flatten()) {
+self.judged.answers[at] = Some(digest(answer));
+}
+}
+}
+
+/// Takes a launch as the last word on its cases.
     fn accept(&mut self, places: &[usize], launch: &Launch) -> BisectStep {
         let Launch { run, outcome } = launch;
         let is_over = run.time > self.settings.timeout || run.memory > self.settings.memory;
@@ -203,6 +222,7 @@ impl Bisection<'_> {
         let work = run.time.saturating_sub(self.runner.sizer.launch().unwrap_or_default());
         let spent = RunUsage { work, output: run.output.len() };
         if failed.is_empty() {
+self.note_signals(places, run);
             return Continue(spent);
         }
 

@@ -15,7 +15,7 @@ use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::engine::{
     Costs, Explanation, Halt, Judged, Kind, Remark, RunOptions, Runner, Summary, Verdict,
 };
-use crate::judge::compare::output::{digest, excerpt};
+use crate::judge::compare::output::excerpt;
 use crate::judge::compare::{AnswerForm, Rule, lines};
 use crate::judge::{BatchInput, Judge, NoAnswer};
 
@@ -156,9 +156,6 @@ impl Runner for ProgramRunner {
         if let Some(halt) = halt.filter(|_| is_complete) {
             judged.halt(halt);
         }
-        if options.wants_answers {
-            judged.answers = (0..gaps.len()).map(|at| Some(digest(&expected.text(at)?))).collect();
-        }
         judged.failed_runs.iter().for_each(|run| launcher.keep_inputs(&run.together));
         let is_answered = gaps.len() == cases.len() && !gaps.contains(&Some(NoAnswer::Unknown));
         let is_usual = is_answered && options.input_size.is_none();
@@ -195,7 +192,8 @@ impl Runner for ProgramRunner {
             estimate: own + self.judge.cost(domain),
             measured: Some(measured.unwrap_or(self.protocol.settings.timeout)),
             launch: self.sizer.launch().max(self.overall.launch()).unwrap_or_default(),
-            batch_size: self.sizer.batch_size().min(self.overall.batch_size()) as u64,
+            limit: self.protocol.settings.timeout,
+batch_size: self.sizer.batch_size().min(self.overall.batch_size()) as u64,
             width,
             cases_per_input: self.protocol.settings.max_cases(),
         }

@@ -1,4 +1,5 @@
-//! The search over a generator's inputs, where a case is only a seed and perhaps a size.
+//! The search where there is no declaration: over a generator's inputs, and over changes to stored
+//! tests. A case is only a number that stands for an input, and perhaps a size.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
@@ -12,12 +13,12 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::edits::InputWords;
 use super::{Generator, Protocol, Validator};
 use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
-use crate::engine::generate::Source;
+use crate::engine::generate::{Made, Source, rng_for};
 use crate::engine::{
     CaseRange, Failure, Ledger, Passed, Plan, Proposal, RunOptions, Scan, Search, Shrunk, Strategy,
     Tally, Until, isolate, origin, schedule,
 };
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 /// How long to go on looking for a shorter input, after the first failure. With sizes it is twice that.
 const EFFORT: Duration = Duration::from_secs(2);
@@ -33,37 +34,41 @@ const HANDFUL: u64 = 32;
 const EDITS_AT_ONCE: usize = 8;
 const FIRST_EDIT: i128 = 1 << 64;
 
+/// Changed tests have the numbers from here on, and are made from stored ones of up to so many bytes.
+const FIRST_MUTANT: u64 = 1 << 63;
+const LONGEST_CHANGED: usize = 1 << 14;
+
 pub struct SeedSearch {
     pub protocol: Arc<Protocol>,
     pub generator: Arc<Generator>,
     pub validator: Option<Arc<Validator>>,
+/// Stored tests, the shortest first.
+pub stored: Vec<String>,
 }
 
-/// The cases that a function makes of their numbers.
-struct Made<F>(F);
 
-impl<F: Fn(u64) -> Option<Case> + Sync> Source for Made<F> {
-    fn size(&self) -> u64 {
-        u64::MAX
-    }
-
-    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
-        numbers.filter_map(&self.0).for_each(|case| batch.push(&case));
-    }
-}
 
 impl SeedSearch {
     fn input(&self, case: &[Decimal], options: &RunOptions) -> Option<Arc<str>> {
         self.generator.input(case, self.protocol.settings.helper_limits(), options).ok()
     }
 
-    /// Tries later seeds, with no larger size, where they give a shorter input.
+    /// A stored test as it is or, once each has had its turn, changed a little. `None` if that is not valid.
+fn mutant(&self, seed: u64, nth: u64, options: &RunOptions) -> Option<Arc<str>> {
+let short = self.stored.partition_point(|text| text.len() <= LONGEST_CHANGED).max(1);
+let stored = &self.stored[nth as usize % short];
+if nth < short as u64 { return Some(stored[..].into()); }
+let text = InputWords::of(stored).mutant(&mut rng_for(seed, nth))?.text();
+self.validator.as_ref()?.rejection(text.as_bytes(), options).ok()?.is_none().then(|| text.into())
+}
+
+/// Tries later seeds, with no larger size, where they give a shorter input.
     fn try_other_seeds(&self, scan: Scan, mut best: Failure) -> Failure {
         let scan = scan.for_up_to(Some(EFFORT * best.case.len() as u32));
         let mut last: u64 = best.case[0].whole();
-        while let Some(longer) = self.input(&best.case, &scan.options) {
+        while !self.generator.makes_nothing() && let Some(longer) = self.input(&best.case, &scan.options) {
             let most = best.case.get(1).map_or(0, |size| size.whole());
-            let later = Made(|nth| {
+            let later = Made(u64::MAX, |nth| {
                 let case = self.generator.case(last.wrapping_add(nth + 1), nth, most);
                 let input = self.input(&case, &scan.options);
                 self.generator.keep(&case, &input.filter(|input| input.len() < longer.len())?);
@@ -96,7 +101,7 @@ impl SeedSearch {
             if some.is_empty() {
                 return None;
             }
-            let valid = Made(|nth| {
+            let valid = Made(u64::MAX, |nth| {
                 let (text, case) = (&some[nth as usize], key(nth as usize));
                 let input = self.protocol.settings.framing.frame(1, text.clone());
                 let Ok(None) = validator.rejection(input.as_bytes(), &scan.options) else {
@@ -135,11 +140,12 @@ impl SeedSearch {
     }
 }
 
-/// The strategy that tries each seed in turn, but for those that repeat an earlier input.
+/// The strategy that tries each seed or change in turn, but for those that repeat an earlier input.
 struct Seeds<'a> {
     search: &'a SeedSearch,
     first: u64,
-    tried: u64,
+changes_tests: bool,
+tried: u64,
     seen: HashSet<u64>,
     turn: Vec<Case>,
     kept: Vec<Case>,
@@ -160,20 +166,25 @@ impl Strategy for Seeds<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         let (search, size) = (self.search, most.min((self.tried / 4).clamp(2, MAX_ROUND)));
         let make = |nth| {
-            let case = search.generator.case(self.first.wrapping_add(nth), nth, u64::MAX);
-            (!scan.must_stop()).then(|| (search.input(&case, &scan.options), case))
-        };
-        let numbers = self.tried..self.tried + size;
-        let made: Vec<_> = numbers.into_par_iter().filter_map(make).collect();
-        self.tried += made.len() as u64;
-        // Where the generator fails, judging its case reports that.
-        for (input, case) in made {
+let seed = if self.changes_tests { FIRST_MUTANT + nth } else { self.first.wrapping_add(nth) };
+let case = search.generator.case(seed, nth, u64::MAX);
+match self.changes_tests {
+true => Some((Some(search.mutant(self.first, nth, &scan.options)?), case)),
+false => Some((search.input(&case, &scan.options), case)),
+}
+};
+let numbers = (self.tried..self.tried + size).into_par_iter().filter(|_| !scan.must_stop());
+let made: Vec<_> = numbers.map(make).collect();
+self.tried += made.len() as u64;
+// Where the generator fails, judging its case reports that.
+        for (input, case) in made.into_iter().flatten() {
             if input.as_ref().is_none_or(|input| self.seen.insert(fingerprint(input))) {
                 input.iter().for_each(|input| search.generator.keep(&case, input));
                 self.turn.push(case);
             }
         }
-        Proposal::of(scan, CaseRange::all("generator", self).take(size))
+        let name = if self.changes_tests { "mutation" } else { "generator" };
+Proposal::of(scan, CaseRange::all(name, self).take(size))
     }
 
     fn observe(&mut self, results: &Tally, _: bool) {
@@ -187,7 +198,9 @@ impl Strategy for Seeds<'_> {
         let (different, seeds) = (self.seen.len() as u64, self.tried);
         let inputs = counted(different, "different input");
         let account = format!("the generator printed {inputs} for {}", counted(seeds, "seed"));
-        if different < HANDFUL && seeds >= 2 * different {
+        if self.changes_tests {
+ledger.notes.push(format!("changing the stored tests {} times gave {inputs} that the validator accepts", grouped(seeds)));
+} else if different < HANDFUL && seeds >= 2 * different {
             ledger.doubts.push(format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input"));
         } else if seeds > different {
             ledger.notes.push(account);
@@ -199,12 +212,16 @@ impl Strategy for Seeds<'_> {
 
 impl Search for SeedSearch {
     fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Ledger {
-        let (tried, seen, turn, kept) = Default::default();
-        let mut seeds = Seeds { search: self, first: plan.seed, tried, seen, turn, kept };
-        schedule(scan.for_up_to(plan.time), &mut [&mut seeds], plan, Until::Failure)
-    }
+        let seeds = |changes_tests| {
+let (tried, seen, turn, kept) = Default::default();
+Seeds { search: self, first: plan.seed, changes_tests, tried, seen, turn, kept }
+};
+let mut both = [(!self.stored.is_empty()).then(|| seeds(true)), (!self.generator.makes_nothing()).then(|| seeds(false))];
+let mut all = both.iter_mut().flatten().map(|own| own as _).collect_vec();
+schedule(scan.for_up_to(plan.time), &mut all, plan, Until::Failure)
+}
 
-    /// Without a validator, only the generator knows what is valid, so an input is never edited.
+/// Without a validator, only the generator knows what is valid, so an input is never edited.
     fn shrink(&self, mut scan: Scan, failure: Failure, _: bool, _: u64) -> Shrunk {
         let first = match isolate(scan, failure) {
             Continue(failure) => failure,
@@ -219,6 +236,7 @@ impl Search for SeedSearch {
     }
 
     fn scope(&self, _: &Domain, given: Option<&Case>) -> String {
-        given.map_or("what the generator prints", |_| "the one input given").into()
+        let all = if self.generator.makes_nothing() { "the stored tests, and changes to them" } else { "what the generator prints" };
+given.map_or(all, |_| "the one input given").into()
     }
 }

@@ -2,10 +2,12 @@
 
 pub mod arrays;
 pub mod bytes;
+pub mod columns;
 pub mod corners;
 pub mod edges;
 mod floats;
 pub mod large;
+pub mod mutations;
 pub mod orders;
 mod patterns;
 pub mod random;
@@ -15,6 +17,9 @@ pub mod sweep;
 
 use std::ops::Range;
 
+use crate::domain::mix;
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
 use crate::domain::{Attempt, Batch, Case, Field};
 
 /// Cases that can be reached by number, so that any thread can make any stretch of them.
@@ -56,5 +61,35 @@ impl Source for Vec<Case> {
 
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         numbers.for_each(|number| batch.push(&self[number as usize]));
+    }
+}
+
+/// The cases that a function makes of so many numbers.
+pub struct Made<F>(pub u64, pub F);
+
+impl<F: Fn(u64) -> Option<Case> + Sync> Source for Made<F> {
+    fn size(&self) -> u64 {
+        self.0 }
+
+fn fill(&self, numbers: Range<u64>, batch: &mut Batch) { numbers.filter_map(&self.1).for_each(|case| batch.push(&case));
+    }
+}
+
+/// The random numbers for one case of one stream.
+pub fn rng_for(seed: u64, number: u64) -> Pcg64Mcg {
+    Pcg64Mcg::seed_from_u64(mix(seed) ^ number)
+}
+
+
+
+
+/// `None` has no cases.
+impl<S: Source> Source for Option<S> {
+    fn size(&self) -> u64 {
+        self.as_ref().map_or(0, S::size)
+    }
+
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        self.iter().for_each(|source| source.fill(numbers.clone(), batch));
     }
 }

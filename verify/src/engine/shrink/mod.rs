@@ -12,10 +12,12 @@ mod lines;
 mod proof;
 mod sequence;
 mod shrinker;
+mod small_first;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use shrinker::Shrinker;
+pub use small_first::small_first;
 
 use super::scan::Scan;
 use super::tally::{Failure, Witness};

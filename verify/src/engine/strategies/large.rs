@@ -1,7 +1,8 @@
-//! Large cases, each in an input of its own. They get about half of the budget.
+//! Large cases, each in an input of its own, and what all strategies that make them share.
 
 use std::time::Duration;
 
+use crate::engine::corpus::LONGEST_SMALL;
 use super::{Offer, Survey};
 use crate::domain::Domain;
 use crate::engine::generate::arrays::ArrayEdges;
@@ -9,8 +10,6 @@ use crate::engine::generate::large::Large;
 use crate::engine::generate::{Source, rarity};
 use crate::engine::{CaseRange, Ledger, Priority, Proposal, Scan, Strategy, Tally, origin};
 
-/// A domain with no longer cases than this has no large ones.
-const LONGEST_SMALL: usize = 64;
 /// Where there is no clock, so many large cases have the least price whatever their size.
 const FIRST_CASES: u64 = 32;
 const LEAST_PRICE: u64 = 2;
@@ -30,21 +29,35 @@ struct LargeCases<'a> {
     next: [u64; 2],
 }
 
-pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
-    let domain = survey.scan.domain;
-    (domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare)
-        .then_some(())?;
-    let ([_, edges], large) =
-        (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
-    Some(Box::new(LargeCases { domain, large, edges, next: [0; 2] }))
+/// `None` if the domain has no large cases, or they could hardly be made.
+pub fn domain<'a>(survey: &'a Survey) -> Option<&'a Domain> {
+let domain = survey.scan.domain;
+(domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare).then_some(domain)
+}
+
+/// One large case may take as long as a whole turn of small ones.
+pub fn turn_size(scan: Scan, most: u64) -> u64 {
+let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
+most.min(cores.max(2))
+}
+
+pub fn price(scan: Scan, attempts: u64, results: &Tally) -> u64 {
+let worth = LEAST_VALUES.max((scan.costs().estimate.as_nanos() / VALUE_COST.as_nanos()) as u64);
+let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
+(attempts * LEAST_PRICE).max(values / worth)
+}
+
+pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+let domain = domain(survey)?;
+let ([_, edges], large) = (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
+// The first large case is one of the two ends.
+Some(Box::new(LargeCases { domain, large, edges, next: [1, 0] }))
 }
 
 impl Strategy for LargeCases<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        // One of them may take as long as a whole turn of small cases.
-        let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
-        let (most, [large, edge]) = (most.min(cores.max(2)), &mut self.next);
-        let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
+        let (most, [large, edge]) = (turn_size(scan, most), &mut self.next);
+let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
             CaseRange::next(origin::EDGES, &self.edges, edge, most)
         } else {
             CaseRange::next("large", &self.large, large, most)
@@ -53,16 +66,13 @@ impl Strategy for LargeCases<'_> {
     }
 
     fn priority(&self, _: u64) -> Priority {
-        Priority::Weight(8.0)
+        Priority::Later(6.0)
     }
 
-    fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
-        let worth =
-            LEAST_VALUES.max((scan.costs().estimate.as_nanos() / VALUE_COST.as_nanos()) as u64);
-        let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
-        let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
-        (attempts * LEAST_PRICE).max(if is_early { 0 } else { values / worth })
-    }
+fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
+let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
+if is_early { attempts * LEAST_PRICE } else { price(scan, attempts, results) }
+}
 
     fn close(&mut self, Ledger { tally, notes, .. }: &mut Ledger) {
         if !tally.has_failed() && rarity::is_too_short(self.domain, self.next[0], &tally.longest) {

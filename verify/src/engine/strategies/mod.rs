@@ -2,15 +2,23 @@
 
 pub mod boundary;
 pub mod climb;
+mod ends;
+mod growth;
+mod killers;
 mod large;
 pub mod listed;
+mod mutation;
+mod phases;
+mod round;
 mod sweep;
+mod worst_case;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::generate::rarity;
 use super::generate::sweep::Sweep;
 use super::scheduler::schedule;
@@ -23,18 +31,27 @@ type MakeStrategy = for<'a> fn(&'a Survey<'a>) -> Offer<'a>;
 
 /// Every strategy, in the order of their first turns. A reference may be a brute force, so small
 /// cases and the ladder of sizes come before the edges.
-const STRATEGIES: &[MakeStrategy] = &[
-    sweep::strategy,
-    listed::recorded,
-    listed::random,
-    large::strategy,
-    listed::ladder,
-    listed::array_edges,
-    listed::value_edges,
-    listed::small_graphs,
-    climb::strategy,
-    boundary::strategy,
+pub const STRATEGIES: &[(&str, MakeStrategy)] = &[
+("sweep", sweep::strategy),
+("recorded", listed::recorded),
+("ends", ends::strategy),
+("random", listed::random),
+("mutation", mutation::strategy),
+("ladder", listed::ladder),
+("array edges", listed::array_edges),
+("value edges", listed::value_edges),
+("small graphs", listed::small_graphs),
+("round", round::strategy),
+("climbing", climb::strategy),
+("boundaries", boundary::strategy),
+("large", large::strategy),
+("growth", growth::strategy),
+("phases", phases::strategy),
+("killers", killers::strategy),
+("worst case", worst_case::strategy),
 ];
+
+const SPARE_DRAWS: u64 = 16;
 
 /// How long the sweep of a domain's simplest corner may take, where there is no clock.
 const CORNER_TIME: Duration = Duration::from_millis(50);
@@ -58,7 +75,7 @@ pub struct Survey<'a> {
 
 /// Searches for a first failure within the plan's budget.
 pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
-    let (max_cases, scan) = (plan.cases.unwrap_or(u64::MAX), scan.for_up_to(plan.time));
+    let (max_cases, scan) = (plan.cases.unwrap_or(u64::MAX), plan.time.map_or(scan, |_| scan.for_up_to(plan.time)));
     let hurried =
         scan.domain.until(scan.for_up_to(plan.time.map(|time| time / 2)).options.deadline);
     let in_part = |part| plan.time.map(|time| scan.planned(CORNER_TIME.max(time / part)));
@@ -72,9 +89,35 @@ pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
     };
 
     let survey = Survey { scan, plan, recorded, hurried, whole, corner_size, is_rare };
-    let mut owned = STRATEGIES.iter().filter_map(|make| make(&survey)).collect_vec();
+    let used = STRATEGIES.iter().filter(|(name, _)| Some(*name) != scan.hints.without);
+let mut owned = used.filter_map(|(_, make)| make(&survey)).collect_vec();
     let mut all = owned.iter_mut().map(|strategy| &mut **strategy as _).collect_vec();
     let mut ledger = schedule(scan, &mut all, plan, Until::Failure);
     ledger.doubts.extend(is_rare.then(|| rarity::TOO_RARE.into()));
     ledger
+}
+
+/// The cases that a strategy makes from what it has seen, one turn at a time.
+#[derive(Default)]
+struct Draws {
+    next: u64,
+    cases: Vec<Case>,
+}
+
+impl Draws {
+    /// The next `wanted` cases. If a few more draws than that give none, there is nothing to make them from.
+    fn after(&self, scan: Scan, wanted: u64, make: impl Fn(u64) -> Option<Case> + Sync) -> Self {
+        let (mut next, mut cases) = (self.next, Vec::new());
+        while cases.is_empty() && next - self.next < wanted + SPARE_DRAWS && !scan.must_stop() {
+            cases = (next..next + wanted).into_par_iter().filter_map(&make).collect();
+            next += wanted;
+        }
+        Self { next, cases }
+    }
+}
+
+/// Choosing a case from earlier results takes about a microsecond. Where cases are no slower than
+/// that, those after the first few thousand have this price, which leaves the time to plainer strategies.
+fn steering_price(scan: Scan, so_far: u64, price: u64) -> u64 {
+    if scan.costs().estimate <= Duration::from_micros(1) && so_far > 4096 { price } else { 1 }
 }

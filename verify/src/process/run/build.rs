@@ -10,6 +10,8 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
+use crate::lang::written_numbers;
+use crate::process::source::is_source;
 use super::{Program, shell};
 
 /// Only so much of a file is searched for the names of others.

@@ -124,7 +124,9 @@ pub struct Finished {
     /// The start and the end of its standard error.
     pub errors: Vec<u8>,
     pub time: Duration,
-    /// The most resident bytes that were seen.
+    /// The part of that which counts toward the limit, as it was not spent waiting for a core.
+pub busy_time: Duration,
+/// The most resident bytes that were seen.
     pub memory: u64,
 }
 

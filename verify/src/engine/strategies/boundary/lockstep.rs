@@ -77,7 +77,7 @@ impl Strategy for Lockstep {
     fn propose<'s>(&'s mut self, mut scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         let wanted = (most > 0).then(|| self.cache.wanted.take())?.into_iter();
         self.asked = wanted.unique_by(|case| fingerprint(case)).take(most as usize).collect();
-        scan.options.wants_answers = true;
+        (scan.options.wants_signals, scan.options.wants_answers) = (true, true);
         Proposal::of(scan, CaseRange::all("boundaries", &self.asked))
     }
 
@@ -89,7 +89,7 @@ impl Strategy for Lockstep {
                 known.clear();
             }
             known.extend(self.asked.iter().map(|case| (fingerprint(case), None)));
-            known.extend(results.answers.iter().map(|&(key, answer)| (key, Some(answer))));
+            known.extend(results.signals.iter().map(|own| (fingerprint(&own.case), own.answer)));
             drop(known);
             std::mem::take(&mut self.running).into_iter().for_each(|search| self.start(search));
         }

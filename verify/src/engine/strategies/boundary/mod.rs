@@ -1,4 +1,5 @@
-//! Boundary search: the subject is tested where the right answer changes.
+//! Boundary search: the subject is tested where the right answer changes or, where there is no one
+//! right answer, where its own does.
 //!
 //! It knows nothing of the problem. Along one value it bisects to the neighbours on both sides of
 //! a change. In the plane of two it finds the points nearest to a straight boundary.
@@ -9,7 +10,7 @@ mod ray;
 mod searches;
 
 use std::rc::Rc;
-use std::time::Duration;
+
 
 use itertools::Itertools;
 use lockstep::{Lockstep, ProbeTask, task};
@@ -24,10 +25,7 @@ use crate::domain::{Case, Domain, Field};
 use crate::engine::generate::random::Random;
 use crate::engine::{Costs, Priority, Proposal, Scan, Strategy, Tally};
 
-/// Steering takes about a microsecond a case, on one thread. Where cases are no slower than that,
-/// those after the first so many have a price that leaves the cores to the other strategies.
-const STEERING_COST: Duration = Duration::from_micros(1);
-const FULL_SHARE_CASES: u64 = 4096;
+/// Searches are steered on one thread, so where cases are quick their price is high.
 const LATER_PRICE: u64 = 1536;
 /// Searches at once where each case costs a launch: few, so that they get to their ends.
 const NARROW: u64 = 4;
@@ -83,16 +81,15 @@ impl Strategy for Boundaries {
     }
 
     fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {
-        let is_dear = scan.costs().estimate <= STEERING_COST && self.judged > FULL_SHARE_CASES;
-        attempts * if is_dear { LATER_PRICE } else { 1 }
-    }
+        attempts * super::steering_price(scan, self.judged, LATER_PRICE)
+}
 }
 
 impl Boundaries {
     pub fn new(scan: Scan, seed: u64) -> Self {
         let lockstep = Lockstep::new(scan.domain);
-        let context =
-            Rc::new(Context { cache: lockstep.cache.clone(), follow_ups: Default::default() });
+        let (follow_ups, thresholds) = Default::default();
+let context = Rc::new(Context { cache: lockstep.cache.clone(), follow_ups, thresholds });
         let short = scan.domain.with_short_arrays(ARRAY_LENGTH);
         let (random, rng) = (Random::new(&short, seed), Pcg64Mcg::seed_from_u64(seed));
         Self { lockstep, context, short, random, rng, started: 0, judged: 0 }

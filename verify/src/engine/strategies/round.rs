@@ -1,0 +1,55 @@
+//! Round numbers give or take a few units, and the numbers that are written in the subject's source.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
+
+use super::listed::Listed;
+use super::{Offer, Survey};
+use crate::domain::{Case, Domain, Grid, Range};
+use crate::engine::Priority;
+use crate::engine::generate::{Made, rng_for};
+
+/// A length is a number from the source only up to this, and otherwise at most `SHORT` above its least.
+const LONGEST: i128 = 2000;
+const SHORT: i128 = 6;
+/// A field with no more values than this may be an exponent, as a number of decimals is.
+const MOST_EXPONENTS: u128 = 400;
+/// Where there is no clock, a case costs as much as so many plain ones. Few are needed.
+const PRICE: u64 = 8;
+
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey) -> Offer<'a> {
+    let make = || {
+        let short = scan.domain.with_lengths_up_to(LONGEST);
+        Made(u64::MAX, move |number| case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number)))
+    };
+    Some(Box::new(Listed::new("round", Priority::Weight(1.0), make).priced(PRICE)))
+}
+
+/// All the numbers of one case are round at the same place.
+fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
+    let sizes = domain.fields().iter().map(|field| field.extent.high.abs().max(field.extent.low.abs()));
+    let base: i128 = if rng.random_ratio(2, 3) { 10 } else { 2 };
+    let exponent = rng.random_range(0..=sizes.max()?.max(1).ilog(base));
+    let uses_written = rng.random();
+    domain.build(|span, _| {
+        let range @ Range { low, high, grid } = span.range;
+        let near = |whole: i128| grid.nearest(&whole.into());
+        let literal = written.choose(rng).filter(|_| uses_written && !grid.is_letters());
+        let literal = literal.map(|&whole| near(whole)).filter(|&index| range.contains(index));
+        let index = match literal {
+            Some(index) if rng.random_ratio(if domain.gives_length(span.field) { 1 } else { 3 }, 4) => index + rng.random_range(-1..=1),
+            _ if domain.gives_length(span.field) => range.simplest() + rng.random_range(0..=SHORT),
+            _ if range.size() <= MOST_EXPONENTS && rng.random() => exponent.into(),
+            _ if range.size() <= MOST_EXPONENTS => rng.random_range(low..=high),
+            _ => {
+                let factor = rng.random_range(1..=*[1, 9, 999].choose(rng)?);
+                let sign = if low < 0 && rng.random() { -1 } else { 1 };
+                let round = base.pow(exponent).saturating_mul(sign * factor);
+                let index = if let Grid::Floats(_) = grid { near(round) } else { round };
+                range.clamp(index) + rng.random_range(-4..=4)
+            }
+        };
+        Some(range.clamp(index))
+    })
+}
