@@ -44,33 +44,33 @@ fn offer<'a, S: Source + 'a>(
     Some(Box::new(Listed::new(name, priority, make)))
 }
 
-pub fn recorded<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn recorded<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let inside = survey.recorded.iter().filter(|case| survey.scan.domain.contains(case));
     offer(origin::RECORDED, Priority::First, || Vec::<Case>::from_iter(inside.cloned()))
 }
 
-pub fn random<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn random<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     offer("random", PLAIN, || Random::new(survey.scan.domain, survey.plan.seed))
 }
 
 /// Shows where a reference program gives out, before the edges would find that the slow way.
-pub fn ladder<'a>(Survey { scan, hurried, .. }: &'a Survey) -> Offer<'a> {
+pub fn ladder<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Offer<'a> {
     (scan.costs().measured.is_some() && scan.hints.has_boundaries).then_some(())?;
     offer(origin::EDGES, Priority::Weight(f64::INFINITY), || edges::ladder(hurried))
 }
 
 /// Those of short arrays. The long ones are among the large cases.
-pub fn array_edges<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn array_edges<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let short = |[short, _]: [ArrayEdges; 2]| short;
     offer(origin::EDGES, PLAIN, move || short(ArrayEdges::new(survey.scan.domain).split()))
 }
 
-pub fn value_edges<'a>(Survey { scan, hurried, .. }: &'a Survey) -> Offer<'a> {
+pub fn value_edges<'a>(Survey { scan, hurried, .. }: &'a Survey<'a>) -> Offer<'a> {
     offer(origin::EDGES, PLAIN, || edges::of(hurried, &*scan.hints.edges))
 }
 
 /// Every small graph, in one spelling each.
-pub fn small_graphs<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn small_graphs<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let graphs = survey.hurried.canonical()?;
     offer(origin::EDGES, PLAIN, move || Corners::up_to(&graphs, survey.corner_size))
 }
