@@ -1,4 +1,4 @@
-.PHONY: verify test fuzz ratios proofs mutants lint python build prerequisites prerequisites-c++ prerequisites-tests
+.PHONY: verify test fuzz ratios search proofs mutants lint python build prerequisites prerequisites-c++ prerequisites-tests
 
 COUNTERPLAY = $(or $(CARGO_TARGET_DIR),target)/release/counterplay
 FUZZ_SECONDS ?= 60
@@ -24,8 +24,12 @@ fuzz: prerequisites-c++ build
 ratios: build python
 	@sh .ci/prerequisites.sh lrsnash
 	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check mpmath==1.4.1 stormpy==2.0.0
-	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches -- \
+	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches --bin ratios --  \
 		--counterplay $(COUNTERPLAY) $(if $(FPCORES),--fpcores '$(FPCORES)') '$(ONLY)'
+
+# Times the search on planted faults, with and without each strategy.
+search: prerequisites
+	@cargo run --locked --release -p counterplay-benches --bin search -- '$(ONLY)'
 
 # Has Gappa and z3 prove the error bounds for gambler's ruin, and the rules for Euclid's game.
 proofs:

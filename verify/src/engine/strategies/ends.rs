@@ -16,7 +16,7 @@ struct Ends<'a> {
     is_largest_judged: bool,
 }
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     Some(Box::new(Ends { survey, cases: None, is_largest_judged: false }))
 }
 

@@ -25,7 +25,7 @@ struct Grower<'a> {
     draws: Draws,
 }
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let (domain, seed) = (large::domain(survey)?, survey.plan.seed);
     let (corpus, longest, draws) = Default::default();
     Some(Box::new(Grower { domain, corpus, longest, seed, draws }))

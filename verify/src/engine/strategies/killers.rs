@@ -21,7 +21,7 @@ const LEAST_VALUES: usize = 5000;
 /// The numbers of buckets that `std::unordered_map` goes through in GCC's library, since GCC 7.
 const BUCKETS: [i128; 8] = [2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061];
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let (domain, seed) = (large::domain(survey)?, survey.plan.seed);
     let make = move || {
         let uniform = Columns::of(domain, &Large::new(domain, seed).case(0)?)?;

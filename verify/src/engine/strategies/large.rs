@@ -47,7 +47,7 @@ let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
 (attempts * LEAST_PRICE).max(values / worth)
 }
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
 let domain = domain(survey)?;
 let ([_, edges], large) = (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
 // The first large case is one of the two ends.

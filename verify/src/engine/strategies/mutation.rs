@@ -25,7 +25,7 @@ struct Mutator<'a> {
     draws: Draws,
 }
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let (domain, seed) = (survey.scan.domain, survey.plan.seed);
     let known = survey.scan.hints.seeds.iter().chain(survey.recorded);
     let seeds = known.filter(|case| case.len() <= LONGEST_SEED && domain.contains(case)).collect();

@@ -26,7 +26,7 @@ enum PartFill {
     Swinging,
 }
 
-pub fn strategy<'a>(survey: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let (domain, seed) = (large::domain(survey)?, survey.plan.seed);
     let make = move || {
         let uniform = Large::new(domain, seed).case(0).and_then(|case| Columns::of(domain, &case));

@@ -18,7 +18,7 @@ const MOST_EXPONENTS: u128 = 400;
 /// Where there is no clock, a case costs as much as so many plain ones. Few are needed.
 const PRICE: u64 = 8;
 
-pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
     let make = || {
         let short = scan.domain.with_lengths_up_to(LONGEST);
         Made(u64::MAX, move |number| case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number)))

@@ -25,7 +25,7 @@ struct WorstCase<'a> {
 }
 
 /// Its signals come from a clock, so it belongs to a search by time.
-pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey) -> Offer<'a> {
+pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
     let (peaks, draws) = Default::default();
     plan.time.map(|_| Box::new(WorstCase { domain: scan.domain, peaks, seed: plan.seed, draws }) as _)
 }

@@ -90,6 +90,11 @@ impl Program {
         texts.any(|text| OPENS_FILE.iter().any(|call| text.contains_str(call)))
     }
 
+        pub fn written_numbers(&self) -> Vec<i128> {
+let sources = self.own_files().into_iter().filter(|path| is_source(path)).flat_map(fs::read);
+written_numbers(&sources.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).join("\n"))
+}
+
     fn own_files(&self) -> Vec<PathBuf> {
         let named = self.words.iter().map(PathBuf::from).filter(|path| path.is_file());
         named.chain(self.recipe.sources.iter().cloned()).collect()
