@@ -11,7 +11,12 @@ const BATCHED: Duration = Duration::from_micros(50);
 const COMPILED: Duration = Duration::from_millis(1);
 const SCRIPT: Duration = Duration::from_millis(20);
 
-const fn fault(name: &'static str, input: &'static str, launch: Duration, run: fn(&[i128]) -> Run) -> Fault {
+const fn fault(
+    name: &'static str,
+    input: &'static str,
+    launch: Duration,
+    run: fn(&[i128]) -> Run,
+) -> Fault {
     Fault { name, input, launch, run, sample: &[], numbers: &[] }
 }
 
@@ -41,15 +46,22 @@ pub const FAULTS: &[Fault] = &[
         let is_plain = |value: &i128| *value > 1 << 26 && (10..990).contains(&(value % 1000));
         wrong(x.iter().all(is_plain) && (x[0] * 7 + x[1]) % 301 == 5, 1)
     }),
-    fault("two numbers at the end of `int`", "a:1..1e12 b:1..1e12", COMPILED, |x| wrong(x == [(1 << 31) - 1, (1 << 31) - 1], 1)),
-    fault("`>` for `>=`", "a:1..1e12", COMPILED, |x| wrong(x[0] == 73_914_652_117, x[0] >= 73_914_652_117)),
+    fault("two numbers at the end of `int`", "a:1..1e12 b:1..1e12", COMPILED, |x| {
+        wrong(x == [(1 << 31) - 1, (1 << 31) - 1], 1)
+    }),
+    fault("`>` for `>=`", "a:1..1e12", COMPILED, |x| {
+        wrong(x[0] == 73_914_652_117, x[0] >= 73_914_652_117)
+    }),
     fault("a ratio in doubles", "a:1..2^32 b:1..2^32", BATCHED, |x| {
         let is_above = x[0] * x[0] > x[0] * x[1] + x[1] * x[1];
         wrong(is_above != (x[0] as f64 / x[1] as f64 > 1f64.midpoint(5f64.sqrt())), is_above)
     }),
-    fault("a crash at the end of what is valid", "y:0..999999 d:1..366 h:0..23 z:-12..14", COMPILED, |x| {
-        wrong(x == [314_159, 366, 23, -12], x[0] <= 314_159)
-    }),
+    fault(
+        "a crash at the end of what is valid",
+        "y:0..999999 d:1..366 h:0..23 z:-12..14",
+        COMPILED,
+        |x| wrong(x == [314_159, 366, 23, -12], x[0] <= 314_159),
+    ),
     fault("a narrow peak of the error", "a:0..1e12 b:0..1e12", BATCHED, |x| {
         let distance = ((x[0] - 371_234_567_891) as f64).hypot((x[1] - 829_876_543_211) as f64);
         Run { error: Some(1e7 / (1.0 + distance)), ..Run::default() }
@@ -57,47 +69,85 @@ pub const FAULTS: &[Fault] = &[
     fault("a few equal values at their largest", LIST, COMPILED, |x| {
         wrong((3..=4).contains(&x[0]) && x[1..].iter().all(|&value| value == 1_000_000_000), 1)
     }),
-    fault("one shape of a small graph", "n:2..1e4 m:1..2e4; (u:1..n v:1..n)[m] simple connected", COMPILED, |x| {
-        let degree = |vertex| x[2..].iter().filter(|&&end| end == vertex).count() as i128;
-        wrong(x[..2] == [5, 8] && sorted(&[1, 2, 3, 4, 5].map(degree)) == [2, 3, 3, 4, 4], 1)
-    }),
+    fault(
+        "one shape of a small graph",
+        "n:2..1e4 m:1..2e4; (u:1..n v:1..n)[m] simple connected",
+        COMPILED,
+        |x| {
+            let degree = |vertex| x[2..].iter().filter(|&&end| end == vertex).count() as i128;
+            wrong(x[..2] == [5, 8] && sorted(&[1, 2, 3, 4, 5].map(degree)) == [2, 3, 3, 4, 4], 1)
+        },
+    ),
     fault("a middle size, with a slow reference", "n:1..1e9 k:1..1e9", SCRIPT, |x| Run {
         is_unjudged: x[0].max(x[1]) > 3000,
         ..wrong(x[0].min(x[1]) > 200, 1)
     }),
-    fault("quadratic on a sorted list", LIST, COMPILED, |x| slow(quicksort(&x[1..], |part| part[0]))),
-    fault("only the largest, of a slow program", "n:2..140", Duration::from_millis(900), |x| wrong(x[0] > 135, 1)),
+    fault("quadratic on a sorted list", LIST, COMPILED, |x| {
+        slow(quicksort(&x[1..], |part| part[0]))
+    }),
+    fault("only the largest, of a slow program", "n:2..140", Duration::from_millis(900), |x| {
+        wrong(x[0] > 135, 1)
+    }),
     Fault {
         sample: &[23, 310, 47, 620, 85, 402],
-        ..fault("near the sample", "k:1..50 a:1..1000 b:1..1000 c:1..1000 d:1..1000 e:0..1000", SCRIPT, |x| {
-            let is_near = x[0] > 15 && (x[1] * 2 - x[3]).abs() < 9 && (x[2] + x[4] - 132).abs() < 12;
-            wrong(is_near && x[1] > 200 && (420..520).contains(&x[5]), 1)
-        })
+        ..fault(
+            "near the sample",
+            "k:1..50 a:1..1000 b:1..1000 c:1..1000 d:1..1000 e:0..1000",
+            SCRIPT,
+            |x| {
+                let is_near =
+                    x[0] > 15 && (x[1] * 2 - x[3]).abs() < 9 && (x[2] + x[4] - 132).abs() < 12;
+                wrong(is_near && x[1] > 200 && (420..520).contains(&x[5]), 1)
+            },
+        )
     },
-    fault("one list is the other in another order", "n:1..2e4; a[n]:1..2e4; b[n]:1..2e4", SCRIPT, |x| {
-        let (a, b) = x[1..].split_at(x[0] as usize);
-        let (is_same, moved) = (sorted(a) == sorted(b), a.iter().zip(b).filter(|(a, b)| a != b).count());
-        wrong(is_same && different(a) > 4 && (2..=3).contains(&moved), is_same)
-    }),
+    fault(
+        "one list is the other in another order",
+        "n:1..2e4; a[n]:1..2e4; b[n]:1..2e4",
+        SCRIPT,
+        |x| {
+            let (a, b) = x[1..].split_at(x[0] as usize);
+            let (is_same, moved) =
+                (sorted(a) == sorted(b), a.iter().zip(b).filter(|(a, b)| a != b).count());
+            wrong(is_same && different(a) > 4 && (2..=3).contains(&moved), is_same)
+        },
+    ),
     fault("a round number and a few units", "m:0..1e24 s:0..24", BATCHED, |x| {
         let (whole, part) = (x[0] / 10i128.pow(x[1] as u32), x[0] % 10i128.pow(x[1] as u32));
         wrong(x[1] > 16 && (2..9).contains(&whole) && (1..5).contains(&part), 1)
     }),
     Fault {
         numbers: &[3, 64, 4000, 86_413_579, 998_244_353],
-        ..fault("a number in the source", "a:1..1e9 b:1..1e9", COMPILED, |x| wrong(x[1] == 86_413_579, 1))
+        ..fault("a number in the source", "a:1..1e9 b:1..1e9", COMPILED, |x| {
+            wrong(x[1] == 86_413_579, 1)
+        })
     },
     fault("a large case with a rare answer", LIST, SCRIPT, |x| {
         let is_even = x[1..].iter().sum::<i128>() % x[0] == 0;
         wrong(is_even && x[0] > 20_000 && (3..200).contains(&different(&x[1..])), is_even)
     }),
-    fault("a deep chain, then far jumps", "q:1..1e5; (t:1..2 p:0..i-1 x:1..1e9)[i in 1..q]", COMPILED, |x| slow(versions(&x[1..]))),
-    fault("keys that collide in GCC's tables", "n:1..1e5; a[n]:1..1e18", COMPILED, |x| slow(chained_table(&x[1..]))),
-    fault("keys that collide in a `dict`", "n:1..1e5; a[n]:1..1e9", SCRIPT, |x| slow(open_table(&x[1..], 1))),
-    fault("keys that collide in a `set`", "n:1..1e5; a[n]:1..1e9", SCRIPT, |x| slow(open_table(&x[1..], 10))),
-    fault("quicksort around the middle", LIST, COMPILED, |x| slow(quicksort(&x[1..], |part| part[(part.len() - 1) / 2]))),
+    fault(
+        "a deep chain, then far jumps",
+        "q:1..1e5; (t:1..2 p:0..i-1 x:1..1e9)[i in 1..q]",
+        COMPILED,
+        |x| slow(versions(&x[1..])),
+    ),
+    fault("keys that collide in GCC's tables", "n:1..1e5; a[n]:1..1e18", COMPILED, |x| {
+        slow(chained_table(&x[1..]))
+    }),
+    fault("keys that collide in a `dict`", "n:1..1e5; a[n]:1..1e9", SCRIPT, |x| {
+        slow(open_table(&x[1..], 1))
+    }),
+    fault("keys that collide in a `set`", "n:1..1e5; a[n]:1..1e9", SCRIPT, |x| {
+        slow(open_table(&x[1..], 10))
+    }),
+    fault("quicksort around the middle", LIST, COMPILED, |x| {
+        slow(quicksort(&x[1..], |part| part[(part.len() - 1) / 2]))
+    }),
     fault("quicksort around the median of three", LIST, COMPILED, |x| {
-        slow(quicksort(&x[1..], |part| sorted(&[part[0], part[part.len() / 2], part[part.len() - 1]])[1]))
+        slow(quicksort(&x[1..], |part| {
+            sorted(&[part[0], part[part.len() / 2], part[part.len() - 1]])[1]
+        }))
     }),
     fault("slowest in the middle of the ranges", "a:1..1e9 b:1..1e9", COMPILED, |x| {
         let distance = ((x[0] - 612_345_678) as f64).hypot((x[1] - 287_654_321) as f64);

@@ -48,7 +48,8 @@ fn main() {
 
 #[test]
 fn most_seeds_find_each_fault() {
-    let is_missed = |fault: &&Fault| (1..=3).filter_map(|seed| fault.search(seed, None)).nth(1).is_none();
+    let is_missed =
+        |fault: &&Fault| (1..=3).filter_map(|seed| fault.search(seed, None)).nth(1).is_none();
     let missed: Vec<_> = FAULTS.into_par_iter().filter(is_missed).map(|fault| fault.name).collect();
     assert!(missed.is_empty(), "{missed:?}");
 }

@@ -2,13 +2,15 @@
 //!
 //! The clock moves by those times alone, so a search gives the same result on every machine.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use counterplay::internals::domain::{Batch, Case, Decimal, Domain};
 use counterplay::internals::engine::{
-    Check, Costs, Distance, Explanation, Judged, Kind, Load, Observer, Plan, RunOptions, Runner, Summary, Unit, Verdict,
+    Check, Costs, Distance, Explanation, Judged, Kind, Load, Observer, Plan, RunOptions, Runner,
+    Summary, Unit, Verdict,
 };
 use counterplay::internals::judge::compare::output::digest;
 
@@ -52,16 +54,19 @@ struct Simulation<'a> {
 impl Fault {
     /// The seconds on one core until a case fails, or `None` if none does within the budget.
     pub fn search(&self, seed: u64, without: Option<&'static str>) -> Option<f64> {
-        let domain = Domain::parse(self.input).expect("each fault has a valid declaration");
+        let domain = self.input.parse::<Domain>().expect("each fault has a valid declaration");
         let simplest = domain.build(|span, _| Some(span.range.simplest()));
         let has_errors = simplest.is_some_and(|case| self.run_on(&case).error.is_some());
         let (nanos, found) = Default::default();
-        let simulation = Simulation { fault: self, has_errors, start: Instant::now(), nanos, found };
+        let simulation =
+            Simulation { fault: self, has_errors, start: Instant::now(), nanos, found };
         let mut check = Check::new("planted", self.name, Box::new(&simulation), domain);
         check.hints.seeds = vec![self.sample.iter().map(|&value| value.into()).collect()];
-        (check.hints.numbers, check.hints.without, check.hints.climbs) = (self.numbers.into(), without, true);
+        (check.hints.numbers, check.hints.without, check.hints.climbs) =
+            (self.numbers.into(), without, true);
         let plan = Plan { exhaustive: false, time: Some(BUDGET), seed, ..Plan::EXHAUSTIVE };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
         pool.install(|| check.run(&plan, &simulation)).expect("only a sweep can be too large");
         simulation.found.get().map(Duration::as_secs_f64)
     }
@@ -101,8 +106,12 @@ impl Runner for &Simulation<'_> {
                 self.found.get_or_init(|| self.now() - self.start);
             }
             judged.judgements.push(verdict.with_error(Distance::real(error)));
-            judged.answers.push(options.wants_answers.then(|| digest(run.answer.to_string().as_bytes())));
-            judged.loads.push((at, Load { time, shares: [time.div_duration_f32(LIMIT), run.memory] }));
+            judged
+                .answers
+                .push(options.wants_answers.then(|| digest(run.answer.to_string().as_bytes())));
+            judged
+                .loads
+                .push((at, Load { time, shares: [time.div_duration_f32(LIMIT), run.memory] }));
         }
         judged
     }
@@ -113,7 +122,13 @@ impl Runner for &Simulation<'_> {
 
     fn costs(&self, _: &Domain) -> Costs {
         let launch = self.fault.launch;
-        Costs { measured: Some(launch), launch, limit: LIMIT, width: Costs::NARROW, ..Costs::fixed(launch) }
+        Costs {
+            measured: Some(launch),
+            launch,
+            limit: LIMIT,
+            width: Costs::NARROW,
+            ..Costs::fixed(launch)
+        }
     }
 
     fn summary(&self) -> Summary {

@@ -11,14 +11,18 @@ const SLOW_STEP: Duration = Duration::from_nanos(100);
 
 /// A table with chains, whose hash of an integer is the integer, and whose sizes are GCC's.
 pub fn chained_table(keys: &[i128]) -> Duration {
-    let mut sizes = [13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933].into_iter();
+    let mut sizes =
+        [13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933]
+            .into_iter();
     let (mut chains, mut present, mut steps) = (vec![0u32], HashSet::new(), 0u32);
     for &key in keys {
         let size = chains.len() as i128;
         steps = steps.saturating_add(chains[(key % size) as usize] / 2);
         if present.insert(key) {
             chains[(key % size) as usize] += 1;
-            if present.len() > chains.len() && let Some(size) = sizes.next() {
+            if present.len() > chains.len()
+                && let Some(size) = sizes.next()
+            {
                 chains = vec![0; size];
                 present.iter().for_each(|key| chains[(key % size as i128) as usize] += 1);
             }
@@ -36,7 +40,9 @@ pub fn open_table(keys: &[i128], run: usize) -> Duration {
             place &= mask;
             let end = if place + run <= slots.len() { place + run } else { place + 1 };
             *time += SLOW_STEP;
-            if let Some(slot) = (place..end).find(|&slot| slots[slot].is_none_or(|other| other == key)) {
+            if let Some(slot) =
+                (place..end).find(|&slot| slots[slot].is_none_or(|other| other == key))
+            {
                 return slot;
             }
             rest >>= 5;
@@ -64,7 +70,9 @@ pub fn open_table(keys: &[i128], run: usize) -> Duration {
 pub fn quicksort(values: &[i128], pivot: fn(&[i128]) -> i128) -> Duration {
     let (mut values, mut time) = (values.to_vec(), Duration::ZERO);
     let mut parts = vec![(0, values.len())];
-    while time <= LIMIT && let Some((start, end)) = parts.pop() {
+    while time <= LIMIT
+        && let Some((start, end)) = parts.pop()
+    {
         let part = &mut values[start..end];
         if part.len() < 2 {
             continue;

@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::engine::Slowest;
 use super::Trial;
-use crate::engine::{CheckRecord, Findings};
+use crate::engine::{CheckRecord, Findings, Slowest};
 use crate::problem::request::Setting;
 use crate::process::run::shell;
 use crate::text::fits_a_screen;
@@ -90,11 +89,12 @@ pub fn attach(record: &mut CheckRecord, trial: &Trial) {
 
 /// Puts the slowest input into a file, unless it is short or hardly slow.
 pub fn keep_slowest(record: &mut CheckRecord, trial: &Trial) {
-let is_worth_it = |slowest: &&mut Slowest| slowest.time_share >= SLOW_SHARE && slowest.case.len() > 8;
-if let Some(slowest) = record.findings.slowest.as_mut().filter(is_worth_it) {
-let input = super::saved::written_out(std::slice::from_ref(&slowest.case), trial);
-slowest.input_file = keep(input.as_bytes()).ok().map(|path| path.to_string_lossy().into());
-}
+    let is_worth_it =
+        |slowest: &&mut Slowest| slowest.time_share >= SLOW_SHARE && slowest.case.len() > 8;
+    if let Some(slowest) = record.findings.slowest.as_mut().filter(is_worth_it) {
+        let input = super::saved::written_out(std::slice::from_ref(&slowest.case), trial);
+        slowest.input_file = keep(input.as_bytes()).ok().map(|path| path.to_string_lossy().into());
+    }
 }
 
 fn keep(input: &[u8]) -> io::Result<PathBuf> {

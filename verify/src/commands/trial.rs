@@ -3,13 +3,13 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
-use crate::lang::written_numbers;
 use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
 use crate::judge::{Equations, Formula, Framing};
+use crate::lang::written_numbers;
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
-use crate::process::{ Validator, ValidatorError, source};
+use crate::process::{Validator, ValidatorError, source};
 
 pub struct Trial<'a> {
     pub request: &'a Request,
@@ -57,10 +57,10 @@ impl<'a> Trial<'a> {
         let StatedProblem { problem, protocol, .. } = &stated;
         let mut check = problem.check_program(&program, protocol, true);
         check.hints.numbers = program.written_numbers();
-if problem.case_file.is_none() {
-check.search = Box::new(stated.seed_search(Vec::new()));
-}
-Ok((stated, check, Some(program), None))
+        if problem.case_file.is_none() {
+            check.search = Box::new(stated.seed_search(Vec::new()));
+        }
+        Ok((stated, check, Some(program), None))
     }
 
     /// For a built-in problem the candidate is a name, and otherwise a formula.
@@ -84,7 +84,7 @@ Ok((stated, check, Some(program), None))
         let stated = StatedProblem::new(statement, Some(domain), Some(&formula))?;
         let mut check = stated.problem.check_function(candidate.trim(), formula.clone());
         check.hints.numbers = written_numbers(candidate);
-if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
+        if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
             && check.domain.width() == Some(Width::Single)
             && stated.programs.is_empty()
         {
@@ -116,7 +116,7 @@ if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.u
         }
         record.findings.notes.append(&mut self.stated.notes);
         super::replay_line::attach(record, self);
-super::replay_line::keep_slowest(record, self);
+        super::replay_line::keep_slowest(record, self);
         Ok(())
     }
 

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rug::Rational;
 
-use crate::text::shortened;
 use super::bound::Expr;
 use super::field::Role;
 use super::{Decimal, Domain, Field};
+use crate::text::shortened;
 
 impl Domain {
     /// Whether a case is anything but one value of each field.
@@ -83,12 +83,12 @@ impl Domain {
     }
 
     /// A case in a few words: its values if they are few, and otherwise its lengths.
-pub fn describe(&self, case: &[Decimal]) -> String {
-let lengths = (case.len() > 8).then(|| self.show_lengths(&self.largest_values(case)));
-lengths.flatten().unwrap_or_else(|| shortened(&self.named(case), 100))
-}
+    pub fn describe(&self, case: &[Decimal]) -> String {
+        let lengths = (case.len() > 8).then(|| self.show_lengths(&self.largest_values(case)));
+        lengths.flatten().unwrap_or_else(|| shortened(&self.named(case), 100))
+    }
 
-/// Whether no case can be simpler: each field has its fewest values, and each is its simplest.
+    /// Whether no case can be simpler: each field has its fewest values, and each is its simplest.
     pub fn is_simplest(&self, case: &[Decimal]) -> bool {
         let fewest = self.fields.iter().map(|field| self.occurrences(field)[0]);
         let mut is_simplest = case.len() == fewest.fold(0, usize::saturating_add);

@@ -63,15 +63,17 @@ impl<'a> Check<'a> {
         observer: &dyn Observer,
     ) -> Result<CheckRecord, TooLarge> {
         let mut hints = self.hints.clone();
-hints.seeds.extend(inputs.iter().flat_map(|input| input.cases.clone()));
-let scan = Scan { hints: &hints, ..self.scan(observer) };
-let sweep = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
+        hints.seeds.extend(inputs.iter().flat_map(|input| input.cases.clone()));
+        let scan = Scan { hints: &hints, ..self.scan(observer) };
+        let sweep = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
         let (saved, saved_counts) = given::replay_saved(scan, inputs);
         let (started, has_reruns) = (scan.now(), scan.shares_inputs() || self.runner.is_forking());
         let reserve = plan.time.filter(|_| has_reruns).map(rerun::reserve);
         let left = || plan.time.map(|time| time.saturating_sub(scan.now() - started)).max(reserve);
-        let twice_left = || plan.time.map(|time| time.saturating_mul(2).saturating_sub(scan.now() - started));
-let search = Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default()), ..plan.clone() };
+        let twice_left =
+            || plan.time.map(|time| time.saturating_mul(2).saturating_sub(scan.now() - started));
+        let search =
+            Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default()), ..plan.clone() };
         let mut ledger = match sweep {
             Some(sweep) => exhaust(scan, sweep, &search),
             None if saved.ends_search() => Ledger::default(),
@@ -120,7 +122,13 @@ let search = Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default(
         {
             let scan =
                 if needs_own_input && !failure.was_batched() { scan.in_inputs_of(1) } else { scan };
-            let mut shrunk = self.shrink(scan, &mut ledger, failure, is_simplest, &Plan { time: twice_left(), ..plan.clone() });
+            let mut shrunk = self.shrink(
+                scan,
+                &mut ledger,
+                failure,
+                is_simplest,
+                &Plan { time: twice_left(), ..plan.clone() },
+            );
             if let Some(shard) = &mut shard {
                 // Only the merge can tell whether it is the smallest of all.
                 shard.is_proved =
@@ -131,7 +139,7 @@ let search = Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default(
             self.conclude(&mut ledger, shrunk);
         }
         ledger.tally.slowest.take_if(|_| plan.time.is_none() || plan.exhaustive);
-let mut findings = ledger.findings(scan, summary, self.search.scope(&self.domain, None));
+        let mut findings = ledger.findings(scan, summary, self.search.scope(&self.domain, None));
         if let Some(shard) = &mut shard {
             findings.failures = findings.failures.min(own_failures);
             shard.elsewhere = findings.counterexample.take_if(|_| is_elsewhere);
@@ -226,7 +234,9 @@ let mut findings = ledger.findings(scan, summary, self.search.scope(&self.domain
                 .notes
                 .extend(plan.map(|_| format!("shrunk from {}", self.domain.line(&failure.case))));
             let shrunk = match plan {
-                Some(plan) => self.shrink(scan.only(Some(failure.kind)), &mut ledger, failure, false, plan),
+                Some(plan) => {
+                    self.shrink(scan.only(Some(failure.kind)), &mut ledger, failure, false, plan)
+                }
                 None => Shrunk::found(failure.into_witness()),
             };
             self.conclude(&mut ledger, shrunk);
@@ -246,31 +256,38 @@ let mut findings = ledger.findings(scan, summary, self.search.scope(&self.domain
     }
 
     /// The plan's time is for shrinking and for confirming the result.
-fn shrink(&self, scan: Scan, ledger: &mut Ledger, mut failure: Failure, is_simplest: bool, plan: &Plan) -> Shrunk {
+    fn shrink(
+        &self,
+        scan: Scan,
+        ledger: &mut Ledger,
+        mut failure: Failure,
+        is_simplest: bool,
+        plan: &Plan,
+    ) -> Shrunk {
         if failure.witness.as_ref().is_some_and(|witness| witness.verbatim.is_some()) {
             return Shrunk::found(failure.into_witness());
         }
         scan.options.observer.begin(Phase::Shrinking);
         // A run that has begun is not cut short, and the last one is made again.
-let last_runs = scan.costs().limit * if failure.kind == Kind::Timeout { 3 } else { 1 };
-let left = plan.time.map(|time| time.saturating_sub(last_runs).max(LEAST_SHRINK_TIME));
-let is_timed = plan.times_shrinking || scan.costs().measured.is_some();
-let mut scan = scan.for_up_to(left.or(is_timed.then_some(SHRINK_TIME)));
-scan.options.is_shrinking = true;
+        let last_runs = scan.costs().limit * if failure.kind == Kind::Timeout { 3 } else { 1 };
+        let left = plan.time.map(|time| time.saturating_sub(last_runs).max(LEAST_SHRINK_TIME));
+        let is_timed = plan.times_shrinking || scan.costs().measured.is_some();
+        let mut scan = scan.for_up_to(left.or(is_timed.then_some(SHRINK_TIME)));
+        scan.options.is_shrinking = true;
         if failure.kind == Kind::UndefinedBehavior {
             let seen = failure.witness.as_ref().and_then(|witness| witness.seen.as_ref());
             (scan.options.only, scan.options.finding) =
                 (Some(failure.kind), seen.map(|seen| seen.output));
         }
         if !is_simplest && let Some(smaller) = self.search.smaller_failure(scan, &failure, plan) {
-if failure.kind.is_limit() {
-let (limit, input) = (failure.kind, self.domain.describe(&failure.case));
-ledger.notes.push(format!("it also passed the {limit} once, with {input}"));
-}
-(ledger.tally.simplest, failure) = (Some(smaller.clone()), smaller);
-scan.options.observer.begin(Phase::Shrinking);
-}
-self.search.shrink(scan, failure, is_simplest, plan.seed)
+            if failure.kind.is_limit() {
+                let (limit, input) = (failure.kind, self.domain.describe(&failure.case));
+                ledger.notes.push(format!("it also passed the {limit} once, with {input}"));
+            }
+            (ledger.tally.simplest, failure) = (Some(smaller.clone()), smaller);
+            scan.options.observer.begin(Phase::Shrinking);
+        }
+        self.search.shrink(scan, failure, is_simplest, plan.seed)
     }
 
     /// Confirms the shrunk form of the ledger's failure, and enters the result.

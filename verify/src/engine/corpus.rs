@@ -34,11 +34,15 @@ impl Corpus {
             if self.classes.len() < MAX_CLASSES && self.classes.iter().all(|class| class.id != id) {
                 self.classes.push(AnswerClass { id, ..AnswerClass::default() });
             }
-            let Some(class) = self.classes.iter_mut().find(|class| class.id == id) else { continue };
+            let Some(class) = self.classes.iter_mut().find(|class| class.id == id) else {
+                continue;
+            };
             class.seen[usize::from(case.len() > large)] += 1;
             if case.len() <= LONGEST_KEPT && !class.cases.contains(case) {
                 match class.cases.len() {
-                    CASES_OF_A_CLASS => class.cases[fingerprint(case) as usize % CASES_OF_A_CLASS].clone_from(case),
+                    CASES_OF_A_CLASS => {
+                        class.cases[fingerprint(case) as usize % CASES_OF_A_CLASS].clone_from(case)
+                    }
                     _ => class.cases.push(case.clone()),
                 }
             }
@@ -47,7 +51,9 @@ impl Corpus {
 
     /// The less a class has been `seen`, the likelier its cases are.
     pub fn choose(&self, rng: &mut Pcg64Mcg, seen: impl Fn(&AnswerClass) -> f64) -> Option<&Case> {
-        let weight = |class: &AnswerClass| if class.cases.is_empty() { 0.0 } else { 1.0 / (1.0 + seen(class)) };
+        let weight = |class: &AnswerClass| {
+            if class.cases.is_empty() { 0.0 } else { 1.0 / (1.0 + seen(class)) }
+        };
         self.classes.choose_weighted(rng, weight).ok()?.cases.choose(rng)
     }
 }

@@ -1,10 +1,9 @@
 //! The account of one check: what was judged, how, and why anything was not. Every claim of a
 //! report is worked out from it, here and nowhere else.
 
-use super::{Load, Slowest};
 use super::{
-    CheckRecord, Counterexample, Distance, Findings, LargestError, Outcome, Passed, Saved, Scan,
-    Share, Summary, Tally,
+    CheckRecord, Counterexample, Distance, Findings, LargestError, Load, Outcome, Passed, Saved,
+    Scan, Share, Slowest, Summary, Tally,
 };
 use crate::text::quoted;
 
@@ -129,10 +128,17 @@ impl Ledger {
                 "the subject also failed on {case}, but an oracle that fails accuses nobody"
             ));
         }
-        let slowest = tally.slowest.clone().filter(|_| self.goal == Goal::Search && tally.failures == 0);
-findings.slowest = slowest.map(|(Load { time, shares: [time_share, _] }, case)| Slowest {
-seconds: time.as_secs_f64(), time_share, memory_share: tally.memory_share, input: domain.describe(&case), input_file: None, case });
-if self.goal == Goal::Search && !findings.exhaustive {
+        let slowest =
+            tally.slowest.clone().filter(|_| self.goal == Goal::Search && tally.failures == 0);
+        findings.slowest = slowest.map(|(Load { time, shares: [time_share, _] }, case)| Slowest {
+            seconds: time.as_secs_f64(),
+            time_share,
+            memory_share: tally.memory_share,
+            input: domain.describe(&case),
+            input_file: None,
+            case,
+        });
+        if self.goal == Goal::Search && !findings.exhaustive {
             let [judged, run] =
                 tally.longest.each_ref().map(|own| Vec::from_iter(domain.lengths(own)));
             let is_longer =

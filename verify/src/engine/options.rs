@@ -79,8 +79,8 @@ pub struct RunOptions<'a> {
     /// Whether these cases have passed before.
     pub is_rerun: bool,
     /// Whether the tally is to have a signal for each case, and whether those are to have answers.
-pub wants_signals: bool,
-pub wants_answers: bool,
+    pub wants_signals: bool,
+    pub wants_answers: bool,
     pub wants_errors: bool,
     /// If set, the steps that an oracle may take on one case, in place of its usual number.
     pub oracle_budget: Option<u64>,

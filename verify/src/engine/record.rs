@@ -111,9 +111,9 @@ pub struct Findings {
     #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
     pub largest_error: Option<LargestError>,
     /// Present if a program passed a search by time.
-#[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
-pub(crate) slowest: Option<Slowest>,
-/// The smallest failure found.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub(crate) slowest: Option<Slowest>,
+    /// The smallest failure found.
     pub counterexample: Option<Counterexample>,
     /// Why there is no verdict, or why the counts are partial.
     pub stopped: Option<String>,
@@ -165,16 +165,16 @@ impl LargestError {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
 pub struct Slowest {
-pub seconds: f64,
-/// Its part of the time limit, and the largest part of the memory limit that any input took.
-pub time_share: f32,
-pub memory_share: f32,
-/// Its values if they are few, and otherwise its lengths.
-pub input: String,
-/// A file with the whole input, if that is long and took a good part of the limit.
-pub input_file: Option<String>,
-#[cfg_attr(feature = "cli", serde(skip))]
-pub case: Case,
+    pub seconds: f64,
+    /// Its part of the time limit, and the largest part of the memory limit that any input took.
+    pub time_share: f32,
+    pub memory_share: f32,
+    /// Its values if they are few, and otherwise its lengths.
+    pub input: String,
+    /// A file with the whole input, if that is long and took a good part of the limit.
+    pub input_file: Option<String>,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub case: Case,
 }
 
 /// What became of the user's saved inputs.

@@ -44,8 +44,8 @@ pub struct Costs {
     /// The least that an input takes, however few cases it has.
     pub launch: Duration,
     /// How long a case may run, if there is a limit.
-pub limit: Duration,
-/// How many cases the runner would like next.
+    pub limit: Duration,
+    /// How many cases the runner would like next.
     pub batch_size: u64,
     /// How many cases a bisection should try at once.
     pub width: u128,
@@ -68,7 +68,7 @@ impl Costs {
             estimate,
             measured: None,
             launch: Duration::ZERO,
-limit: Duration::ZERO,
+            limit: Duration::ZERO,
             batch_size: batch_size.clamp(1, MAX_BATCH) as u64,
             width: 15,
             cases_per_input: 1,
@@ -81,11 +81,11 @@ pub struct Judged {
     /// One for each case, in order. It may end early at a failure, or if the options say to stop.
     pub judgements: Vec<Judgement>,
     /// The answer to each case, if the options want them: the oracle's or, where there is no one right
-/// answer, the subject's own.
+    /// answer, the subject's own.
     pub answers: Vec<Option<Answer>>,
     /// What each case took that had a run of its own, by its place.
-pub loads: Vec<(usize, Load)>,
-/// The places of the unjudged cases on which the subject ran to its end within its limits.
+    pub loads: Vec<(usize, Load)>,
+    /// The places of the unjudged cases on which the subject ran to its end within its limits.
     pub only_run: Vec<usize>,
     /// One for each failure that need not happen again.
     pub failed_runs: Vec<FailedRun>,
@@ -107,8 +107,8 @@ impl Judged {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Answer {
     pub fingerprint: u64,
-/// The same for answers that differ only in the size of their numbers.
-pub class: u64,
+    /// The same for answers that differ only in the size of their numbers.
+    pub class: u64,
     /// Its first word, if that is a number.
     pub rough: Option<f64>,
     pub whole: Option<i128>,
@@ -117,17 +117,17 @@ pub class: u64,
 /// What a program took for one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Load {
-pub time: Duration,
-/// Its parts of the limits on time and on memory.
-pub shares: [f32; 2],
+    pub time: Duration,
+    /// Its parts of the limits on time and on memory.
+    pub shares: [f32; 2],
 }
 
 /// What a strategy may learn from one case.
 #[derive(Clone, Debug)]
 pub struct Signal {
-pub case: Case,
-pub answer: Option<Answer>,
-pub load: Option<Load>,
+    pub case: Case,
+    pub answer: Option<Answer>,
+    pub load: Option<Load>,
 }
 
 /// A failure as it happened, which may not happen again.

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::Signal;
 use super::generate::Source;
 use super::tally::{Failure, Tally, Witness, origin};
 use super::{
-    Costs, Distance, FailedRun, Hints, Judged, Judgement, Kind, RunOptions, Runner, Until, Verdict,
+    Costs, Distance, FailedRun, Hints, Judged, Judgement, Kind, RunOptions, Runner, Signal, Until,
+    Verdict,
 };
 use crate::domain::{Batch, Domain, Simplicity};
 
@@ -281,17 +281,18 @@ impl<'a> Scan<'a> {
         tally.oracle_failure =
             tally.oracle_failure.map(|plain| judged.oracle_failure.unwrap_or(plain));
         let slowest = judged.loads.iter().max_by_key(|(_, load)| load.time);
-tally.slowest = slowest.map(|&(at, load)| (load, batch.case(at).to_vec()));
-tally.memory_share = judged.loads.iter().map(|(_, load)| load.shares[1]).fold(0.0, f32::max);
-if self.options.wants_signals {
-let signal = |(at, case): (usize, &[_])| Signal {
-case: case.to_vec(),
-answer: judged.answers.get(at).copied().flatten(),
-load: judged.loads.iter().find(|(own, _)| *own == at).map(|(_, load)| *load),
-};
-tally.signals = batch.iter().enumerate().take(cases).map(signal).collect();
-}
-if let Some(failure) = &mut tally.simplest {
+        tally.slowest = slowest.map(|&(at, load)| (load, batch.case(at).to_vec()));
+        tally.memory_share =
+            judged.loads.iter().map(|(_, load)| load.shares[1]).fold(0.0, f32::max);
+        if self.options.wants_signals {
+            let signal = |(at, case): (usize, &[_])| Signal {
+                case: case.to_vec(),
+                answer: judged.answers.get(at).copied().flatten(),
+                load: judged.loads.iter().find(|(own, _)| *own == at).map(|(_, load)| *load),
+            };
+            tally.signals = batch.iter().enumerate().take(cases).map(signal).collect();
+        }
+        if let Some(failure) = &mut tally.simplest {
             let failed_run =
                 judged.failed_runs.into_iter().find(|seen| batch.case(seen.case) == failure.case);
             failure.witness = failed_run.map(|FailedRun { case, together, seen }| {

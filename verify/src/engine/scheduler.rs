@@ -68,8 +68,8 @@ pub enum Priority {
     /// Its share of the budget, relative to the others' weights.
     Weight(f64),
     /// The same, but only once many small cases have been tried.
-Later(f64),
-/// It only observes.
+    Later(f64),
+    /// It only observes.
     Idle,
 }
 
@@ -111,24 +111,28 @@ pub fn schedule(
     let (mut ledger, cases) = (Ledger::default(), plan.cases.unwrap_or(u64::MAX));
     let (mut spendings, mut left) = (vec![Spending::default(); strategies.len()], cases);
     let mut signalled = 0;
-while left > 0
+    while left > 0
         && !(ledger.tally.ends(until) || ledger.tally.cut_short)
         && (ledger.tally.cases() > 0 || cases - left < MAX_FRUITLESS)
         && let Some((next, priority)) = next_in_turn(scan, strategies, &spendings, plan)
     {
         let (spending, started, share) = (&mut spendings[next], scan.now(), turn_cost(scan, plan));
-        let most =
-            if priority == Priority::First { u64::MAX } else { spending.turn_size(scan, share).min(cases.div_ceil(TURNS as u64).max(FIRST_SLOW_TURN)) };
-        let Some(mut proposal) = strategies[next].propose(scan, most.min(left).min(room(scan))) else {
+        let most = if priority == Priority::First {
+            u64::MAX
+        } else {
+            spending.turn_size(scan, share).min(cases.div_ceil(TURNS as u64).max(FIRST_SLOW_TURN))
+        };
+        let Some(mut proposal) = strategies[next].propose(scan, most.min(left).min(room(scan)))
+        else {
             spending.is_done = true;
             continue;
         };
         let (attempts, is_last) = (proposal.cases.size(), proposal.is_last);
         let has_room = scan.costs().measured.is_some() || signalled < MAX_SIGNALLED_VALUES;
-let options = &mut proposal.scan.options;
-options.wants_signals |= has_room && attempts <= MAX_SIGNALLED_CASES;
-options.wants_answers |= options.wants_signals && scan.hints.has_boundaries;
-let mut results = proposal.scan.run(proposal.cases.clone(), until);
+        let options = &mut proposal.scan.options;
+        options.wants_signals |= has_room && attempts <= MAX_SIGNALLED_CASES;
+        options.wants_answers |= options.wants_signals && scan.hints.has_boundaries;
+        let mut results = proposal.scan.run(proposal.cases.clone(), until);
         if scan.shares_inputs() || scan.runner.is_forking() {
             spending.keep_some(&proposal.cases, plan.seed);
         }
@@ -141,8 +145,12 @@ let mut results = proposal.scan.run(proposal.cases.clone(), until);
         (spending.attempts, spending.cost) = (spending.attempts + attempts, spending.cost + cost);
         spending.pace = Some(cost / attempts as f64);
         left = if is_last { 0 } else { left - attempts };
-        signalled += results.signals.iter().map(|signal| signal.case.len().min(LONGEST_SMALL) as u64).sum::<u64>();
-(results.signals, results.errors) = Default::default();
+        signalled += results
+            .signals
+            .iter()
+            .map(|signal| signal.case.len().min(LONGEST_SMALL) as u64)
+            .sum::<u64>();
+        (results.signals, results.errors) = Default::default();
         ledger.tally.absorb(results);
     }
     let sample = spendings.iter().flat_map(|spending| spending.sample.iter().map(Case::from));
@@ -168,19 +176,23 @@ pub fn pursue(strategy: &mut dyn Strategy, scan: Scan, mut left: u64, until: Unt
 fn next_in_turn(
     scan: Scan,
     strategies: &[&mut dyn Strategy],
-    spendings: &[Spending], plan: &Plan) -> Option<(usize, Priority)> {
+    spendings: &[Spending],
+    plan: &Plan,
+) -> Option<(usize, Priority)> {
     let time_left = scan.options.deadline.map(|end| (end - scan.now()).as_secs_f64());
     let waiting = (0..strategies.len()).filter(|&nth| !spendings[nth].is_done).map(|nth| {
         let affordable = time_left.zip(spendings[nth].pace).map(|(time, pace)| time / pace);
         (nth, strategies[nth].priority(affordable.unwrap_or(0.0) as u64))
     });
-    let (attempts, cost) = spendings.iter().fold((0, 0.0), |(attempts, cost), own| (attempts + own.attempts, cost + own.cost));
-let is_early = attempts < SMALL_CASES_FIRST && cost < budget(plan) * SMALL_PART_FIRST;
-let debts = waiting.filter_map(|(nth, priority)| {
+    let (attempts, cost) = spendings
+        .iter()
+        .fold((0, 0.0), |(attempts, cost), own| (attempts + own.attempts, cost + own.cost));
+    let is_early = attempts < SMALL_CASES_FIRST && cost < budget(plan) * SMALL_PART_FIRST;
+    let debts = waiting.filter_map(|(nth, priority)| {
         let debt = match priority {
             Priority::First => -1.0,
             Priority::Later(_) if is_early => f64::MAX,
-Priority::Weight(weight) | Priority::Later(weight) => spendings[nth].cost / weight,
+            Priority::Weight(weight) | Priority::Later(weight) => spendings[nth].cost / weight,
 
             Priority::Idle => return None,
         };
@@ -191,7 +203,7 @@ Priority::Weight(weight) | Priority::Later(weight) => spendings[nth].cost / weig
 
 /// In seconds, or else in prices.
 fn budget(plan: &Plan) -> f64 {
-plan.time.map_or(plan.cases.unwrap_or(u64::MAX) as f64, |time| time.as_secs_f64())
+    plan.time.map_or(plan.cases.unwrap_or(u64::MAX) as f64, |time| time.as_secs_f64())
 }
 
 /// The most that one turn should cost.

@@ -11,9 +11,11 @@ pub trait Search: Send + Sync {
     fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger;
 
     /// A more useful failure than one that is large or has passed a limit.
-fn smaller_failure(&self, _scan: Scan, _failure: &Failure, _plan: &Plan) -> Option<Failure> { None }
+    fn smaller_failure(&self, _scan: Scan, _failure: &Failure, _plan: &Plan) -> Option<Failure> {
+        None
+    }
 
-/// `is_simplest` says that every simpler case has passed already, if only among others.
+    /// `is_simplest` says that every simpler case has passed already, if only among others.
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk;
 
     /// For a report: all the inputs, or the one that was given.
@@ -26,11 +28,11 @@ pub struct Declared;
 impl Search for Declared {
     fn explore(&self, scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
         explore(scan, recorded, plan)
-}
+    }
 
-fn smaller_failure(&self, scan: Scan, failure: &Failure, plan: &Plan) -> Option<Failure> {
-small_first(scan, failure, plan)
-}
+    fn smaller_failure(&self, scan: Scan, failure: &Failure, plan: &Plan) -> Option<Failure> {
+        small_first(scan, failure, plan)
+    }
 
     fn shrink(&self, scan: Scan, failure: Failure, is_simplest: bool, seed: u64) -> Shrunk {
         shrink(scan, failure, is_simplest, seed)
@@ -49,12 +51,12 @@ pub struct Hints<'a> {
     /// Cases where solutions tend to go wrong. Those outside the given domain are dropped.
     pub edges: Arc<MakeEdges<'a>>,
     /// Cases of the user's, such as stored tests, that are worth changing a little.
-pub seeds: Vec<Case>,
-/// The numbers that are written in the subject's source.
-pub numbers: Vec<i128>,
-/// A strategy that is left out, to measure what it adds.
-pub without: Option<&'static str>,
-/// Whether to search the places where the answer changes, and to seek rare ones.
+    pub seeds: Vec<Case>,
+    /// The numbers that are written in the subject's source.
+    pub numbers: Vec<i128>,
+    /// A strategy that is left out, to measure what it adds.
+    pub without: Option<&'static str>,
+    /// Whether to search the places where the answer changes, and to seek rare ones.
     pub has_boundaries: bool,
     /// Whether to climb toward larger errors, if the comparison measures them.
     pub climbs: bool,
@@ -67,9 +69,9 @@ impl Default for Hints<'_> {
         Self {
             edges: Arc::new(|_| Vec::new()),
             seeds: Vec::new(),
-numbers: Vec::new(),
-without: None,
-has_boundaries: true,
+            numbers: Vec::new(),
+            without: None,
+            has_boundaries: true,
             climbs: false,
             row_filter: Arc::new(|_: &Domain, _| None),
         }

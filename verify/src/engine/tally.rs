@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Load, Signal, Distance, Explanation, Judgement, Kind, Observed, Until, Verdict};
+use super::{Distance, Explanation, Judgement, Kind, Load, Observed, Signal, Until, Verdict};
 use crate::domain::{Case, Decimal, Domain, Simplicity};
 
 /// The names of the sources of cases that the engine itself refers to. A strategy may use any other.
@@ -95,11 +95,11 @@ pub struct Tally {
     pub swept: u64,
     pub sweep_has_gap: bool,
     /// One for each case whose answer was asked for, or whose run was measured.
-pub signals: Vec<Signal>,
-/// The case on which a program took longest without failing, and the most memory that any took.
-pub slowest: Option<(Load, Case)>,
-pub memory_share: f32,
-/// The first case with the largest error, if any had one.
+    pub signals: Vec<Signal>,
+    /// The case on which a program took longest without failing, and the most memory that any took.
+    pub slowest: Option<(Load, Case)>,
+    pub memory_share: f32,
+    /// The first case with the largest error, if any had one.
     pub largest: Option<(Distance, Case)>,
     /// The error of each case that was judged, if they were asked for.
     pub errors: Vec<(Distance, Case)>,
@@ -200,8 +200,9 @@ impl Tally {
         }
         self.sweep_has_gap |= later.sweep_has_gap;
         self.signals.extend(later.signals);
-self.slowest = self.slowest.take().into_iter().chain(later.slowest).max_by_key(|(load, _)| load.time);
-self.memory_share = self.memory_share.max(later.memory_share);
+        self.slowest =
+            self.slowest.take().into_iter().chain(later.slowest).max_by_key(|(load, _)| load.time);
+        self.memory_share = self.memory_share.max(later.memory_share);
         self.errors.extend(later.errors);
         self.ties += later.ties;
         self.unjudged += later.unjudged;

@@ -52,10 +52,10 @@ pub enum Kind {
 }
 
 impl Kind {
-/// Whether a program was stopped, so that each run to show it again takes long.
-pub(crate) fn is_limit(self) -> bool {
-matches!(self, Self::Timeout | Self::MemoryLimit | Self::OutputLimit)
-}
+    /// Whether a program was stopped, so that each run to show it again takes long.
+    pub(crate) fn is_limit(self) -> bool {
+        matches!(self, Self::Timeout | Self::MemoryLimit | Self::OutputLimit)
+    }
 }
 
 impl fmt::Display for Kind {

@@ -121,9 +121,11 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a
             let reply = self.function.call(input.cases.case(at), input.options);
             let judgement = Self::judgement(expected, at, &reply)?;
             judgements.push(judgement);
-if let (Some(answer), Reply::Answer(got)) = (answers.get_mut(at), &reply) && let Some(text) = expected.own_text(got.borrow()) {
-*answer = Some(digest(text.as_bytes()));
-}
+            if let (Some(answer), Reply::Answer(got)) = (answers.get_mut(at), &reply)
+                && let Some(text) = expected.own_text(got.borrow())
+            {
+                *answer = Some(digest(text.as_bytes()));
+            }
             if ends_batch(input, at, judgement.verdict) {
                 break;
             }
@@ -176,7 +178,7 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> Runner
             let is_interrupted = || options.observer.is_interrupted();
             judged.answers = heeding(&is_interrupted, || (0..reached).map(answer).collect());
         }
-        
+
         let ending = loop {
             match catch(|| self.judge_until(&gaps, &input, &*expected, &mut judged)) {
                 Ok(ending) => break ending,

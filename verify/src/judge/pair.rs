@@ -32,9 +32,9 @@ pub trait Expected<Got: ?Sized> {
     fn text(&self, at: usize) -> Option<Cow<'_, [u8]>>;
 
     /// As in [`Compare`].
-fn own_text(&self, got: &Got) -> Option<String>;
+    fn own_text(&self, got: &Got) -> Option<String>;
 
-fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt>;
+    fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt>;
 
     /// Before a subject is accused, the oracle must stand by its answer when it is asked again with
     /// no other cases, as the fault could as well be its own.
@@ -108,10 +108,10 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
     }
 
     fn own_text(&self, got: &Got) -> Option<String> {
-self.compare.own_text(got)
-}
+        self.compare.own_text(got)
+    }
 
-fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt> {
+    fn judge(&self, at: usize, got: &Got) -> Result<Judgement, Halt> {
         let Ok(right) = &self.rights[at] else { return self.unjudged(at, got) };
         let judgement = self.compare.judge(CaseAt { input: self.input, at }, right, got)?;
         if judgement.verdict == Verdict::Unjudged {

@@ -31,7 +31,9 @@ pub use float::show_float;
 pub use forms::Form;
 pub use machine::Machine;
 pub use names::InputVariable;
-pub use number::{written_numbers, MAX_DIGITS, NumberError, Numeral, parse_decimal, parse_number, power_of_ten};
+pub use number::{
+    MAX_DIGITS, NumberError, Numeral, parse_decimal, parse_number, power_of_ten, written_numbers,
+};
 pub use order::Relation;
 pub use trace::{Step, Trace};
 pub use value::Value;

@@ -136,9 +136,11 @@ pub fn power_of_ten(exponent: u32) -> Integer {
 /// The different whole numbers in a program's text, as in `100_000`, `2e5` or `5000LL`. Those below 3
 /// are left out, as every search tries them.
 pub fn written_numbers(text: &str) -> Vec<i128> {
-let text = text.replace(['_', '\''], "");
-let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
-let numbers = words.filter(|word| word.len() < 40).filter_map(|word| parse_number(word.trim_end_matches(['l', 'L', 'u', 'U'])).ok());
-let whole = numbers.filter(Rational::is_integer).filter_map(|number| number.numer().to_i128());
-BTreeSet::from_iter(whole.filter(|&whole| whole > 2)).into_iter().collect()
+    let text = text.replace(['_', '\''], "");
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    let numbers = words
+        .filter(|word| word.len() < 40)
+        .filter_map(|word| parse_number(word.trim_end_matches(['l', 'L', 'u', 'U'])).ok());
+    let whole = numbers.filter(Rational::is_integer).filter_map(|number| number.numer().to_i128());
+    BTreeSet::from_iter(whole.filter(|&whole| whole > 2)).into_iter().collect()
 }

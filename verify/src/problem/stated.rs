@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::process::SeedSearch;
 use super::case_dir::{CaseFile, own_name};
 use super::{CommandError, Fallible, Problem, Statement, refuse};
 use crate::domain::{Decimal, Domain, Width};
@@ -13,7 +12,8 @@ use crate::judge::compare::{Prepared, Printed, Unread};
 use crate::judge::{Computed, Equations, Formula, Framing, InputFormat, Judge};
 use crate::process::run::{self, Program};
 use crate::process::{
-    Checker, Convention, Generator, ProgramRunner, Protocol, Reference, Settings, Validator,
+    Checker, Convention, Generator, ProgramRunner, Protocol, Reference, SeedSearch, Settings,
+    Validator,
 };
 
 /// A problem of the command line, with the parts of it that commands also use on their own.
@@ -23,7 +23,7 @@ pub struct StatedProblem {
     /// The names under which its whole inputs are found. New ones are saved under the first.
     pub inputs_names: Vec<String>,
     pub equations: Option<Equations>,
-    
+
     pub validator: Option<Arc<Validator>>,
     pub reference: Option<Arc<Program>>,
     pub checker: Option<Arc<Program>>,
@@ -62,9 +62,8 @@ impl StatedProblem {
             [&reference, &checker, &generator, &validator].into_iter().flatten().cloned().collect();
         let generator =
             generator.map(|program| Arc::new(Generator::new(program, statement.sizes.clone())));
-        let (protocol, equations) = (
-            statement.protocol(domain.clone(), generator), statement.equations(domain.as_ref())?,
-        );
+        let (protocol, equations) =
+            (statement.protocol(domain.clone(), generator), statement.equations(domain.as_ref())?);
         let (mut notes, framing) = (Vec::new(), &protocol.settings.framing);
 
         let (mut problem, inputs_names) = if let Some(builtin) = statement.builtin {
@@ -105,7 +104,9 @@ impl StatedProblem {
             problem,
             protocol,
             inputs_names,
-            equations, validator, reference,
+            equations,
+            validator,
+            reference,
             checker,
             programs,
             notes,
@@ -142,12 +143,12 @@ impl StatedProblem {
     }
 
     /// The search where there is no declaration. `stored` are valid inputs that it may change.
-pub fn seed_search(&self, stored: Vec<String>) -> SeedSearch {
-let (protocol, generator) = (self.protocol.clone(), self.protocol.shared_generator());
-SeedSearch { protocol, generator, validator: self.validator.clone(), stored }
-}
+    pub fn seed_search(&self, stored: Vec<String>) -> SeedSearch {
+        let (protocol, generator) = (self.protocol.clone(), self.protocol.shared_generator());
+        SeedSearch { protocol, generator, validator: self.validator.clone(), stored }
+    }
 
-/// It is bad input if a program cannot start, or the equations have a fault.
+    /// It is bad input if a program cannot start, or the equations have a fault.
     pub fn error(&self, halt: Halt) -> CommandError {
         let is_refused = self.programs.iter().any(|program| program.refusal().is_some())
             || self.equations.as_ref().is_some_and(|equations| equations.refusal().is_some());

@@ -8,12 +8,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::engine::Load;
 use super::launch::{Launch, Launcher};
 use super::run::{Finished, Limits};
 use super::{ProgramRunner, Settings, halves};
 use crate::engine::{
-    FailedRun, Halt, Judged, Judgement, Kind, Observed, RunOptions, Until, Verdict,
+    FailedRun, Halt, Judged, Judgement, Kind, Load, Observed, RunOptions, Until, Verdict,
 };
 use crate::judge::compare::output::{digest, excerpt, words};
 
@@ -51,8 +50,8 @@ pub fn bisect_batch(launcher: &Launcher, withheld: &[Option<Verdict>]) -> Judged
     let settings = &runner.protocol.settings;
     let judgements = withheld.iter().map(|verdict| verdict.map(Into::into)).collect();
     let answered = if options.wants_answers { withheld.len() } else { 0 };
-let answers = (0..answered).map(|at| Some(digest(&launcher.expected.text(at)?))).collect();
-let judged = Judged { answers, ..Judged::default() };
+    let answers = (0..answered).map(|at| Some(digest(&launcher.expected.text(at)?))).collect();
+    let judged = Judged { answers, ..Judged::default() };
     let mut bisection = Bisection { launcher, runner, settings, options, judgements, judged };
     let sent = (0..withheld.len()).filter(|&at| withheld[at].is_none());
     // Cases whose output cannot be read go last, in inputs of their own.
@@ -179,22 +178,26 @@ impl Bisection<'_> {
     }
 
     fn note_signals(&mut self, places: &[usize], run: &Finished) {
-if let [at] = *places {
-let memory = run.memory as f32 / self.settings.memory as f32;
-let shares = [run.busy_time.div_duration_f32(self.settings.timeout), memory];
-self.judged.loads.push((at, Load { time: run.busy_time, shares }));
-}
-// With no oracle every right answer is empty, so the search follows the subject's own.
-if self.options.wants_answers && places.iter().all(|&at| self.launcher.words(at) == 0 && self.launcher.gaps[at].is_none()) {
-let whole = || (places.len() == 1).then(|| vec![&run.output[..]]);
-let own = whole().or_else(|| self.runner.protocol.divide(&run.output, places.len()));
-for (&at, answer) in places.iter().zip(own.into_iter().flatten()) {
-self.judged.answers[at] = Some(digest(answer));
-}
-}
-}
+        if let [at] = *places {
+            let memory = run.memory as f32 / self.settings.memory as f32;
+            let shares = [run.busy_time.div_duration_f32(self.settings.timeout), memory];
+            self.judged.loads.push((at, Load { time: run.busy_time, shares }));
+        }
+        // With no oracle every right answer is empty, so the search follows the subject's own.
+        if self.options.wants_answers
+            && places
+                .iter()
+                .all(|&at| self.launcher.words(at) == 0 && self.launcher.gaps[at].is_none())
+        {
+            let whole = || (places.len() == 1).then(|| vec![&run.output[..]]);
+            let own = whole().or_else(|| self.runner.protocol.divide(&run.output, places.len()));
+            for (&at, answer) in places.iter().zip(own.into_iter().flatten()) {
+                self.judged.answers[at] = Some(digest(answer));
+            }
+        }
+    }
 
-/// Takes a launch as the last word on its cases.
+    /// Takes a launch as the last word on its cases.
     fn accept(&mut self, places: &[usize], launch: &Launch) -> BisectStep {
         let Launch { run, outcome } = launch;
         let is_over = run.time > self.settings.timeout || run.memory > self.settings.memory;
@@ -222,7 +225,7 @@ self.judged.answers[at] = Some(digest(answer));
         let work = run.time.saturating_sub(self.runner.sizer.launch().unwrap_or_default());
         let spent = RunUsage { work, output: run.output.len() };
         if failed.is_empty() {
-self.note_signals(places, run);
+            self.note_signals(places, run);
             return Continue(spent);
         }
 

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use itertools::{Itertools, chain, iproduct};
-
-use crate::domain::{self, Grid};
-use crate::engine::generate::mutations::nudged;
 use rand::RngExt;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
-use crate::domain::windows;
+
+use crate::domain::{self, Grid, windows};
+use crate::engine::generate::mutations::nudged;
 
 /// Of the integers that may count what follows them, only so many are tried.
 const MAX_COUNTS: usize = 6;
@@ -144,30 +143,33 @@ impl InputWords {
     }
 
     /// The input with one to three small changes, mostly to its numbers.
-pub fn mutant(mut self, rng: &mut Pcg64Mcg) -> Option<Self> {
-let any = domain::Range { grid: Grid::Places(0), low: i64::MIN.into(), high: i64::MAX.into() };
-for _ in 0..*[1, 1, 2, 3].choose(rng)? {
-let [line, other] = [(); 2].map(|()| rng.random_range(0..self.0.len().max(1)));
-let is_alike = self.0.get(line)?.len() == self.0[other].len();
-match (rng.random_range(0..10), self.integers().choose(rng)) {
-(0, _) if is_alike => self.0.swap(line, other),
-(1, _) if is_alike => self.0[line] = self.0[other].clone(),
-(1 | 2, _) => self.0[line].shuffle(rng),
-(3, _) => self = self.cuts(1).take(MAX_LOWERED).choose(rng)?,
-(5.., Some((place, value))) => self = self.with(place, nudged(any.clamp(value), any, rng)),
-_ => {
-let word = self.0[line].choose_mut(rng)?;
-let mut letters = word.chars().collect_vec();
-let letter = *letters.choose(rng)?;
-*letters.choose_mut(rng)? = letter;
-*word = letters.into_iter().collect();
-}
-}
-}
-Some(self)
-}
+    pub fn mutant(mut self, rng: &mut Pcg64Mcg) -> Option<Self> {
+        let any =
+            domain::Range { grid: Grid::Places(0), low: i64::MIN.into(), high: i64::MAX.into() };
+        for _ in 0..*[1, 1, 2, 3].choose(rng)? {
+            let [line, other] = [(); 2].map(|()| rng.random_range(0..self.0.len().max(1)));
+            let is_alike = self.0.get(line)?.len() == self.0[other].len();
+            match (rng.random_range(0..10), self.integers().choose(rng)) {
+                (0, _) if is_alike => self.0.swap(line, other),
+                (1, _) if is_alike => self.0[line] = self.0[other].clone(),
+                (1 | 2, _) => self.0[line].shuffle(rng),
+                (3, _) => self = self.cuts(1).take(MAX_LOWERED).choose(rng)?,
+                (5.., Some((place, value))) => {
+                    self = self.with(place, nudged(any.clamp(value), any, rng))
+                }
+                _ => {
+                    let word = self.0[line].choose_mut(rng)?;
+                    let mut letters = word.chars().collect_vec();
+                    let letter = *letters.choose(rng)?;
+                    *letters.choose_mut(rng)? = letter;
+                    *word = letters.into_iter().collect();
+                }
+            }
+        }
+        Some(self)
+    }
 
-/// Forms with lower numbers: whole lines of 0 or 1, and then one number at a time.
+    /// Forms with lower numbers: whole lines of 0 or 1, and then one number at a time.
     pub fn lowered(&self) -> impl Iterator<Item = Self> {
         let long = self.0.iter().positions(|line| line.len() > 2).take(MAX_LOWERED);
         let levelled = iproduct!(long.collect_vec(), [0, 1]).map(|(line, value)| {

@@ -82,10 +82,14 @@ impl Protocol {
     }
 
     pub fn shared_generator(&self) -> Arc<Generator> {
-if let Inputs::Generated(generator) = &self.inputs { generator.clone() } else { Arc::default() }
-}
+        if let Inputs::Generated(generator) = &self.inputs {
+            generator.clone()
+        } else {
+            Arc::default()
+        }
+    }
 
-/// From now on, such cases are not sent.
+    /// From now on, such cases are not sent.
     pub fn leave_out(&self, is_such: CaseTest) {
         self.left_out.get_or_init(|| is_such);
     }
@@ -100,7 +104,9 @@ if let Inputs::Generated(generator) = &self.inputs { generator.clone() } else { 
 
     /// Cases from all over the domain, on which to try a reference out.
     pub(super) fn sample(&self) -> Vec<Case> {
-if self.generator().is_some_and(Generator::makes_nothing) { return Vec::new(); }
+        if self.generator().is_some_and(Generator::makes_nothing) {
+            return Vec::new();
+        }
         if let Some(generator) = self.generator() {
             let case = |nth| generator.case(nth + 1, nth, SAMPLED_LENGTH as u64);
             return (0..SAMPLED).map(case).collect();

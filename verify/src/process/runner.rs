@@ -193,7 +193,7 @@ impl Runner for ProgramRunner {
             measured: Some(measured.unwrap_or(self.protocol.settings.timeout)),
             launch: self.sizer.launch().max(self.overall.launch()).unwrap_or_default(),
             limit: self.protocol.settings.timeout,
-batch_size: self.sizer.batch_size().min(self.overall.batch_size()) as u64,
+            batch_size: self.sizer.batch_size().min(self.overall.batch_size()) as u64,
             width,
             cases_per_input: self.protocol.settings.max_cases(),
         }

@@ -42,11 +42,9 @@ pub struct SeedSearch {
     pub protocol: Arc<Protocol>,
     pub generator: Arc<Generator>,
     pub validator: Option<Arc<Validator>>,
-/// Stored tests, the shortest first.
-pub stored: Vec<String>,
+    /// Stored tests, the shortest first.
+    pub stored: Vec<String>,
 }
-
-
 
 impl SeedSearch {
     fn input(&self, case: &[Decimal], options: &RunOptions) -> Option<Arc<str>> {
@@ -54,19 +52,28 @@ impl SeedSearch {
     }
 
     /// A stored test as it is or, once each has had its turn, changed a little. `None` if that is not valid.
-fn mutant(&self, seed: u64, nth: u64, options: &RunOptions) -> Option<Arc<str>> {
-let short = self.stored.partition_point(|text| text.len() <= LONGEST_CHANGED).max(1);
-let stored = &self.stored[nth as usize % short];
-if nth < short as u64 { return Some(stored[..].into()); }
-let text = InputWords::of(stored).mutant(&mut rng_for(seed, nth))?.text();
-self.validator.as_ref()?.rejection(text.as_bytes(), options).ok()?.is_none().then(|| text.into())
-}
+    fn mutant(&self, seed: u64, nth: u64, options: &RunOptions) -> Option<Arc<str>> {
+        let short = self.stored.partition_point(|text| text.len() <= LONGEST_CHANGED).max(1);
+        let stored = &self.stored[nth as usize % short];
+        if nth < short as u64 {
+            return Some(stored[..].into());
+        }
+        let text = InputWords::of(stored).mutant(&mut rng_for(seed, nth))?.text();
+        self.validator
+            .as_ref()?
+            .rejection(text.as_bytes(), options)
+            .ok()?
+            .is_none()
+            .then(|| text.into())
+    }
 
-/// Tries later seeds, with no larger size, where they give a shorter input.
+    /// Tries later seeds, with no larger size, where they give a shorter input.
     fn try_other_seeds(&self, scan: Scan, mut best: Failure) -> Failure {
         let scan = scan.for_up_to(Some(EFFORT * best.case.len() as u32));
         let mut last: u64 = best.case[0].whole();
-        while !self.generator.makes_nothing() && let Some(longer) = self.input(&best.case, &scan.options) {
+        while !self.generator.makes_nothing()
+            && let Some(longer) = self.input(&best.case, &scan.options)
+        {
             let most = best.case.get(1).map_or(0, |size| size.whole());
             let later = Made(u64::MAX, |nth| {
                 let case = self.generator.case(last.wrapping_add(nth + 1), nth, most);
@@ -144,8 +151,8 @@ self.validator.as_ref()?.rejection(text.as_bytes(), options).ok()?.is_none().the
 struct Seeds<'a> {
     search: &'a SeedSearch,
     first: u64,
-changes_tests: bool,
-tried: u64,
+    changes_tests: bool,
+    tried: u64,
     seen: HashSet<u64>,
     turn: Vec<Case>,
     kept: Vec<Case>,
@@ -166,17 +173,18 @@ impl Strategy for Seeds<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         let (search, size) = (self.search, most.min((self.tried / 4).clamp(2, MAX_ROUND)));
         let make = |nth| {
-let seed = if self.changes_tests { FIRST_MUTANT + nth } else { self.first.wrapping_add(nth) };
-let case = search.generator.case(seed, nth, u64::MAX);
-match self.changes_tests {
-true => Some((Some(search.mutant(self.first, nth, &scan.options)?), case)),
-false => Some((search.input(&case, &scan.options), case)),
-}
-};
-let numbers = (self.tried..self.tried + size).into_par_iter().filter(|_| !scan.must_stop());
-let made: Vec<_> = numbers.map(make).collect();
-self.tried += made.len() as u64;
-// Where the generator fails, judging its case reports that.
+            let seed =
+                if self.changes_tests { FIRST_MUTANT + nth } else { self.first.wrapping_add(nth) };
+            let case = search.generator.case(seed, nth, u64::MAX);
+            match self.changes_tests {
+                true => Some((Some(search.mutant(self.first, nth, &scan.options)?), case)),
+                false => Some((search.input(&case, &scan.options), case)),
+            }
+        };
+        let numbers = (self.tried..self.tried + size).into_par_iter().filter(|_| !scan.must_stop());
+        let made: Vec<_> = numbers.map(make).collect();
+        self.tried += made.len() as u64;
+        // Where the generator fails, judging its case reports that.
         for (input, case) in made.into_iter().flatten() {
             if input.as_ref().is_none_or(|input| self.seen.insert(fingerprint(input))) {
                 input.iter().for_each(|input| search.generator.keep(&case, input));
@@ -184,7 +192,7 @@ self.tried += made.len() as u64;
             }
         }
         let name = if self.changes_tests { "mutation" } else { "generator" };
-Proposal::of(scan, CaseRange::all(name, self).take(size))
+        Proposal::of(scan, CaseRange::all(name, self).take(size))
     }
 
     fn observe(&mut self, results: &Tally, _: bool) {
@@ -199,8 +207,11 @@ Proposal::of(scan, CaseRange::all(name, self).take(size))
         let inputs = counted(different, "different input");
         let account = format!("the generator printed {inputs} for {}", counted(seeds, "seed"));
         if self.changes_tests {
-ledger.notes.push(format!("changing the stored tests {} times gave {inputs} that the validator accepts", grouped(seeds)));
-} else if different < HANDFUL && seeds >= 2 * different {
+            ledger.notes.push(format!(
+                "changing the stored tests {} times gave {inputs} that the validator accepts",
+                grouped(seeds)
+            ));
+        } else if different < HANDFUL && seeds >= 2 * different {
             ledger.doubts.push(format!("{account}; it must take its seed from its arguments and not from the clock, and so few inputs are better declared with --input"));
         } else if seeds > different {
             ledger.notes.push(account);
@@ -213,15 +224,18 @@ ledger.notes.push(format!("changing the stored tests {} times gave {inputs} that
 impl Search for SeedSearch {
     fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Ledger {
         let seeds = |changes_tests| {
-let (tried, seen, turn, kept) = Default::default();
-Seeds { search: self, first: plan.seed, changes_tests, tried, seen, turn, kept }
-};
-let mut both = [(!self.stored.is_empty()).then(|| seeds(true)), (!self.generator.makes_nothing()).then(|| seeds(false))];
-let mut all = both.iter_mut().flatten().map(|own| own as _).collect_vec();
-schedule(scan.for_up_to(plan.time), &mut all, plan, Until::Failure)
-}
+            let (tried, seen, turn, kept) = Default::default();
+            Seeds { search: self, first: plan.seed, changes_tests, tried, seen, turn, kept }
+        };
+        let mut both = [
+            (!self.stored.is_empty()).then(|| seeds(true)),
+            (!self.generator.makes_nothing()).then(|| seeds(false)),
+        ];
+        let mut all = both.iter_mut().flatten().map(|own| own as _).collect_vec();
+        schedule(scan.for_up_to(plan.time), &mut all, plan, Until::Failure)
+    }
 
-/// Without a validator, only the generator knows what is valid, so an input is never edited.
+    /// Without a validator, only the generator knows what is valid, so an input is never edited.
     fn shrink(&self, mut scan: Scan, failure: Failure, _: bool, _: u64) -> Shrunk {
         let first = match isolate(scan, failure) {
             Continue(failure) => failure,
@@ -236,7 +250,11 @@ schedule(scan.for_up_to(plan.time), &mut all, plan, Until::Failure)
     }
 
     fn scope(&self, _: &Domain, given: Option<&Case>) -> String {
-        let all = if self.generator.makes_nothing() { "the stored tests, and changes to them" } else { "what the generator prints" };
-given.map_or(all, |_| "the one input given").into()
+        let all = if self.generator.makes_nothing() {
+            "the stored tests, and changes to them"
+        } else {
+            "what the generator prints"
+        };
+        given.map_or(all, |_| "the one input given").into()
     }
 }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::engine::Slowest;
 use crate::engine::{
-    CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Smallest, origin,
+    CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Slowest, Smallest,
+    origin,
 };
 use crate::text::{
     INPUT_COLUMNS, INPUT_LINES, counted, grouped, printable, shortened, within_a_screen,
@@ -143,11 +143,17 @@ fn largest_error(findings: &Findings) -> Option<String> {
     Some(format!("the largest seen{when} is {size}, on {case}"))
 }
 
-fn slowest(Slowest { seconds, time_share, memory_share, input, input_file, .. }: &Slowest) -> String {
-let [time, memory] = [time_share, memory_share].map(|share| (share * 100.0).ceil());
-let file = input_file.as_ref().map_or(String::new(), |path| format!(", in {path}"));
-let memory = if memory > 10.0 { format!("; the most memory was {memory}% of its limit") } else { String::new() };
-format!("{seconds:.2} s, {time}% of the limit, with {input}{file}{memory}")
+fn slowest(
+    Slowest { seconds, time_share, memory_share, input, input_file, .. }: &Slowest,
+) -> String {
+    let [time, memory] = [time_share, memory_share].map(|share| (share * 100.0).ceil());
+    let file = input_file.as_ref().map_or(String::new(), |path| format!(", in {path}"));
+    let memory = if memory > 10.0 {
+        format!("; the most memory was {memory}% of its limit")
+    } else {
+        String::new()
+    };
+    format!("{seconds:.2} s, {time}% of the limit, with {input}{file}{memory}")
 }
 
 fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
@@ -205,7 +211,7 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         ("tried", counts.join(", ")),
         ("largest", largest.join("; ")),
         ("slowest", findings.slowest.as_ref().map(slowest).unwrap_or_default()),
-("error", largest_error(findings).unwrap_or_default()),
+        ("error", largest_error(findings).unwrap_or_default()),
         ("from", shares(&findings.strategies) + &seed),
         ("run again", shares(&findings.reruns)),
         ("saved", saved.unwrap_or_default()),

@@ -78,16 +78,21 @@ pub fn run(trial: &mut Trial) -> Fallible<Option<CheckRecord>> {
     }
     let passed = counted(tests.len() as u64, "stored test");
     let cases = tests.iter().flat_map(|test| &test.declared).flat_map(|input| input.cases.clone());
-trial.check.hints.seeds = cases.collect();
-// Without a declaration, only the validator can tell whether a changed test is still an input.
-let can_change = trial.stated.validator.is_some() && statement.reference.is_some() && *trial.framing() == Framing::Single;
-if can_change && !trial.is_declared() {
-let texts = tests.iter().flat_map(|test| &test.whole.verbatim).map(|bytes| String::from_utf8_lossy(bytes).into());
-trial.check.search = Box::new(trial.stated.seed_search(texts.collect()));
-}
-let has_inputs = trial.is_declared() || statement.generator.is_some() || can_change;
-let goes_on = has_inputs && problem.judge.summary().doubt.is_none();
-trial.stated.notes.extend(differing.first().map(|path| {
+    trial.check.hints.seeds = cases.collect();
+    // Without a declaration, only the validator can tell whether a changed test is still an input.
+    let can_change = trial.stated.validator.is_some()
+        && statement.reference.is_some()
+        && *trial.framing() == Framing::Single;
+    if can_change && !trial.is_declared() {
+        let texts = tests
+            .iter()
+            .flat_map(|test| &test.whole.verbatim)
+            .map(|bytes| String::from_utf8_lossy(bytes).into());
+        trial.check.search = Box::new(trial.stated.seed_search(texts.collect()));
+    }
+    let has_inputs = trial.is_declared() || statement.generator.is_some() || can_change;
+    let goes_on = has_inputs && problem.judge.summary().doubt.is_none();
+    trial.stated.notes.extend(differing.first().map(|path| {
         let tests = counted(differing.len() as u64, "stored test");
         format!("on {tests}, such as {path:?}, its answers differ from the stored ones, but the oracle accepts them")
     }));

@@ -30,7 +30,8 @@ impl<'a> Columns<'a> {
 
     /// The fields that have values here, and could have others with no change in any length.
     pub fn free(&self) -> Vec<usize> {
-        let is_free = |field: &Field| field.is_data() || matches!(field.usage.role, Role::Choice(_));
+        let is_free =
+            |field: &Field| field.is_data() || matches!(field.usage.role, Role::Choice(_));
         let varies = |&at: &usize| is_free(self.field(at)) && self.extent(at).size() > 1;
         (0..self.values.len()).filter(|at| varies(at) && !self.values[*at].is_empty()).collect()
     }

@@ -17,10 +17,10 @@ pub mod sweep;
 
 use std::ops::Range;
 
-use crate::domain::mix;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use crate::domain::{Attempt, Batch, Case, Field};
+
+use crate::domain::{Attempt, Batch, Case, Field, mix};
 
 /// Cases that can be reached by number, so that any thread can make any stretch of them.
 pub trait Source: Sync {
@@ -69,9 +69,11 @@ pub struct Made<F>(pub u64, pub F);
 
 impl<F: Fn(u64) -> Option<Case> + Sync> Source for Made<F> {
     fn size(&self) -> u64 {
-        self.0 }
+        self.0
+    }
 
-fn fill(&self, numbers: Range<u64>, batch: &mut Batch) { numbers.filter_map(&self.1).for_each(|case| batch.push(&case));
+    fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        numbers.filter_map(&self.1).for_each(|case| batch.push(&case));
     }
 }
 
@@ -79,9 +81,6 @@ fn fill(&self, numbers: Range<u64>, batch: &mut Batch) { numbers.filter_map(&sel
 pub fn rng_for(seed: u64, number: u64) -> Pcg64Mcg {
     Pcg64Mcg::seed_from_u64(mix(seed) ^ number)
 }
-
-
-
 
 /// `None` has no cases.
 impl<S: Source> Source for Option<S> {

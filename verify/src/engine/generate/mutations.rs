@@ -13,9 +13,11 @@ use crate::domain::{self, Case, Decimal, Domain, Role};
 pub type Mutation = fn(&mut Columns, &Columns, &mut Pcg64Mcg) -> Option<()>;
 
 /// For small cases, each as often as it should come up.
-pub const OF_SMALL: &[Mutation] = &[nudge, nudge, nudge, nudge, push_to_ends, relate, relate, rearrange, repaint, resize, splice];
+pub const OF_SMALL: &[Mutation] =
+    &[nudge, nudge, nudge, nudge, push_to_ends, relate, relate, rearrange, repaint, resize, splice];
 /// One value more or less does not make a long case slower, but a single number may.
-pub const OF_LARGE: &[Mutation] = &[nudge_single, nudge_single, rearrange, repaint, repaint, repaint, splice];
+pub const OF_LARGE: &[Mutation] =
+    &[nudge_single, nudge_single, rearrange, repaint, repaint, repaint, splice];
 
 /// A mutation with nothing to work on is drawn again, up to so often.
 const DRAWS: usize = 16;
@@ -23,7 +25,12 @@ const DRAWS: usize = 16;
 const LONGEST_STEP: i128 = 12;
 
 /// The first parent after one to three mutations, unless those leave it as it was.
-pub fn mutant(domain: &Domain, parents: [&[Decimal]; 2], mutations: &[Mutation], rng: &mut Pcg64Mcg) -> Option<Case> {
+pub fn mutant(
+    domain: &Domain,
+    parents: [&[Decimal]; 2],
+    mutations: &[Mutation],
+    rng: &mut Pcg64Mcg,
+) -> Option<Case> {
     let (mut own, other) = (Columns::of(domain, parents[0])?, Columns::of(domain, parents[1])?);
     let wanted = *[1, 1, 2, 3].choose(rng)?;
     let applied = (0..DRAWS).filter_map(|_| mutations.choose(rng)?(&mut own, &other, rng));

@@ -24,9 +24,11 @@ pub fn small_first(mut scan: Scan, failure: &Failure, plan: &Plan) -> Option<Fai
     scan = scan.only(Some(if is_limit { Kind::WrongAnswer } else { failure.kind }));
     let time = scan.options.deadline.map(|end| (end - scan.now()) / TIME_PART);
     let plan = Plan { time: plan.time.and(time), seed: plan.seed, ..Plan::cases(CASES) };
-    let parts = LENGTHS.into_iter().zip(NUMBERS).filter_map(|(length, number)| match scan.domain.has_arrays() {
-        true => Some(scan.domain.with_short_arrays(length)),
-        false => scan.domain.capped(&number.into()),
+    let parts = LENGTHS.into_iter().zip(NUMBERS).filter_map(|(length, number)| {
+        match scan.domain.has_arrays() {
+            true => Some(scan.domain.with_short_arrays(length)),
+            false => scan.domain.capped(&number.into()),
+        }
     });
     let mut parts = parts.filter(|part| is_limit || part.longest_case() < failure.case.len());
     parts.find_map(|part| {

@@ -33,7 +33,8 @@ impl Strategy for Ends<'_> {
         let cases = self.cases.insert(smallest.into_iter().chain(largest).collect());
         cases.dedup();
         // The largest is still sent if the smallest takes all of the time.
-        scan.options.deadline = scan.options.deadline.zip(plan.time).and_then(|(end, time)| end.checked_add(time));
+        scan.options.deadline =
+            scan.options.deadline.zip(plan.time).and_then(|(end, time)| end.checked_add(time));
         let proposal = Proposal::of(scan.in_inputs_of(1), CaseRange::all("ends", cases).take(most));
         self.is_largest_judged &= proposal.is_some();
         proposal
@@ -50,7 +51,8 @@ impl Strategy for Ends<'_> {
     /// A budget in cases is the user's own choice of how few are enough.
     fn close(&mut self, ledger: &mut Ledger) {
         let (Survey { scan, plan, .. }, judged) = (self.survey, ledger.tally.judged());
-        let is_short = ledger.tally.cases() < plan.cases.unwrap_or(u64::MAX) && !scan.options.observer.is_interrupted();
+        let is_short = ledger.tally.cases() < plan.cases.unwrap_or(u64::MAX)
+            && !scan.options.observer.is_interrupted();
         let has_largest = self.is_largest_judged || ledger.swept() == Some(&Extent::Domain);
         if (1..HANDFUL).contains(&judged) && is_short && !has_largest {
             let cases = counted(judged, "case");

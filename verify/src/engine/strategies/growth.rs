@@ -7,14 +7,12 @@ use std::iter::repeat_n;
 
 use rand::RngExt;
 
-use super::Draws;
-use super::{Offer, Survey, large};
+use super::{Draws, Offer, Survey, large};
 use crate::domain::{Case, Domain};
 use crate::engine::corpus::Corpus;
 use crate::engine::generate::columns::Columns;
 use crate::engine::generate::rng_for;
 use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally};
-
 
 struct Grower<'a> {
     domain: &'a Domain,
@@ -38,16 +36,25 @@ impl Grower<'_> {
         let mut columns = Columns::of(self.domain, small)?;
         let mut lengths = columns.lengths();
         lengths.retain(|&field| !columns.field(field).usage.counts_tests);
-        let room = |&field: &usize| columns.extent(field).high.checked_div(*columns.values[field].iter().max()?);
+        let room = |&field: &usize| {
+            columns.extent(field).high.checked_div(*columns.values[field].iter().max()?)
+        };
         let factor = lengths.iter().filter_map(room).filter(|&factor| factor > 1).max()?;
         // The whole list is repeated, or each of its values. Values that a length bounds may grow with it.
         let (repeats_each, scales) = (rng.random(), rng.random());
         for field in columns.free() {
             let scale = if scales && !columns.field(field).is_fixed() { factor } else { 1 };
             let is_list = repeats_each && !columns.field(field).is_single();
-            let copies = if is_list { (factor as usize).min(self.domain.longest_case() / small.len()) } else { 1 };
+            let copies = if is_list {
+                (factor as usize).min(self.domain.longest_case() / small.len())
+            } else {
+                1
+            };
             let values = &mut columns.values[field];
-            *values = values.iter().flat_map(|index| repeat_n(index.saturating_mul(scale), copies)).collect();
+            *values = values
+                .iter()
+                .flat_map(|index| repeat_n(index.saturating_mul(scale), copies))
+                .collect();
         }
         for field in lengths {
             columns.values[field].iter_mut().for_each(|length| *length *= factor);
@@ -59,11 +66,12 @@ impl Grower<'_> {
 impl Strategy for Grower<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         self.draws = self.draws.after(scan, large::turn_size(scan, most), |nth| self.case(nth));
-Proposal::of(scan.in_inputs_of(1), CaseRange::all("growth", &self.draws.cases))
+        Proposal::of(scan.in_inputs_of(1), CaseRange::all("growth", &self.draws.cases))
     }
 
     fn observe(&mut self, results: &Tally, _: bool) {
-        self.longest = results.signals.iter().map(|signal| signal.case.len()).fold(self.longest, usize::max);
+        self.longest =
+            results.signals.iter().map(|signal| signal.case.len()).fold(self.longest, usize::max);
         self.corpus.note(&results.signals, self.longest.max(self.domain.longest_case() / 16) / 4);
     }
 

@@ -6,14 +6,20 @@ use itertools::{Itertools, iproduct};
 
 use super::listed::Listed;
 use super::{Offer, Survey, large};
+use crate::engine::generate::Made;
 use crate::engine::generate::columns::Columns;
 use crate::engine::generate::large::Large;
-use crate::engine::generate::Made;
 
 /// So many values up to the largest one. `None` if they could not be slow.
 type Killer = fn(i128, i128) -> Option<Vec<i128>>;
 
-const KILLERS: [Killer; 5] = [for_gcc_tables, |count, most| for_python_tables(count, most, 1), |count, most| for_python_tables(count, most, 10), for_middle_pivot, for_median_of_three];
+const KILLERS: [Killer; 5] = [
+    for_gcc_tables,
+    |count, most| for_python_tables(count, most, 1),
+    |count, most| for_python_tables(count, most, 10),
+    for_middle_pivot,
+    for_median_of_three,
+];
 
 /// With fewer values than this, even quadratic time is short.
 const LEAST_VALUES: usize = 5000;
@@ -26,14 +32,19 @@ pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let make = move || {
         let uniform = Columns::of(domain, &Large::new(domain, seed).case(0)?)?;
         let is_long = |&field: &usize| {
-            let is_whole = uniform.extent(field).whole().is_some() && !uniform.field(field).usage.is_end;
-            is_whole && uniform.values[field].len() >= LEAST_VALUES && uniform.extent(field).size() >= LEAST_VALUES as u128
+            let is_whole =
+                uniform.extent(field).whole().is_some() && !uniform.field(field).usage.is_end;
+            is_whole
+                && uniform.values[field].len() >= LEAST_VALUES
+                && uniform.extent(field).size() >= LEAST_VALUES as u128
         };
-        let targets = iproduct!(KILLERS, uniform.lists().into_iter().filter(is_long).collect_vec()).collect_vec();
+        let targets = iproduct!(KILLERS, uniform.lists().into_iter().filter(is_long).collect_vec())
+            .collect_vec();
         let size = targets.len() as u64;
         let case = move |number: u64| {
             let ((killer, field), mut columns) = (targets[number as usize], uniform.clone());
-            columns.values[field] = killer(columns.values[field].len() as i128, columns.extent(field).high)?;
+            columns.values[field] =
+                killer(columns.values[field].len() as i128, columns.extent(field).high)?;
             columns.build()
         };
         Some(Made(size, case))

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::engine::corpus::LONGEST_SMALL;
 use super::{Offer, Survey};
 use crate::domain::Domain;
+use crate::engine::corpus::LONGEST_SMALL;
 use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::large::Large;
 use crate::engine::generate::{Source, rarity};
@@ -31,33 +31,35 @@ struct LargeCases<'a> {
 
 /// `None` if the domain has no large cases, or they could hardly be made.
 pub fn domain<'a>(survey: &'a Survey) -> Option<&'a Domain> {
-let domain = survey.scan.domain;
-(domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare).then_some(domain)
+    let domain = survey.scan.domain;
+    (domain.has_arrays() && domain.longest_case() > LONGEST_SMALL && !survey.is_rare)
+        .then_some(domain)
 }
 
 /// One large case may take as long as a whole turn of small ones.
 pub fn turn_size(scan: Scan, most: u64) -> u64 {
-let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
-most.min(cores.max(2))
+    let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
+    most.min(cores.max(2))
 }
 
 pub fn price(scan: Scan, attempts: u64, results: &Tally) -> u64 {
-let worth = LEAST_VALUES.max((scan.costs().estimate.as_nanos() / VALUE_COST.as_nanos()) as u64);
-let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
-(attempts * LEAST_PRICE).max(values / worth)
+    let worth = LEAST_VALUES.max((scan.costs().estimate.as_nanos() / VALUE_COST.as_nanos()) as u64);
+    let values = results.values + (attempts - results.cases()) * VALUES_IN_VAIN;
+    (attempts * LEAST_PRICE).max(values / worth)
 }
 
 pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
-let domain = domain(survey)?;
-let ([_, edges], large) = (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
-// The first large case is one of the two ends.
-Some(Box::new(LargeCases { domain, large, edges, next: [1, 0] }))
+    let domain = domain(survey)?;
+    let ([_, edges], large) =
+        (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
+    // The first large case is one of the two ends.
+    Some(Box::new(LargeCases { domain, large, edges, next: [1, 0] }))
 }
 
 impl Strategy for LargeCases<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         let (most, [large, edge]) = (turn_size(scan, most), &mut self.next);
-let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
+        let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
             CaseRange::next(origin::EDGES, &self.edges, edge, most)
         } else {
             CaseRange::next("large", &self.large, large, most)
@@ -69,10 +71,10 @@ let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
         Priority::Later(6.0)
     }
 
-fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
-let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
-if is_early { attempts * LEAST_PRICE } else { price(scan, attempts, results) }
-}
+    fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
+        let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
+        if is_early { attempts * LEAST_PRICE } else { price(scan, attempts, results) }
+    }
 
     fn close(&mut self, Ledger { tally, notes, .. }: &mut Ledger) {
         if !tally.has_failed() && rarity::is_too_short(self.domain, self.next[0], &tally.longest) {

@@ -2,15 +2,13 @@
 
 use std::cell::LazyCell;
 
-use super::large;
-use crate::engine::Tally;
-use super::{Offer, Survey};
+use super::{Offer, Survey, large};
 use crate::domain::Case;
 use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::corners::Corners;
 use crate::engine::generate::random::Random;
 use crate::engine::generate::{Source, edges};
-use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, origin};
+use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally, origin};
 
 pub struct Listed<S, F> {
     name: &'static str,
@@ -18,37 +16,39 @@ pub struct Listed<S, F> {
     /// Making the list may take long, so it waits for the first turn and counts toward that.
     source: LazyCell<S, F>,
     next: u64,
-/// What a case costs where there is no clock, or `None` if it is large and goes by its values.
-price: Option<u64>,
+    /// What a case costs where there is no clock, or `None` if it is large and goes by its values.
+    price: Option<u64>,
 }
 
 impl<S: Source, F: FnOnce() -> S> Listed<S, F> {
     pub fn new(name: &'static str, priority: Priority, make: F) -> Self {
         Self { name, priority, source: LazyCell::new(make), next: 0, price: Some(1) }
-}
+    }
 
-pub fn priced(self, price: u64) -> Self {
-Self { price: Some(price), ..self }
-}
+    pub fn priced(self, price: u64) -> Self {
+        Self { price: Some(price), ..self }
+    }
 
-pub fn large(name: &'static str, weight: f64, make: F) -> Self {
-Self { price: None, ..Self::new(name, Priority::Later(weight), make) }
-}
+    pub fn large(name: &'static str, weight: f64, make: F) -> Self {
+        Self { price: None, ..Self::new(name, Priority::Later(weight), make) }
+    }
 }
 
 impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        let (scan, most) = self.price.map_or((scan.in_inputs_of(1), large::turn_size(scan, most)), |_| (scan, most));
-Proposal::of(scan, CaseRange::next(self.name, &*self.source, &mut self.next, most))
+        let (scan, most) = self
+            .price
+            .map_or((scan.in_inputs_of(1), large::turn_size(scan, most)), |_| (scan, most));
+        Proposal::of(scan, CaseRange::next(self.name, &*self.source, &mut self.next, most))
     }
 
     fn priority(&self, _: u64) -> Priority {
         self.priority
-}
+    }
 
-fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
-self.price.map_or_else(|| large::price(scan, attempts, results), |price| attempts * price)
-}
+    fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
+        self.price.map_or_else(|| large::price(scan, attempts, results), |price| attempts * price)
+    }
 }
 
 const PLAIN: Priority = Priority::Weight(1.0);

@@ -17,8 +17,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
 use super::generate::rarity;
 use super::generate::sweep::Sweep;
 use super::scheduler::schedule;
@@ -32,23 +32,23 @@ type MakeStrategy = for<'a> fn(&'a Survey<'a>) -> Offer<'a>;
 /// Every strategy, in the order of their first turns. A reference may be a brute force, so small
 /// cases and the ladder of sizes come before the edges.
 pub const STRATEGIES: &[(&str, MakeStrategy)] = &[
-("sweep", sweep::strategy),
-("recorded", listed::recorded),
-("ends", ends::strategy),
-("random", listed::random),
-("mutation", mutation::strategy),
-("ladder", listed::ladder),
-("array edges", listed::array_edges),
-("value edges", listed::value_edges),
-("small graphs", listed::small_graphs),
-("round", round::strategy),
-("climbing", climb::strategy),
-("boundaries", boundary::strategy),
-("large", large::strategy),
-("growth", growth::strategy),
-("phases", phases::strategy),
-("killers", killers::strategy),
-("worst case", worst_case::strategy),
+    ("sweep", sweep::strategy),
+    ("recorded", listed::recorded),
+    ("ends", ends::strategy),
+    ("random", listed::random),
+    ("mutation", mutation::strategy),
+    ("ladder", listed::ladder),
+    ("array edges", listed::array_edges),
+    ("value edges", listed::value_edges),
+    ("small graphs", listed::small_graphs),
+    ("round", round::strategy),
+    ("climbing", climb::strategy),
+    ("boundaries", boundary::strategy),
+    ("large", large::strategy),
+    ("growth", growth::strategy),
+    ("phases", phases::strategy),
+    ("killers", killers::strategy),
+    ("worst case", worst_case::strategy),
 ];
 
 const SPARE_DRAWS: u64 = 16;
@@ -75,7 +75,8 @@ pub struct Survey<'a> {
 
 /// Searches for a first failure within the plan's budget.
 pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
-    let (max_cases, scan) = (plan.cases.unwrap_or(u64::MAX), plan.time.map_or(scan, |_| scan.for_up_to(plan.time)));
+    let (max_cases, scan) =
+        (plan.cases.unwrap_or(u64::MAX), plan.time.map_or(scan, |_| scan.for_up_to(plan.time)));
     let hurried =
         scan.domain.until(scan.for_up_to(plan.time.map(|time| time / 2)).options.deadline);
     let in_part = |part| plan.time.map(|time| scan.planned(CORNER_TIME.max(time / part)));
@@ -90,7 +91,7 @@ pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
 
     let survey = Survey { scan, plan, recorded, hurried, whole, corner_size, is_rare };
     let used = STRATEGIES.iter().filter(|(name, _)| Some(*name) != scan.hints.without);
-let mut owned = used.filter_map(|(_, make)| make(&survey)).collect_vec();
+    let mut owned = used.filter_map(|(_, make)| make(&survey)).collect_vec();
     let mut all = owned.iter_mut().map(|strategy| &mut **strategy as _).collect_vec();
     let mut ledger = schedule(scan, &mut all, plan, Until::Failure);
     ledger.doubts.extend(is_rare.then(|| rarity::TOO_RARE.into()));

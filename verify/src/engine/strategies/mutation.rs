@@ -3,8 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Draws;
-use super::{Offer, Survey};
+use super::{Draws, Offer, Survey};
 use crate::domain::{Case, Domain};
 use crate::engine::corpus::Corpus;
 use crate::engine::generate::mutations::{OF_SMALL, mutant};
@@ -15,7 +14,6 @@ use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally};
 const LONGEST_SEED: usize = 2000;
 /// A turn builds on those before it, so it has at most so many cases.
 const TURN_CASES: u64 = 256;
-
 
 struct Mutator<'a> {
     domain: &'a Domain,
@@ -48,10 +46,10 @@ impl Mutator<'_> {
 impl Strategy for Mutator<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         self.draws = self.draws.after(scan, most.min(TURN_CASES), |nth| self.case(nth));
-Proposal::of(scan, CaseRange::all("mutation", &self.draws.cases))
-}
+        Proposal::of(scan, CaseRange::all("mutation", &self.draws.cases))
+    }
 
-fn observe(&mut self, results: &Tally, _: bool) {
+    fn observe(&mut self, results: &Tally, _: bool) {
         self.corpus.note(&results.signals, usize::MAX);
     }
 

@@ -31,7 +31,9 @@ pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let make = move || {
         let uniform = Large::new(domain, seed).case(0).and_then(|case| Columns::of(domain, &case));
         let uniform = uniform.filter(|columns| !columns.lists().is_empty());
-        uniform.map(|uniform| Made(u64::MAX, move |number| case(uniform.clone(), number, &mut rng_for(seed, number))))
+        uniform.map(|uniform| {
+            Made(u64::MAX, move |number| case(uniform.clone(), number, &mut rng_for(seed, number)))
+        })
     };
     Some(Box::new(Listed::large("phases", 2.0, make)))
 }
@@ -44,8 +46,12 @@ fn case(mut columns: Columns, number: u64, rng: &mut Pcg64Mcg) -> Option<Case> {
         let is_link = !columns.field(field).is_fixed() && !columns.field(field).usage.is_steady;
         let fills = match number % 4 {
             _ if is_link => [*[High, High, High, Low].choose(rng)?, *[Kept, Swinging].choose(rng)?],
-            turn if columns.extent(field).size() <= MOST_KINDS => [[Low, High], [High, Low], [Low, Kept], [High, Kept]][turn as usize],
-            _ => [(); 2].map(|()| [Kept, Kept, Low, High, Rising, Swinging][rng.random_range(0..6)]),
+            turn if columns.extent(field).size() <= MOST_KINDS => {
+                [[Low, High], [High, Low], [Low, Kept], [High, Kept]][turn as usize]
+            }
+            _ => {
+                [(); 2].map(|()| [Kept, Kept, Low, High, Rising, Swinging][rng.random_range(0..6)])
+            }
         };
         let values = &mut columns.values[field];
         let half = values.len() / 2;

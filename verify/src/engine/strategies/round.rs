@@ -19,16 +19,19 @@ const MOST_EXPONENTS: u128 = 400;
 const PRICE: u64 = 8;
 
 pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
-    let make = || {
+    let make = move || {
         let short = scan.domain.with_lengths_up_to(LONGEST);
-        Made(u64::MAX, move |number| case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number)))
+        Made(u64::MAX, move |number| {
+            case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number))
+        })
     };
     Some(Box::new(Listed::new("round", Priority::Weight(1.0), make).priced(PRICE)))
 }
 
 /// All the numbers of one case are round at the same place.
 fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
-    let sizes = domain.fields().iter().map(|field| field.extent.high.abs().max(field.extent.low.abs()));
+    let sizes =
+        domain.fields().iter().map(|field| field.extent.high.abs().max(field.extent.low.abs()));
     let base: i128 = if rng.random_ratio(2, 3) { 10 } else { 2 };
     let exponent = rng.random_range(0..=sizes.max()?.max(1).ilog(base));
     let uses_written = rng.random();
@@ -38,12 +41,17 @@ fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
         let literal = written.choose(rng).filter(|_| uses_written && !grid.is_letters());
         let literal = literal.map(|&whole| near(whole)).filter(|&index| range.contains(index));
         let index = match literal {
-            Some(index) if rng.random_ratio(if domain.gives_length(span.field) { 1 } else { 3 }, 4) => index + rng.random_range(-1..=1),
+            Some(index)
+                if rng.random_ratio(if domain.gives_length(span.field) { 1 } else { 3 }, 4) =>
+            {
+                index + rng.random_range(-1..=1)
+            }
             _ if domain.gives_length(span.field) => range.simplest() + rng.random_range(0..=SHORT),
             _ if range.size() <= MOST_EXPONENTS && rng.random() => exponent.into(),
             _ if range.size() <= MOST_EXPONENTS => rng.random_range(low..=high),
             _ => {
-                let factor = rng.random_range(1..=*[1, 9, 999].choose(rng)?);
+                let most = *[1, 9, 999].choose(rng)?;
+let factor = rng.random_range(1..=most);
                 let sign = if low < 0 && rng.random() { -1 } else { 1 };
                 let round = base.pow(exponent).saturating_mul(sign * factor);
                 let index = if let Grid::Floats(_) = grid { near(round) } else { round };

@@ -2,8 +2,7 @@
 
 use rand::RngExt;
 
-use super::Draws;
-use super::{Offer, Survey, large};
+use super::{Draws, Offer, Survey, large};
 use crate::domain::{Case, Domain};
 use crate::engine::generate::mutations::{OF_LARGE, OF_SMALL, mutant};
 use crate::engine::generate::rng_for;
@@ -27,7 +26,8 @@ struct WorstCase<'a> {
 /// Its signals come from a clock, so it belongs to a search by time.
 pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
     let (peaks, draws) = Default::default();
-    plan.time.map(|_| Box::new(WorstCase { domain: scan.domain, peaks, seed: plan.seed, draws }) as _)
+    plan.time
+        .map(|_| Box::new(WorstCase { domain: scan.domain, peaks, seed: plan.seed, draws }) as _)
 }
 
 impl WorstCase<'_> {
@@ -49,12 +49,14 @@ impl WorstCase<'_> {
 impl Strategy for WorstCase<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         self.draws = self.draws.after(scan, large::turn_size(scan, most), |nth| self.case(nth));
-Proposal::of(scan.in_inputs_of(1), CaseRange::all("worst case", &self.draws.cases))
+        Proposal::of(scan.in_inputs_of(1), CaseRange::all("worst case", &self.draws.cases))
     }
 
     fn observe(&mut self, results: &Tally, _: bool) {
         for Signal { case, load, .. } in &results.signals {
-            for (peaks, share) in self.peaks.iter_mut().zip(load.iter().flat_map(|load| load.shares)) {
+            for (peaks, share) in
+                self.peaks.iter_mut().zip(load.iter().flat_map(|load| load.shares))
+            {
                 let place = peaks.partition_point(|(higher, _)| *higher >= share);
                 if place < PEAKS && share >= LEAST_SHARE {
                     peaks.insert(place, (share, case.clone()));

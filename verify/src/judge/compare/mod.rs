@@ -52,9 +52,11 @@ pub trait Compare<Right, Got: ?Sized>: Send + Sync {
     }
 
     /// The subject's answer as a text, if the rule has no one right answer for a search to follow.
-fn own_text(&self, _got: &Got) -> Option<String> { None }
+    fn own_text(&self, _got: &Got) -> Option<String> {
+        None
+    }
 
-/// The words for a report. `got` is `None` if the subject gave no answer.
+    /// The words for a report. `got` is `None` if the subject gave no answer.
     fn remark(&self, case: CaseAt, right: &Right, got: Option<&Got>) -> Remark;
 
     fn rule(&self) -> Rule;

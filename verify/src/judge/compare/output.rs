@@ -141,13 +141,17 @@ pub fn digest(text: &[u8]) -> Answer {
     Answer {
         fingerprint: words(text).fold(0, |hash, word| fingerprint((hash, word))),
         class: fingerprint(words(text).take(3).map(class_of).collect_vec()),
-rough: first.and_then(|word| word.parse().ok()).filter(|x: &f64| x.is_finite()),
+        rough: first.and_then(|word| word.parse().ok()).filter(|x: &f64| x.is_finite()),
         whole: first.and_then(|word| word.parse().ok()),
     }
 }
 
 /// A word's first letters, and whether it has a minus sign, and a digit other than 0.
 fn class_of(word: &[u8]) -> u64 {
-let letters = word.iter().filter(|byte| byte.is_ascii_alphabetic()).take(12).collect_vec();
-fingerprint((letters, word.contains(&b'-'), word.iter().any(|byte| (b'1'..=b'9').contains(byte))))
+    let letters = word.iter().filter(|byte| byte.is_ascii_alphabetic()).take(12).collect_vec();
+    fingerprint((
+        letters,
+        word.contains(&b'-'),
+        word.iter().any(|byte| (b'1'..=b'9').contains(byte)),
+    ))
 }

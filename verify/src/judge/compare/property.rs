@@ -19,10 +19,10 @@ impl<Got: Debug, F: Fn(&[Decimal], &Got) -> bool + Send + Sync> Compare<(), Got>
     }
 
     fn own_text(&self, got: &Got) -> Option<String> {
-catch(|| format!("{got:?}")).ok()
-}
+        catch(|| format!("{got:?}")).ok()
+    }
 
-fn remark(&self, case: CaseAt, (): &(), got: Option<&Got>) -> Remark {
+    fn remark(&self, case: CaseAt, (): &(), got: Option<&Got>) -> Remark {
         let crash = got.and_then(|got| catch(|| self.0(case.values(), got)).err());
         let details =
             Vec::from_iter(crash.map(|crash| format!("the property ended in a {}", crash.0)));

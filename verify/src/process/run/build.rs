@@ -10,9 +10,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
+use super::{Program, shell};
 use crate::lang::written_numbers;
 use crate::process::source::is_source;
-use super::{Program, shell};
 
 /// Only so much of a file is searched for the names of others.
 const LONGEST_SEARCHED: usize = 1 << 20;
@@ -90,10 +90,13 @@ impl Program {
         texts.any(|text| OPENS_FILE.iter().any(|call| text.contains_str(call)))
     }
 
-        pub fn written_numbers(&self) -> Vec<i128> {
-let sources = self.own_files().into_iter().filter(|path| is_source(path)).flat_map(fs::read);
-written_numbers(&sources.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).join("\n"))
-}
+    pub fn written_numbers(&self) -> Vec<i128> {
+        let sources =
+            self.own_files().into_iter().filter(|path| is_source(path)).flat_map(fs::read);
+        written_numbers(
+            &sources.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).join("\n"),
+        )
+    }
 
     fn own_files(&self) -> Vec<PathBuf> {
         let named = self.words.iter().map(PathBuf::from).filter(|path| path.is_file());

@@ -125,8 +125,8 @@ pub struct Finished {
     pub errors: Vec<u8>,
     pub time: Duration,
     /// The part of that which counts toward the limit, as it was not spent waiting for a core.
-pub busy_time: Duration,
-/// The most resident bytes that were seen.
+    pub busy_time: Duration,
+    /// The most resident bytes that were seen.
     pub memory: u64,
 }
 

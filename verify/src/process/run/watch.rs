@@ -71,7 +71,8 @@ pub fn to_the_end(
             return Ok(None);
         }
     };
-    let [time, busy_time] = [counted, counted.min(unhindered.total)].map(|time| time + last_look.elapsed());
+    let [time, busy_time] =
+        [counted, counted.min(unhindered.total)].map(|time| time + last_look.elapsed());
 
     // What is in the pipes now was printed in time. Children that hold them open are not waited for.
     group.kill();

@@ -11,7 +11,6 @@ mod searches;
 
 use std::rc::Rc;
 
-
 use itertools::Itertools;
 use lockstep::{Lockstep, ProbeTask, task};
 use rand::seq::IndexedRandom;
@@ -82,14 +81,14 @@ impl Strategy for Boundaries {
 
     fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {
         attempts * super::steering_price(scan, self.judged, LATER_PRICE)
-}
+    }
 }
 
 impl Boundaries {
     pub fn new(scan: Scan, seed: u64) -> Self {
         let lockstep = Lockstep::new(scan.domain);
         let (follow_ups, thresholds) = Default::default();
-let context = Rc::new(Context { cache: lockstep.cache.clone(), follow_ups, thresholds });
+        let context = Rc::new(Context { cache: lockstep.cache.clone(), follow_ups, thresholds });
         let short = scan.domain.with_short_arrays(ARRAY_LENGTH);
         let (random, rng) = (Random::new(&short, seed), Pcg64Mcg::seed_from_u64(seed));
         Self { lockstep, context, short, random, rng, started: 0, judged: 0 }

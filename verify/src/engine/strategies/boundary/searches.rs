@@ -7,14 +7,14 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
-
 use rustc_hash::FxHashMap;
-use crate::engine::generate::columns::Columns;
+
 use super::lockstep::{AnswerCache, ProbeTask, task};
 use super::plane::{LatticeStep, Plane, PlaneAxis};
 use super::ray::{Point, Ray, is_same};
 use crate::domain::{Case, Grid, Range};
 use crate::engine::Answer;
+use crate::engine::generate::columns::Columns;
 
 /// Small fractions in order, each a neighbour of the next in the Stern–Brocot tree.
 const FAN: [LatticeStep; 9] =
@@ -30,8 +30,8 @@ pub struct Context {
     pub cache: Rc<AnswerCache>,
     /// Searches that others have asked for. They go before new ones.
     pub follow_ups: RefCell<VecDeque<ProbeTask>>,
-/// How often the class of the answer has changed at each position and index.
-pub thresholds: RefCell<FxHashMap<(usize, i128), u32>>,
+    /// How often the class of the answer has changed at each position and index.
+    pub thresholds: RefCell<FxHashMap<(usize, i128), u32>>,
 }
 
 /// One number of a case that searches may vary.
@@ -128,42 +128,48 @@ impl Context {
         // Among answers that vary all the time, a threshold shows as the larger jump.
         let seeks_jump = rng.random_ratio(1, 3);
         let takes_lower = |answers: [Answer; 3]| match answers.map(|answer| answer.rough) {
-_ if !seeks_jump && answers[0].class != answers[2].class => answers[0].class != answers[1].class,
+            _ if !seeks_jump && answers[0].class != answers[2].class => {
+                answers[0].class != answers[1].class
+            }
             [Some(a), Some(b), Some(c)] if seeks_jump => (b - a).abs() > (c - b).abs(),
             _ => rng.random_ratio(2, 5),
         };
         let sides = ray.bisect(&self.cache, ends, takes_lower).await?;
         self.cross(&ray, sides, &mut rng);
-self.along(&ray, sides, [slot, other?], rng.random()).await
+        self.along(&ray, sides, [slot, other?], rng.random()).await
     }
 
     /// A change of class that comes at the same value again is a threshold of that field alone, such
-/// as the end of what is valid. Its two sides are then tried with the other fields at their ends.
-fn cross(&self, ray: &Ray, (low, high): (Point, Point), rng: &mut Pcg64Mcg) -> Option<()> {
-(low.1.class != high.1.class).then_some(())?;
-let mut thresholds = self.thresholds.borrow_mut();
-let count = thresholds.entry((ray.position, ray.index(low.0))).or_default();
-*count += 1;
-(*count == 2).then_some(())?;
-let domain = &self.cache.domain;
-let own = domain.lay_out(ray.case.clone())?.span(ray.position).field;
-for (step, _) in [low, high] {
-let mut columns = Columns::of(domain, &ray.at(domain, step)?)?;
-let others = columns.free().into_iter().filter(|&field| field != own).collect_vec();
-for nth in 0..1u64 << others.len().min(MAX_CROSSED) {
-let ends = if others.len() > MAX_CROSSED { rng.random() } else { nth };
-for (bit, &field) in others.iter().enumerate() {
-let Range { low, high, .. } = columns.extent(field);
-columns.values[field].fill(if ends >> (bit % 64) & 1 == 0 { low } else { high });
-}
-let (cache, case) = (self.cache.clone(), columns.build());
-self.follow(async move { cache.ask(case?).await });
-}
-}
-Some(())
-}
+    /// as the end of what is valid. Its two sides are then tried with the other fields at their ends.
+    fn cross(&self, ray: &Ray, (low, high): (Point, Point), rng: &mut Pcg64Mcg) -> Option<()> {
+        (low.1.class != high.1.class).then_some(())?;
+        let mut thresholds = self.thresholds.borrow_mut();
+        let count = thresholds.entry((ray.position, ray.index(low.0))).or_default();
+        *count += 1;
+        (*count == 2).then_some(())?;
+        let domain = &self.cache.domain;
+        let own = domain.lay_out(ray.case.clone())?.span(ray.position).field;
+        for (step, _) in [low, high] {
+            let mut columns = Columns::of(domain, &ray.at(domain, step)?)?;
+            let others = columns.free().into_iter().filter(|&field| field != own).collect_vec();
+            for nth in 0..1u64 << others.len().min(MAX_CROSSED) {
+                let ends = if others.len() > MAX_CROSSED { rng.random() } else { nth };
+                for (bit, &field) in others.iter().enumerate() {
+                    let Range { low, high, .. } = columns.extent(field);
+                    columns.values[field].fill(if ends >> (bit % 64) & 1 == 0 {
+                        low
+                    } else {
+                        high
+                    });
+                }
+                let (cache, case) = (self.cache.clone(), columns.build());
+                self.follow(async move { cache.ask(case?).await });
+            }
+        }
+        Some(())
+    }
 
-/// Follows the boundary between two neighbours in the plane of two slots.
+    /// Follows the boundary between two neighbours in the plane of two slots.
     async fn along(
         &self,
         ray: &Ray,
