@@ -60,7 +60,7 @@ pub fn attach(record: &mut CheckRecord, trial: &Trial) {
         trial.is_declared() && found.verbatim.is_none() && found.case.len() <= LONGEST_CASE;
     // The input of a built-in solution is long only as its doubles are written out in full.
     let is_cut =
-        !fits_a_screen(&found.input) && !(is_builtin && is_short && trial.program.is_none());
+        !(fits_a_screen(&found.input) || (is_builtin && is_short && trial.program.is_none()));
     let own_file = trial.request.stdin.clone().filter(|path| {
         path != "-" && path.is_file() && path.to_str().is_some() && found.verbatim.is_some()
     });

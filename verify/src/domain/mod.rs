@@ -26,16 +26,16 @@ pub(crate) use internal::*;
 pub(crate) mod internal {
     pub use counterplay_core::exact::ulps::Width;
 
-    pub use super::alphabet::Alphabet;
-    pub use super::batch::Batch;
-    pub use super::cases::{Attempt, Case, Domain, MAX_VALUES, fingerprint, mix, windows};
-    pub use super::decimal::{MAX_PLACES, with_point, write_with_point};
-    pub use super::edit::LaidOut;
-    pub use super::field::{Field, Role};
-    pub use super::grid::{Grid, Range};
-    pub use super::read::CaseError;
-    pub use super::shape::{Span, Style};
-    pub use super::simplicity::Simplicity;
-    pub use super::text::words;
-    pub use super::variable::{Item, Level, Variable};
+    pub use crate::domain::alphabet::Alphabet;
+    pub use crate::domain::batch::Batch;
+    pub use crate::domain::cases::{Attempt, Case, Domain, MAX_VALUES, fingerprint, mix, windows};
+    pub use crate::domain::decimal::{MAX_PLACES, with_point, write_with_point};
+    pub use crate::domain::edit::LaidOut;
+    pub use crate::domain::field::{Field, Role};
+    pub use crate::domain::grid::{Grid, Range};
+    pub use crate::domain::read::CaseError;
+    pub use crate::domain::shape::{Span, Style};
+    pub use crate::domain::simplicity::Simplicity;
+    pub use crate::domain::text::words;
+    pub use crate::domain::variable::{Item, Level, Variable};
 }

@@ -29,9 +29,11 @@ const MISNAMED: &str = "should be declared in a file named ";
 pub fn build(source: &SourceFile) -> Result<Recipe, BuildError> {
     let (java, own) = (Tool::named("JAVA", "java")?, &source.options.java);
     let home = std::path::absolute(&source.path)?.with_file_name("");
-    let given = own.iter().tuple_windows().filter_map(|(flag, paths)| {
-        ["-cp", "-classpath", "--class-path"].contains(&&**flag).then(|| paths.into())
-    });
+    let given = own
+        .iter()
+        .tuple_windows()
+        .filter(|(flag, _)| ["-cp", "-classpath", "--class-path"].contains(&&***flag))
+        .map(|(_, paths)| paths.into());
     let paths = given.chain(env::var_os("CLASSPATH")).chain([".".into(), home.into()]);
     let paths = paths.collect_vec().join(":".as_ref());
     let javac =
