@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use crate::simulation::{Fault, Run};
-use crate::structures::{STEP, chained_table, open_table, quicksort, versions};
+use crate::structures::{chained_table, open_table, quicksort, versions};
 
 /// What a case takes among many in one input, in a launch of its own, and in Python.
 const BATCHED: Duration = Duration::from_micros(50);
@@ -42,9 +42,14 @@ const LIST: &str = "n:1..5e4; a[n]:1..1e9";
 
 pub const FAULTS: &[Fault] = &[
     fault("one small case", "a:1..1e9 b:1..1e9 c:1..1e9", COMPILED, |x| wrong(x == [6, 4, 7], 1)),
-    fault("one large case in 300", "a:1..1e9 b:1..1e9", COMPILED, |x| {
-        let is_plain = |value: &i128| *value > 1 << 26 && (10..990).contains(&(value % 1000));
-        wrong(x.iter().all(is_plain) && (x[0] * 7 + x[1]) % 301 == 5, 1)
+    fault("one middling list in 100", LIST, COMPILED, |x| {
+        let is_spread = (12..40).contains(&x[0]) && different(&x[1..]) as i128 == x[0];
+        wrong(
+            is_spread
+                && x[1..].iter().all(|&value| value > 1 << 20)
+                && x.iter().sum::<i128>() % 23 == 5,
+            1,
+        )
     }),
     fault("two numbers at the end of `int`", "a:1..1e12 b:1..1e12", COMPILED, |x| {
         wrong(x == [(1 << 31) - 1, (1 << 31) - 1], 1)
@@ -66,18 +71,17 @@ pub const FAULTS: &[Fault] = &[
         let distance = ((x[0] - 371_234_567_891) as f64).hypot((x[1] - 829_876_543_211) as f64);
         Run { error: Some(1e7 / (1.0 + distance)), ..Run::default() }
     }),
-    fault("a few equal values at their largest", LIST, COMPILED, |x| {
-        wrong((3..=4).contains(&x[0]) && x[1..].iter().all(|&value| value == 1_000_000_000), 1)
+    fault("a falling list, one longer than a power of 2", LIST, COMPILED, |x| {
+        wrong(x[0] == 129 && x[1..].is_sorted_by(|a, b| a > b), 1)
     }),
-    fault(
-        "one shape of a small graph",
-        "n:2..1e4 m:1..2e4; (u:1..n v:1..n)[m] simple connected",
-        COMPILED,
-        |x| {
-            let degree = |vertex| x[2..].iter().filter(|&&end| end == vertex).count() as i128;
-            wrong(x[..2] == [5, 8] && sorted(&[1, 2, 3, 4, 5].map(degree)) == [2, 3, 3, 4, 4], 1)
-        },
-    ),
+    fault("one tree on five vertices", "n:2..1e4; (u:1..n v:1..n)[n-1] tree", COMPILED, |x| {
+        let edges = x[1..].chunks(2).map(|edge| edge[0] * edge[1] * 10 + edge[0] + edge[1]);
+        wrong(sorted(&Vec::from_iter(edges)) == [45, 56, 107, 127], 1)
+    }),
+    fault("recursion down a long path", "n:2..5e4; (u:1..n v:1..n)[n-1] tree", SCRIPT, |x| {
+        let ends = sorted(&x[1..]);
+        wrong(x[0] > 30_000 && ends.chunk_by(i128::eq).all(|same| same.len() <= 2), 1)
+    }),
     fault("a middle size, with a slow reference", "n:1..1e9 k:1..1e9", SCRIPT, |x| Run {
         is_unjudged: x[0].max(x[1]) > 3000,
         ..wrong(x[0].min(x[1]) > 200, 1)
@@ -149,9 +153,8 @@ pub const FAULTS: &[Fault] = &[
             sorted(&[part[0], part[part.len() / 2], part[part.len() - 1]])[1]
         }))
     }),
-    fault("slowest in the middle of the ranges", "a:1..1e9 b:1..1e9", COMPILED, |x| {
-        let distance = ((x[0] - 612_345_678) as f64).hypot((x[1] - 287_654_321) as f64);
-        slow(STEP.mul_f64(2e14 / (1.0 + distance).min(1e9).powf(0.9)))
+    fault("slowest in the middle of a range", "a:1..1e9", COMPILED, |x| {
+        slow(Duration::from_secs_f64(2.5 / (1.0 + (x[0] - 612_345_678).abs() as f64 / 4e6)))
     }),
     fault("most memory in the middle of the ranges", "a:1..1e9 b:1..1e9", COMPILED, |x| {
         let distance = ((x[0] - 412_345_678) as f64).hypot((x[1] - 687_654_321) as f64);

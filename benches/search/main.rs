@@ -8,9 +8,9 @@ mod structures;
 use counterplay::internals::engine::STRATEGIES;
 use faults::FAULTS;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
-use simulation::{BUDGET, Fault};
+use simulation::Fault;
 
-const SEEDS: u64 = 7;
+const SEEDS: u64 = 5;
 /// A strategy matters to a fault if that takes so many times as long without it.
 const FACTOR: f64 = 2.0;
 
@@ -36,7 +36,7 @@ fn main() {
         let (all, mut slower) = (median(fault, None), Vec::new());
         for &(name, _) in STRATEGIES {
             let without = median(fault, Some(name));
-            if all.is_finite() && without >= (all * FACTOR).min(BUDGET.as_secs_f64() * FACTOR) {
+            if all.is_finite() && without >= all * FACTOR {
                 slower.push(format!("{name}: {}", show(without)));
                 idle.retain(|&other| other != name);
             }

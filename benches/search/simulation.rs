@@ -14,7 +14,7 @@ use counterplay::internals::engine::{
 };
 use counterplay::internals::judge::compare::output::digest;
 
-pub const BUDGET: Duration = Duration::from_secs(10);
+const BUDGET: Duration = Duration::from_secs(10);
 pub const LIMIT: Duration = Duration::from_secs(2);
 /// To make a value, to write it, and for the program and the reference to read it.
 const VALUE_TIME: Duration = Duration::from_nanos(500);

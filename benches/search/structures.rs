@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::simulation::LIMIT;
 
 /// One step of a search through memory, in a compiled program and in CPython.
-pub const STEP: Duration = Duration::from_nanos(10);
+const STEP: Duration = Duration::from_nanos(10);
 const SLOW_STEP: Duration = Duration::from_nanos(100);
 
 /// A table with chains, whose hash of an integer is the integer, and whose sizes are GCC's.

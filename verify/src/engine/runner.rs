@@ -122,6 +122,13 @@ pub struct Load {
     pub shares: [f32; 2],
 }
 
+impl Load {
+    /// Orders cases by their time. Less than a hundredth of the limit is noise, so the longer case then counts as slower.
+    pub fn rank(self, case: &[Decimal]) -> (u32, usize, Duration) {
+        ((self.shares[0] * 100.0) as u32, case.len(), self.time)
+    }
+}
+
 /// What a strategy may learn from one case.
 #[derive(Clone, Debug)]
 pub struct Signal {

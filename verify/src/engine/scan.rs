@@ -280,7 +280,7 @@ impl<'a> Scan<'a> {
         tally.cut_short = cases < batch.len() && !tally.ends(self.options.until);
         tally.oracle_failure =
             tally.oracle_failure.map(|plain| judged.oracle_failure.unwrap_or(plain));
-        let slowest = judged.loads.iter().max_by_key(|(_, load)| load.time);
+        let slowest = judged.loads.iter().max_by_key(|(at, load)| load.rank(batch.case(*at)));
         tally.slowest = slowest.map(|&(at, load)| (load, batch.case(at).to_vec()));
         tally.memory_share =
             judged.loads.iter().map(|(_, load)| load.shares[1]).fold(0.0, f32::max);

@@ -200,8 +200,12 @@ impl Tally {
         }
         self.sweep_has_gap |= later.sweep_has_gap;
         self.signals.extend(later.signals);
-        self.slowest =
-            self.slowest.take().into_iter().chain(later.slowest).max_by_key(|(load, _)| load.time);
+        self.slowest = self
+            .slowest
+            .take()
+            .into_iter()
+            .chain(later.slowest)
+            .max_by_key(|(load, case)| load.rank(case));
         self.memory_share = self.memory_share.max(later.memory_share);
         self.errors.extend(later.errors);
         self.ties += later.ties;

@@ -17,6 +17,7 @@ mod grammar;
 mod harness;
 mod judge;
 mod layers;
+mod learning;
 mod numbers;
 mod outputs;
 mod planted;

@@ -7,7 +7,7 @@ use counterplay::internals::domain::Decimal;
 use counterplay::internals::engine::{Observer, Plan};
 use counterplay::{Findings, Outcome};
 
-use crate::common::planted;
+use crate::common::{judged_by, planted};
 
 struct FakeClock {
     start: Instant,
@@ -74,4 +74,28 @@ fn a_counterexample_names_the_strategy_that_found_it() {
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 3), "sweep");
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 1_000_000_000_001), "edges");
     assert_eq!(found_by("n:1..3000; x[n]:0..9", |case| case.len() > 3000), "large");
+}
+
+#[test]
+fn a_slow_subject_gets_both_ends() {
+    let (findings, _) = search("n:2..140", |_| 6_000_000, |case| case[0].units() == 140);
+    assert_eq!((findings.cases, findings.outcome()), (2, Outcome::Fail));
+}
+
+#[test]
+fn a_handful_of_cases_is_a_pass_only_with_the_largest_among_them() {
+    for (reach, outcome) in [(1000, Outcome::Pass), (999, Outcome::Incomplete)] {
+        let clock = FakeClock { start: Instant::now(), micros: 0.into() };
+        let check = judged_by(
+            "n:1..1000",
+            |case| (case[0].units() <= reach).then_some(false),
+            |_| {
+                clock.micros.fetch_add(6_000_000, Ordering::Relaxed);
+                false
+            },
+        );
+        let plan =
+            Plan { exhaustive: false, time: Some(Duration::from_secs(10)), ..Plan::EXHAUSTIVE };
+        assert_eq!(check.run(&plan, &clock).unwrap().outcome, outcome);
+    }
 }

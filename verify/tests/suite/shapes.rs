@@ -1,16 +1,19 @@
 //! The laws that every shape obeys. A new shape adds its declarations here.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use counterplay::internals::domain::{Case, Decimal, Domain};
+use counterplay::internals::domain::{Case, Decimal, Domain, fingerprint};
 use counterplay::internals::engine::generate::arrays::ArrayEdges;
 use counterplay::internals::engine::generate::large::Large;
+use counterplay::internals::engine::generate::mutations::{OF_LARGE, OF_SMALL, mutant};
 use counterplay::internals::engine::generate::random::{Random, uniform};
 use counterplay::internals::engine::generate::sweep::Sweep;
-use counterplay::internals::engine::generate::{Source, bytes, edges};
+use counterplay::internals::engine::generate::{Source, bytes, edges, rng_for};
+use counterplay::internals::engine::{Plan, Unobserved};
 use proptest::prelude::*;
 
-use crate::common::{cases, domain, seeded};
+use crate::common::{cases, domain, planted, seeded};
 
 /// Each with its number of cases, counted by hand.
 const SMALL: [(&str, u64); 59] = [
@@ -175,6 +178,25 @@ fn the_largest_sizes_are_reached_under_any_rule() {
     }
 }
 
+#[test]
+fn every_strategy_makes_valid_cases_and_the_same_on_any_number_of_cores() {
+    for spec in LARGE {
+        let domain = domain(spec);
+        let [one, two] = [1, 2].map(|cores| {
+            let sum = AtomicU64::new(0);
+            let check = planted(spec, |case| {
+                sum.fetch_add(fingerprint(case), Ordering::Relaxed);
+                !domain.contains(case)
+            });
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap();
+            let record = pool.install(|| check.run(&Plan::cases(1500), &Unobserved).unwrap());
+            assert_eq!(record.findings.counterexample, None, "{spec}");
+            (sum.load(Ordering::Relaxed), record.findings.strategies)
+        });
+        assert_eq!(one, two, "{spec}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -193,6 +215,13 @@ proptest! {
             prop_assert!(is_shorter || domain.has_rules() || from.spans.iter().any(|span| span.positions().is_empty()));
             prop_assert!(!is_shorter || domain.simplicity(&reduced) < domain.simplicity(&from.case));
         }
+    }
+
+        #[test]
+    fn a_mutant_is_valid(domain in any_domain(), seed: u64) {
+        let parents: Vec<_> = uniform(&domain, seed).take(2).collect();
+        let made = [OF_SMALL, OF_LARGE].map(|kinds| mutant(&domain, [&parents[0], &parents[1]], kinds, &mut rng_for(seed, 0)));
+        made.iter().flatten().for_each(|case| assert_valid(&domain, case));
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod floats;
 pub mod large;
 pub mod mutations;
 pub mod orders;
-mod patterns;
+pub mod patterns;
 pub mod random;
 pub mod rarity;
 pub mod recorded;

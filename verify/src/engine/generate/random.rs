@@ -201,7 +201,7 @@ fn draw(rng: &mut Pcg64Mcg, span: &Span, so_far: &[Decimal], bits: u32) -> i128 
 /// Below 2^64 values this scales one word, which reaches each, and none more than twice as often
 /// as another.
 #[inline]
-pub(super) fn between(rng: &mut Pcg64Mcg, low: i128, high: i128) -> i128 {
+pub fn between(rng: &mut Pcg64Mcg, low: i128, high: i128) -> i128 {
     match u64::try_from(high - low) {
         Ok(width) => {
             let word = u128::from(rng.random::<u64>());

@@ -67,7 +67,7 @@ pub fn recorded<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
 }
 
 pub fn random<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
-    offer("random", PLAIN, || Random::new(survey.scan.domain, survey.plan.seed))
+    offer("random", Priority::Weight(2.0), || Random::new(survey.scan.domain, survey.plan.seed))
 }
 
 /// Shows where a reference program gives out, before the edges would find that the slow way.

@@ -54,7 +54,7 @@ impl Strategy for Mutator<'_> {
     }
 
     fn priority(&self, _: u64) -> Priority {
-        Priority::Weight(3.0)
+        Priority::Weight(if self.seeds.is_empty() { 3.0 } else { 6.0 })
     }
 
     fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {

@@ -7,9 +7,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::listed::Listed;
 use super::{Offer, Survey, large};
-use crate::domain::{Case, Range};
-use crate::engine::generate::columns::Columns;
-use crate::engine::generate::large::Large;
+use crate::domain::{Case, Domain, Field, Range};
+use crate::engine::generate::patterns::Element;
+use crate::engine::generate::random::between;
 use crate::engine::generate::{Made, rng_for};
 
 /// A field with no more values than this says what kind of row it is in.
@@ -17,8 +17,7 @@ const MOST_KINDS: u128 = 4;
 
 #[derive(Clone, Copy)]
 enum PartFill {
-    /// The values that the case had, which are uniform.
-    Kept,
+    Uniform,
     Low,
     High,
     Rising,
@@ -28,43 +27,54 @@ enum PartFill {
 
 pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let (domain, seed) = (large::domain(survey)?, survey.plan.seed);
-    let make = move || {
-        let uniform = Large::new(domain, seed).case(0).and_then(|case| Columns::of(domain, &case));
-        let uniform = uniform.filter(|columns| !columns.lists().is_empty());
-        uniform.map(|uniform| {
-            Made(u64::MAX, move |number| case(uniform.clone(), number, &mut rng_for(seed, number)))
-        })
-    };
+    let make =
+        move || Made(u64::MAX, move |number| case(domain, number, &mut rng_for(seed, number)));
     Some(Box::new(Listed::large("phases", 2.0, make)))
 }
 
-fn case(mut columns: Columns, number: u64, rng: &mut Pcg64Mcg) -> Option<Case> {
-    use PartFill::{High, Kept, Low, Rising, Swinging};
-    for field in columns.lists() {
-        let Range { low, high, .. } = columns.extent(field);
-        // A field whose range moves from row to row mostly names an earlier row. Its highest value makes a chain.
-        let is_link = !columns.field(field).is_fixed() && !columns.field(field).usage.is_steady;
-        let fills = match number % 4 {
-            _ if is_link => [*[High, High, High, Low].choose(rng)?, *[Kept, Swinging].choose(rng)?],
-            turn if columns.extent(field).size() <= MOST_KINDS => {
-                [[Low, High], [High, Low], [Low, Kept], [High, Kept]][turn as usize]
-            }
-            _ => {
-                [(); 2].map(|()| [Kept, Kept, Low, High, Rising, Swinging][rng.random_range(0..6)])
-            }
+/// A field whose range moves from row to row mostly names an earlier row. Its highest value makes a chain.
+fn is_link(field: &Field) -> bool {
+    !field.is_fixed() && !field.usage.is_steady
+}
+
+/// The first cases make a chain and jump along it, with each order of the kinds of rows.
+fn fills(field: &Field, number: u64, rng: &mut Pcg64Mcg) -> Option<[PartFill; 2]> {
+    use PartFill::{High, Low, Rising, Swinging, Uniform};
+    const KINDS: [[PartFill; 2]; 4] = [[Low, High], [High, Low], [Low, Uniform], [High, Uniform]];
+    let is_early = number < 2;
+    Some(match is_link(field) {
+        true if is_early => [High, Swinging],
+        true => [*[High, High, High, Low].choose(rng)?, *[Uniform, Swinging].choose(rng)?],
+        false if field.extent.size() <= MOST_KINDS => KINDS[number as usize % KINDS.len()],
+        false if is_early => [Uniform; 2],
+        false => [(); 2]
+            .map(|()| [Uniform, Uniform, Low, High, Rising, Swinging][rng.random_range(0..6)]),
+    })
+}
+
+fn case(domain: &Domain, number: u64, rng: &mut Pcg64Mcg) -> Option<Case> {
+    let fills: Vec<_> =
+        domain.fields().iter().map(|field| fills(field, number, rng)).collect::<Option<_>>()?;
+    domain.build(|span, so_far| {
+        let (field, range @ Range { low, high, .. }) = (&domain.fields()[span.field], span.range);
+        let element = Element::of(field, span, so_far).filter(|_| !domain.gives_length(span.field));
+        let Some(Element { nth, count, .. }) = element else {
+            return Some(if field.usage.counts_tests { range.clamp(1) } else { high });
         };
-        let values = &mut columns.values[field];
-        let half = values.len() / 2;
-        let pivot = if is_link { low + half as i128 } else { high };
-        for (nth, value) in values.iter_mut().enumerate() {
-            *value = match fills[usize::from(nth >= half)] {
-                Kept => *value,
-                Low => low,
-                High => high,
-                Rising => low + (nth % half) as i128,
-                Swinging => [low, pivot][nth % 2],
-            };
-        }
-    }
-    columns.build()
+        let half = (count / 2).max(1);
+        Some(range.clamp(match fills[span.field][usize::from(nth >= half)] {
+            PartFill::Uniform => between(rng, low, high),
+            PartFill::Low => low,
+            PartFill::High => high,
+            PartFill::Rising => low + nth % half,
+            PartFill::Swinging if nth % 2 == 0 => low,
+            PartFill::Swinging => {
+                if is_link(field) {
+                    low + half
+                } else {
+                    high
+                }
+            }
+        }))
+    })
 }

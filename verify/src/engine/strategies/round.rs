@@ -51,7 +51,7 @@ fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
             _ if range.size() <= MOST_EXPONENTS => rng.random_range(low..=high),
             _ => {
                 let most = *[1, 9, 999].choose(rng)?;
-let factor = rng.random_range(1..=most);
+                let factor = rng.random_range(1..=most);
                 let sign = if low < 0 && rng.random() { -1 } else { 1 };
                 let round = base.pow(exponent).saturating_mul(sign * factor);
                 let index = if let Grid::Floats(_) = grid { near(round) } else { round };

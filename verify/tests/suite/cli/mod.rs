@@ -15,6 +15,7 @@ mod given;
 mod habits;
 mod judges;
 mod junit;
+mod learning;
 mod losses;
 mod manual;
 mod nash;
