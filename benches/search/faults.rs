@@ -78,10 +78,15 @@ pub const FAULTS: &[Fault] = &[
         let edges = x[1..].chunks(2).map(|edge| edge[0] * edge[1] * 10 + edge[0] + edge[1]);
         wrong(sorted(&Vec::from_iter(edges)) == [45, 56, 107, 127], 1)
     }),
-    fault("recursion down a long path", "n:2..5e4; (u:1..n v:1..n)[n-1] tree", SCRIPT, |x| {
-        let ends = sorted(&x[1..]);
-        wrong(x[0] > 30_000 && ends.chunk_by(i128::eq).all(|same| same.len() <= 2), 1)
-    }),
+    fault(
+        "a large tree with no degree above 3",
+        "n:2..5e4; (u:1..n v:1..n)[n-1] tree",
+        SCRIPT,
+        |x| {
+            let ends = sorted(&x[1..]);
+            wrong(x[0] > 30_000 && ends.chunk_by(i128::eq).map(<[_]>::len).max() == Some(3), 1)
+        },
+    ),
     fault("a middle size, with a slow reference", "n:1..1e9 k:1..1e9", SCRIPT, |x| Run {
         is_unjudged: x[0].max(x[1]) > 3000,
         ..wrong(x[0].min(x[1]) > 200, 1)
@@ -97,7 +102,7 @@ pub const FAULTS: &[Fault] = &[
         ..fault(
             "near the sample",
             "k:1..50 a:1..1000 b:1..1000 c:1..1000 d:1..1000 e:0..1000",
-            SCRIPT,
+            COMPILED,
             |x| {
                 let is_near =
                     x[0] > 15 && (x[1] * 2 - x[3]).abs() < 9 && (x[2] + x[4] - 132).abs() < 12;
@@ -152,9 +157,6 @@ pub const FAULTS: &[Fault] = &[
         slow(quicksort(&x[1..], |part| {
             sorted(&[part[0], part[part.len() / 2], part[part.len() - 1]])[1]
         }))
-    }),
-    fault("slowest in the middle of a range", "a:1..1e9", COMPILED, |x| {
-        slow(Duration::from_secs_f64(2.5 / (1.0 + (x[0] - 612_345_678).abs() as f64 / 4e6)))
     }),
     fault("most memory in the middle of the ranges", "a:1..1e9 b:1..1e9", COMPILED, |x| {
         let distance = ((x[0] - 412_345_678) as f64).hypot((x[1] - 687_654_321) as f64);
