@@ -4,14 +4,18 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::Trial;
-use crate::engine::{CheckRecord, Findings, Slowest};
+use crate::domain::MOST_NAMED;
+use crate::engine::{CheckRecord, Findings};
 use crate::problem::request::Setting;
 use crate::process::run::shell;
-use crate::text::fits_a_screen;
+use crate::text::{fits_a_screen, shortened};
 
 /// A longer case goes into a file.
 const LONGEST_CASE: usize = 200;
+/// An input that took this part of the time limit is worth keeping.
 const SLOW_SHARE: f32 = 0.25;
 
 /// The options that only bring about inputs, which a given one does without.
@@ -87,12 +91,19 @@ pub fn attach(record: &mut CheckRecord, trial: &Trial) {
     found.input_file = file.filter(|_| is_cut);
 }
 
-/// Puts the slowest input into a file, unless it is short or hardly slow.
+/// Shows the slowest input as a text where its case is only a seed, and puts it into a file unless it is short or hardly slow.
 pub fn keep_slowest(record: &mut CheckRecord, trial: &Trial) {
-    let is_worth_it =
-        |slowest: &&mut Slowest| slowest.time_share >= SLOW_SHARE && slowest.case.len() > 8;
-    if let Some(slowest) = record.findings.slowest.as_mut().filter(is_worth_it) {
-        let input = super::saved::written_out(std::slice::from_ref(&slowest.case), trial);
+    let Some(slowest) = &mut record.findings.slowest else { return };
+    let generated = trial.stated.protocol.generated_text(&slowest.case);
+    if let Some(text) = &generated {
+        slowest.input = format!("`{}`", shortened(&text.split_whitespace().take(40).join(" "), 60));
+    }
+    if slowest.time_share >= SLOW_SHARE && (generated.is_some() || slowest.case.len() > MOST_NAMED)
+    {
+        let input = match generated {
+            Some(text) => trial.framing().frame(1, text.to_string()),
+            None => super::saved::written_out(std::slice::from_ref(&slowest.case), trial),
+        };
         slowest.input_file = keep(input.as_bytes()).ok().map(|path| path.to_string_lossy().into());
     }
 }

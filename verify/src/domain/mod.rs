@@ -36,6 +36,7 @@ pub(crate) mod internal {
     pub use crate::domain::read::CaseError;
     pub use crate::domain::shape::{Span, Style};
     pub use crate::domain::simplicity::Simplicity;
+    pub use crate::domain::sizes::MOST_NAMED;
     pub use crate::domain::text::words;
     pub use crate::domain::variable::{Item, Level, Variable};
 }

@@ -8,6 +8,9 @@ use super::field::Role;
 use super::{Decimal, Domain, Field};
 use crate::text::shortened;
 
+/// A case with more values than this is described by its lengths.
+pub const MOST_NAMED: usize = 8;
+
 impl Domain {
     /// Whether a case is anything but one value of each field.
     #[inline]
@@ -84,7 +87,8 @@ impl Domain {
 
     /// A case in a few words: its values if they are few, and otherwise its lengths.
     pub fn describe(&self, case: &[Decimal]) -> String {
-        let lengths = (case.len() > 8).then(|| self.show_lengths(&self.largest_values(case)));
+        let lengths =
+            (case.len() > MOST_NAMED).then(|| self.show_lengths(&self.largest_values(case)));
         lengths.flatten().unwrap_or_else(|| shortened(&self.named(case), 100))
     }
 

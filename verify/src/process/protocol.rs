@@ -81,6 +81,11 @@ impl Protocol {
         if let Inputs::Generated(generator) = &self.inputs { Some(generator) } else { None }
     }
 
+    /// The text that a case stands for, where there is no declaration.
+    pub fn generated_text(&self, case: &[Decimal]) -> Option<Arc<str>> {
+        self.generator()?.input(case, self.settings.helper_limits(), &Default::default()).ok()
+    }
+
     pub fn shared_generator(&self) -> Arc<Generator> {
         if let Inputs::Generated(generator) = &self.inputs {
             generator.clone()

@@ -198,7 +198,10 @@ impl Strategy for Seeds<'_> {
     fn observe(&mut self, results: &Tally, _: bool) {
         let free = MAX_KEPT.saturating_sub(self.kept.len());
         let room = if results.has_failed() { usize::MAX } else { free };
-        self.turn.iter().skip(room).for_each(|case| self.search.generator.forget(case));
+        let is_slowest =
+            |case| results.slowest.as_ref().is_some_and(|(_, slowest)| slowest == case);
+        let dropped = self.turn.iter().skip(room).filter(|case| !is_slowest(*case));
+        dropped.for_each(|case| self.search.generator.forget(case));
         self.kept.extend(self.turn.drain(..).take(room));
     }
 

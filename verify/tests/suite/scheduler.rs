@@ -63,7 +63,9 @@ fn a_domain_that_fits_the_time_is_exhausted_and_one_that_does_not_is_never_calle
 fn slow_large_cases_leave_time_for_small_ones_and_still_get_theirs() {
     let (findings, _) =
         search("n:1..20000; x[n]:0..9", |case| 100 + 10 * case.len() as u64, |_| false);
-    assert!(cases_of(&findings, "large") >= 20 && findings.cases > 5000, "{findings:?}");
+    let large: u64 =
+        ["large", "growth", "phases"].map(|name| cases_of(&findings, name)).iter().sum();
+    assert!(large >= 20 && findings.cases > 5000, "{findings:?}");
     assert_eq!(findings.largest_judged.as_deref(), Some("n = 20000"));
 }
 
@@ -73,21 +75,21 @@ fn a_counterexample_names_the_strategy_that_found_it() {
         |spec, is_wrong| search(spec, |_| 10, is_wrong).0.counterexample.unwrap().found_by.unwrap();
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 3), "sweep");
     assert_eq!(found_by("a:1..1e18", |case| case[0].units() == 1_000_000_000_001), "edges");
-    assert_eq!(found_by("n:1..3000; x[n]:0..9", |case| case.len() > 3000), "large");
+    assert_eq!(found_by("n:1..3000; x[n]:0..9", |case| case.len() > 3000), "ends");
 }
 
 #[test]
 fn a_slow_subject_gets_both_ends() {
-    let (findings, _) = search("n:2..140", |_| 6_000_000, |case| case[0].units() == 140);
+    let (findings, _) = search("n:2..1e9", |_| 11_000_000, |case| case[0].units() == 1_000_000_000);
     assert_eq!((findings.cases, findings.outcome()), (2, Outcome::Fail));
 }
 
 #[test]
 fn a_handful_of_cases_is_a_pass_only_with_the_largest_among_them() {
-    for (reach, outcome) in [(1000, Outcome::Pass), (999, Outcome::Incomplete)] {
+    for (reach, outcome) in [(1_000_000_000, Outcome::Pass), (999, Outcome::Incomplete)] {
         let clock = FakeClock { start: Instant::now(), micros: 0.into() };
         let check = judged_by(
-            "n:1..1000",
+            "n:1..1e9",
             |case| (case[0].units() <= reach).then_some(false),
             |_| {
                 clock.micros.fetch_add(6_000_000, Ordering::Relaxed);

@@ -48,13 +48,12 @@ impl Strategy for Ends<'_> {
         Priority::First
     }
 
-    /// A budget in cases is the user's own choice of how few are enough.
+    /// Only the clock gives rise to the doubt. A budget in cases is the user's own choice of how few are enough.
     fn close(&mut self, ledger: &mut Ledger) {
-        let (Survey { scan, plan, .. }, judged) = (self.survey, ledger.tally.judged());
-        let is_short = ledger.tally.cases() < plan.cases.unwrap_or(u64::MAX)
-            && !scan.options.observer.is_interrupted();
+        let (scan, judged) = (self.survey.scan, ledger.tally.judged());
+        let is_late = scan.must_stop() && !scan.options.observer.is_interrupted();
         let has_largest = self.is_largest_judged || ledger.swept() == Some(&Extent::Domain);
-        if (1..HANDFUL).contains(&judged) && is_short && !has_largest {
+        if (1..HANDFUL).contains(&judged) && is_late && !has_largest {
             let cases = counted(judged, "case");
             ledger.doubts.push(format!("only {cases} could be judged, and the largest was not among them; allow more --time, or narrow the domain"));
         }

@@ -16,7 +16,7 @@ pub struct Listed<S, F> {
     /// Making the list may take long, so it waits for the first turn and counts toward that.
     source: LazyCell<S, F>,
     next: u64,
-    /// What a case costs where there is no clock, or `None` if it is large and goes by its values.
+    /// What a function's case costs where there is no clock, or `None` if it is large and goes by its values.
     price: Option<u64>,
 }
 
@@ -47,7 +47,11 @@ impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
     }
 
     fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
-        self.price.map_or_else(|| large::price(scan, attempts, results), |price| attempts * price)
+        match self.price {
+            None => large::price(scan, attempts, results),
+            Some(_) if scan.costs().measured.is_some() => attempts,
+            Some(price) => attempts * price,
+        }
     }
 }
 

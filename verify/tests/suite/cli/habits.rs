@@ -89,9 +89,9 @@ fn a_limit_that_only_a_second_case_passes_is_still_passed() {
 fn a_saved_sequence_is_replayed_as_one_input() {
     let (folder, sums) = (Folder::new(), format!("{SUMS} --framing eof"));
     folder.check(&format!("{sums} --save -- ./habits remembers"), 1);
-    let check = folder.check(&format!("{sums} --cases 2 -- ./habits remembers"), 1);
+    let check = folder.check(&format!("{sums} --cases 1 -- ./habits remembers"), 1);
     assert_eq!(check["counterexample"]["input"], "700 0\n0 50\n");
-    folder.check(&format!("{sums} --cases 2 --no-recorded -- ./habits remembers"), 0);
+    folder.check(&format!("{sums} --cases 1 --no-recorded -- ./habits remembers"), 0);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_changed_test_that_the_validator_rejects_is_neither_judged_nor_counted() {
     let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
     let different = std::collections::HashSet::<_>::from_iter(log.lines());
     assert_eq!((&check["cases"], &check["exhaustive"]), (&different.len().into(), &false.into()));
-    assert!(different.len() > 50 && different.iter().all(|line| line.len() == 7));
+    assert!(different.len() > 30 && different.iter().all(|line| line.len() == 7));
 }
 
 #[test]

@@ -91,9 +91,10 @@ fn a_brute_force_is_taken_as_far_as_it_goes() {
         "--input 'a:1..1e9 b:0..0' --ref './habits counts-up' --cases 60 -- ./habits errs",
         1,
     );
+    // Only the largest case, which every search tries, is beyond it.
     assert_eq!(
         (&check["counterexample"]["case"], &check["unjudged"]),
-        (&"700 0".into(), &0.into())
+        (&"700 0".into(), &1.into())
     );
 }
 
