@@ -11,7 +11,7 @@ use crate::domain::MOST_NAMED;
 use crate::engine::{CheckRecord, Findings};
 use crate::problem::request::Setting;
 use crate::process::run::shell;
-use crate::text::{fits_a_screen, shortened};
+use crate::text::{fits_a_screen, quoted};
 
 /// A longer case goes into a file.
 const LONGEST_CASE: usize = 200;
@@ -96,7 +96,7 @@ pub fn keep_slowest(record: &mut CheckRecord, trial: &Trial) {
     let Some(slowest) = &mut record.findings.slowest else { return };
     let generated = trial.stated.protocol.generated_text(&slowest.case);
     if let Some(text) = &generated {
-        slowest.input = format!("`{}`", shortened(&text.split_whitespace().take(40).join(" "), 60));
+        slowest.input = quoted(&text.split_whitespace().take(40).join(" "));
     }
     if slowest.time_share >= SLOW_SHARE && (generated.is_some() || slowest.case.len() > MOST_NAMED)
     {
