@@ -54,7 +54,10 @@ pub fn enclose(n: u64, m: u64, p: Odds, q: Odds) -> Option<Enclosure> {
         let chance = f64::from(n != 0 && m == 0);
         return Some(Enclosure { low: chance, high: chance });
     }
-    let k = gain.min(loss) as f64 / gain.max(loss) as f64;
+    // Both conversions round to the nearest double, but that from 128 bits is a call.
+    let double =
+        |whole: u128| i64::try_from(whole).map_or_else(|_| whole as f64, |short| short as f64);
+    let k = double(gain.min(loss)) / double(gain.max(loss));
     Some(enclose_by_ratio(n, m, [k], [gain < loss])?[0])
 }
 

@@ -18,12 +18,13 @@ impl Plain {
 /// Exactly `N` numbers like `12` or `0.5`, with spaces between them.
 #[inline]
 pub fn plain_values<const N: usize>(line: &[u8]) -> Option<[Plain; N]> {
-    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let mut rest = line.trim_ascii_start();
     let mut values = [Plain { units: 0, one: 1 }; N];
     for value in &mut values {
-        let numeral = Numeral::scan(words.next()?).filter(|numeral| numeral.sign.is_none())?;
+        let numeral = Numeral::take(&mut rest).filter(|numeral| numeral.sign.is_none())?;
+        rest = rest.first().is_none_or(u8::is_ascii_whitespace).then(|| rest.trim_ascii_start())?;
         value.units = numeral.units()?;
         value.one = 10u64.checked_pow((-numeral.last_place()).try_into().ok()?)?;
     }
-    words.next().is_none().then_some(values)
+    rest.is_empty().then_some(values)
 }

@@ -66,7 +66,12 @@ pub struct Numeral<'a> {
 impl<'a> Numeral<'a> {
     #[inline]
     pub fn scan(mut word: &'a [u8]) -> Option<Self> {
-        let rest = &mut word;
+        Self::take(&mut word).filter(|_| word.is_empty())
+    }
+
+    /// The one at the start of a text, which is left with what follows it.
+    #[inline(always)]
+    pub fn take(rest: &mut &'a [u8]) -> Option<Self> {
         let (sign, whole) = (take_one_of(rest, b"+-"), take_digits(rest));
         let fraction = take_one_of(rest, b".").map(|_| take_digits(rest));
         let mut exponent = None;
@@ -78,7 +83,7 @@ impl<'a> Numeral<'a> {
             exponent = Some(if sign == Some(b'-') { -size } else { size });
         }
         let has_digits = whole.len() + fraction.unwrap_or_default().len() > 0;
-        (has_digits && rest.is_empty()).then_some(Self { sign, whole, fraction, exponent })
+        has_digits.then_some(Self { sign, whole, fraction, exponent })
     }
 
     /// Whether it has a point or an exponent.

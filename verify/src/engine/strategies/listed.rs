@@ -16,29 +16,26 @@ pub struct Listed<S, F> {
     /// Making the list may take long, so it waits for the first turn and counts toward that.
     source: LazyCell<S, F>,
     next: u64,
-    /// What a function's case costs where there is no clock, or `None` if it is large and goes by its values.
-    price: Option<u64>,
+    is_large: bool,
 }
 
 impl<S: Source, F: FnOnce() -> S> Listed<S, F> {
     pub fn new(name: &'static str, priority: Priority, make: F) -> Self {
-        Self { name, priority, source: LazyCell::new(make), next: 0, price: Some(1) }
-    }
-
-    pub fn priced(self, price: u64) -> Self {
-        Self { price: Some(price), ..self }
+        Self { name, priority, source: LazyCell::new(make), next: 0, is_large: false }
     }
 
     pub fn large(name: &'static str, weight: f64, make: F) -> Self {
-        Self { price: None, ..Self::new(name, Priority::Later(weight), make) }
+        Self { is_large: true, ..Self::new(name, Priority::Later(weight), make) }
     }
 }
 
 impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        let (scan, most) = self
-            .price
-            .map_or((scan.in_inputs_of(1), large::turn_size(scan, most)), |_| (scan, most));
+        let (scan, most) = if self.is_large {
+            (scan.in_inputs_of(1), large::turn_size(scan, most))
+        } else {
+            (scan, most)
+        };
         Proposal::of(scan, CaseRange::next(self.name, &*self.source, &mut self.next, most))
     }
 
@@ -47,11 +44,7 @@ impl<S: Source, F: FnOnce() -> S> Strategy for Listed<S, F> {
     }
 
     fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
-        match self.price {
-            None => large::price(scan, attempts, results),
-            Some(_) if scan.costs().measured.is_some() => attempts,
-            Some(price) => attempts * price,
-        }
+        if self.is_large { large::price(scan, attempts, results) } else { attempts }
     }
 }
 

@@ -22,7 +22,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::generate::rarity;
 use super::generate::sweep::Sweep;
 use super::scheduler::schedule;
-use super::{Ledger, Plan, Scan, Strategy, Until};
+use super::{Ledger, Plan, Priority, Scan, Strategy, Until};
 use crate::domain::{Case, Domain};
 
 /// `None` where the strategy has nothing to offer.
@@ -121,4 +121,11 @@ impl Draws {
 /// that, those after the first few thousand have this price, which leaves the time to plainer strategies.
 fn steering_price(scan: Scan, so_far: u64, price: u64) -> u64 {
     if scan.costs().estimate <= Duration::from_micros(1) && so_far > 4096 { price } else { 1 }
+}
+
+/// The weight of a strategy that stays near a few known places. Once it has tried so many cases,
+/// it finds less and less that is new, and leaves the time to the others.
+fn fading(weight: f64, so_far: u64) -> Priority {
+    const FRESH_CASES: f64 = 4096.0;
+    Priority::Weight(weight * (FRESH_CASES / so_far.max(1) as f64).min(1.0))
 }

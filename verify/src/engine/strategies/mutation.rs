@@ -12,8 +12,8 @@ use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally};
 
 /// The user's cases are changed if they have at most so many values.
 const LONGEST_SEED: usize = 2000;
-/// A turn builds on those before it, so it has at most so many cases.
-const TURN_CASES: u64 = 256;
+/// A turn builds on those before it, so the early ones are short. The later ones save launches.
+const TURN_CASES: [u64; 2] = [256, 4096];
 
 struct Mutator<'a> {
     domain: &'a Domain,
@@ -45,7 +45,11 @@ impl Mutator<'_> {
 
 impl Strategy for Mutator<'_> {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
-        self.draws = self.draws.after(scan, most.min(TURN_CASES), |nth| self.case(nth));
+        self.draws = self.draws.after(
+            scan,
+            most.min((self.draws.next / 2).clamp(TURN_CASES[0], TURN_CASES[1])),
+            |nth| self.case(nth),
+        );
         Proposal::of(scan, CaseRange::all("mutation", &self.draws.cases))
     }
 
@@ -54,7 +58,7 @@ impl Strategy for Mutator<'_> {
     }
 
     fn priority(&self, _: u64) -> Priority {
-        Priority::Weight(if self.seeds.is_empty() { 3.0 } else { 6.0 })
+        super::fading(if self.seeds.is_empty() { 3.0 } else { 6.0 }, self.draws.next)
     }
 
     fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {

@@ -4,28 +4,44 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::listed::Listed;
-use super::{Offer, Survey};
+use super::{Offer, Survey, fading, steering_price};
 use crate::domain::{Case, Domain, Grid, Range};
-use crate::engine::Priority;
-use crate::engine::generate::{Made, rng_for};
+use crate::engine::generate::{Made, Source, rng_for};
+use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally};
 
 /// A length is a number from the source only up to this, and otherwise at most `SHORT` above its least.
 const LONGEST: i128 = 2000;
 const SHORT: i128 = 6;
 /// A field with no more values than this may be an exponent, as a number of decimals is.
 const MOST_EXPONENTS: u128 = 400;
-/// Where there is no clock, a case costs as much as so many plain ones. Few are needed.
-const PRICE: u64 = 8;
+/// Where there is no clock, a quick function's later cases cost as much as so many plain ones.
+const LATER_PRICE: u64 = 16;
+
+struct Rounds<S> {
+    source: S,
+    next: u64,
+}
 
 pub fn strategy<'a>(Survey { scan, plan, .. }: &'a Survey<'a>) -> Offer<'a> {
-    let make = move || {
-        let short = scan.domain.with_lengths_up_to(LONGEST);
-        Made(u64::MAX, move |number| {
-            case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number))
-        })
-    };
-    Some(Box::new(Listed::new("round", Priority::Weight(1.0), make).priced(PRICE)))
+    let short = scan.domain.with_lengths_up_to(LONGEST);
+    let source = Made(u64::MAX, move |number| {
+        case(&short, &scan.hints.numbers, &mut rng_for(plan.seed, number))
+    });
+    Some(Box::new(Rounds { source, next: 0 }))
+}
+
+impl<S: Source> Strategy for Rounds<S> {
+    fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
+        Proposal::of(scan, CaseRange::next("round", &self.source, &mut self.next, most))
+    }
+
+    fn priority(&self, _: u64) -> Priority {
+        fading(1.0, self.next)
+    }
+
+    fn price(&self, scan: Scan, attempts: u64, _: &Tally) -> u64 {
+        attempts * steering_price(scan, self.next, LATER_PRICE)
+    }
 }
 
 /// All the numbers of one case are round at the same place.
