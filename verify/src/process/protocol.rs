@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
@@ -19,6 +20,8 @@ const MAX_FILE_TIMEOUTS: usize = 100;
 
 /// A sample has this many random cases and as many edges, with arrays about this long at most.
 const SAMPLED: u64 = 128;
+/// Only a condition that is almost never met takes so long, and that leaves no verdict anyway.
+const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const SAMPLED_LENGTH: i128 = 70;
 
 type CaseTest = fn(&[Decimal]) -> bool;
@@ -116,7 +119,10 @@ impl Protocol {
             let case = |nth| generator.case(nth + 1, nth, SAMPLED_LENGTH as u64);
             return (0..SAMPLED).map(case).collect();
         }
-        let short = self.cases().with_short_arrays(SAMPLED_LENGTH);
+        let short = self
+            .cases()
+            .with_short_arrays(SAMPLED_LENGTH)
+            .until(Some(Instant::now() + SAMPLING_TIME));
         let random = Random::new(&short, 0);
         let random = (0..SAMPLED).filter_map(|number| random.case(number * 4));
         let ends = edges::of(&short, |_| Vec::new()).into_iter().take(SAMPLED as usize);

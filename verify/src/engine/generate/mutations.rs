@@ -14,7 +14,9 @@ pub type Mutation = fn(&mut Columns, &Columns, &mut Pcg64Mcg) -> Option<()>;
 
 /// For small cases, each as often as it should come up.
 pub const OF_SMALL: &[Mutation] =
-    &[nudge, nudge, nudge, nudge, push_to_ends, relate, relate, rearrange, repaint, resize, splice];
+    &[nudge, nudge, nudge, nudge, push_to_ends, relate, rearrange, repaint, resize, splice];
+/// Most other changes would undo the likeness of two lists.
+pub const OF_PAIRS: &[Mutation] = &[relate];
 /// One value more or less does not make a long case slower, but a single number may.
 pub const OF_LARGE: &[Mutation] =
     &[nudge_single, nudge_single, rearrange, repaint, repaint, repaint, splice];
@@ -98,7 +100,7 @@ fn relate(own: &mut Columns, _: &Columns, rng: &mut Pcg64Mcg) -> Option<()> {
     let lengths = length_of(from).zip(length_of(to));
     // Most known cases are too short, or too even, for an order to matter.
     if let Some((length, _)) = lengths.filter(|_| rng.random_ratio(2, 3)) {
-        let count = rng.random_range(2..=LONGEST_STEP);
+        let count = rng.random_range(2..=2 * LONGEST_STEP);
         own.values[length] = vec![count];
         own.values[from] = drawn(own.extent(from), count as usize, rng);
     }

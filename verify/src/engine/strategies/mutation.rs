@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use super::{Draws, Offer, Survey};
 use crate::domain::{Case, Domain};
 use crate::engine::corpus::Corpus;
-use crate::engine::generate::mutations::{OF_SMALL, mutant};
+use crate::engine::generate::mutations::{OF_PAIRS, OF_SMALL, mutant};
 use crate::engine::generate::rng_for;
 use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally};
 
@@ -39,7 +39,9 @@ impl Mutator<'_> {
             let own = self.seeds.choose(rng).copied();
             if rng.random_ratio(2, 3) { own.or(seen) } else { seen.or(own) }
         };
-        mutant(self.domain, [parent()?, parent()?], OF_SMALL, rng)
+        let parents = [&parent()?[..], parent()?];
+        let related = number.is_multiple_of(3).then(|| mutant(self.domain, parents, OF_PAIRS, rng));
+        related.flatten().or_else(|| mutant(self.domain, parents, OF_SMALL, rng))
     }
 }
 
