@@ -77,13 +77,15 @@ pub struct Survey<'a> {
 pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
     let (max_cases, scan) =
         (plan.cases.unwrap_or(u64::MAX), plan.time.map_or(scan, |_| scan.for_up_to(plan.time)));
+    let domain = &scan.domain.until(scan.options.deadline);
+    let scan = Scan { domain, ..scan };
     let hurried =
         scan.domain.until(scan.for_up_to(plan.time.map(|time| time / 2)).options.deadline);
     let in_part = |part| plan.time.map(|time| scan.planned(CORNER_TIME.max(time / part)));
     let whole =
         Sweep::if_small(&hurried, in_part(2).unwrap_or(u64::MAX).min(max_cases)).map(Arc::new);
     let corner_size = in_part(4).unwrap_or(scan.planned(CORNER_TIME)).min(max_cases / 4);
-    let is_rare = whole.is_none() && rarity::is_rare(&scan.domain.until(scan.options.deadline));
+    let is_rare = whole.is_none() && rarity::is_rare(domain);
     let plan = &Plan {
         cases: if is_rare { Some(max_cases.min(RARE_CASES)) } else { plan.cases },
         ..plan.clone()
