@@ -49,7 +49,8 @@ pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
         };
         Some(Made(size, case))
     };
-    Some(Box::new(Listed::large("killers", 3.0, make)))
+    // The list is short, and one that is only slow must not keep back the next.
+    Some(Box::new(Listed::large("killers", 8.0, make)))
 }
 
 /// An integer is its own hash there, so multiples of the number of buckets share one. Small keys
