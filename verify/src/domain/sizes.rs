@@ -64,6 +64,22 @@ impl Domain {
         })
     }
 
+    /// The part of the domain where no single number that bounds the values of a list, as that of a
+    /// graph's vertices does, is more than `more` above its least.
+    pub fn with_low_bounds(&self, more: i128) -> Self {
+        let mut low = self.clone();
+        let bounds =
+            self.fields.iter().filter(|field| !field.is_single()).flat_map(Field::depends_on);
+        for at in bounds
+            .filter(|&at| self.fields[at].is_single() && self.fields[at].extent.whole().is_some())
+        {
+            let cap = self.fields[at].extent.simplest().abs().saturating_add(more);
+            low.fields[at] =
+                low.fields[at].capped(&cap.into()).unwrap_or_else(|| low.fields[at].clone());
+        }
+        low
+    }
+
     fn with_lengths(&self, cap: impl Fn(&Field) -> i128) -> Self {
         let mut short = self.clone();
         for field in short.fields.iter_mut().filter(|field| field.usage.gives_length) {

@@ -39,14 +39,15 @@ pub fn small_first(mut scan: Scan, failure: &Failure, plan: &Plan) -> Option<Fai
             .find_map(search);
     }
 
-    let parts = LENGTHS.into_iter().map(|length| domain.with_lengths_up_to(length));
+    let parts =
+        LENGTHS.into_iter().map(|length| domain.with_lengths_up_to(length).with_low_bounds(length));
     let mut parts = parts.take_while(|part| 2 * part.longest_case() <= failure.case.len());
     let alone = scan.for_up_to(time).in_inputs_of(1);
     let alike = parts.find_map(|part| {
         let large = Large::new(&part, plan.seed);
         alone.run(CaseRange::all("large", &large).take(CASES_OF_A_LENGTH), Until::Failure).simplest
     });
-    let short = Some(domain.with_short_arrays(SHORT))
+    let short = Some(domain.with_short_arrays(SHORT).with_low_bounds(SHORT))
         .filter(|part| is_limit || part.longest_case() < failure.case.len());
     alike.or_else(|| search(short?))
 }

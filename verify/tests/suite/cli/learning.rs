@@ -80,3 +80,15 @@ fn a_pass_by_time_gives_the_slowest_input_in_a_file() {
     assert!(input.split_whitespace().count() > 2000);
     assert!(folder.check(&format!("{options} --cases 2 -- slow.py"), 0)["slowest"].is_null());
 }
+
+#[test]
+fn a_large_failure_is_sought_again_among_few_vertices() {
+    let program =
+        "n, m, *ends = map(int, open(0).read().split())\nprint(n + (len(set(ends)) < 2 * m - 6))";
+    let folder = Folder::new().script("dense.py", program);
+    let check = folder.check(
+        "--input 'n:2..1e5 m:1..2e4; (u:1..n v:1..n)[m]' --oracle n --cases 9 -- dense.py",
+        1,
+    );
+    assert_eq!(check["counterexample"]["case"], "2 4 1 1 1 1 1 1 1 1");
+}
