@@ -90,5 +90,5 @@ fn a_large_failure_is_sought_again_among_few_vertices() {
         "--input 'n:2..1e5 m:1..2e4; (u:1..n v:1..n)[m]' --oracle n --cases 9 -- dense.py",
         1,
     );
-    assert_eq!(check["counterexample"]["case"], "2 4 1 1 1 1 1 1 1 1");
+    assert_eq!(check["counterexample"]["case"], "2 4; 1 1; 1 1; 1 1; 1 1");
 }
