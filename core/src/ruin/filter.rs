@@ -54,11 +54,19 @@ pub fn enclose(n: u64, m: u64, p: Odds, q: Odds) -> Option<Enclosure> {
         let chance = f64::from(n != 0 && m == 0);
         return Some(Enclosure { low: chance, high: chance });
     }
-    // Both conversions round to the nearest double, but that from 128 bits is a call.
-    let double =
-        |whole: u128| i64::try_from(whole).map_or_else(|_| whole as f64, |short| short as f64);
     let k = double(gain.min(loss)) / double(gain.max(loss));
     Some(enclose_by_ratio(n, m, [k], [gain < loss])?[0])
+}
+
+/// The nearest double. Converting 128 bits is a call, which a function of its own keeps from being made in any case.
+#[inline]
+fn double(whole: u128) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn of_wide(whole: u128) -> f64 {
+        whole as f64
+    }
+    i64::try_from(whole).map_or_else(|_| of_wide(whole), |short| short as f64)
 }
 
 /// The same for several games with the same stakes, both above 0. P and Q come as exact whole
