@@ -5,12 +5,12 @@
 use std::mem::take;
 use std::ops::Range;
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::patterns::{self, Element, Pattern};
 use super::random::between;
-use super::{Source, is_size, retry};
+use super::{Source, is_size, retry, rng_for};
 use crate::domain::{Batch, Case, Decimal, Domain, Field, Role, Span, Style, mix};
 
 /// A case that cannot be made is tried again smaller, within so much work.
@@ -87,7 +87,7 @@ impl Large {
 
     /// The cases with even numbers have the largest sizes.
     pub fn case(&self, number: u64) -> Option<Case> {
-        let (mut rng, turn) = (Pcg64Mcg::seed_from_u64(mix(self.seed) ^ number), number / 2);
+        let (mut rng, turn) = (rng_for(self.seed, number), number / 2);
         let (mut plans, mut case) = (self.plans(number, &mut rng), Case::new());
         let is_shuffled = mix(number) % 2 == 1 && number > 0;
         let is_even = ![1, 6].contains(&(turn % 8));

@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 
 use super::{Offer, Survey};
-use crate::domain::{Batch, Case, Domain, mix};
+use crate::domain::{Batch, Case, Domain};
 use crate::engine::error_map::ErrorMap;
-use crate::engine::generate::Source;
 use crate::engine::generate::random::Random;
+use crate::engine::generate::{Source, rng_for};
 use crate::engine::{CaseRange, Distance, Priority, Proposal, Scan, Strategy, Tally};
 
 /// A turn builds on those before it, so it has at most so many cases and values.
@@ -94,7 +93,7 @@ struct Steps<'a> {
 
 impl Steps<'_> {
     fn case(&self, number: u64) -> Option<Case> {
-        let mut rng = Pcg64Mcg::seed_from_u64(mix(self.seed) ^ number);
+        let mut rng = rng_for(self.seed, number);
         // Each doubling of a peak's place in the order is as likely as any other.
         let place = (self.peaks.len() as f64 + 1.0).powf(rng.random()) as usize - 1;
         let from = self.domain.lay_out(self.peaks.get(place)?.clone())?;

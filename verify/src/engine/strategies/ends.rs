@@ -3,6 +3,7 @@
 use super::{Offer, Survey};
 use crate::domain::Case;
 use crate::engine::generate::large::Large;
+use crate::engine::generate::rarity;
 use crate::engine::{CaseRange, Extent, Ledger, Priority, Proposal, Scan, Strategy, Tally};
 use crate::text::counted;
 
@@ -52,7 +53,10 @@ impl Strategy for Ends<'_> {
     fn close(&mut self, ledger: &mut Ledger) {
         let (scan, judged) = (self.survey.scan, ledger.tally.judged());
         let is_late = scan.must_stop() && !scan.options.observer.is_interrupted();
-        let has_largest = self.is_largest_judged || ledger.swept() == Some(&Extent::Domain);
+        // Under a hard condition, the largest case that could be made may be a small one.
+        let is_short = rarity::is_too_short(scan.domain, u64::MAX, &ledger.tally.longest[..1]);
+        let has_largest = (self.is_largest_judged && !(is_short && scan.domain.has_arrays()))
+            || ledger.swept() == Some(&Extent::Domain);
         if (1..HANDFUL).contains(&judged) && is_late && !has_largest {
             let cases = counted(judged, "case");
             ledger.doubts.push(format!("only {cases} could be judged, and the largest was not among them; allow more --time, or narrow the domain"));

@@ -2,7 +2,6 @@
 //! works on it.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::listed::Listed;
@@ -38,23 +37,25 @@ fn is_link(field: &Field) -> bool {
 }
 
 /// The first cases make a chain and jump along it, with each order of the kinds of rows.
-fn fills(field: &Field, number: u64, rng: &mut Pcg64Mcg) -> Option<[PartFill; 2]> {
+fn fills(field: &Field, number: u64, rng: &mut Pcg64Mcg) -> [PartFill; 2] {
     use PartFill::{High, Low, Rising, Swinging, Uniform};
     const KINDS: [[PartFill; 2]; 4] = [[Low, High], [High, Low], [Low, Uniform], [High, Uniform]];
     let is_early = number < 2;
-    Some(match is_link(field) {
+    match is_link(field) {
         true if is_early => [High, Swinging],
-        true => [*[High, High, High, Low].choose(rng)?, *[Uniform, Swinging].choose(rng)?],
+        true => [
+            [High, High, High, Low][rng.random_range(0..4)],
+            [Uniform, Swinging][rng.random_range(0..2)],
+        ],
         false if field.extent.size() <= MOST_KINDS => KINDS[number as usize % KINDS.len()],
         false if is_early => [Uniform; 2],
         false => [(); 2]
             .map(|()| [Uniform, Uniform, Low, High, Rising, Swinging][rng.random_range(0..6)]),
-    })
+    }
 }
 
 fn case(domain: &Domain, number: u64, rng: &mut Pcg64Mcg) -> Option<Case> {
-    let fills: Vec<_> =
-        domain.fields().iter().map(|field| fills(field, number, rng)).collect::<Option<_>>()?;
+    let fills: Vec<_> = domain.fields().iter().map(|field| fills(field, number, rng)).collect();
     domain.build(|span, so_far| {
         let (field, range @ Range { low, high, .. }) = (&domain.fields()[span.field], span.range);
         let element = Element::of(field, span, so_far).filter(|_| !domain.gives_length(span.field));
