@@ -30,8 +30,8 @@ fn main() {
     let only = std::env::args().nth(1).unwrap_or_default();
     println!("| fault | seconds | at least {FACTOR} times as long without |\n|---|---|---|");
     let mut idle: Vec<_> = STRATEGIES.iter().map(|(name, _)| *name).collect();
-    // Recorded cases are the user's, and no planted fault has any.
-    idle.retain(|&name| name != "recorded" && only.is_empty());
+    // No planted fault has recorded cases, or a formula whose errors could be bounded.
+    idle.retain(|&name| !["recorded", "unproved"].contains(&name) && only.is_empty());
     for fault in FAULTS.iter().filter(|fault| fault.name.contains(&only)) {
         let (all, mut slower) = (median(fault, None), Vec::new());
         for &(name, _) in STRATEGIES {

@@ -3,6 +3,8 @@
 //!
 //! The default feature `rug` brings the oracles that need GMP and MPFR.
 
+#[cfg(feature = "rug")]
+pub mod bounds;
 pub mod euclid;
 pub mod exact;
 pub mod nash;

@@ -33,7 +33,8 @@ mod text;
 pub use cli::run as run_command_line;
 pub use counterplay_core::exact::minimax::Game;
 pub use engine::{
-    CheckRecord, Counterexample, Findings, Kind, LargestError, Outcome, Saved, Share, Smallest,
+    Basis, CheckRecord, Counterexample, Findings, Kind, LargestError, Outcome, Region,
+    RegionVerdict, Saved, Share, Smallest,
 };
 pub use harness::{FunctionUnderTest, Harness, Input, NotHeld, Output, SetupError, Value};
 

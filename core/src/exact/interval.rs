@@ -9,6 +9,8 @@ use rug::Float;
 use rug::float::{Constant, Round};
 use rug::ops::AssignRound;
 
+use super::double_interval::DoubleInterval;
+
 /// A function of MPFR, applied in place with this rounding.
 pub type Rounded = fn(&mut Float, Round) -> Ordering;
 
@@ -47,6 +49,14 @@ impl Interval {
 
     pub fn is_finite(&self) -> bool {
         self.low.is_finite() && self.high.is_finite()
+    }
+
+    /// The narrowest interval of doubles around it.
+    pub fn in_doubles(&self) -> DoubleInterval {
+        DoubleInterval {
+            low: self.low.to_f64_round(Round::Down),
+            high: self.high.to_f64_round(Round::Up),
+        }
     }
 
     pub fn plus(&self, other: &Self) -> Self {

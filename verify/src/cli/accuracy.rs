@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::options::{self, SAVING, TypedOptions};
 use super::progress::Progress;
-use super::{Status, conclude_with, print, write_report};
+use super::{Status, conclude_with, ends_in, ensure_is_page, print, write_report};
 use crate::commands::accuracy;
 use crate::engine::{Distance, FORMAT};
 use crate::problem::{Fallible, refuse};
@@ -57,14 +57,7 @@ fn reworded(option: clap::Arg) -> clap::Arg {
 
 pub fn run(arguments: &AccuracyArguments, json: bool) -> Fallible<Status> {
     let AccuracyArguments { problem, command, name: names, report: page, options } = arguments;
-    let ends_in =
-        |path: &Path, own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own));
-    if let Some(path) = page
-        .as_ref()
-        .filter(|path| path.is_file() && !ends_in(path, "html") && !ends_in(path, "htm"))
-    {
-        refuse!("--report would overwrite {path:?}; name a FILE.html");
-    }
+    ensure_is_page(page.as_deref())?;
     let cores = problem.as_ref().map(Path::new).filter(|path| ends_in(path, "fpcore"));
     let request = options.request_of(problem.as_deref().filter(|_| cores.is_none()), command)?;
     let bound = request.statement.tolerance.ulps.map(Distance::ulps);

@@ -6,14 +6,14 @@ use clap::Args;
 
 use super::junit_file::JunitFile;
 use super::options::{self, TypedOptions};
-use super::{CommandError, Status, conclude, print_checks};
+use super::{CommandError, Status, conclude, draw_map, ensure_is_page, print_checks};
 use crate::engine::merge::{MergeError, ShardRecord, merge};
 use crate::engine::{FORMAT, Run};
 use crate::games;
-use crate::problem::{Fallible, text_file};
+use crate::problem::{Fallible, Request, text_file};
 
 #[derive(Args)]
-#[command(args = options::named(&["junit"]), after_help = "Example: counterplay merge shard-*.json")]
+#[command(args = options::named(&["junit report"]), after_help = "Example: counterplay merge shard-*.json")]
 pub struct MergeArguments {
     /// What `check --exhaustive --shard I/N --json` printed, for every I
     #[arg(required = true)]
@@ -24,6 +24,8 @@ pub struct MergeArguments {
 }
 
 pub fn run(arguments: &MergeArguments, json: bool) -> Fallible<Status> {
+    let Request { junit, report: page, .. } = arguments.options.request()?;
+    ensure_is_page(page.as_deref())?;
     let runs = arguments.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let seed = runs[0].seed;
     let parts = arguments.files.iter().zip(runs).flat_map(|(path, run)| {
@@ -39,17 +41,22 @@ pub fn run(arguments: &MergeArguments, json: bool) -> Fallible<Status> {
     let note = parts.iter().any(is_unhashed).then_some(
         "these shards do not record the program's build, and gave it its cases in rising order only",
     );
-    let mut record = merge(parts).map_err(|error| match error {
+    let mut record = merge(parts, page.is_some()).map_err(|error| match error {
         MergeError::Mismatched(_) => CommandError::usage(error),
         MergeError::Missing(_) => {
             CommandError { status: Status::NoVerdict, message: error.to_string() }
         }
     })?;
     record.findings.notes.extend(note.map(Into::into));
+    if page.is_some() && record.findings.regions.is_empty() {
+        return Err(CommandError::usage("--report draws a map, so the shards need --map"));
+    }
     let run = Run::of_checks(seed, vec![record]);
     conclude(
         &run,
-        print_checks(json, &run).and(JunitFile(arguments.options.request()?.junit).write(&run)),
+        print_checks(json, &run)
+            .and(JunitFile(junit).write(&run))
+            .and(draw_map(page.as_deref(), &run)),
     )
 }
 

@@ -138,6 +138,26 @@ fn conclude_with(status: Status, written: Fallible) -> Fallible<Status> {
     })
 }
 
+fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// A page must not take the place of a problem file or a source that was named by mistake.
+fn ensure_is_page(page: Option<&Path>) -> Fallible {
+    match page.filter(|path| path.is_file() && !ends_in(path, "html") && !ends_in(path, "htm")) {
+        Some(path) => {
+            Err(CommandError::usage(format!("--report would overwrite {path:?}; name a FILE.html")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn draw_map(page: Option<&Path>, run: &Run) -> Fallible {
+    page.into_iter()
+        .zip(&run.checks)
+        .try_for_each(|(path, record)| write_report(path, report::map_page(record, run.seed)))
+}
+
 fn write_report(path: &Path, text: io::Result<String>) -> Fallible {
     let written = text.and_then(|text| {
         fs::create_dir_all(path.parent().unwrap_or(path))?;

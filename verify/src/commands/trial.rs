@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
 use crate::judge::{Equations, Formula, Framing};
-use crate::lang::written_numbers;
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
 use crate::process::{Validator, ValidatorError, source};
@@ -57,6 +56,7 @@ impl<'a> Trial<'a> {
         let StatedProblem { problem, protocol, .. } = &stated;
         let mut check = problem.check_program(&program, protocol, true);
         check.hints.numbers = program.written_numbers();
+        check.hints.terms.add_moduli(&check.hints.numbers);
         if problem.case_file.is_none() {
             check.search = Box::new(stated.seed_search(Vec::new()));
         }
@@ -82,8 +82,8 @@ impl<'a> Trial<'a> {
         let formula =
             Arc::new(formula.map_err(|error| CommandError::usage(error).at("--candidate"))?);
         let stated = StatedProblem::new(statement, Some(domain), Some(&formula))?;
-        let mut check = stated.problem.check_function(candidate.trim(), formula.clone());
-        check.hints.numbers = written_numbers(candidate);
+        let equations = stated.equations.as_ref().filter(|_| !statement.has_checker());
+        let mut check = stated.problem.check_formula(candidate, &formula, equations);
         if let (Some(equations), Some(ulps)) = (&stated.equations, statement.tolerance.ulps)
             && check.domain.width() == Some(Width::Single)
             && stated.programs.is_empty()

@@ -25,22 +25,18 @@ impl Batch {
         self.ends.clear();
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&[Decimal]) -> bool) {
-        if self.iter().all(&keep) {
-            return;
+    /// Returns the places of the cases that it drops.
+    pub fn retain(&mut self, keep: impl Fn(&[Decimal]) -> bool) -> Vec<usize> {
+        let dropped: Vec<usize> =
+            (0..self.len()).filter(|&place| !keep(self.case(place))).collect();
+        if !dropped.is_empty() {
+            let mut gone = dropped.iter().peekable();
+            *self = (0..self.len())
+                .filter(|place| gone.next_if_eq(&place).is_none())
+                .map(|place| self.case(place))
+                .collect();
         }
-        let (mut start, mut kept) = (0, 0);
-        self.ends.retain_mut(|end| {
-            let case = std::mem::replace(&mut start, *end)..*end;
-            let is_kept = keep(&self.values[case.clone()]);
-            if is_kept {
-                self.values.copy_within(case.clone(), kept);
-                kept += case.len();
-                *end = kept;
-            }
-            is_kept
-        });
-        self.values.truncate(kept);
+        dropped
     }
 
     /// The values of all the cases together.

@@ -97,6 +97,18 @@ impl Domain {
         parts.map(|(names, values)| format!("{names} {values}")).join(", ")
     }
 
+    /// Conditions that every case of a domain of single numbers meets, besides the extents of its fields.
+    pub fn conditions(&self) -> impl Iterator<Item = String> {
+        let dependent = self.fields.iter().filter(|field| !field.fixed);
+        let bounds = dependent.map(|Field { name, low, high, .. }| {
+            format!("{} <= {name} <= {}", low.text, high.text)
+        });
+        bounds.chain(self.outline.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(text) => text.strip_prefix("where ").map(Into::into),
+            _ => None,
+        }))
+    }
+
     /// The summary of a part of `whole`. The grammar does not show that decimals were dropped.
     pub fn summary_within(&self, whole: &Self) -> String {
         let pairs = self.fields.iter().zip(&whole.fields);

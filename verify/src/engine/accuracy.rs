@@ -8,17 +8,16 @@ use super::generate::arrays::ArrayEdges;
 use super::generate::sweep::{Sweep, TooLarge};
 use super::generate::{Source, edges};
 use super::ledger::Goal;
+use super::map::label::{Keeping, KeptCases, Label};
+use super::map::{Example, regions_of};
 use super::strategies::climb::Climber;
 use super::strategies::listed::Listed;
 use super::{
-    CaseRange, Check, Distance, Extent, Observer, Plan, Priority, Scan, Strategy, Until, origin,
-    schedule,
+    CaseRange, Check, Distance, ErrorBound, Extent, Observer, Plan, Priority, Region, Scan,
+    Strategy, Until, Verdict, origin, proof, schedule,
 };
 use crate::domain::Case;
 use crate::text::quoted;
-
-/// The places along an axis whose values are given, ends included.
-const TICKS: u32 = 5;
 
 #[derive(Default)]
 pub struct Accuracy {
@@ -34,7 +33,13 @@ pub struct Accuracy {
     /// How many random cases had an error of each number of bits. The last is for infinite ones.
     pub random_errors: Vec<u64>,
     pub stretches: Vec<Stretch>,
+    /// The regions of a sample of the cases, in which the large errors count as failures.
+    pub regions: Vec<Region>,
     pub curves: Vec<Curve>,
+    /// Those of the narrow bands that have all the large errors.
+    pub magnified: Vec<Curve>,
+    /// Present for a formula, with what it takes on trust.
+    pub bound: Option<(ErrorBound, Option<String>)>,
     /// Why the search ended early, or measured nothing.
     pub stopped: Option<String>,
     pub notes: Vec<String>,
@@ -75,9 +80,14 @@ impl Check<'_> {
         let whole = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
         let whole = whole.or_else(|| Sweep::if_small(&self.domain, affordable));
         let mut timed = scan.for_up_to(plan.time);
+        let prover = self.hints.prover.as_deref();
+        let mut bound = prover.map(|prover| prover.bound(proof::bound_work(plan), &scan.options));
+        let suspects =
+            bound.as_ref().map_or(Vec::new(), |bound| proof::suspects(&self.domain, &bound.worst));
         timed.options.wants_errors = true;
         let (mut climber, size) =
             (Climber::new(&self.domain, plan.seed, large), whole.as_ref().map(Sweep::size));
+        climber.kept = Some(KeptCases::new(Keeping::Sample));
         let mut run = |listed: &mut [&mut dyn Strategy], priority| {
             climber.priority = priority;
             let mut all = listed.iter_mut().map(|one| &mut **one as _).collect_vec();
@@ -93,7 +103,8 @@ impl Check<'_> {
             let mut values = Listed::new(origin::EDGES, Priority::Weight(1.0), values);
             let mut arrays =
                 Listed::new(origin::EDGES, Priority::Weight(1.0), || ArrayEdges::new(&self.domain));
-            run(&mut [&mut values, &mut arrays], Priority::Weight(2.0))
+            let mut unproved = Listed::new(proof::UNPROVED, Priority::Weight(1.0), || suspects);
+            run(&mut [&mut values, &mut arrays, &mut unproved], Priority::Weight(2.0))
         };
         ledger.milestones.extend(size.map(|size| (size, Extent::Domain)));
         ledger.goal = if plan.exhaustive { Goal::Sweep } else { Goal::Search };
@@ -102,6 +113,33 @@ impl Check<'_> {
         let is_infinite = worst.as_ref().is_some_and(|worst| worst.error == Distance::INFINITE);
         let peak = climber.map.peaks().into_iter().next().filter(|_| is_infinite);
         let worst_finite = peak.map(|peak| explained(scan, peak, &mut ledger.doubts));
+        bound
+            .iter_mut()
+            .zip(&worst)
+            .for_each(|(bound, worst)| bound.hold_to(&self.domain.line(&worst.case), worst));
+        let (kept, mut magnified) =
+            (climber.kept.take().unwrap_or_default(), climber.map.magnified());
+        let peaks = climber
+            .map
+            .peaks()
+            .into_iter()
+            .chain(&climber.map.worst)
+            .map(|(error, case)| (case.clone(), *error));
+        let sample = kept
+            .iter()
+            .map(|(case, _, error)| (case.to_vec(), error))
+            .chain(peaks.filter(|(_, error)| *error > large))
+            .unique_by(|(case, _)| case.clone());
+        let example = |(case, error)| {
+            magnified.note(error, &case);
+            Example::new(case, Label::of(Verdict::of_equality(error <= large)))
+        };
+        let has_large = worst.as_ref().is_some_and(|worst| worst.error > large);
+        let regions = if has_large {
+            regions_of(&self.domain, &self.hints.terms, &sample.map(example).collect_vec())
+        } else {
+            Vec::new()
+        };
         // An error that is too large is measured like any other.
         ledger.tally.failures = 0;
         let (summary, tally) = (self.runner.summary(), &ledger.tally);
@@ -117,9 +155,37 @@ impl Check<'_> {
             random_errors: climber.random_errors.into(),
             stretches: axes.clone().flat_map(|(name, axis)| stretches(name, axis)).collect(),
             curves: axes.map(|(name, axis)| curve(name, axis)).collect(),
+            magnified: magnified
+                .axes
+                .iter()
+                .map(|axis| curve(&self.domain.fields()[axis.field].name, axis))
+                .collect(),
+            regions,
+            bound: bound.map(|bound| (bound, prover.and_then(|prover| prover.assumption()))),
             stopped: ledger.why_stopped(scan, &summary),
             notes: summary.notes,
         })
+    }
+}
+
+impl ErrorBound {
+    /// An infinite error shows that there is no bound, and an error above a bound that its proof has a fault.
+    fn hold_to(&mut self, case: &str, worst: &Worst) {
+        let is_refuted = self.ulps.is_some_and(|ulps| worst.error > Distance::ulps(ulps));
+        let is_no_number =
+            !worst.got.split(' ').all(|word| word.parse::<f64>().is_ok_and(f64::is_finite));
+        for bound in [&mut self.absolute, &mut self.relative] {
+            if is_refuted {
+                *bound = Err(format!(
+                    "the error on {} is above the bound that was worked out, which is a fault of counterplay",
+                    quoted(case)
+                ));
+            } else if bound.is_err() && worst.error == Distance::INFINITE && is_no_number {
+                *bound =
+                    Err(format!("there is none, as it gives {} on {}", worst.got, quoted(case)));
+            }
+        }
+        self.ulps.take_if(|_| is_refuted);
     }
 }
 
@@ -157,8 +223,7 @@ fn stretches(name: &str, axis: &FieldBins) -> Vec<Stretch> {
 
 fn curve(name: &str, axis: &FieldBins) -> Curve {
     let middle = |nth: usize| (nth as f64 + 0.5) / axis.bins.len() as f64;
-    let ticks = (0..TICKS).map(|nth| axis.value_at(f64::from(nth) / f64::from(TICKS - 1)));
     let point = |(nth, bin)| Some((middle(nth), largest(bin)?));
     let points = axis.bins.iter().enumerate().filter_map(point).collect();
-    Curve { field: name.into(), ticks: ticks.collect(), points }
+    Curve { field: name.into(), ticks: axis.scale.ticks(), points }
 }

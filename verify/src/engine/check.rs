@@ -1,17 +1,20 @@
 //! One check from start to finish, and the record of it.
 
+use std::mem::take;
 use std::time::Duration;
 
 use super::confirm::confirm;
 use super::exhaust::{exhaust, is_in_shard, sweep_of};
 use super::generate::sweep::TooLarge;
 use super::ledger::Goal;
+use super::map::label::Keeping;
+use super::map::{Mapper, Mapping};
 use super::rerun::{self, Reruns};
 use super::search::Declared;
 use super::{
     CaseRange, CheckRecord, Extent, Failure, GivenInput, Hints, Kind, Ledger, Observer, Phase,
     Plan, RunOptions, Runner, Scan, Search, Shard, Share, Shrunk, Smallest, Tally, Unobserved,
-    Until, Verdict, given, origin,
+    Until, Verdict, given, mapping, origin, proof,
 };
 use crate::domain::{Case, Decimal, Domain};
 
@@ -64,21 +67,55 @@ impl<'a> Check<'a> {
     ) -> Result<CheckRecord, TooLarge> {
         let mut hints = self.hints.clone();
         hints.seeds.extend(inputs.iter().flat_map(|input| input.cases.clone()));
-        let scan = Scan { hints: &hints, ..self.scan(observer) };
         let sweep = plan.exhaustive.then(|| sweep_of(&self.domain, plan)).transpose()?;
-        let (saved, saved_counts) = given::replay_saved(scan, inputs);
-        let (started, has_reruns) = (scan.now(), scan.shares_inputs() || self.runner.is_forking());
+        let (saved, saved_counts) =
+            given::replay_saved(Scan { hints: &hints, ..self.scan(observer) }, inputs);
+        let started = observer.now();
+        let prover =
+            self.hints.prover.as_deref().filter(|_| !plan.exhaustive && !saved.ends_search());
+        let attempt = prover.map(|prover| {
+            proof::attempt(prover, self.scan(observer), "1", plan.time.map(|time| time / 4))
+        });
+        let (proof, suspects) = attempt.map(|attempt| (attempt.proved, attempt.suspects)).unzip();
+        hints.suspects = suspects.unwrap_or_default();
+        let scan = Scan { hints: &hints, ..self.scan(observer) };
+        let has_reruns = scan.shares_inputs() || self.runner.is_forking();
         let reserve = plan.time.filter(|_| has_reruns).map(rerun::reserve);
         let left = || plan.time.map(|time| time.saturating_sub(scan.now() - started)).max(reserve);
         let twice_left =
             || plan.time.map(|time| time.saturating_mul(2).saturating_sub(scan.now() - started));
-        let search =
-            Plan { time: plan.time.map(|time| time - reserve.unwrap_or_default()), ..plan.clone() };
+        let proving = if proof.is_some() { scan.now() - started } else { Duration::ZERO };
+        let search = Plan {
+            time: plan.time.map(|time| {
+                (time - reserve.unwrap_or_default()).saturating_sub(proving).max(time / 2)
+            }),
+            ..plan.clone()
+        };
+        let (wants_map, mut keeping) = (plan.mapping != Mapping::None, scan);
+        keeping.options.keeping =
+            if wants_map || hints.has_gaps { Keeping::Sample } else { Keeping::None };
         let mut ledger = match sweep {
             Some(sweep) => exhaust(scan, sweep, &search),
             None if saved.ends_search() => Ledger::default(),
-            None => self.search.explore(scan, &self.recorded, &search),
+            None => self.search.explore(
+                keeping,
+                &self.recorded,
+                &mapping::first_search(scan, &search, matches!(proof, Some(Ok(_)))),
+            ),
         };
+        let swept = mapping::sweep_for_map(scan, plan, &ledger, left());
+        let plan = &Plan { exhaustive: plan.exhaustive || swept.is_some(), ..plan.clone() };
+        ledger = Ledger { proof, ..swept.unwrap_or(ledger) };
+        let rest = Plan {
+            time: left(),
+            cases: plan.cases.map(|cases| cases.saturating_sub(ledger.tally.cases())),
+            ..plan.clone()
+        };
+        let mut mapper =
+            (wants_map && !plan.exhaustive).then(|| Mapper::new(scan, &rest, &ledger.tally.kept));
+        if let Some(mapper) = &mut mapper {
+            mapper.map(&mut ledger, &saved);
+        }
         let summary = self.runner.summary();
         let plain = self.hold_to_plain_launches(&mut ledger, scan, plan, left())?;
 
@@ -139,12 +176,18 @@ impl<'a> Check<'a> {
             self.conclude(&mut ledger, shrunk);
         }
         ledger.tally.slowest.take_if(|_| plan.time.is_none() || plan.exhaustive);
+        let (labels, kept) = (take(&mut ledger.tally.labels), take(&mut ledger.tally.kept));
         let mut findings = ledger.findings(scan, summary, self.search.scope(&self.domain, None));
         if let Some(shard) = &mut shard {
             findings.failures = findings.failures.min(own_failures);
             shard.elsewhere = findings.counterexample.take_if(|_| is_elsewhere);
         }
         findings.shard = shard;
+        if plan.exhaustive {
+            mapping::enter_sweep(scan, plan, &labels, &mut findings);
+        } else {
+            mapping::enter_search(scan, plan, mapper, &kept, &mut findings);
+        }
         Ok(CheckRecord::new(&self.problem, &self.subject, findings))
     }
 

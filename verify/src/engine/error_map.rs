@@ -1,16 +1,14 @@
 //! The largest errors so far, along each field of a domain.
 
-use super::Distance;
+use itertools::Itertools;
+
+use super::{Distance, Scale};
 use crate::domain::{Case, Decimal, Domain, Range, Role};
 
 const BINS: usize = 160;
 const MAX_FIELDS: usize = 8;
-
-/// Up to this size, half of an axis goes by value and half by magnitude.
-const MAX_LINEAR: f64 = 1e4;
-
-/// Magnitudes further than about 2 to this power from 1 get ever less room.
-const ROOMY_EXPONENT: f64 = 16.0;
+/// A band that takes less than this part of an axis is also drawn magnified.
+pub const NARROW: f64 = 0.15;
 
 pub struct ErrorMap<'a> {
     domain: &'a Domain,
@@ -25,9 +23,7 @@ pub struct ErrorMap<'a> {
 pub struct FieldBins {
     pub field: usize,
     range: Range,
-    ends: [f64; 2],
-    /// The magnitude of the least value above 0.
-    floor: f64,
+    pub scale: Scale,
     pub bins: Vec<Bin>,
 }
 
@@ -40,41 +36,24 @@ pub struct Bin {
     pub large: Option<[Decimal; 2]>,
 }
 
-fn magnitude(size: f64) -> f64 {
-    (size.log2() / ROOMY_EXPONENT).asinh()
-}
-
 impl FieldBins {
     fn new(field: usize, range: Range) -> Self {
         let value = |index| range.grid.value(index).to_f64();
-        let (ends, floor) = ([range.low, range.high].map(value), magnitude(value(1)) - 0.1);
-        Self { field, range, ends, floor, bins: vec![Bin::default(); BINS] }
+        let scale = Scale::by_size([range.low, range.high].map(value), value(1));
+        Self { field, range, scale, bins: vec![Bin::default(); BINS] }
     }
 
-    /// From 0 to 1.
-    fn position(&self, x: f64) -> f64 {
-        let [low, high] = self.ends;
-        let signed =
-            |x: f64| if x == 0.0 { 0.0 } else { (magnitude(x.abs()) - self.floor).copysign(x) };
-        let (by_size, by_value) =
-            ((signed(x) - signed(low)) / (signed(high) - signed(low)), (x - low) / (high - low));
-        match (by_size.is_finite(), low.abs().max(high.abs()) <= MAX_LINEAR) {
-            (true, true) => by_size.midpoint(by_value),
-            (true, false) => by_size,
-            (false, _) => by_value,
-        }
-    }
-
-    /// The first value at or past a position.
-    pub fn value_at(&self, position: f64) -> f64 {
-        let (value, Range { mut low, mut high, .. }) =
-            (|index| self.range.grid.value(index).to_f64(), self.range);
-        while low < high {
-            let middle = low + (high - low) / 2;
-            let is_below = self.position(value(middle)) < position;
-            (low, high) = if is_below { (middle + 1, high) } else { (low, middle) };
-        }
-        value(low)
+    /// Bins for a little more than the values with large errors, if those take up a small part of the axis.
+    fn magnified(&self) -> Option<Self> {
+        let ends = self.bins.iter().filter_map(|bin| bin.large).flatten().map(Decimal::to_f64);
+        let (low, high) = ends.minmax().into_option().filter(|(low, high)| low < high)?;
+        let margin = (high - low) / 4.0;
+        let [low, high] = [low - margin, high + margin]
+            .map(|end| self.range.clamp(self.range.grid.nearest_to(end)));
+        let narrow = Self::new(self.field, Range { low, high, ..self.range });
+        let [low, high] =
+            [low, high].map(|end| self.scale.position(self.range.grid.value(end).to_f64()));
+        (high - low < NARROW).then_some(narrow)
     }
 }
 
@@ -89,6 +68,19 @@ impl<'a> ErrorMap<'a> {
         Self { domain, large, axes, worst: None }
     }
 
+    /// An empty map of the narrow bands in which this one has large errors.
+    pub fn magnified(&self) -> Self {
+        Self {
+            axes: self.axes.iter().filter_map(FieldBins::magnified).collect(),
+            worst: None,
+            ..*self
+        }
+    }
+
+    pub fn is_large(&self, error: Distance) -> bool {
+        error > self.large
+    }
+
     pub fn note(&mut self, error: Distance, case: &Case) {
         let spans = self.domain.has_arrays().then(|| self.domain.spans(case)).flatten();
         for axis in &mut self.axes {
@@ -96,7 +88,11 @@ impl<'a> ErrorMap<'a> {
                 spans.iter().find(|span| span.field == axis.field)?.positions().next()
             });
             let Some(value) = position.map(|position| case[position]) else { continue };
-            let bin = ((axis.position(value.to_f64()) * BINS as f64) as usize).min(BINS - 1);
+            let position = axis.scale.position(value.to_f64());
+            if !(0.0..=1.0).contains(&position) {
+                continue;
+            }
+            let bin = ((position * BINS as f64) as usize).min(BINS - 1);
             let bin = &mut axis.bins[bin];
             if error > self.large {
                 bin.large = Some(

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::generate::Source;
 use super::generate::sweep::{Sweep, TooLarge};
 use super::ledger::Goal;
+use super::map::Mapping;
+use super::map::label::{Label, label_room};
 use super::row_filter::Filtered;
 use super::{CaseRange, Extent, Ledger, Passed, Phase, Plan, Scan, Until, origin};
 use crate::domain::{Decimal, Domain};
@@ -23,13 +25,17 @@ pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Ledger {
 
     let observer = scan.options.observer;
     observer.begin(Phase::Searching { cases: Some(stretch.size()), time: plan.time });
-    let scan = scan.for_up_to(plan.time);
+    let mut scan = scan.for_up_to(plan.time);
+    scan.options.label_room = label_room(plan.mapping != Mapping::None);
     // Every shard decides by the whole sweep, so that the same oracle judges the same cases.
     let filter = scan.hints.row_filter.filter(scan.domain, sweep.size());
     let filtered = filter.map(|filter| Filtered::new(&sweep, filter, observer));
     let source = filtered.as_ref().map_or(stretch.source, |filtered| filtered);
     let mut tally = scan.run(CaseRange { source, ..stretch }, Until::End);
     filtered.into_iter().for_each(|filtered| tally.absorb(filtered.tally()));
+    tally
+        .labels
+        .push(tally.labels.end.max(share.numbers.start)..share.numbers.end, Label::Unreached);
     let milestones = vec![(share.size(), plan.shard.map_or(Extent::Domain, |_| Extent::Shard))];
     let mut ledger = Ledger { goal: Goal::Sweep, tally, milestones, ..Ledger::default() };
     ledger.passed =

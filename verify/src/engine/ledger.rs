@@ -46,6 +46,8 @@ pub struct Ledger {
     pub failure: Option<Result<Counterexample, String>>,
     /// Whether that failure recurs under the fork server, and never in a plain launch.
     pub blames_forks: bool,
+    /// What came of trying to prove the subject right: whether some cases may have no right answer, or why it is not proved.
+    pub proof: Option<Result<bool, String>>,
     /// Why the cases that passed do not amount to a pass.
     pub doubts: Vec<String>,
     pub notes: Vec<String>,
@@ -93,6 +95,7 @@ impl Ledger {
         let is_measured = tally.by_oracle.iter().any(|&cases| cases > 0) || tally.largest.is_some();
         let is_withdrawn = matches!(self.failure, Some(Err(_)));
         let counterexample = self.failure.and_then(Result::ok);
+        let is_doubted = summary.doubt.is_some() || domain.doubt().is_some();
         let mut findings = Findings {
             domain: domain.to_string(),
             scope,
@@ -117,11 +120,19 @@ impl Ledger {
                 case: tally.largest.as_ref().map(|(_, case)| domain.line(case)),
             }),
             is_disputed: is_withdrawn || tally.oracle_failure.is_some() || self.blames_forks,
+            is_doubted,
             counterexample,
             notes: [summary.notes, self.notes].concat(),
             ..Findings::default()
         };
         findings.claim(swept, stopped);
+        match self.proof.filter(|_| findings.outcome() == Outcome::Pass && tally.failures == 0) {
+            Some(Ok(may_be_undefined)) => {
+                (findings.proved, findings.may_be_undefined) = (true, may_be_undefined)
+            }
+            Some(Err(reason)) if !findings.exhaustive => findings.unproved = Some(reason),
+            _ => {}
+        }
         if let Some(failure) = tally.oracle_failure.as_ref().and(tally.simplest.as_ref()) {
             let case = quoted(&domain.line(&failure.case));
             findings.notes.push(format!(
@@ -174,5 +185,6 @@ impl CheckRecord {
     pub(crate) fn withdraw(&mut self, reason: String) {
         (self.findings.counterexample, self.outcome) = (None, Outcome::Incomplete);
         self.findings.claim(None, Some(reason));
+        self.findings.proved = false;
     }
 }

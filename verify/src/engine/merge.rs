@@ -2,6 +2,9 @@
 
 use itertools::Itertools;
 
+use super::generate::sweep::Sweep;
+use super::map::Mapping;
+use super::map::label::{SweepLabels, label_room};
 use super::{CheckRecord, Counterexample, Findings, Kind, Outcome, Shard, Share, Smallest};
 use crate::domain::Domain;
 
@@ -19,7 +22,8 @@ pub struct ShardRecord {
     pub record: CheckRecord,
 }
 
-pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
+/// `wants_picture` says whether a map, if the shards were made for one, is to be drawn.
+pub fn merge(mut parts: Vec<ShardRecord>, wants_picture: bool) -> Result<CheckRecord, MergeError> {
     parts.sort_by_key(|part| part.record.findings.shard.as_ref().map(|shard| shard.index));
     let shards = validate(&parts)?;
     let first = &parts[0].record;
@@ -53,7 +57,50 @@ pub fn merge(mut parts: Vec<ShardRecord>) -> Result<CheckRecord, MergeError> {
     };
     let unfinished = || (!exhaustive).then(|| "a shard was not swept to its end".into());
     findings.claim(exhaustive.then_some(super::Extent::Domain), stopped.or_else(unfinished));
+    enter_labels(&parts, &shards, wants_picture, &mut findings)?;
     Ok(CheckRecord::new(&first.problem, &first.subject, findings))
+}
+
+/// Does with the labels of all the shards what a single run does with its own.
+fn enter_labels(
+    parts: &[ShardRecord],
+    shards: &[&Shard],
+    wants_picture: bool,
+    findings: &mut Findings,
+) -> Result<(), MergeError> {
+    let is_for_map = |shard: &&Shard| shard.labels.as_ref().is_some_and(|labels| labels.is_for_map);
+    let Ok(is_for_map) = shards.iter().map(is_for_map).all_equal_value() else {
+        return Err(MergeError::Mismatched("only some of the shards were made with --map".into()));
+    };
+    // A shard without labels is all right, unless it has many failures or an older release made it.
+    let is_known = |(ShardRecord { record, .. }, shard): (&ShardRecord, &&Shard)| {
+        let Findings { failures, unjudged, undefined, unsent, .. } = record.findings;
+        shard.labels.is_some() || (shard.is_whole && failures + unjudged + undefined + unsent == 0)
+    };
+    let all = shards.iter().flat_map(|shard| &shard.labels).collect_vec();
+    let Some(first) = all.first().filter(|_| parts.iter().zip(shards).all(is_known)) else {
+        return Ok(());
+    };
+    let unreadable =
+        || MergeError::Mismatched("the labels of the shards do not fit their domain".into());
+    let domain: Domain = findings.domain.parse().map_err(|_| unreadable())?;
+    let sweep = Sweep::new(&domain, u64::MAX).map_err(|_| unreadable())?;
+    let mut labels = SweepLabels::with_room(label_room(is_for_map));
+    for own in &all {
+        labels.is_overfull |= own.stretches.is_none();
+        labels.read(own.stretches.as_deref().unwrap_or_default()).ok_or_else(unreadable)?;
+    }
+    let mapping = match (is_for_map, wants_picture) {
+        (false, _) => Mapping::None,
+        (true, false) => Mapping::Regions,
+        (true, true) => Mapping::WithPicture,
+    };
+    if is_for_map && all.iter().any(|own| own.is_unsteady) {
+        findings.enter_map(&domain, None);
+    } else {
+        findings.enter_sweep(&domain, &sweep, &labels, &first.hints, mapping);
+    }
+    Ok(())
 }
 
 /// The shards of parts that are in order, if they are all those of one check.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Kind;
+use super::map::label::Keeping;
 use crate::domain::{Decimal, Domain, Simplicity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,9 @@ pub struct RunOptions<'a> {
     pub wants_signals: bool,
     pub wants_answers: bool,
     pub wants_errors: bool,
+    pub keeping: Keeping,
+    /// If it is not 0, a sweep keeps its labels while they make no more stretches than this.
+    pub label_room: usize,
     /// If set, the steps that an oracle may take on one case, in place of its usual number.
     pub oracle_budget: Option<u64>,
     /// If set, a program gets up to this many cases in one input, whatever suits the cores.

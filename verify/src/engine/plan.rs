@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::map::Mapping;
+
 /// How hard to look. With neither `time` nor `cases`, a run that is not exhaustive has no end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
@@ -15,6 +17,7 @@ pub struct Plan {
     pub times_shrinking: bool,
     /// Which shard of an exhaustive run, counted from 1, and of how many.
     pub shard: Option<(u64, u64)>,
+    pub mapping: Mapping,
 }
 
 impl Plan {
@@ -25,6 +28,7 @@ impl Plan {
         seed: 1,
         times_shrinking: false,
         shard: None,
+        mapping: Mapping::None,
     };
 
     pub const fn cases(cases: u64) -> Self {

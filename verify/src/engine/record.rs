@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
+use super::map::{MapPicture, TermHints};
 use crate::domain::Case;
 
 /// The version of the JSON documents.
@@ -95,6 +96,32 @@ pub struct Findings {
     pub unsent: u64,
     /// Whether every case of the domain was judged.
     pub exhaustive: bool,
+    /// Whether bounds on the error prove the subject right on every case that has a right answer.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub proved: bool,
+    /// Whether some cases of a proved domain may have no right answer.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(crate) may_be_undefined: bool,
+    /// What a proof of the whole or of a region takes on trust.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub assumes: Option<String>,
+    /// Why a formula that passed is not proved.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub unproved: Option<String>,
+    /// The map, if one was asked for. The regions are disjoint, and cover the domain.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    pub regions: Vec<Region>,
+    /// Without a map or a failure: the regions in which the unjudged and undefined cases lie.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    pub gaps: Vec<Region>,
+    /// Every failing case of an exhaustive check, if there are several but few.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    pub failing: Vec<String>,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(crate) picture: Option<MapPicture>,
+    /// Whether the cases that passed may not have been judged soundly.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(crate) is_doubted: bool,
     /// A smaller domain in which every case was judged, if the whole was not.
     pub exhausted: Option<String>,
     /// Where the cases came from.
@@ -140,6 +167,64 @@ impl Findings {
 
 fn is_zero(count: &u64) -> bool {
     *count == 0
+}
+
+/// A part of the domain, and what is known of its cases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
+pub struct Region {
+    /// A condition on the fields, which can follow `where` in a declaration. For the whole domain it is `1`.
+    #[cfg_attr(feature = "cli", serde(rename = "where"))]
+    pub condition: String,
+    /// What its cases have in common.
+    pub verdict: RegionVerdict,
+    /// What that rests on.
+    pub basis: Basis,
+    /// All its cases if the basis is exhaustive, and otherwise those that the map was made from.
+    pub cases: u64,
+    /// How many of them failed.
+    pub failures: u64,
+    /// How many were beyond the oracle's reach.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "is_zero"))]
+    pub unjudged: u64,
+    /// How many have no right answer.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "is_zero"))]
+    pub undefined: u64,
+    /// How they failed, if all did in one way.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub kind: Option<Kind>,
+    /// The smallest failure, or else the smallest case.
+    pub example: Option<String>,
+}
+
+/// What the cases of a region have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
+pub enum RegionVerdict {
+    /// Each has a right answer, and the subject gives it.
+    Right,
+    /// Each fails.
+    Wrong,
+    /// They differ, and no short condition tells them apart.
+    Mixed,
+    /// Each is beyond the oracle's reach.
+    Unjudged,
+    /// None has a right answer.
+    Undefined,
+    /// They were not all reached, or their verdicts cannot be relied on.
+    Unknown,
+}
+
+/// What the verdict on a region rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Basis {
+    /// Every case of the region was tried.
+    Exhaustive,
+    /// The error is bounded over the whole region.
+    Proof,
+    /// It is true of the cases that were tried.
+    Search,
 }
 
 /// The largest error among the cases that a check judged.
@@ -205,6 +290,21 @@ pub struct Shard {
     /// A failing case of another shard, met where cases of all shards are mixed.
     #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
     pub elsewhere: Option<Counterexample>,
+    /// Present if the merge needs to know what became of each case.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub labels: Option<ShardLabels>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(Serialize, Deserialize))]
+pub struct ShardLabels {
+    /// The stretches of the sweep that are not right. There are none if they were too many.
+    pub stretches: Option<String>,
+    /// Whether a map was asked for.
+    pub is_for_map: bool,
+    /// Whether some cases got another verdict when they were run again alone.
+    pub is_unsteady: bool,
+    pub hints: TermHints,
 }
 
 /// A number of cases, and what they belong to.

@@ -71,8 +71,12 @@ impl Source for Filtered<'_> {
     }
 
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
+        self.fill_numbered(numbers, batch, &mut Vec::new());
+    }
+
+    fn fill_numbered(&self, numbers: Range<u64>, batch: &mut Batch, own: &mut Vec<u64>) {
         let (cases, before) = (numbers.end - numbers.start, batch.len());
-        let mut doubts = Vec::new();
+        let (mut doubts, mut number) = (Vec::new(), numbers.start);
         self.sweep.rows(numbers, |mut row| {
             let (first, length) = (row.first, row.length);
             for done in (0..length).step_by(LONGEST_ROW) {
@@ -81,6 +85,8 @@ impl Source for Filtered<'_> {
                 if self.filter.doubts(&row, &mut doubts).is_none() {
                     doubts.extend(0..row.length);
                 }
+                own.extend(doubts.iter().map(|&nth| number + nth as u64));
+                number += row.length as u64;
                 doubts.drain(..).for_each(|nth| batch.push(row.nth(nth)));
             }
         });

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::generate::Source;
+use super::map::label::{Keeping, KeptCases, Label, SweepLabels};
 use super::tally::{Failure, Tally, Witness, origin};
 use super::{
     Costs, Distance, FailedRun, Hints, Judged, Judgement, Kind, RunOptions, Runner, Signal, Until,
@@ -202,20 +203,30 @@ impl<'a> Scan<'a> {
 
     /// Makes the cases `step` at a time, so that long ones cannot fill the memory.
     fn judge(&self, mut stretch: CaseRange, step: u64, batch: &mut Batch) -> Tally {
-        let mut total = Tally::default();
+        let (mut total, room) = (Tally::default(), self.options.label_room);
         while stretch.size() > 0 && !total.cut_short && !total.ends(self.options.until) {
-            let first = stretch.numbers.start;
+            let (first, mut numbers) = (stretch.numbers.start, Vec::new());
             batch.clear();
             while stretch.size() > 0 && batch.values() < MAX_BATCH_VALUES {
-                stretch.source.fill(stretch.take(step).numbers, batch);
+                match (stretch.source, stretch.take(step).numbers) {
+                    (source, some) if room > 0 => source.fill_numbered(some, batch, &mut numbers),
+                    (source, some) => source.fill(some, batch),
+                }
                 if self.domain.has_rules() && self.must_stop() {
                     break;
                 }
             }
             let made = batch.len();
-            batch.retain(|case| self.runner.admits(case));
-            let mut tally =
-                self.count(batch, self.runner.judge(batch, &self.options), stretch.strategy);
+            let unsent = batch.retain(|case| self.runner.admits(case));
+            let judged = self.runner.judge(batch, &self.options);
+            let labels = SweepLabels::of_batch(
+                room,
+                &numbers,
+                &unsent,
+                &judged.judgements,
+                stretch.numbers.start,
+            );
+            let mut tally = Tally { labels, ..self.count(batch, judged, stretch.strategy) };
             if stretch.strategy == origin::SWEEP {
                 tally.unsent = (made - batch.len()) as u64;
                 tally.sweep_has_gap = tally.cases() - tally.unjudged < batch.len() as u64;
@@ -227,6 +238,9 @@ impl<'a> Scan<'a> {
                 total.cut_short = true;
                 total.sweep_has_gap |= stretch.strategy == origin::SWEEP;
             }
+        }
+        if room > 0 {
+            total.labels.push(stretch.numbers, Label::Unreached);
         }
         total
     }
@@ -260,6 +274,13 @@ impl<'a> Scan<'a> {
             }
         }
         *tally.oracle(0) += passes;
+        if self.options.keeping != Keeping::None {
+            tally.kept = KeptCases::new(self.options.keeping);
+            batch
+                .iter()
+                .zip(&judged.judgements[..cases])
+                .for_each(|(case, judgement)| tally.kept.push(case, *judgement));
+        }
         let only_run = judged.only_run.iter().copied().filter(|&at| at < cases);
         (tally.only_run, tally.values) = (only_run.clone().count() as u64, batch.values() as u64);
         if self.domain.has_arrays() && !self.options.is_shrinking {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::map::TermHints;
 use super::shrink::{Shrunk, shrink, small_first};
 use super::strategies::explore;
-use super::{Failure, Ledger, MakeFilter, Plan, Scan};
+use super::{Failure, Ledger, MakeFilter, Plan, Prover, Scan};
 use crate::domain::{Case, Domain};
 
 pub trait Search: Send + Sync {
@@ -54,6 +55,13 @@ pub struct Hints<'a> {
     pub seeds: Vec<Case>,
     /// The numbers that are written in the subject's source.
     pub numbers: Vec<i128>,
+    /// Present if the subject's errors can be bounded.
+    pub prover: Option<Arc<dyn Prover + 'a>>,
+    /// Cases where such a bound did not prove it right.
+    pub suspects: Vec<Case>,
+    pub terms: TermHints,
+    /// Whether the oracle may leave cases unjudged or undefined, so that a search should keep a sample to say where.
+    pub has_gaps: bool,
     /// A strategy that is left out, to measure what it adds.
     pub without: Option<&'static str>,
     /// Whether to search the places where the answer changes, and to seek rare ones.
@@ -70,6 +78,10 @@ impl Default for Hints<'_> {
             edges: Arc::new(|_| Vec::new()),
             seeds: Vec::new(),
             numbers: Vec::new(),
+            prover: None,
+            suspects: Vec::new(),
+            terms: TermHints::default(),
+            has_gaps: false,
             without: None,
             has_boundaries: true,
             climbs: false,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::map::label::{KeptCases, SweepLabels};
 use super::{Distance, Explanation, Judgement, Kind, Load, Observed, Signal, Until, Verdict};
 use crate::domain::{Case, Decimal, Domain, Simplicity};
 
@@ -103,6 +104,9 @@ pub struct Tally {
     pub largest: Option<(Distance, Case)>,
     /// The error of each case that was judged, if they were asked for.
     pub errors: Vec<(Distance, Case)>,
+    /// What the options ask to keep of single cases.
+    pub kept: KeptCases,
+    pub labels: SweepLabels,
     /// Whether the clock or an interrupt left cases out.
     pub cut_short: bool,
 }
@@ -208,6 +212,8 @@ impl Tally {
             .max_by_key(|(load, case)| load.rank(case));
         self.memory_share = self.memory_share.max(later.memory_share);
         self.errors.extend(later.errors);
+        self.kept.absorb(later.kept);
+        self.labels.absorb(later.labels);
         self.ties += later.ties;
         self.unjudged += later.unjudged;
         self.only_run += later.only_run;

@@ -118,14 +118,17 @@ impl Unit {
         match (self, distance) {
             (_, Distance::INFINITE) => "inf".into(),
             (Self::Ulps, Distance(count)) | (_, Distance(count @ 0)) => count.to_string(),
-            (_, Distance(bits)) => {
-                let size = rug::Float::with_val(53, f64::from_bits(bits));
-                let (_, digits, exponent) =
-                    size.to_sign_string_exp_round(10, Some(3), rug::float::Round::Up);
-                format!("{}.{}e{}", &digits[..1], &digits[1..], exponent.unwrap_or(1) - 1)
-            }
+            (_, Distance(bits)) => rounded_up(f64::from_bits(bits), 3),
         }
     }
+}
+
+/// A positive number with so many digits, and an exponent.
+pub fn rounded_up(size: f64, digits: usize) -> String {
+    let size = rug::Float::with_val(53, size);
+    let (_, digits, exponent) =
+        size.to_sign_string_exp_round(10, Some(digits), rug::float::Round::Up);
+    format!("{}.{}e{}", &digits[..1], &digits[1..], exponent.unwrap_or(1) - 1)
 }
 
 /// A verdict, and which of the problem's oracles gave it.

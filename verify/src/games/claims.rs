@@ -9,12 +9,13 @@ use itertools::Itertools;
 
 use super::Topic;
 use crate::domain::{Case, Decimal, Domain};
+use crate::engine::map::Mapping;
 use crate::engine::{
     Check, CheckRecord, ClaimRecord, Counterexample, Extent, Findings, Observer, Outcome, Plan,
-    Truth,
+    Region, Truth,
 };
 use crate::judge::compare::{Equal, Exactly, Match, Tolerance};
-use crate::judge::{Computed, Crash, Equations, Oracle};
+use crate::judge::{Computed, Crash, Equations, Formula, Oracle};
 use crate::problem::line::Method;
 use crate::problem::{Builtin, Fallible, Problem};
 
@@ -43,6 +44,8 @@ pub enum Evidence {
     Passes(CandidateCheck),
     /// The statement holds if a check of its own passes.
     Property(fn() -> Check<'static>, Plan),
+    /// The statement holds if the map of a check passes this test.
+    Map(fn() -> Check<'static>, Plan, fn(&[Region]) -> bool),
     /// The statement holds if a few particular things, described here, are as it says.
     Facts(&'static str, fn() -> Vec<Fact>),
     /// The statement holds if the candidate `fast` passes the recorded cases of each of the game's
@@ -180,6 +183,19 @@ impl Claim {
                 let record = options.run(check(), plan, observer);
                 (record.outcome, record.findings)
             }
+            Evidence::Map(check, plan, is_as_stated) => {
+                let plan = Plan { mapping: Mapping::Regions, ..plan.clone() };
+                let findings = Findings {
+                    counterexample: None,
+                    ..options.run(check(), &plan, observer).findings
+                };
+                let outcome = if is_as_stated(&findings.regions) {
+                    Outcome::Pass
+                } else {
+                    Outcome::Incomplete
+                };
+                (outcome, findings)
+            }
             Evidence::Facts(scope, facts) => {
                 let facts = facts();
                 let findings = compare(scope, facts.len() as u64, facts);
@@ -235,6 +251,16 @@ pub fn equations_against(
     let solved = |case: &[Decimal]| solve(problem, &case.iter().join(" ")).ok();
     let oracle = Computed::new("the built-in oracle", Duration::from_micros(50), solved);
     equality(&domain.to_string(), oracle, written)
+}
+
+/// A check of equations that are run in doubles, against their own exact value.
+pub fn in_doubles(domain: &str, text: &str, tolerance: &Tolerance) -> Check<'static> {
+    let domain: Domain = domain.parse().expect(TESTED);
+    let equations = Equations::new(text, &domain).expect(TESTED);
+    let formula = Arc::new(Formula::new(text, &domain, tolerance).expect(TESTED));
+    let comparison = tolerance.comparison(domain.width(), formula.floats()).expect(TESTED);
+    let problem = Problem::new(domain, Arc::new((equations.clone(), comparison)));
+    Problem { hints: equations.hints(), ..problem }.check_formula(text, &formula, Some(&equations))
 }
 
 /// The counterexample is the first fact that is not as claimed.

@@ -21,6 +21,7 @@ pub use values::{Input, Value};
 
 use crate::domain::{Case, Decimal};
 use crate::engine::generate::bytes;
+use crate::engine::map::Mapping;
 use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
 use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
@@ -137,6 +138,19 @@ impl<'a> Harness<'a> {
     /// is an error.
     pub fn test(&self, cases: u64) -> Result<CheckRecord, NotHeld> {
         self.search(Plan::cases(cases))
+    }
+
+    /// Like [`test`](Self::test), but goes on past failures, and divides the domain into regions that are
+    /// right, wrong or mixed. They are in the record's `findings.regions`, and an error prints them.
+    ///
+    /// ```
+    /// # use counterplay::Harness;
+    /// let triangle = Harness::of("n:1..1e5", |n: u32| n.wrapping_mul(n + 1) / 2).exactly("n*(n + 1)//2");
+    /// let regions = triangle.without_saved_cases().map(100_000).unwrap_err().0.findings.regions;
+    /// assert_eq!(regions[0].condition, "n < 2^16");
+    /// ```
+    pub fn map(&self, cases: u64) -> Result<CheckRecord, NotHeld> {
+        self.search(Plan { mapping: Mapping::Regions, ..Plan::cases(cases) })
     }
 
     /// Judges every case of the domain, which may have up to 10^12, and counts the failures.

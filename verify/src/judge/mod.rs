@@ -9,7 +9,7 @@ mod oracle;
 mod pair;
 mod panics;
 
-pub use formula::Formula;
+pub use formula::{Formula, FormulaProver};
 pub use function::*;
 pub use input::*;
 pub use oracle::*;

@@ -10,7 +10,6 @@ use counterplay_core::exact::interval::Interval;
 use counterplay_core::exact::rounding::nearest_float;
 use counterplay_core::exact::stop;
 use counterplay_core::exact::ulps::Width;
-use rug::float::Round;
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
@@ -316,7 +315,11 @@ impl Arithmetic {
             return interval.low.to_rational().map(Value::from).ok_or(Stop::Undecided);
         }
         let in_doubles = self.precision == Precision::DOUBLES;
-        Ok(if in_doubles { Value::Near(narrowed(&interval)) } else { Value::Real(interval.into()) })
+        Ok(if in_doubles {
+            Value::Near(interval.in_doubles())
+        } else {
+            Value::Real(interval.into())
+        })
     }
 }
 
@@ -333,14 +336,11 @@ pub fn near(value: &Value) -> Evaluated<DoubleInterval> {
         Value::Near(near) => Ok(*near),
         &Value::Int(n) if n.unsigned_abs() <= 1 << 53 => Ok(DoubleInterval::point(n as f64)),
         &Value::Int(n) => DoubleInterval::widened(n as f64, n as f64).ok_or(Stop::Undecided),
-        Value::Exact(n) if n.is_integer() => Ok(narrowed(&Interval::new(64, n.numer(), n.numer()))),
-        Value::Exact(number) => Ok(narrowed(&Interval::new(64, &**number, &**number))),
-        Value::Real(real) => Ok(narrowed(real)),
+        Value::Exact(n) if n.is_integer() => {
+            Ok(Interval::new(64, n.numer(), n.numer()).in_doubles())
+        }
+        Value::Exact(number) => Ok(Interval::new(64, &**number, &**number).in_doubles()),
+        Value::Real(real) => Ok(real.in_doubles()),
         _ => Err(value.is_no("a number")),
     }
-}
-
-fn narrowed(interval: &Interval) -> DoubleInterval {
-    let low = interval.low.to_f64_round(Round::Down);
-    DoubleInterval { low, high: interval.high.to_f64_round(Round::Up) }
 }

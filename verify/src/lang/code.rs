@@ -1,6 +1,7 @@
 //! Compiled equations: instructions for a machine with registers.
 
 use counterplay_core::exact::ulps::Width;
+use rustc_hash::FxHashMap;
 
 use super::builtins::Primitive;
 use super::{Form, Operator, Relation, Value};
@@ -68,6 +69,8 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     /// For each instruction, the bytes into the source at which an error points.
     pub places: Vec<usize>,
+    /// The name of the function of each [`Instruction::Builtin`], by its place.
+    pub functions: FxHashMap<usize, &'static str>,
     pub labels: Vec<usize>,
     pub arguments: Vec<Operand>,
     /// The definitions, and last the answer.

@@ -19,6 +19,7 @@ mod number;
 mod order;
 mod reals;
 mod sequences;
+pub mod symbolic;
 pub mod syntax;
 mod trace;
 mod value;

@@ -25,7 +25,11 @@ pub use {request::Request, stated::StatedProblem, statement::Statement};
 
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{Check, Halt, Hints, RunOptions, Runner, Verdict};
-use crate::judge::{BatchInput, Framing, Function, FunctionRunner, InputFormat, Judge, NoAnswer};
+use crate::judge::{
+    BatchInput, Equations, Formula, FormulaProver, Framing, Function, FunctionRunner, InputFormat,
+    Judge, NoAnswer,
+};
+use crate::lang::written_numbers;
 
 /// The inputs, and what is right on them. A subject's answers have the type `Got`, which for a
 /// program is what it prints.
@@ -87,7 +91,22 @@ impl<'a, Got: ?Sized + 'a> Problem<'a, Got> {
     }
 }
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
+    /// `equations` are the oracle's, if it has any and no checker has a say.
+    pub fn check_formula(
+        &self,
+        text: &str,
+        formula: &Arc<Formula>,
+        equations: Option<&Equations>,
+    ) -> Check<'a> {
+        let mut check = self.check_function(text.trim(), formula.clone());
+        check.hints.numbers = written_numbers(text);
+        check.hints.terms.read(text, &self.domain);
+        check.hints.prover = equations
+            .map(|equations| Arc::new(FormulaProver::new(formula.clone(), equations.clone())) as _);
+        check
+    }
+
     /// An answer counts as unknown unless the comparison passes it.
     pub fn answer(&self, case: &[Decimal]) -> Result<Result<RightAnswer, NoAnswer>, Halt> {
         let cases = [case].into_iter().collect();

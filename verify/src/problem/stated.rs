@@ -82,7 +82,7 @@ impl StatedProblem {
                 .map(|program| Arc::new(Reference::new(program, protocol.clone())));
             let (width, exact) = (domain.as_ref().and_then(Domain::width), equations.clone());
             let judge = statement.judge(width, exact, own_reference, own_checker, formula)?;
-            let plain = Hints { climbs: true, ..Hints::default() };
+            let plain = Hints { climbs: true, has_gaps: true, ..Hints::default() };
             let hints = equations.as_ref().map_or(plain, Equations::hints);
             let (name, case_file, inputs_names) =
                 statement.names(domain, reference.as_deref().or(checker.as_deref()));

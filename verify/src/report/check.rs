@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::regions;
 use crate::engine::{
     CheckRecord, Counterexample, Findings, LargestError, Outcome, Saved, Share, Slowest, Smallest,
     origin,
@@ -22,7 +23,10 @@ pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Displa
     };
     let title = printable(format!("{subject} on {problem}: {}", headline(findings)).as_bytes());
     let shown = findings.counterexample.iter().flat_map(counterexample);
-    let rows = rows(shown.chain(coverage(findings, seed)), dim);
+    let rows = rows(
+        regions::map(&findings.regions).into_iter().chain(shown).chain(coverage(findings, seed)),
+        dim,
+    );
     format!("{style}{word}{style:#}  {}\n{rows}", title.replace('\n', "\\n"))
 }
 
@@ -70,6 +74,14 @@ pub(super) fn headline(findings: &Findings) -> String {
                     grouped(unsent + sweep.cases)
                 ),
             }
+        }
+        _ if findings.proved => {
+            let all = if findings.may_be_undefined {
+                "wherever there is a right answer"
+            } else {
+                "on the whole domain"
+            };
+            format!("proved right {all} ({})", shortened(&findings.scope, 60))
         }
         _ => format!(
             "right on the {judged} judged, which is not the whole domain{}",
@@ -209,6 +221,7 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         ("elsewhere", elsewhere.unwrap_or_default()),
         ("right is", findings.rule.clone()),
         ("tried", counts.join(", ")),
+        ("fails on", findings.failing.iter().map(|case| shortened(case, INPUT_COLUMNS)).join("\n")),
         ("largest", largest.join("; ")),
         ("slowest", findings.slowest.as_ref().map(slowest).unwrap_or_default()),
         ("error", largest_error(findings).unwrap_or_default()),
@@ -217,8 +230,11 @@ fn coverage(findings: &Findings, seed: u64) -> Vec<(&'static str, String)> {
         ("saved", saved.unwrap_or_default()),
         ("judged by", shares(&findings.oracles)),
         ("exhausted", whole.or(findings.exhausted.clone()).unwrap_or_default()),
+        ("assumes", findings.assumes.clone().unwrap_or_default()),
+        ("no proof", findings.unproved.clone().unwrap_or_default()),
         ("stopped", stopped.unwrap_or_default()),
     ];
+    rows.extend(regions::gaps(&findings.gaps));
     rows.extend(findings.notes.iter().map(|note| ("note", note.clone())));
     rows.retain(|(_, text)| !text.is_empty());
     rows

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::colours::{BOLD, DIM, colour};
+use super::regions;
 use crate::engine::{ClaimRecord, Findings, Outcome, Run, Smallest, Truth};
 use crate::text::{counted, grouped};
 
@@ -59,6 +60,9 @@ fn row(out: &mut impl Write, claim: &ClaimRecord) -> io::Result<()> {
     if let Some(witness) = &claim.witness {
         writeln!(out, "        {BOLD}{witness}{BOLD:#}")?;
     }
+    for (word, text) in regions::map(&findings.regions) {
+        writeln!(out, "        {BOLD}{word:<7} {text}{BOLD:#}")?;
+    }
     writeln!(out, "        {DIM}{}{DIM:#}", coverage(findings))?;
     let mut replay = findings.counterexample.iter().flat_map(|found| &found.replay);
     replay.try_for_each(|command| writeln!(out, "        {DIM}$ {command}{DIM:#}"))
@@ -73,7 +77,9 @@ pub(super) fn coverage(findings: &Findings) -> String {
         }
         (true, 0) => format!("Judged all {cases}"),
         (true, failures) => format!("Judged all {cases}, with {}", counted(failures, "failure")),
-        (false, 0) => format!("Searched {cases}"),
+        (false, failures) if failures == 0 || !findings.regions.is_empty() => {
+            format!("Searched {cases}")
+        }
         (false, _) => format!("Searched {cases}, then shrank the failure"),
     };
     let smallest = match findings.counterexample.as_ref().map(|found| found.smallest) {

@@ -12,8 +12,11 @@ mod html;
 #[cfg(feature = "cli")]
 mod junit;
 #[cfg(feature = "cli")]
+mod map_page;
+mod regions;
+#[cfg(feature = "cli")]
 mod svg;
 
 pub use check::plain_check;
 #[cfg(feature = "cli")]
-pub use {claims::claims, colours::check, html::html, junit::junit, svg::svg};
+pub use {claims::claims, colours::check, html::html, junit::junit, map_page::map_page, svg::svg};

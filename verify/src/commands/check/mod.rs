@@ -15,6 +15,8 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Fallible<SavedRun> 
         );
     } else if request.shard.is_some() && !request.exhaustive {
         refuse!("--shard needs --exhaustive");
+    } else if request.report.is_some() && (!request.map || request.shard.is_some()) {
+        refuse!("--report draws a map, so it needs --map; for shards, give it to `merge`");
     }
     // A given case may lie outside the default domain.
     if let Some(builtin) =
@@ -25,6 +27,9 @@ pub fn run(mut request: Request, observer: &dyn Observer) -> Fallible<SavedRun> 
     }
     request.follow_package()?;
     let mut trial = Trial::new(&request, request.candidates.first().map(String::as_str), observer)?;
+    if request.map && !trial.is_declared() {
+        refuse!("--map needs --input, whose fields its conditions name");
+    }
     let build = request.shard.and_then(|_| trial.build());
     let mut record = match given::input(&trial)? {
         Some(input) => {

@@ -16,7 +16,7 @@ use syntax::{Declaration, ItemSyntax};
 use super::{Case, Domain, Field, Grid};
 use crate::lang::SourceError;
 
-const ONLY_FIELDS: &str = "this can only replace fields, one by one";
+const ONLY_FIELDS: &str = "this can only replace fields, one by one, and add a `where`";
 
 impl FromStr for Domain {
     type Err = SourceError;
@@ -53,15 +53,20 @@ impl Domain {
         Ok(domain)
     }
 
-    /// This domain with the fields that `spec` names replaced. They keep their rules. If there are
+    /// This domain with the fields that `spec` names replaced. They keep their rules, and its conditions
+    /// are added. If there are
     /// `limits`, each must keep its lengths, and to the values that its namesake there allows.
     pub fn replacing(&self, spec: &str, limits: Option<&Domain>) -> Result<Self, SourceError> {
-        let own_spec = self.to_string();
+        let new_items = syntax::parse(spec)?;
+        let conditions = new_items.iter().filter_map(|item| {
+            if let ItemSyntax::Where(condition) = item { Some(condition.line()) } else { None }
+        });
+        let own_spec = [self.to_string()].into_iter().chain(conditions).join(" where ");
         let (mut items, mut replaced) = (syntax::parse(&own_spec)?, Vec::new());
-        for item in syntax::parse(spec)? {
+        for item in new_items {
             let mut new = match item {
                 ItemSyntax::Field(new) => new,
-                ItemSyntax::Line => continue,
+                ItemSyntax::Line | ItemSyntax::Where(_) => continue,
                 _ => return Err(SourceError::new(spec, 0, ONLY_FIELDS)),
             };
             let mut all = declarations(&mut items);

@@ -33,6 +33,12 @@ pub trait Source: Sync {
 
     /// Appends the cases with these numbers, in order. Only a sweep promises one for each number.
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch);
+
+    /// The same for a sweep, which also appends the number of each case.
+    fn fill_numbered(&self, numbers: Range<u64>, batch: &mut Batch, own: &mut Vec<u64>) {
+        own.extend(numbers.clone());
+        self.fill(numbers, batch);
+    }
 }
 
 /// Whether a field gives a length other than the number of tests.

@@ -13,7 +13,8 @@ use crate::domain::{Batch, Case, Domain};
 use crate::engine::error_map::ErrorMap;
 use crate::engine::generate::random::Random;
 use crate::engine::generate::{Source, rng_for};
-use crate::engine::{CaseRange, Distance, Priority, Proposal, Scan, Strategy, Tally};
+use crate::engine::map::label::KeptCases;
+use crate::engine::{CaseRange, Distance, Priority, Proposal, Scan, Strategy, Tally, Verdict};
 
 /// A turn builds on those before it, so it has at most so many cases and values.
 const TURN_CASES: u64 = 384;
@@ -25,6 +26,8 @@ pub struct Climber<'a> {
     pub map: ErrorMap<'a>,
     /// How many random cases had an error of each number of bits. The last is for infinite ones.
     pub random_errors: [u64; 66],
+    /// If present, it gets a sample of the cases, with the large errors as failures.
+    pub kept: Option<KeptCases>,
     pub priority: Priority,
     random: Random,
     steps: Steps<'a>,
@@ -44,6 +47,7 @@ impl<'a> Climber<'a> {
         Self {
             map: ErrorMap::new(domain, large),
             random_errors: [0; 66],
+            kept: None,
             priority: Priority::Weight(1.0),
             random: Random::new(domain, seed),
             steps: Steps { domain, peaks: Vec::new(), seed },
@@ -73,6 +77,12 @@ impl Strategy for Climber<'_> {
     fn observe(&mut self, results: &Tally, is_own: bool) {
         for (error, case) in &results.errors {
             self.map.note(*error, case);
+            if let Some(kept) = &mut self.kept {
+                kept.push(
+                    case,
+                    Verdict::of_equality(!self.map.is_large(*error)).with_error(*error),
+                );
+            }
             let bits =
                 if *error == Distance::INFINITE { 65 } else { u64::BITS - error.0.leading_zeros() };
             self.random_errors[bits as usize] += u64::from(is_own && self.was_random);
@@ -84,15 +94,16 @@ impl Strategy for Climber<'_> {
     }
 }
 
-struct Steps<'a> {
-    domain: &'a Domain,
+/// Steps of every size from some cases.
+pub struct Steps<'a> {
+    pub domain: &'a Domain,
     /// The highest first.
-    peaks: Vec<Case>,
-    seed: u64,
+    pub peaks: Vec<Case>,
+    pub seed: u64,
 }
 
 impl Steps<'_> {
-    fn case(&self, number: u64) -> Option<Case> {
+    pub fn case(&self, number: u64) -> Option<Case> {
         let mut rng = rng_for(self.seed, number);
         // Each doubling of a peak's place in the order is as likely as any other.
         let place = (self.peaks.len() as f64 + 1.0).powf(rng.random()) as usize - 1;

@@ -8,6 +8,7 @@ use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::corners::Corners;
 use crate::engine::generate::random::Random;
 use crate::engine::generate::{Source, edges};
+use crate::engine::proof::UNPROVED;
 use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally, origin};
 
 pub struct Listed<S, F> {
@@ -61,6 +62,12 @@ fn offer<'a, S: Source + 'a>(
 pub fn recorded<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let inside = survey.recorded.iter().filter(|case| survey.scan.domain.contains(case));
     offer(origin::RECORDED, Priority::First, || Vec::<Case>::from_iter(inside.cloned()))
+}
+
+/// Cases in the boxes that a proof left open.
+pub fn unproved<'a>(Survey { scan, .. }: &'a Survey<'a>) -> Offer<'a> {
+    (!scan.hints.suspects.is_empty()).then_some(())?;
+    offer(UNPROVED, PLAIN, || scan.hints.suspects.clone())
 }
 
 pub fn random<'a>(survey: &'a Survey<'a>) -> Offer<'a> {

@@ -35,6 +35,7 @@ pub const STRATEGIES: &[(&str, MakeStrategy)] = &[
     ("sweep", sweep::strategy),
     ("recorded", listed::recorded),
     ("ends", ends::strategy),
+    ("unproved", listed::unproved),
     ("random", listed::random),
     ("mutation", mutation::strategy),
     ("ladder", listed::ladder),

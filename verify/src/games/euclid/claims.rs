@@ -14,8 +14,8 @@ use rug::Integer;
 use super::candidates::Pair;
 use super::{EUCLID, Winner, candidates};
 use crate::domain::Decimal;
-use crate::engine::{Check, Plan};
-use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
+use crate::engine::{Check, Plan, RegionVerdict};
+use crate::games::claims::Evidence::{Facts, Map, Passes, Property, Recorded};
 use crate::games::claims::{
     Claim, Conclusion, Fact, SEARCH, equality, equations_against, samples, search, sweep,
 };
@@ -40,7 +40,7 @@ pub const ANSWER: Conclusion = Conclusion {
     rests_on: &["gamble", "gamble-unsorted", "gamble-zero", "second-reply"],
 };
 
-pub static CLAIMS: [Claim; 16] = [
+pub static CLAIMS: [Claim; 17] = [
     Claim::holds(
         "euclid-recorded",
         "counterplay's own solver is right on every recorded case of Euclid's game.",
@@ -84,6 +84,19 @@ pub static CLAIMS: [Claim; 16] = [
         "gamble() names the winner with the numbers in either order.",
         Passes(search(&EUCLID, "gamble-unsorted")),
         "For {case}, gamble() says that {got}, but {expected}",
+    ),
+    Claim::holds(
+        "gamble-map",
+        "A map of gamble() as posted, made with no hint, shows where it is right.",
+        Map(
+            || against_oracle("a:1..200 b:1..200", candidates::as_posted),
+            Plan::EXHAUSTIVE,
+            |regions| {
+                regions.iter().any(|region| {
+                    region.verdict == RegionVerdict::Right && region.condition == "a >= b"
+                })
+            },
+        ),
     ),
     Claim::refuted(
         "gamble-zero",

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::{CaseLayout, HDU1204, RUIN, UVA11500};
 use crate::domain::Decimal;
-use crate::engine::{Check, Plan};
-use crate::games::claims::Evidence::{Facts, Passes, Property, Recorded};
+use crate::engine::{Basis, Check, Plan, Region};
+use crate::games::claims::Evidence::{Facts, Map, Passes, Property, Recorded};
 use crate::games::claims::{
-    Claim, Conclusion, equality, equations_against, samples, search, sweep,
+    Claim, Conclusion, equality, equations_against, in_doubles, samples, search, sweep,
 };
 use crate::judge::Computed;
 use crate::judge::compare::{Match, Tolerance};
@@ -36,7 +36,7 @@ pub const ANSWER: Conclusion = Conclusion {
     ],
 };
 
-pub static CLAIMS: [Claim; 13] = [
+pub static CLAIMS: [Claim; 14] = [
     Claim::holds(
         "ruin-recorded",
         "counterplay's own solver is right on every recorded case of gambler's ruin.",
@@ -105,6 +105,11 @@ pub static CLAIMS: [Claim; 13] = [
         ),
         "For {case}, the formula gives {got}, but the nearest double is {expected}",
     ),
+    Claim::holds(
+        "post-map",
+        "In doubles, the post's formula for stakes of 7 and 12 is right to 1e-12 but for a narrow band around K = 1.",
+        Map(formula_in_doubles, Plan::cases(60_000), is_band_around_one),
+    ),
     Claim::refuted(
         "post-guard-order",
         "Contrary to the post's warning, its program could test p and q before n and m.",
@@ -123,6 +128,21 @@ pub static LONG_CLAIMS: [Claim; 1] = [Claim::holds(
     "The post's program is right for p and q with 3 decimals, up to 1e-9 at a rounding tie.",
     Passes(sweep(&HDU1204, "post", "p:0.000..1.000 q:0.000..1.000")),
 )];
+
+fn formula_in_doubles() -> Check<'static> {
+    let tolerance = Tolerance { relative: Some((1, 10u64.pow(12)).into()), ..Tolerance::default() };
+    in_doubles("K:f64(0.5..2)", "7/19 if K == 1 else (1 - K^7)/(1 - K^19)", &tolerance)
+}
+
+/// Whether all is proved right but for one band of failures, whose ends lie within 1e-4 of 1.
+fn is_band_around_one(regions: &[Region]) -> bool {
+    let [outside, band] = regions else { return false };
+    let ends = band.condition.split(' ').filter_map(|word| word.parse::<f64>().ok());
+    let offsets: Vec<_> = ends.map(|end| end - 1.0).collect();
+    outside.basis == Basis::Proof
+        && band.failures > 0
+        && matches!(offsets[..], [-1e-4..0.0, 0.0..1e-4])
+}
 
 fn as_equations() -> Check<'static> {
     let equations = "up = p*(1-q); down = q*(1-p)

@@ -2,9 +2,12 @@
 //! real number in it.
 
 mod blame;
+mod proof;
 
 use std::sync::Arc;
 use std::time::Duration;
+
+pub use proof::FormulaProver;
 
 use crate::domain::{Decimal, Domain, Width, binding};
 use crate::engine::RunOptions;

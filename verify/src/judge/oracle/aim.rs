@@ -16,6 +16,7 @@ use crate::domain::{Case, Decimal, Domain, LaidOut, Range, Width};
 use crate::engine::Hints;
 use crate::engine::generate::edges::is_telling;
 use crate::engine::generate::random::{Random, uniform};
+use crate::engine::map::TermHints;
 use crate::lang::{Machine, Precision, Trace};
 
 /// The steps for all the bisections of one domain, and for one case. A recursion is cut short by
@@ -53,7 +54,9 @@ impl Equations {
         let edges = move |level: &Domain| {
             if is_telling(level, equations.domain()) { equations.edges(level) } else { Vec::new() }
         };
-        Hints { edges: Arc::new(edges), climbs: true, ..Hints::default() }
+        let mut terms = TermHints::default();
+        terms.read(&self.code().source, self.domain());
+        Hints { edges: Arc::new(edges), climbs: true, has_gaps: true, terms, ..Hints::default() }
     }
 
     pub fn edges(&self, domain: &Domain) -> Vec<Case> {

@@ -93,7 +93,7 @@ impl Equations {
         &self.0.code
     }
 
-    pub(super) fn domain(&self) -> &Domain {
+    pub fn domain(&self) -> &Domain {
         &self.0.domain
     }
 

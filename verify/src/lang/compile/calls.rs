@@ -33,16 +33,16 @@ impl<'s> Compiler<'s> {
                 self.emit(Instruction::Move { to, from });
                 self.width = outer;
             }
-            (Some(Meaning::Builtin(&BuiltinFunction { function, .. })), _, parts) => {
+            (Some(Meaning::Builtin(&BuiltinFunction { name, function, .. })), _, parts) => {
                 self.code.has_branch_cut |= name == "atan2";
                 self.code.is_numbered |= name == "numbered";
-                let arguments = self.operands(parts).map(|operands| self.arguments(&operands))?;
+                let operands = self.operands(parts)?;
                 let width = match name {
                     "f32" => self.code.width.and(Some(Width::Single)),
                     "f64" => self.code.width.and(Some(Width::Double)),
                     _ => self.width,
                 };
-                self.emit(Instruction::Builtin { function, to, arguments, width });
+                self.builtin_in(width, (name, function), to, &operands);
             }
             _ => {}
         }

@@ -93,8 +93,8 @@ impl<'s> Compiler<'s> {
                 let before = |a: &mut Arithmetic, x: &[Value]| {
                     a.ceil(&x[0]).and_then(|first| a.apply(Subtract, &first, &Value::Int(1)))
                 };
-                this.builtin(before, element, &ends[..1]);
-                this.builtin(|a, x| a.floor(&x[0]), last, &ends[1..]);
+                this.builtin(("a range", before), element, &ends[..1]);
+                this.builtin(("a range", |a, x| a.floor(&x[0])), last, &ends[1..]);
                 Instruction::Count { counter: element, last, exit }
             } else {
                 let (sequence, index) = (this.operand(source)?, this.register());
@@ -108,7 +108,7 @@ impl<'s> Compiler<'s> {
                 if own != element {
                     let index = this.constant(Value::Int(nth as i64));
                     let count = this.constant(Value::Int(names.len() as i64));
-                    this.builtin(unpack, own, &[element, index, count]);
+                    this.builtin(("unpacking", unpack), own, &[element, index, count]);
                 }
                 this.locals.push((name, own));
             }

@@ -20,6 +20,7 @@ use super::{SourceError, Value, sequences};
 /// The most instructions in a row that may cost no step.
 const MAX_FREE: usize = 16;
 
+type NamedPrimitive = (&'static str, Primitive);
 type Compiled<T = ()> = Result<T, SourceError>;
 
 #[derive(Default)]
@@ -123,15 +124,26 @@ impl<'s> Compiler<'s> {
         Arguments { first, count: operands.len() as u32 }
     }
 
-    fn builtin(&mut self, function: Primitive, to: Register, operands: &[Operand]) {
+    fn builtin(&mut self, function: NamedPrimitive, to: Register, operands: &[Operand]) {
+        self.builtin_in(self.width, function, to, operands);
+    }
+
+    fn builtin_in(
+        &mut self,
+        width: Option<Width>,
+        (name, function): NamedPrimitive,
+        to: Register,
+        operands: &[Operand],
+    ) {
         let arguments = self.arguments(operands);
-        self.emit(Instruction::Builtin { function, to, arguments, width: self.width });
+        self.emit(Instruction::Builtin { function, to, arguments, width });
+        self.code.functions.insert(self.code.instructions.len() - 1, name);
     }
 
     /// In floating point, turns an exact number in this register into a float.
     fn round(&mut self, register: Register) {
         if self.width.is_some() {
-            self.builtin(|_, x| Ok(x[0].clone()), register, &[register]);
+            self.builtin(("rounding", |_, x| Ok(x[0].clone())), register, &[register]);
         }
     }
 
@@ -178,7 +190,7 @@ impl<'s> Compiler<'s> {
             return Ok(operand);
         }
         let to = self.register();
-        self.builtin(|a, x| a.unrounded(&x[0]), to, &[operand]);
+        self.builtin(("real", |a, x| a.unrounded(&x[0])), to, &[operand]);
         Ok(to)
     }
 
@@ -203,17 +215,17 @@ impl<'s> Compiler<'s> {
                 this.emit(Instruction::Move { to, from });
                 return Ok(());
             }
-            let function: Primitive = match node.kind {
+            let function: NamedPrimitive = match node.kind {
                 NodeKind::Name(name) | NodeKind::Call(name) => return this.call(node, name, to),
                 NodeKind::Binary(sign) => return this.binary(sign, &parts[0], &parts[1], to),
                 NodeKind::If | NodeKind::And | NodeKind::Or => return this.choose(node, to),
                 NodeKind::Not | NodeKind::Compare(_) => return this.truth(node, to),
                 NodeKind::Comprehension => return this.collect(node, to),
-                NodeKind::Negate => |a, x| a.negate(&x[0]),
-                NodeKind::Range => |a, x| sequences::range(a, &x[0], &x[1]),
-                NodeKind::Index => |_, x| sequences::index(&x[0], &x[1]),
-                NodeKind::Slice => |a, x| sequences::slice(a, &x[0], &x[1..]),
-                _ => sequences::list,
+                NodeKind::Negate => ("-", |a, x| a.negate(&x[0])),
+                NodeKind::Range => ("a range", |a, x| sequences::range(a, &x[0], &x[1])),
+                NodeKind::Index => ("an index", |_, x| sequences::index(&x[0], &x[1])),
+                NodeKind::Slice => ("a slice", |a, x| sequences::slice(a, &x[0], &x[1..])),
+                _ => ("a list", sequences::list),
             };
             this.operands(parts).map(|operands| this.builtin(function, to, &operands))
         })
@@ -227,7 +239,7 @@ impl<'s> Compiler<'s> {
         match (operator, &a.kind) {
             (Modulo, NodeKind::Binary(Power)) if is_exact => {
                 let operands = [self.operands(&a.parts)?, vec![self.operand(b)?]].concat();
-                self.builtin(power_modulo, to, &operands);
+                self.builtin(("a modular power", power_modulo), to, &operands);
             }
             _ if is_product && self.names.calls_recursion(b) => self.term(a, b, to)?,
             _ if is_product && self.names.calls_recursion(a) => self.term(b, a, to)?,

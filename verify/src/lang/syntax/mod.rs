@@ -2,10 +2,11 @@
 
 mod parser;
 mod primary;
+mod terms;
 mod tokens;
-
 pub use parser::{KEYWORDS, Parser};
 use rug::Rational;
+pub use terms::total_terms;
 pub use tokens::{Token, is_space, name, spaced_tokens, unquoted};
 
 use super::{Operator, Relation, SourceError};

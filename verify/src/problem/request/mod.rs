@@ -16,6 +16,7 @@ use options::OptionKey;
 use super::case_dir::{self, CaseDir};
 use super::{Builtin, CommandError, Statement};
 use crate::engine::Plan;
+use crate::engine::map::Mapping;
 use crate::problem::{Fallible, refuse};
 use crate::text::quoted;
 
@@ -43,6 +44,7 @@ pub struct Request {
     pub time: Option<Duration>,
     pub cases: Option<u64>,
     pub exhaustive: bool,
+    pub map: bool,
     pub shard: Option<(u64, u64)>,
     pub case: Option<String>,
     pub stdin: Option<PathBuf>,
@@ -51,6 +53,7 @@ pub struct Request {
     pub save: bool,
     pub no_recorded: bool,
     pub case_dir: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     pub junit: Option<PathBuf>,
     /// What the other fields were set from.
     pub settings: Vec<Setting>,
@@ -112,7 +115,12 @@ impl Request {
     pub fn plan(&self) -> Plan {
         let Self { exhaustive, cases, shard, .. } = *self;
         let time = self.time.or((!exhaustive && cases.is_none()).then_some(DEFAULT_TIME));
-        Plan { exhaustive, time, cases, seed: self.seed(), times_shrinking: false, shard }
+        let mapping = match (self.map, &self.report) {
+            (false, _) => Mapping::None,
+            (true, None) => Mapping::Regions,
+            (true, Some(_)) => Mapping::WithPicture,
+        };
+        Plan { exhaustive, time, cases, seed: self.seed(), times_shrinking: false, shard, mapping }
     }
 
     /// For cases that are all to be judged, whatever the budget.

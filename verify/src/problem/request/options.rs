@@ -29,9 +29,9 @@ type ParsedOption<T> = Result<T, String>;
 
 /// No option on the left can go with another one on the right.
 const CONFLICTS: [[&str; 2]; 7] = [
-    ["case stdin", "case stdin exhaustive time cases gen tests"],
+    ["case stdin", "case stdin exhaustive time cases gen tests map"],
     ["tests", "candidate"],
-    ["gen", "input exhaustive oracle"],
+    ["gen", "input exhaustive oracle map"],
     ["oracle", "ref"],
     ["tolerance digits mod ulps", "tolerance digits mod ulps relative absolute"],
     ["checker output-validator", "ignore-case tolerance relative absolute"],
@@ -154,7 +154,9 @@ table! {
         "cases" "N": count => cases;
         /// Judge every case of the domain, and count the failures
         "exhaustive" "": on => exhaustive;
-        /// Judge only part I of N of the domain; `merge` puts the parts together
+        /// Go on past failures, and divide the domain into regions that are right, wrong or mixed
+"map" "": on => map;
+/// Judge only part I of N of the domain; `merge` puts the parts together
         "shard" "I/N": shard => shard;
         /// Judge this one case, or several with | between them, and do not search
         "case" "CASE": text => case;
@@ -184,7 +186,9 @@ table! {
         "no-recorded" "": on => no_recorded;
         /// The folder of saved cases [default: ./counterplay-cases]
         "case-dir" "DIR": path => case_dir;
-        /// Also write the result to this file, as JUnit XML
+        /// Also draw the map, on one page
+"report" "FILE": path => report;
+/// Also write the result to this file, as JUnit XML
         "junit" "FILE": path => junit;
     }
     "Building a source file" true {

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use super::check::{left_unjudged, rows};
 use super::colours::{BOLD, DIM};
+use super::regions;
 use crate::commands::accuracy::{Measured, Measurement};
-use crate::engine::{Distance, Stretch, Unit, Worst};
+use crate::engine::{Distance, ErrorBound, Stretch, Unit, Worst};
 use crate::text::{counted, grouped, printable, shortened};
 
 /// The most bits of an error in each class of the distribution.
@@ -26,11 +27,26 @@ const CLASSES: [(usize, &str); 8] = [
     (65, "no finite error"),
 ];
 
-const MAX_STRETCHES: usize = 4;
+const BOUND_DIGITS: usize = 5;
 const COLUMNS: usize = 200;
 
 fn ulps(error: Distance) -> String {
     if error == Distance::INFINITE { "an infinite error".into() } else { counted(error.0, "ulp") }
+}
+
+fn rounded_up(size: f64) -> String {
+    if size == 0.0 { "0".into() } else { crate::engine::rounded_up(size, BOUND_DIGITS) }
+}
+
+fn bound_json((bound, assumption): &(ErrorBound, Option<String>)) -> Value {
+    let [absolute, relative] = [&bound.absolute, &bound.relative];
+    json!({
+    "absolute": absolute.as_ref().ok().copied().map(rounded_up),
+    "relative": relative.as_ref().ok().copied().map(rounded_up),
+    "ulps": bound.ulps.map(|ulps| ulps.to_string()),
+    "reason": absolute.as_ref().err().or(relative.as_ref().err()),
+    "assumes": assumption,
+    })
 }
 
 impl Measured {
@@ -41,25 +57,46 @@ impl Measured {
         CLASSES.into_iter().map(|(_, name)| name).zip(counts).filter(|(_, count)| *count > 0)
     }
 
-    /// Describes each field's stretches with the largest errors, in order.
-    fn stretches(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for all in self.accuracy.stretches.chunk_by(|a, b| a.field == b.field) {
-            for at in (0..all.len()).k_largest_by_key(MAX_STRETCHES, |&at| all[at].error).sorted() {
-                let Stretch { field, ends: [low, high], error } = &all[at];
-                let values =
-                    if low == high { format!("= {low}") } else { format!("from {low} to {high}") };
-                lines.push(format!("{field} {values}: up to {}", ulps(*error)));
+    /// Says where the large errors lie.
+    fn large_errors(&self) -> Option<String> {
+        let (with, without): (Vec<_>, Vec<_>) =
+            self.accuracy.regions.iter().partition(|region| region.failures > 0);
+        let (large, others) = (ulps(self.large), without.iter().map(|region| region.cases).sum());
+        match with[..] {
+            [] => None,
+            [only] if only.condition == "1" => {
+                Some(format!("no short condition holds the errors above {large}"))
             }
-            if all.len() > MAX_STRETCHES {
-                lines.push(format!("and {} more of {}", all.len() - MAX_STRETCHES, all[0].field));
+            _ => {
+                let shares =
+                    with.iter().map(|region| regions::share(region, region.failures)).join("\n");
+                Some(format!(
+                    "errors above {large} lie {shares}\nnone of the {} sampled elsewhere has one",
+                    counted(others, "case")
+                ))
             }
         }
-        lines
+    }
+
+    /// The proved bounds, each as a number or as the reason why there is none.
+    fn bound_rows(&self) -> Vec<(&'static str, String)> {
+        let Some((ErrorBound { absolute, relative, .. }, assumption)) = &self.accuracy.bound else {
+            return Vec::new();
+        };
+        let line = |unit, bound: &Result<f64, String>| match bound {
+            Ok(size) => format!("{unit} error at most {}, proved", rounded_up(*size)),
+            Err(reason) => format!("no {unit} bound: {reason}"),
+        };
+        let lines = match absolute {
+            Err(reason) if relative == absolute => format!("none is proved: {reason}"),
+            _ => format!("{}\n{}", line("absolute", absolute), line("relative", relative)),
+        };
+        let assumption = assumption.clone().filter(|_| absolute.is_ok() || relative.is_ok());
+        [("bound", lines)].into_iter().chain(assumption.map(|text| ("assumes", text))).collect()
     }
 
     fn rows(&self) -> Vec<(&'static str, String)> {
-        let Self { domain, accuracy, blames, large } = self;
+        let Self { domain, accuracy, blames, .. } = self;
         let mut rows = Vec::new();
         for (nth, worst) in [&accuracy.worst, &accuracy.worst_finite].into_iter().enumerate() {
             let Some(Worst { case, expected, got, error }) = worst else { continue };
@@ -70,6 +107,7 @@ impl Measured {
             rows.extend([("expected", expected.clone()), ("got", got.clone())]);
             rows.extend(blames[nth].clone().map(|blame| ("cause", blame)));
         }
+        rows.extend(self.bound_rows());
         rows.push(("domain", shortened(&domain.summary(), COLUMNS)));
         let gaps = [(accuracy.undefined, "undefined"), (accuracy.unjudged, "unjudged")];
         let gaps = gaps.into_iter().filter(|(count, _)| *count > 0);
@@ -84,10 +122,7 @@ impl Measured {
             let shares = self.distribution().map(share).join(", ");
             rows.push(("errors", format!("of {}, {shares}", counted(total, "random case"))));
         }
-        if !accuracy.stretches.is_empty() {
-            let (large, lines) = (ulps(*large), self.stretches().join("\n"));
-            rows.push(("large", format!("errors above {large} were found with\n{lines}")));
-        }
+        rows.extend(self.large_errors().map(|text| ("large", text)));
         let stopped = accuracy.stopped.clone().filter(|_| accuracy.worst.is_some());
         rows.extend(stopped.map(|reason| ("stopped", reason)));
         rows.extend(accuracy.notes.iter().map(|note| ("note", note.clone())));
@@ -108,7 +143,14 @@ impl Measurement {
                 format!("worst {}, on the whole domain", ulps(worst.error))
             }
             Ok((Measured { accuracy, .. }, worst)) => {
-                format!("worst found {}{}", ulps(worst.error), left_unjudged(accuracy.unjudged))
+                let most = accuracy.bound.as_ref().and_then(|(bound, _)| bound.ulps);
+                let proved = most
+                    .map_or(String::new(), |most| format!(", proved at most {}", grouped(most)));
+                format!(
+                    "worst found {}{proved}{}",
+                    ulps(worst.error),
+                    left_unjudged(accuracy.unjudged)
+                )
             }
             Err(reason) => format!("not measured, as {reason}"),
         }
@@ -139,6 +181,8 @@ impl Measurement {
             "worst_finite": worst(&accuracy.worst_finite, &blames[1]),
             "distribution": measured.distribution().map(|(name, cases)| json!({"name": name, "cases": cases})).collect_vec(),
             "large": accuracy.stretches.iter().map(stretch).collect_vec(),
+            "regions": accuracy.regions,
+            "bound": accuracy.bound.as_ref().map(bound_json),
             "reason": accuracy.stopped,
             "notes": accuracy.notes,
         })

@@ -8,7 +8,7 @@ use minijinja::context;
 use super::{Measured, Measurement};
 use crate::engine::{Curve, Distance};
 use crate::games::plot::{Axis, Drawing, Ink, Layer, Panel};
-use crate::report::html::{pictures, render};
+use crate::report::html::{pictures, render, ticked_axis};
 use crate::text::{printable, shortened};
 
 /// Where errors of 0 are drawn, and infinite ones, as powers of 10. No count of ulps reaches 1e20.
@@ -32,52 +32,51 @@ pub fn html(problems: &[Vec<Measurement>]) -> io::Result<String> {
     render(include_str!("page.html"), context! { problems })
 }
 
-/// Makes a panel for each field, with a layer for each subject that was measured.
+/// Makes a panel for each field, with a layer for each subject that was measured, and one for each narrow band.
 fn panels(subjects: &[Measurement]) -> Vec<Panel> {
     let measured = subjects
         .iter()
-        .filter_map(|subject| Some((subject, &subject.measured.as_ref().ok()?.accuracy.curves)))
-        .collect_vec();
-    let Some((_, fields)) = measured.first() else { return Vec::new() };
-    let panel = |(nth, Curve { field, ticks, .. }): (usize, &Curve)| {
-        let width = (ticks.len() - 1) as f64;
-        let mut layers = Vec::new();
-        for ((subject, curves), &ink) in measured.iter().zip(INKS.iter().cycle()) {
-            let Some(curve) = curves.get(nth) else { continue };
-            let points = curve.points.iter().map(|&(x, error)| (x * width, height(error)));
-            let label = shortened(&subject.title(), 44);
-            layers.push(Layer { label, ink, shape: Drawing::Dots, points: points.collect() });
-        }
-        let points = layers.iter().flat_map(|layer| &layer.points);
-        let top = points.fold(3.0, |top, &(_, height)| height.max(top));
-        let names = ticks.iter().map(|&value| tick(value, ticks)).collect();
-        let room = 1.05 + 0.08 * layers.len() as f64;
-        Panel {
-            id: "accuracy",
-            title: format!("the largest error found, by {field}"),
-            x: Axis { names, ..Axis::new(field, -0.1..width + 0.3, false) },
-            y: Axis::new("error in ulps", FLOOR - 0.3..(top + 1.0) * room, true),
-            layers,
-            legend: (4, 4),
-        }
+        .filter_map(|subject| Some((subject, &subject.measured.as_ref().ok()?.accuracy)));
+    let measured = measured.zip(INKS.into_iter().cycle()).collect_vec();
+    let fields = measured.first().map_or(0, |((_, accuracy), _)| accuracy.curves.len());
+    let whole = (0..fields).map(|nth| {
+        let curves = measured.iter().filter_map(|&((subject, accuracy), ink)| {
+            Some((subject, accuracy.curves.get(nth)?, ink))
+        });
+        panel("the largest error found", &curves.collect_vec())
+    });
+    let magnified = measured.iter().flat_map(|&((subject, accuracy), ink)| {
+        accuracy
+            .magnified
+            .iter()
+            .map(move |curve| panel("the large errors, magnified", &[(subject, curve, ink)]))
+    });
+    whole.chain(magnified).collect()
+}
+
+fn panel(title: &str, curves: &[(&Measurement, &Curve, Ink)]) -> Panel {
+    let (_, Curve { field, ticks, .. }, _) = curves[0];
+    let layer = |&(subject, curve, ink): &(&Measurement, &Curve, Ink)| {
+        let points =
+            curve.points.iter().map(|&(x, error)| (x * (ticks.len() - 1) as f64, height(error)));
+        Layer::new(&shortened(&subject.title(), 44), ink, Drawing::Dots, points.collect())
     };
-    fields.iter().enumerate().map(panel).collect()
+    let layers = curves.iter().map(layer).collect_vec();
+    let top = layers
+        .iter()
+        .flat_map(|layer| &layer.points)
+        .fold(3.0, |top, &(_, height)| height.max(top));
+    let room = 1.05 + 0.08 * layers.len() as f64;
+    Panel {
+        id: "accuracy",
+        title: format!("{title}, by {field}"),
+        x: ticked_axis(field, ticks),
+        y: Axis::new("error in ulps", FLOOR - 0.3..(top + 1.0) * room, true),
+        layers,
+        legend: (4, 4),
+    }
 }
 
 fn height(error: Distance) -> f64 {
     if error == Distance::INFINITE { CEILING } else { (error.0 as f64).log10().max(FLOOR) }
-}
-
-/// Writes a tick's value with the fewest digits, from 2 on, that tell it from the others.
-fn tick(value: f64, all: &[f64]) -> String {
-    let rounded = |value: f64, digits: usize| format!("{value:.digits$e}").parse().unwrap_or(value);
-    let is_enough = |&digits: &usize| {
-        all.array_windows().all(|&[a, b]| a == b || rounded(a, digits) != rounded(b, digits))
-    };
-    let short: f64 = rounded(value, (1..17).find(is_enough).unwrap_or(17));
-    match short.abs() {
-        0.0 | 1e-3..1e6 => (short + 0.0).to_string(),
-        ..f64::INFINITY => format!("{short:e}"),
-        _ => format!("{value:.1e}"),
-    }
 }

@@ -1,0 +1,406 @@
+//! The map of a domain that is too large to sweep. Its rules are attacked before they are shown.
+//!
+//! Each round bisects between cases of different classes, takes steps of every size from those beside
+//! the thresholds, and learns the rules again. Once they stand, the whole usual search is made within
+//! the regions that seem right.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use itertools::Itertools;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rayon::prelude::*;
+
+use super::Map;
+use super::fit::{Example, FIRST_EXAMPLES, Fitter, census_of, spread};
+use super::label::{Keeping, KeptCases, Label, PROVABLE, RIGHT};
+use super::partition::{PartCensus, Partition, Sorter};
+use super::picture::{MapPicture, POINTS};
+use crate::domain::{Batch, Case, Decimal, Domain};
+use crate::engine::generate::random::{Random, uniform};
+use crate::engine::generate::rng_for;
+use crate::engine::strategies::climb::Steps;
+use crate::engine::strategies::explore;
+use crate::engine::{
+    Basis, CaseRange, Costs, Explanation, Extent, Judged, Ledger, Phase, Plan, RunOptions, Runner,
+    Scan, Summary, Tally, Until, proof,
+};
+
+const MAPPING: &str = "mapping";
+/// The rounds end once so many in a row have left the conditions as they were.
+const STEADY_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 16;
+/// The most new cases of one round, and the pairs that it bisects.
+const ROUND_CASES: u64 = 4096;
+const PAIRS: usize = 24;
+/// All the cases of the rounds are kept, so they are short, and they end at so many values.
+const LONGEST_LENGTH: i128 = 300;
+const MAX_VALUES: usize = 1 << 22;
+/// Each failed proof gives cases from which better rules are learnt, so many times.
+const PROOF_TRIES: usize = 4;
+
+pub struct Mapper<'a> {
+    scan: Scan<'a>,
+    plan: &'a Plan,
+    fitter: Fitter<'a>,
+    all: Vec<Example>,
+    values: usize,
+    /// The rules that have been proved.
+    proved: Partition,
+    /// What the mapping has judged.
+    tally: Tally,
+    rounds: u64,
+}
+
+impl<'a> Mapper<'a> {
+    /// `plan` is the budget that is left, and `seen` has cases that the search has judged.
+    pub fn new(scan: Scan<'a>, plan: &'a Plan, seen: &KeptCases) -> Self {
+        let (all, values, proved, tally, rounds) = Default::default();
+        let fitter = Fitter::new(scan.domain, &scan.hints.terms, false, Vec::new());
+        let mut mapper = Self {
+            scan: scan.for_up_to(plan.time),
+            plan,
+            fitter,
+            all,
+            values,
+            proved,
+            tally,
+            rounds,
+        };
+        mapper.note(seen);
+        mapper
+    }
+
+    /// Returns how many cases there were before.
+    fn note(&mut self, seen: &KeptCases) -> usize {
+        let (before, prover) = (self.all.len(), self.scan.hints.prover.as_deref());
+        self.all.extend(seen.iter().map(|(case, label, _)| Example::new(case.into(), label)));
+        self.all[before..].par_iter_mut().for_each(|example| {
+            example.is_provable = example.label == Label::Right
+                && prover.is_some_and(|prover| prover.is_provable(&example.case));
+        });
+        self.values += self.all[before..].iter().map(|example| example.case.len()).sum::<usize>();
+        before
+    }
+
+    fn cases_left(&self) -> u64 {
+        self.plan.cases.map_or(u64::MAX, |cases| cases.saturating_sub(self.tally.cases()))
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.scan.options.deadline.map(|end| end.saturating_duration_since(self.scan.now()))
+    }
+
+    fn is_over(&self) -> bool {
+        self.cases_left() == 0
+            || self.scan.must_stop()
+            || self.values > MAX_VALUES
+            || self.tally.oracle_failure.is_some()
+    }
+
+    fn absorb(&mut self, mut tally: Tally) -> usize {
+        let before = self.note(&std::mem::take(&mut tally.kept));
+        tally.cut_short &= self.scan.options.observer.is_interrupted();
+        self.tally.absorb(tally);
+        before
+    }
+
+    /// Judges the cases, within a part of the time that is left.
+    fn judge(&mut self, cases: Vec<Case>) -> &[Example] {
+        let mut scan = self.scan.for_up_to(self.time_left().map(|time| time / 4));
+        scan.options.keeping = Keeping::All;
+        let before = self
+            .absorb(scan.run(CaseRange::all(MAPPING, &cases).take(self.cases_left()), Until::End));
+        &self.all[before..]
+    }
+
+    /// Goes on from the search that made the ledger, and from the saved cases, and adds to the ledger what it judges.
+    pub fn map(&mut self, ledger: &mut Ledger, saved: &Tally) {
+        let failures = [&ledger.tally, saved].into_iter().flat_map(|tally| &tally.simplest);
+        for failure in
+            failures.map(|failure| Example::new(failure.case.clone(), Label::Wrong(failure.kind)))
+        {
+            self.add_failure(failure);
+        }
+        if ledger.proof == Some(Ok(false)) && !ledger.tally.has_failed() {
+            self.proved = Partition { rules: vec![(Vec::new(), PROVABLE)], rest: None };
+        } else if ledger.tally.oracle_failure.is_none() && ledger.swept() != Some(&Extent::Domain) {
+            self.run();
+        }
+        // Its sweeps leave out the cases of other regions, and so exhaust nothing.
+        ledger.tally.absorb(Tally { swept: 0, ..std::mem::take(&mut self.tally) });
+    }
+
+    fn add_failure(&mut self, failure: Example) {
+        if !self
+            .all
+            .iter()
+            .any(|own| own.case == failure.case && own.label.class() == failure.label.class())
+        {
+            self.all.push(failure);
+        }
+    }
+
+    /// Maps until the rules stand, or the budget is spent.
+    fn run(&mut self) {
+        self.scan
+            .options
+            .observer
+            .begin(Phase::Searching { cases: self.plan.cases, time: self.plan.time });
+        let mut is_first = true;
+        while !self.is_over() {
+            self.attack(is_first);
+            if std::mem::take(&mut is_first) && self.prove() {
+                self.attack(false);
+            }
+            if self.is_over() || !self.search_right_regions() {
+                return;
+            }
+        }
+    }
+
+    /// With `for_proof`, the edge of the provable cases is sought too.
+    fn attack(&mut self, for_proof: bool) {
+        let (mut last, mut steady, is_timed) = (Vec::new(), 0, self.time_left());
+        for _ in 0..MAX_ROUNDS {
+            let mut conditions = self.fit().0.conditions();
+            if for_proof && self.scan.hints.prover.is_some() {
+                conditions.extend(self.provable_rules().conditions());
+            }
+            steady = if conditions == last { steady + 1 } else { 0 };
+            if steady == STEADY_ROUNDS
+                || self.is_over()
+                || self.time_left() < is_timed.map(|time| time / 2)
+            {
+                return;
+            }
+            last = conditions;
+            self.round(for_proof);
+        }
+    }
+
+    fn fit(&mut self) -> (Partition, Vec<PartCensus>) {
+        let borders = std::mem::take(&mut self.fitter.borders).into_iter().flatten();
+        self.fitter.examples = spread(&self.all, FIRST_EXAMPLES)
+            .into_iter()
+            .chain(borders.unique_by(|example| example.case.clone()))
+            .collect();
+        self.fitter.fit(&self.proved, |partition| census_of(self.scan.domain, partition, &self.all))
+    }
+
+    /// Rules that take none of the cases that are known not to be provable.
+    fn provable_rules(&mut self) -> Partition {
+        for _ in 0..PROOF_TRIES {
+            let partition = self.fitter.provable_rules();
+            let sorter = partition.sorter(self.scan.domain);
+            let unprovable =
+                self.all.par_iter().filter(|example| !example.is_provable && partition.has_proof());
+            let strays: Vec<_> = unprovable
+                .map_with(sorter, |sorter, example| {
+                    (sorter.part(&example.case) == 0).then(|| example.clone())
+                })
+                .flatten()
+                .collect();
+            if strays.is_empty() {
+                return partition;
+            }
+            self.fitter.examples.extend(spread(&strays, FIRST_EXAMPLES / 4));
+        }
+        Partition::default()
+    }
+
+    fn round(&mut self, for_proof: bool) {
+        self.rounds += 1;
+        let (domain, rng) = (self.scan.domain, &mut rng_for(self.plan.seed, self.rounds));
+        let class = |example: &Example| (example.label.class(), example.is_provable && for_proof);
+        let (borders, mut examples) = (self.fitter.borders.clone(), self.fitter.examples.clone());
+        examples.shuffle(rng);
+        let any_pair = |_| {
+            let one = examples.choose(rng)?;
+            let others = examples.iter().filter(|other| class(other) != class(one)).collect_vec();
+            Some([one.clone(), (*others.choose(rng)?).clone()])
+        };
+        let pairs = borders
+            .iter()
+            .rev()
+            .take(PAIRS / 2)
+            .cloned()
+            .chain((0..PAIRS / 2).filter_map(any_pair));
+        let mut pairs = pairs.filter(|[a, b]| class(a) != class(b)).collect_vec();
+        let share = self.cases_left() / 4;
+        let (most, before, until) = (
+            share.clamp(PAIRS as u64, ROUND_CASES),
+            self.tally.cases(),
+            self.time_left().map(|time| time - time / 8),
+        );
+        while !pairs.is_empty()
+            && self.tally.cases() - before < most
+            && self.time_left() >= until
+            && !self.is_over()
+        {
+            let middles =
+                pairs.iter().map(|[a, b]| between(domain, &a.case, &b.case)).collect_vec();
+            let judged = self.judge(middles.iter().flatten().unique().cloned().collect());
+            let mut middles = middles
+                .iter()
+                .map(|middle| judged.iter().find(|example| Some(&example.case) == middle.as_ref()));
+            let mut ended = Vec::new();
+            pairs.retain_mut(|pair| match middles.next().flatten() {
+                Some(middle) => {
+                    pair[usize::from(class(middle) != class(&pair[0]))] = middle.clone();
+                    true
+                }
+                None => {
+                    ended.push(pair.clone());
+                    false
+                }
+            });
+            self.fitter.borders.extend(ended);
+        }
+        let beside = borders
+            .iter()
+            .rev()
+            .flatten()
+            .chain(examples.iter().filter(|example| example.label != Label::Right));
+        let peaks = beside
+            .chain(&examples)
+            .filter(|example| example.case.len() <= 4 * LONGEST_LENGTH as usize)
+            .take(64)
+            .map(|example| example.case.clone())
+            .collect();
+        let (short, seed) =
+            (domain.with_lengths_up_to(LONGEST_LENGTH), self.plan.seed.wrapping_add(self.rounds));
+        let (steps, random) = (Steps { domain, peaks, seed }, Random::new(&short, seed));
+        let drawn = (0..most / 4)
+            .filter_map(|nth| random.case(nth * nth))
+            .interleave(uniform(&short, seed).take(most as usize / 8));
+        let mut values = 0;
+        let has_room = |case: &Case| {
+            values += case.len();
+            values < MAX_VALUES / MAX_ROUNDS
+        };
+        self.judge(
+            (0..most / 2)
+                .filter_map(|nth| steps.case(nth))
+                .interleave(drawn)
+                .take_while(has_room)
+                .collect(),
+        );
+    }
+
+    /// Returns whether some rules were proved.
+    fn prove(&mut self) -> bool {
+        let Some(prover) = self.scan.hints.prover.as_deref() else { return false };
+        for _ in 0..PROOF_TRIES {
+            let (mut partition, mut suspects) = (self.provable_rules(), Vec::new());
+            let mut holds = |rule: &(_, usize)| {
+                let condition =
+                    &Partition { rules: vec![Clone::clone(rule)], rest: None }.conditions()[0];
+                let attempt = proof::attempt(
+                    prover,
+                    self.scan,
+                    condition,
+                    self.time_left().map(|time| time / 4),
+                );
+                suspects.extend(attempt.suspects);
+                attempt.proved == Ok(false)
+            };
+            let before = partition.rules.len();
+            partition.rules.retain(|rule| holds(rule));
+            let is_whole = partition.rules.len() == before;
+            if partition.rules.len() >= self.proved.rules.len() {
+                self.proved = partition;
+            }
+            if is_whole || self.judge(suspects).iter().all(|example| example.is_provable) {
+                break;
+            }
+            self.round(true);
+        }
+        self.proved.has_proof()
+    }
+
+    /// Returns whether the search found a case that is not right.
+    fn search_right_regions(&mut self) -> bool {
+        let (partition, _) = self.fit();
+        let is_open = partition
+            .classes()
+            .into_iter()
+            .enumerate()
+            .map(|(nth, class)| class == Some(RIGHT) && !(nth == 0 && partition.has_proof()));
+        let is_open = is_open.collect_vec();
+        if !is_open.contains(&true) {
+            return false;
+        }
+        let sorter = partition.sorter(self.scan.domain);
+        let runner = Confined { runner: self.scan.runner, sorter, idle: Mutex::default(), is_open };
+        let mut scan = Scan { runner: &runner, ..self.scan };
+        scan.options.keeping = Keeping::Sample;
+        let plan = Plan {
+            time: self.time_left().map(|time| time - time / 4),
+            cases: self.plan.cases.map(|_| self.cases_left()),
+            ..self.plan.clone()
+        };
+        let before = self.absorb(explore(scan, &[], &plan).tally);
+        self.all[before..].iter().any(|example| example.label != Label::Right)
+    }
+
+    /// The map, which also accounts for the counterexample.
+    pub fn finish(mut self, failure: Option<Example>, wants_picture: bool) -> Map {
+        failure.into_iter().for_each(|failure| self.add_failure(failure));
+        let (partition, census) = self.fit();
+        let picture = wants_picture
+            .then(|| MapPicture::new(self.scan.domain, &partition, &spread(&self.all, POINTS)));
+        Map { regions: partition.regions(self.scan.domain, &census, Basis::Search), picture }
+    }
+}
+
+/// A case half way between two, unless they are neighbours. Where their lengths differ, the first
+/// values move, and the lists are cut from those of the longer case.
+fn between(domain: &Domain, a: &Case, b: &Case) -> Option<Case> {
+    let (longer, shorter) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let from = domain.lay_out(longer.clone())?;
+    let is_shared =
+        |&at: &usize| a.len() == b.len() || domain.fields()[from.span(at).field].is_single();
+    let middle = |at: usize| {
+        let range = domain.fields()[from.span(at).field].extent;
+        (at, range.grid.value(range.snap(a[at]).midpoint(range.snap(b[at]))))
+    };
+    from.edited((0..shorter.len()).take_while(is_shared).map(middle))
+        .filter(|case| case != a && case != b)
+}
+
+/// A runner that admits only the cases of some parts.
+struct Confined<'a> {
+    runner: &'a dyn Runner,
+    sorter: Sorter<'a>,
+    /// The copies of it that no thread is using.
+    idle: Mutex<Vec<Sorter<'a>>>,
+    is_open: Vec<bool>,
+}
+
+impl Runner for Confined<'_> {
+    fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
+        self.runner.judge(cases, options)
+    }
+
+    fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
+        self.runner.explain(cases, focus, options)
+    }
+
+    fn admits(&self, case: &[Decimal]) -> bool {
+        let idle = || self.idle.lock().expect("a panic ends the scan");
+        let own = idle().pop();
+        let mut sorter = own.unwrap_or_else(|| self.sorter.clone());
+        let is_open = self.is_open[sorter.part(case)];
+        idle().push(sorter);
+        is_open && self.runner.admits(case)
+    }
+
+    fn costs(&self, domain: &Domain) -> Costs {
+        self.runner.costs(domain)
+    }
+
+    fn summary(&self) -> Summary {
+        self.runner.summary()
+    }
+}
