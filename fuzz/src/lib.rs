@@ -1,5 +1,6 @@
 //! What each fuzz target asserts. They are functions, so that `cargo test` can replay their findings.
 
+pub mod bounds;
 mod equations;
 mod oracles;
 mod parsers;
@@ -107,6 +108,11 @@ pub fn parse_grammar(bytes: &[u8]) {
 /// Equations are refused, or give values that agree at every precision and with any memo.
 pub fn equations(bytes: &[u8]) {
     equations::run(&String::from_utf8_lossy(bytes));
+}
+
+/// No input has an error beyond a proved bound, or fails where a formula is proved right.
+pub fn proved_bounds(bytes: &[u8]) {
+    bounds::run(bytes);
 }
 
 /// FPCore is refused, or becomes a declaration, equations and a formula that can all be read.

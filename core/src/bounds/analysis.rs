@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use super::algebra::Algebra;
 use super::precise::BITS;
-use super::relative::Relative;
 use super::rounding::Value;
 use super::taylor::Series;
-use super::{DoubleInterval, Graph, Id, Op, Rounding, add_up, div_up, mul_up};
+use super::{DoubleInterval, Function, Graph, Id, Op, Rounding, add_up, div_up, mul_up};
 use crate::exact::interval::Interval;
 use crate::exact::ulps::Width;
 
@@ -67,6 +66,8 @@ pub struct Analysis {
     /// The ideal result less the right one, unless those are equal.
     gap: Option<(Id, OnceLock<Series>)>,
     steps: Vec<Id>,
+    /// A root has no slope at 0, so near there only its relative error gives a good absolute one.
+    has_root: bool,
     /// Bit i is set if anything here depends on input i.
     pub inputs: u64,
 }
@@ -120,6 +121,9 @@ impl Analysis {
         Self {
             conditions: facts.iter().zip(differences).map(&mut condition).collect(),
             inputs: steps.iter().fold(0, |inputs, &id| inputs | graph[id].inputs),
+            has_root: steps
+                .iter()
+                .any(|&id| matches!(graph[id].op, Op::Function(Function::Sqrt | Function::Cbrt))),
             gap: gap.map(|gap| (gap, OnceLock::new())),
             sides,
             steps,
@@ -233,20 +237,26 @@ impl Analysis {
         least_size: Option<f64>,
         scratch: &mut Scratch,
     ) -> Option<Result<Errors, Trouble>> {
+        let wants_relative = least_size.is_some() || self.has_root;
         let [got, right] =
-            self.sides.filter(|_| self.may_apply(graph, inputs, least_size.is_some(), scratch))?;
+            self.sides.filter(|_| self.may_apply(graph, inputs, wants_relative, scratch))?;
         let (value, right) = (scratch.values[got], scratch.values[right]);
         if let Some(trouble) = value.trouble {
             return Some(Err(trouble));
         }
-        let rounding = self.backward(graph, got, scratch).min(value.error);
+        let by_size = if wants_relative {
+            value.relative.at_most(value.ideal.magnitude())
+        } else {
+            f64::INFINITY
+        };
+        let rounding = self.backward(graph, got, scratch).min(value.error).min(by_size);
         let gap = self.gap.as_ref().map_or(0.0, |gap| self.gap(graph, gap, inputs, scratch));
         let right = right.ideal.intersection(value.ideal + DoubleInterval::around_zero(gap))?;
         let (absolute, size) =
             (add_up(rounding, gap), right.mignitude().max(least_size.unwrap_or(0.0)).abs());
         // The ideal result is at most the gap larger than the right one.
         let by_parts = least_size.map_or(f64::INFINITY, |_| {
-            let part = Relative::part_of(value.relative, size);
+            let part = value.relative.part_of(size);
             add_up(part, mul_up(div_up(gap, size), add_up(1.0, part)))
         });
         let nearest = value.width.filter(|_| value.is_nearest && gap == 0.0);

@@ -127,3 +127,37 @@ impl Function {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rug::Float;
+    use rug::float::Round;
+
+    use super::*;
+
+    #[test]
+    fn an_image_holds_the_exact_value_of_each_point() {
+        let sizes =
+            [0.0, 5e-324, 1e-9, 0.5, 1.0, 1.5, FRAC_PI_2, 2.0, 3.2, 4.7, 6.3, 9.0, 710.0, 1e22];
+        let mut ends: Vec<f64> = sizes.iter().flat_map(|&size| [size, -size]).collect();
+        ends.sort_by(f64::total_cmp);
+        for (&function, (at, &low)) in itertools::iproduct!(Function::ALL, ends.iter().enumerate())
+        {
+            for (&high, image) in ends[at..].iter().filter_map(|high| {
+                Some((high, function.image(DoubleInterval { low, high: *high })?))
+            }) {
+                for step in 0..=16 {
+                    let mut value = Float::with_val(
+                        200,
+                        (low + (high - low) * f64::from(step) / 16.0).min(high),
+                    );
+                    (function.elementary().rounded)(&mut value, Round::Nearest);
+                    assert!(
+                        image.low <= value && value <= image.high,
+                        "{function:?} on {low}..{high}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -43,6 +43,11 @@ impl Relative {
         add_up(self.part, per(self.rest, scaled))
     }
 
+    /// The error where the ideal value has at most this size.
+    pub fn at_most(self, size: f64) -> f64 {
+        add_up(mul_up(self.part, size), div_up(self.rest, SCALE))
+    }
+
     /// All that the computed value may be.
     pub fn around(self, ideal: DoubleInterval) -> DoubleInterval {
         ideal * (DoubleInterval::ONE + DoubleInterval::around_zero(self.part))

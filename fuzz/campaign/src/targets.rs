@@ -28,7 +28,7 @@ const fn crashes(name: &'static str, body: fn(&[u8]), input: Input) -> Target {
     Target { name, body, should_crash: true, input }
 }
 
-pub static TARGETS: [Target; 15] = [
+pub static TARGETS: [Target; 16] = [
     holds("ruin_fast", fuzz::ruin_fast, Input::Case("ruin", &["--candidate", "fast"])),
     holds(
         "euclid_shortcuts",
@@ -43,6 +43,7 @@ pub static TARGETS: [Target; 15] = [
     holds("parse_case", fuzz::parse_case, Input::Text(case_lines)),
     holds("parse_grammar", fuzz::parse_grammar, Input::Text(declarations)),
     holds("equations", fuzz::equations, Input::Text(equations)),
+    holds("proved_bounds", fuzz::proved_bounds, Input::Bytes),
     holds("parse_fpcore", fuzz::parse_fpcore, Input::Text(cores)),
     crashes("post_nan", fuzz::post_nan, Input::Case("hdu1204", &["--candidate", "post"])),
     crashes(
@@ -194,4 +195,55 @@ fn each_target_does_as_it_should_on_its_corpus_and_on_seeded_mutations() {
         let shown = crash.map(|bytes| bytes.escape_ascii().to_string());
         assert_eq!(shown.is_some(), target.should_crash, "{}: {shown:?}", target.name);
     }
+}
+
+/// Each domain has a few thousand floats: around 1, among the subnormals, below the overflow of a
+/// square and of a sum, and at the ends of the functions' domains.
+#[test]
+fn bounds_hold_on_every_f32_of_random_formulas() {
+    use counterplay::internals::domain::{Batch, Domain};
+    use counterplay::internals::engine::generate::Source;
+    use counterplay::internals::engine::generate::sweep::Sweep;
+    use rand::{RngExt, SeedableRng};
+    use rayon::prelude::*;
+
+    let centres = [
+        1.0f32,
+        -1.0,
+        0.0,
+        0.1,
+        2.0,
+        1.17549e-38,
+        1e-19,
+        1e-5,
+        1.8446e19,
+        3.4e38,
+        88.72,
+        1.5707964,
+        1000.3,
+    ];
+    let met =
+        (0..std::env::var("N").map_or(600, |n| n.parse().unwrap())).into_par_iter().map(|seed| {
+            let rng = &mut rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+            let has_two = seed % 3 == 0;
+            let mut field = |name: &str| {
+                let (centre, reach) =
+                    (centres[rng.random_range(0..centres.len())], if has_two { 20 } else { 1000 });
+                let low = (0..rng.random_range(0..reach)).fold(centre, |x, _| x.next_down());
+                format!("{name}:f32({low:e}..{:e})", (0..reach).fold(low, |x, _| x.next_up()))
+            };
+            let domain: Domain =
+                if has_two { format!("{} {}", field("x"), field("y")) } else { field("x") }
+                    .parse()
+                    .unwrap();
+            let sample =
+                fuzz::bounds::Sample::new(&["x", "y"][..domain.fields().len()], 3, &mut || {
+                    rng.random()
+                });
+            let (sweep, mut all) = (Sweep::new(&domain, 1 << 20).unwrap(), Batch::default());
+            sweep.fill(0..sweep.size(), &mut all);
+            sample.hold_to(&domain, &all.iter().map(Vec::from).collect::<Vec<_>>())
+        });
+    let met = met.sum::<usize>();
+    assert!(met > 1500, "{met}");
 }

@@ -181,8 +181,7 @@ impl ErrorBound {
                     quoted(case)
                 ));
             } else if bound.is_err() && worst.error == Distance::INFINITE && is_no_number {
-                *bound =
-                    Err(format!("there is none, as it gives {} on {}", worst.got, quoted(case)));
+                *bound = Err(format!("it gives {} on {}", worst.got, quoted(case)));
             }
         }
         self.ulps.take_if(|_| is_refuted);

@@ -26,7 +26,8 @@ pub fn exhaust(scan: Scan, sweep: Sweep, plan: &Plan) -> Ledger {
     let observer = scan.options.observer;
     observer.begin(Phase::Searching { cases: Some(stretch.size()), time: plan.time });
     let mut scan = scan.for_up_to(plan.time);
-    scan.options.label_room = label_room(plan.mapping != Mapping::None);
+    scan.options.is_mapping = plan.mapping != Mapping::None;
+    scan.options.label_room = label_room(scan.options.is_mapping);
     // Every shard decides by the whole sweep, so that the same oracle judges the same cases.
     let filter = scan.hints.row_filter.filter(scan.domain, sweep.size());
     let filtered = filter.map(|filter| Filtered::new(&sweep, filter, observer));

@@ -83,6 +83,8 @@ pub struct RunOptions<'a> {
     pub wants_signals: bool,
     pub wants_answers: bool,
     pub wants_errors: bool,
+    /// Whether each verdict will be taken by itself, and not only the first failure.
+    pub is_mapping: bool,
     pub keeping: Keeping,
     /// If it is not 0, a sweep keeps its labels while they make no more stretches than this.
     pub label_room: usize,

@@ -47,6 +47,7 @@ struct Trial {
     beyond_formula: i64,
     budget: String,
     shards: u64,
+    is_map: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +108,7 @@ impl Trial {
             beyond_formula: if is_formula { gap().max(gap()) } else { 0 },
             framing: if !spec.contains(';') && rng.random() { "eof" } else { "single" },
             modulus: *[0, 0, 3, size / 4 + 2, size + 1].choose(rng).unwrap(),
+            is_map: rng.random_ratio(2, 5),
             spec,
             is_formula,
             budget,
@@ -140,8 +142,9 @@ impl Trial {
         };
         let oracle =
             format!("undefined if n == {undefined} else {TOO_LONG} if n == {beyond_oracle} else 1");
+        let map = if self.is_map { "--map" } else { "" };
         let check = |shard: &str| {
-            folder.run(&format!("check --json --input '{spec}' --oracle '{oracle}' --budget 1000 {budget} {shard} {subject}"))
+            folder.run(&format!("check --json --input '{spec}' --oracle '{oracle}' --budget 1000 {budget} {map} {shard} {subject}"))
         };
         let mut ran = None;
         for index in (1..=self.shards).filter(|_| self.shards > 1) {
@@ -222,6 +225,63 @@ impl Trial {
             let best = domain.simplicity(&failing());
             all.iter().filter(|case| domain.simplicity(case) < best).all(is_cleared)
         });
+        let listed = |field: &str| report[field].as_array().cloned().unwrap_or_default();
+        claim("few failures", report["failing"].is_array(), &|| {
+            let wrong = all
+                .iter()
+                .filter(|case| truth(case) == Truth::Wrong)
+                .sorted_by_key(|case| domain.simplicity(case));
+            wrong.map(|case| domain.line(case)).eq(listed("failing"))
+        });
+        let within = |region: &Value| {
+            let part = crate::common::domain(&format!(
+                "{} where {}",
+                self.spec,
+                region["where"].as_str().unwrap()
+            ));
+            all.iter().filter(|case| part.contains(case)).collect_vec()
+        };
+        let (regions, gaps) = (listed("regions"), listed("gaps"));
+        claim("map", self.is_map, &|| {
+            let has_failure =
+                |region: &Value| region["failures"] != 0 && within(region).contains(&&failing());
+            regions.iter().flat_map(within).sorted().eq(all.iter().sorted())
+                && (found.is_null() || regions.iter().any(has_failure))
+        });
+        for region in regions.iter().chain(&gaps) {
+            let (own, count) =
+                (within(region), |field: &str| region[field].as_u64().unwrap_or(0) as usize);
+            let truths = own.iter().map(|case| truth(case)).counts();
+            let due = [Truth::Wrong, Truth::Undefined, Truth::Unjudged]
+                .map(|truth| truths.get(&truth).copied().unwrap_or(0));
+            claim("exhaustive region", region["basis"] == "exhaustive", &|| {
+                let verdict = truths
+                    .keys()
+                    .exactly_one()
+                    .map_or("mixed".into(), |truth| format!("{truth:?}").to_lowercase());
+                let example = own
+                    .iter()
+                    .min_by_key(|case| (truth(case) != Truth::Wrong, domain.simplicity(case)))
+                    .map(|case| domain.line(case));
+                count("cases") == own.len()
+                    && ["failures", "undefined", "unjudged"].map(count) == due
+                    && region["verdict"] == verdict
+                    && region["example"].as_str() == example.as_deref()
+            });
+            claim("searched region", region["basis"] == "search", &|| {
+                ["failures", "undefined", "unjudged"]
+                    .map(count)
+                    .iter()
+                    .zip(due)
+                    .all(|(&count, due)| count == 0 || due > 0)
+            });
+            assert!(region["basis"] != "proof" || due[0] + due[1] == 0, "{self:#?}\n{report:#}");
+        }
+        assert!(
+            report["proved"].is_null() || all.iter().all(|case| truth(case) != Truth::Wrong),
+            "{self:#?}"
+        );
+
         claims
     }
 }
@@ -229,6 +289,6 @@ impl Trial {
 #[test]
 fn every_claim_of_a_report_is_true_by_enumeration() {
     let rng = &mut Pcg64Mcg::seed_from_u64(1204);
-    let claims = (0..150).flat_map(|_| Trial::draw(rng).hold_to_enumeration()).counts();
-    assert!(claims.len() == 9 && claims.values().all(|&trials| trials >= 5), "{claims:?}");
+    let claims = (0..200).flat_map(|_| Trial::draw(rng).hold_to_enumeration()).counts();
+    assert!(claims.len() == 13 && claims.values().all(|&trials| trials >= 5), "{claims:?}");
 }

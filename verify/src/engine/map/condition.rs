@@ -82,8 +82,11 @@ fn all_of(literals: &[Literal]) -> Vec<String> {
                 && (at < nth || !literals[nth].implies(other))
         })
     };
-    let mut rest =
-        (0..literals.len()).filter(|&nth| !is_implied(nth)).map(|nth| &literals[nth]).collect_vec();
+    let mut rest = (0..literals.len())
+        .filter(|&nth| !is_implied(nth))
+        .map(|nth| &literals[nth])
+        .sorted_by_key(|literal| &literal.term.text)
+        .collect_vec();
     let mut texts = Vec::new();
     while !rest.is_empty() {
         let own = rest.remove(0);

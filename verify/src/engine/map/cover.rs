@@ -192,6 +192,11 @@ impl<'a> Learner<'a> {
         taken: Counts,
     ) -> Option<(f64, usize)> {
         let class = only_class(taken).filter(|&class| taken[class] >= least[class])?;
+        // One provable point inside a band would only lengthen its condition.
+        let is_point = |split: &Split| {
+            matches!(split.cut, Cut::At(_)) && split.takes_first && !self.table.is_whole[split.term]
+        };
+        (class != PROVABLE || !splits.iter().any(is_point)).then_some(())?;
         let (rest, cost) = (less(*left, taken), self.cost(splits));
         let told = self.bits(*left) - self.bits(rest);
         // One value of a field is worth naming for any gap or failure, and so is a short rule that leaves nothing mixed.

@@ -108,7 +108,7 @@ impl<'a> Mapper<'a> {
     /// Judges the cases, within a part of the time that is left.
     fn judge(&mut self, cases: Vec<Case>) -> &[Example] {
         let mut scan = self.scan.for_up_to(self.time_left().map(|time| time / 4));
-        scan.options.keeping = Keeping::All;
+        (scan.options.keeping, scan.options.is_mapping) = (Keeping::All, true);
         let before = self
             .absorb(scan.run(CaseRange::all(MAPPING, &cases).take(self.cases_left()), Until::End));
         &self.all[before..]
@@ -126,6 +126,15 @@ impl<'a> Mapper<'a> {
             self.proved = Partition { rules: vec![(Vec::new(), PROVABLE)], rest: None };
         } else if ledger.tally.oracle_failure.is_none() && ledger.swept() != Some(&Extent::Domain) {
             self.run();
+        }
+        // The simplest failure is judged again as a search would, which looks for its cause.
+        if let Some(failure) = &mut self.tally.simplest {
+            let case = vec![failure.case.clone()];
+            let again = self
+                .scan
+                .for_up_to(None)
+                .run(CaseRange::all(failure.found_by, &case), Until::Failure);
+            *failure = again.simplest.unwrap_or(failure.clone());
         }
         // Its sweeps leave out the cases of other regions, and so exhaust nothing.
         ledger.tally.absorb(Tally { swept: 0, ..std::mem::take(&mut self.tally) });

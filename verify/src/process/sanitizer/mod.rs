@@ -15,6 +15,7 @@ use itertools::Itertools;
 use super::launch::{Launch, Launcher};
 use super::run::{Ending, Fill, Finished, Limits, Program};
 use super::{MAX_OUTPUT, Settings, halves, locked};
+use crate::engine::map::label::Keeping;
 use crate::engine::{FailedRun, Judged, Kind, Observed, RunOptions, Until, Verdict};
 use crate::judge::compare::output::{excerpt, words};
 use crate::text::counted;
@@ -26,6 +27,9 @@ const LARGE_BYTES: usize = 2000;
 
 /// This build gets so many times the limits of the plain build.
 const SLOWDOWN: u32 = 4;
+
+/// For a map, so many findings are followed up in one batch. The cases after the last are unjudged.
+const MAX_FINDINGS: usize = 3;
 
 #[derive(Default)]
 pub struct Sanitizer(Mutex<Account>);
@@ -169,14 +173,20 @@ impl Sanitizer {
         let passing = if self.is_due(launcher, bytes, rest) { &sent[..] } else { &[] };
         let is_explicable =
             |at| matches!(verdict(at), Some(Verdict::Fail(kind)) if may_explain(kind));
-        let failed = judged.failed_runs.iter().filter(|run| is_explicable(run.case));
+        // A map's own cases fail by the thousand, and the cause makes no difference to it.
+        let failed = judged
+            .failed_runs
+            .iter()
+            .filter(|run| is_explicable(run.case) && options.keeping != Keeping::All);
         let failed = failed.dedup_by(|a, b| a.together == b.together).cloned().collect_vec();
 
         let started = Instant::now();
         let passing = passing.chunks(launcher.input_size()).enumerate();
         let passing = passing.take_while(|(nth, _)| *nth == 0 || !options.must_stop());
         let failed = failed.iter().map(|run| (&run.together[..], Some(&run.seen)));
-        for (places, failure) in passing.map(|(_, places)| (places, None)).chain(failed) {
+        let mut inputs = passing.map(|(_, places)| (places, None)).chain(failed);
+        let (mut rest, mut findings) = (None, 0);
+        while let Some((places, failure)) = rest.take().or_else(|| inputs.next()) {
             let Some((together, finding)) = self.narrowed(launcher, places, failure) else {
                 continue;
             };
@@ -191,8 +201,18 @@ impl Sanitizer {
             judged.judgements[case] = Verdict::Fail(Kind::UndefinedBehavior).into();
             let (together, seen) = (together.into(), finding.observed());
             judged.failed_runs.push(FailedRun { case, together, seen });
+            // The run ended at its finding, so a map must not take the later cases for right.
+            let later = &places[places.partition_point(|&at| at <= case)..];
+            findings += 1;
             if options.until == Until::Failure {
                 break;
+            } else if options.is_mapping && failure.is_none() && !later.is_empty() {
+                match findings {
+                    ..MAX_FINDINGS => rest = Some((later, None)),
+                    _ => later
+                        .iter()
+                        .for_each(|&at| judged.judgements[at] = Verdict::Unjudged.into()),
+                }
             }
         }
         locked(&self.0).times[usize::from(bytes > LARGE_BYTES)][0] += started.elapsed();

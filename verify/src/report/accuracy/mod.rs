@@ -85,10 +85,10 @@ impl Measured {
         };
         let line = |unit, bound: &Result<f64, String>| match bound {
             Ok(size) => format!("{unit} error at most {}, proved", rounded_up(*size)),
-            Err(reason) => format!("no {unit} bound: {reason}"),
+            Err(reason) => format!("no {unit} bound, as {reason}"),
         };
         let lines = match absolute {
-            Err(reason) if relative == absolute => format!("none is proved: {reason}"),
+            Err(reason) if relative == absolute => format!("none, as {reason}"),
             _ => format!("{}\n{}", line("absolute", absolute), line("relative", relative)),
         };
         let assumption = assumption.clone().filter(|_| absolute.is_ok() || relative.is_ok());

@@ -118,7 +118,7 @@ impl FormulaProver {
         work: u64,
         options: &RunOptions,
     ) -> (Result<f64, String>, Vec<InputBox>) {
-        const TOO_SMALL: &str = "none below 1 was found, as the right value may be too near 0";
+        const TOO_SMALL: &str = "the error may be as large as the right value";
         boxes.start(|_| true);
         let mut at_worst = None;
         for turn in 0.. {
