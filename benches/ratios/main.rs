@@ -1,5 +1,6 @@
 //! What `make ratios` runs: each speed target and its yardstick, measured in turns in one run.
 
+mod bounds;
 mod equations;
 mod faults;
 mod floats;
@@ -42,6 +43,7 @@ fn main() -> Result<ExitCode> {
         peers::measure,
         equations::measure,
         floats::measure,
+        bounds::measure,
         games::measure,
         graphs::measure,
         programs::measure,

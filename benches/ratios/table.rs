@@ -48,17 +48,19 @@ impl Bench {
         }
         let [own, others] =
             times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
-        let (ratio, missed) = (others / own, if others / own < target { ", missed" } else { "" });
-        self.missed.update(|count| count + u32::from(!missed.is_empty()));
+        self.row(target, (ours.0, &show(own)), (other.0, &show(others)), others / own);
+        Ok(())
+    }
+
+    /// Prints two things, each with its figure. `ratio` is by how much ours is better.
+    pub fn row(&self, target: f64, ours: (&str, &str), other: (&str, &str), ratio: f64) {
+        let missed = if ratio < target { ", missed" } else { "" };
+        self.missed.update(|count| count + u32::from(ratio < target));
         let ratio = if ratio < 100.0 { format!("{ratio:.2}") } else { format!("{ratio:.0}") };
         println!(
             "| {} | {} | {} | {} | {ratio} | {target}{missed} |",
-            ours.0,
-            show(own),
-            other.0,
-            show(others)
+            ours.0, ours.1, other.0, other.1
         );
-        Ok(())
     }
 
     /// Compiles a file of the repository into the scratch folder, under the name of its stem.

@@ -23,7 +23,10 @@ const CONSTANTS: [&str; 14] = [
 const EXPONENTS: [&str; 7] = ["2", "3", "-1", "7", "-2", "0.5", "0.3"];
 const RELATIONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 /// Pairs of forms that are equal or nearly so, with `A` and `B` for their parts.
-const REWRITES: [[&str; 2]; 10] = [
+const REWRITES: [[&str; 2]; 13] = [
+    ["tanh(A)", "((exp(2*A) - 1)/(exp(2*A) + 1))"],
+    ["exp(A - B)", "(exp(A)/exp(B))"],
+    ["(cos(A)^2)", "(1 - sin(A)^2)"],
     ["(A*A - B*B)", "((A - B)*(A + B))"],
     ["expm1(A)", "(exp(A) - 1)"],
     ["hypot(A, B)", "sqrt(A*A + B*B)"],

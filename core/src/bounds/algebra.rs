@@ -15,6 +15,7 @@ use super::{Function, Graph, Id, Op};
 const MAX_TERMS: usize = 2000;
 const MAX_DEGREE: usize = 80;
 const MAX_BITS: u32 = 1 << 14;
+const MAX_EXPONENT: i32 = 8;
 
 /// The factor of each product of atoms. No factor is 0, and a product lists its atoms in order.
 type Polynomial = BTreeMap<Vec<usize>, Rational>;
@@ -118,11 +119,17 @@ impl<'g> Algebra<'g> {
     fn call(&mut self, function: Function, argument: Quotient) -> Option<Quotient> {
         use Function::*;
         let one = &Quotient::of(constant(1));
-        let is_opposite = |atom: &Atom| matches!(atom, Atom::Applied(Op::Function(Exp), old) if self.is_multiple(&old[0], -1, &argument));
         match function {
-            Exp if let Some(number) = self.atoms.iter().position(is_opposite) => {
-                Quotient::new(constant(1), [(vec![number], 1.into())].into())
-            }
+            // Each term of an exponent is a factor, and a small integer in it is a power of that.
+            Exp => argument.0[0].iter().try_fold(one.clone(), |product, (atoms, factor)| {
+                let times = factor.numer().to_i32().filter(|times| {
+                    factor.is_integer() && (-MAX_EXPONENT..=MAX_EXPONENT).contains(times)
+                });
+                let unit = if times.is_some() { 1.into() } else { factor.clone().abs() };
+                let exponent = Quotient([[(atoms.clone(), unit)].into(), argument.0[1].clone()]);
+                let base = self.atom(Atom::Applied(Op::Function(Exp), vec![exponent]));
+                self.product(&product, &self.power(&base, times.unwrap_or(factor.cmp0() as i32))?)
+            }),
             Expm1 => self.call(Exp, argument).and_then(|power| self.sum(&power, -1, one)),
             Log1p => self.call(Log, self.sum(&argument, 1, one)?),
             Log2 | Log10 => {
@@ -157,17 +164,15 @@ impl<'g> Algebra<'g> {
             return self.graph.as_number(id).map(|number| Quotient::of(constant(number)));
         }
         let [a, b] = node.operands.map(|operand| self.form(operand));
-        let [zero, one] = [0, 1].map(|whole| Quotient::of(constant(whole)));
+
         match node.op {
             Op::Add => self.sum(&a, 1, &b),
             Op::Subtract => self.sum(&a, -1, &b),
-            Op::Negate => self.sum(&zero, -1, &a),
+            Op::Negate => self.sum(&Quotient::of(constant(0)), -1, &a),
             Op::Multiply => self.product(&a, &b),
             Op::Divide => self.quotient(&a, &b),
             Op::Power(times) if times.unsigned_abs() as usize <= MAX_DEGREE => {
-                let power =
-                    (0..times.abs()).try_fold(one.clone(), |power, _| self.product(&power, &a))?;
-                if times < 0 { self.quotient(&one, &power) } else { Some(power) }
+                self.power(&a, times)
             }
             Op::Hypot => self
                 .call(Function::Sqrt, self.sum(&self.product(&a, &a)?, 1, &self.product(&b, &b)?)?),
@@ -199,6 +204,13 @@ impl<'g> Algebra<'g> {
 
     fn quotient(&self, a: &Quotient, Quotient([b, below_b]): &Quotient) -> Option<Quotient> {
         self.product(a, &Quotient([below_b.clone(), b.clone()]))
+    }
+
+    fn power(&self, base: &Quotient, times: i32) -> Option<Quotient> {
+        let one = Quotient::of(constant(1));
+        let power =
+            (0..times.abs()).try_fold(one.clone(), |power, _| self.product(&power, base))?;
+        if times < 0 { self.quotient(&one, &power) } else { Some(power) }
     }
 
     fn times(&self, a: &Polynomial, b: &Polynomial) -> Option<Polynomial> {

@@ -222,28 +222,27 @@ fn bounds_hold_on_every_f32_of_random_formulas() {
         1.5707964,
         1000.3,
     ];
-    let met =
-        (0..std::env::var("N").map_or(600, |n| n.parse().unwrap())).into_par_iter().map(|seed| {
-            let rng = &mut rand_pcg::Pcg64Mcg::seed_from_u64(seed);
-            let has_two = seed % 3 == 0;
-            let mut field = |name: &str| {
-                let (centre, reach) =
-                    (centres[rng.random_range(0..centres.len())], if has_two { 20 } else { 1000 });
-                let low = (0..rng.random_range(0..reach)).fold(centre, |x, _| x.next_down());
-                format!("{name}:f32({low:e}..{:e})", (0..reach).fold(low, |x, _| x.next_up()))
-            };
-            let domain: Domain =
-                if has_two { format!("{} {}", field("x"), field("y")) } else { field("x") }
-                    .parse()
-                    .unwrap();
-            let sample =
-                fuzz::bounds::Sample::new(&["x", "y"][..domain.fields().len()], 3, &mut || {
-                    rng.random()
-                });
-            let (sweep, mut all) = (Sweep::new(&domain, 1 << 20).unwrap(), Batch::default());
-            sweep.fill(0..sweep.size(), &mut all);
-            sample.hold_to(&domain, &all.iter().map(Vec::from).collect::<Vec<_>>())
-        });
+    let met = (0..600).into_par_iter().map(|seed| {
+        let rng = &mut rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+        let has_two = seed % 3 == 0;
+        let mut field = |name: &str| {
+            let (centre, reach) =
+                (centres[rng.random_range(0..centres.len())], if has_two { 20 } else { 1000 });
+            let low = (0..rng.random_range(0..reach)).fold(centre, |x, _| x.next_down());
+            format!("{name}:f32({low:e}..{:e})", (0..reach).fold(low, |x, _| x.next_up()))
+        };
+        let domain: Domain =
+            if has_two { format!("{} {}", field("x"), field("y")) } else { field("x") }
+                .parse()
+                .unwrap();
+        let sample =
+            fuzz::bounds::Sample::new(&["x", "y"][..domain.fields().len()], 3, &mut || {
+                rng.random()
+            });
+        let (sweep, mut all) = (Sweep::new(&domain, 1 << 20).unwrap(), Batch::default());
+        sweep.fill(0..sweep.size(), &mut all);
+        sample.hold_to(&domain, &all.iter().map(Vec::from).collect::<Vec<_>>())
+    });
     let met = met.sum::<usize>();
     assert!(met > 1500, "{met}");
 }

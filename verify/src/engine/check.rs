@@ -111,8 +111,7 @@ impl<'a> Check<'a> {
             cases: plan.cases.map(|cases| cases.saturating_sub(ledger.tally.cases())),
             ..plan.clone()
         };
-        let mut mapper =
-            (wants_map && !plan.exhaustive).then(|| Mapper::new(scan, &rest, &ledger.tally.kept));
+        let mut mapper = (wants_map && !plan.exhaustive).then(|| Mapper::new(scan, &rest, &ledger));
         if let Some(mapper) = &mut mapper {
             mapper.map(&mut ledger, &saved);
         }

@@ -11,7 +11,7 @@ pub type Operand = i32;
 pub type Register = i32;
 
 /// A place in [`Code::labels`].
-pub type Label = u32;
+pub type Target = u32;
 
 /// A stretch of [`Code::arguments`].
 #[derive(Clone, Copy, Debug)]
@@ -33,17 +33,17 @@ pub enum Instruction {
     /// Ends the current call with this value.
     Return(Operand),
     /// Continues at the label.
-    Jump(Label),
+    Jump(Target),
     /// Jumps if the truth of the value is `when`.
-    JumpIf { value: Operand, when: bool, target: Label },
+    JumpIf { value: Operand, when: bool, target: Target },
     /// Jumps if the truth of the relation is `when`.
-    JumpIfRelated { relation: Relation, a: Operand, b: Operand, when: bool, target: Label },
+    JumpIfRelated { relation: Relation, a: Operand, b: Operand, when: bool, target: Target },
     /// Jumps only if the value is known to be 0.
-    JumpIfZero { value: Operand, target: Label },
+    JumpIfZero { value: Operand, target: Target },
     /// Adds 1 to the counter, and jumps if that passes `last`.
-    Count { counter: Register, last: Operand, exit: Label },
+    Count { counter: Register, last: Operand, exit: Target },
     /// Takes the element at `index` and moves that on, or jumps if there is none.
-    Next { sequence: Operand, index: Register, to: Register, exit: Label },
+    Next { sequence: Operand, index: Register, to: Register, exit: Target },
     /// Starts a list, and notes in the register where its elements begin.
     Mark(Register),
     /// Adds an element to the list that was started last.

@@ -24,7 +24,7 @@ const LAYERS: [(usize, &str, Ink); 6] = [
 /// Dots that share one of so many cells along each axis are drawn once.
 const CELLS: f64 = 120.0;
 
-type Column = (String, Vec<f64>);
+type Plotted = (String, Vec<f64>);
 
 pub fn map_page(record: &CheckRecord, seed: u64) -> io::Result<String> {
     let panels = pictures(&record.findings.picture.iter().flat_map(panels).collect_vec())?;
@@ -52,7 +52,7 @@ fn scale_of(values: impl Iterator<Item = f64> + Clone) -> Option<Scale> {
 }
 
 fn panels(picture: &MapPicture) -> Vec<Panel> {
-    let whole = |(_, values): &Column| scale_of(values.iter().copied());
+    let whole = |(_, values): &Plotted| scale_of(values.iter().copied());
     let Some((x, scale)) = picture.axes.first().and_then(|x| Some((x, whole(x)?))) else {
         return Vec::new();
     };
@@ -90,8 +90,8 @@ fn panels(picture: &MapPicture) -> Vec<Panel> {
 fn panel(
     title: &str,
     picture: &MapPicture,
-    ((name, xs), x_scale): (&Column, Scale),
-    y: Option<(&Column, Scale)>,
+    ((name, xs), x_scale): (&Plotted, Scale),
+    y: Option<(&Plotted, Scale)>,
 ) -> Panel {
     let present =
         LAYERS.into_iter().filter(|(class, ..)| picture.classes.contains(class)).collect_vec();

@@ -5,13 +5,13 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use itertools::Itertools;
 use rug::Rational;
 
-use super::terms::Quantity;
+use super::terms::Feature;
 use crate::lang::Relation;
 
 /// A term against a number.
 #[derive(Clone, Debug)]
 pub struct Literal {
-    pub term: Quantity,
+    pub term: Feature,
     /// Whether the term may be less than the number, equal to it, and greater.
     orders: [bool; 3],
     number: Rational,
@@ -22,7 +22,7 @@ pub struct Literal {
 pub type Clause = Vec<Literal>;
 
 impl Literal {
-    pub fn new(term: Quantity, relation: Relation, number: Rational, text: String) -> Self {
+    pub fn new(term: Feature, relation: Relation, number: Rational, text: String) -> Self {
         Self {
             term,
             orders: [Less, Equal, Greater].map(|order| relation.allows(order) == Some(true)),

@@ -5,18 +5,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::label::{CLASSES, PROVABLE, RIGHT, WRONG};
-use super::terms::Table;
+use super::terms::Readings;
 
-const MAX_RULES: usize = 5;
-const MAX_TESTS: usize = 7;
 const MAX_TESTS_IN_A_RULE: usize = 3;
 /// A rule must tell so many bits about the classes for each unit of its cost.
 const BITS_FOR_A_COST: f64 = 9.0;
 /// Each unit of cost takes this factor off a rule's worth, so that a plain rule beats a lucky one.
 const DISCOUNT: f64 = 0.93;
-/// Where some cases stay mixed, a rule must take this part of the right ones, or of the wrong ones.
-const LEAST_PART: f64 = 0.1;
-const LEAST_WRONG_PART: f64 = 0.75;
 /// The first tests of longer rules that are tried.
 const OPENINGS: usize = 5;
 
@@ -42,10 +37,22 @@ pub struct Cover {
     pub class: usize,
 }
 
+/// How much the rules may say. The less the cases show, the likelier a long rule is to be chance.
+#[derive(Clone, Copy)]
+pub struct Caution {
+    /// The most tests of rules that leave nothing mixed, and of those that do.
+    pub tests: [usize; 2],
+    /// Where cases stay mixed: the parts of the right and of the wrong ones that a rule must take, the most
+    /// that one for wrong cases may cost, and whether a rule may go by a residue or leave out one value.
+    pub least_parts: [f64; 2],
+    pub wrong_cost: f64,
+    pub allows_patterns: bool,
+}
+
 type Counts = [usize; CLASSES];
 
 pub struct Learner<'a> {
-    table: &'a Table<'a>,
+    table: &'a Readings<'a>,
     classes: &'a [usize],
     /// For each term, the cases in the order of their keys.
     orders: Vec<Vec<u32>>,
@@ -59,6 +66,8 @@ struct Selection<'a> {
     left: Counts,
     /// How many a rule must take.
     least: &'a Counts,
+    /// Present if cases may stay mixed.
+    caution: Option<Caution>,
 }
 
 fn add(a: Counts, b: Counts) -> Counts {
@@ -75,7 +84,7 @@ fn only_class(counts: Counts) -> Option<usize> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(table: &'a Table<'a>, classes: &'a [usize]) -> Self {
+    pub fn new(table: &'a Readings<'a>, classes: &'a [usize]) -> Self {
         let order = |keys: &Vec<i128>| {
             (0..keys.len() as u32).sorted_by_key(|&case| keys[case as usize]).collect()
         };
@@ -126,13 +135,8 @@ impl<'a> Learner<'a> {
         each.sum()
     }
 
-    /// Rules for the classes that are wanted, and whether they leave only one class. `may_be_wrong`
-    /// says whether a rule may take wrong cases while others stay mixed.
-    pub fn rules(
-        &self,
-        is_wanted: impl Fn(usize) -> bool,
-        may_be_wrong: bool,
-    ) -> (Vec<Cover>, bool) {
+    /// Rules for the classes that are wanted, and whether they leave only one class.
+    pub fn rules(&self, is_wanted: impl Fn(usize) -> bool, caution: Caution) -> (Vec<Cover>, bool) {
         let among = &vec![true; self.classes.len()];
         let (all, never) = (self.counts(among), usize::MAX);
         let least = |part: &dyn Fn(usize) -> f64| {
@@ -140,7 +144,7 @@ impl<'a> Learner<'a> {
                 if is_wanted(class) { (part(class) * all[class] as f64) as usize } else { never }
             })
         };
-        let (mut rules, is_complete) = self.greedy(among, &least(&|_| 0.0));
+        let (mut rules, is_complete) = self.greedy(among, &least(&|_| 0.0), caution.tests[0], None);
         if is_complete {
             // A rule that was the best at its turn may not be needed once the later ones are there.
             for nth in (0..rules.len()).rev() {
@@ -149,8 +153,8 @@ impl<'a> Learner<'a> {
             }
             return (rules, true);
         }
-        let wrong_part = if may_be_wrong { LEAST_WRONG_PART } else { f64::INFINITY };
-        self.greedy(among, &least(&|class| if class == WRONG { wrong_part } else { LEAST_PART }))
+        let least = least(&|class| caution.least_parts[usize::from(class == WRONG)]);
+        self.greedy(among, &least, caution.tests[1], Some(caution))
     }
 
     fn explains(&self, rules: &[Cover], among: &[bool]) -> bool {
@@ -163,18 +167,22 @@ impl<'a> Learner<'a> {
         })
     }
 
-    fn greedy(&self, among: &[bool], least: &Counts) -> (Vec<Cover>, bool) {
+    fn greedy(
+        &self,
+        among: &[bool],
+        least: &Counts,
+        tests: usize,
+        caution: Option<Caution>,
+    ) -> (Vec<Cover>, bool) {
         let (mut rules, mut among) = (Vec::<Cover>::new(), among.to_vec());
         loop {
-            let selection = Selection { left: self.counts(&among), least };
-            let room = (MAX_TESTS - rules.iter().map(|rule| rule.splits.len()).sum::<usize>())
+            let selection = Selection { left: self.counts(&among), least, caution };
+            let room = (tests - rules.iter().map(|rule| rule.splits.len()).sum::<usize>())
                 .min(MAX_TESTS_IN_A_RULE);
             if selection.left.iter().filter(|&&count| count > 0).count() <= 1 {
                 return (rules, true);
             }
-            let best = (rules.len() < MAX_RULES && room > 0)
-                .then(|| self.best(&selection, &among, &[], room))
-                .flatten();
+            let best = (room > 0).then(|| self.best(&selection, &among, &[], room)).flatten();
             let Some((_, rule)) = best else { return (rules, false) };
             among
                 .iter_mut()
@@ -187,7 +195,7 @@ impl<'a> Learner<'a> {
     /// What a rule that takes these cases is worth, if it is allowed.
     fn worth(
         &self,
-        Selection { left, least }: &Selection,
+        Selection { left, least, caution }: &Selection,
         splits: &[Split],
         taken: Counts,
     ) -> Option<(f64, usize)> {
@@ -199,15 +207,23 @@ impl<'a> Learner<'a> {
         (class != PROVABLE || !splits.iter().any(is_point)).then_some(())?;
         let (rest, cost) = (less(*left, taken), self.cost(splits));
         let told = self.bits(*left) - self.bits(rest);
+        if let Some(Caution { wrong_cost, allows_patterns, .. }) = *caution {
+            let is_pattern = |split: &Split| {
+                self.table.terms[split.term].is_residue
+                    || (matches!(split.cut, Cut::At(_)) && !split.takes_first)
+            };
+            ((class != WRONG || cost <= wrong_cost)
+                && (allows_patterns || !splits.iter().any(is_pattern)))
+            .then_some(())?;
+        }
         // One value of a field is worth naming for any gap or failure, and so is a short rule that leaves nothing mixed.
         let is_named = class != RIGHT
-            && class != PROVABLE
             && cost <= 1.0
             && matches!(splits, [Split { cut: Cut::At(_), takes_first: true, .. }]);
-        let finishes =
-            cost <= 2.0 && only_class(rest).is_some() && least[class] == 0 && class != PROVABLE;
-        (told >= BITS_FOR_A_COST * cost || finishes || (is_named && least[class] == 0))
-            .then(|| (told * DISCOUNT.powf(cost), class))
+        let is_free = (is_named || (cost <= 2.0 && only_class(rest).is_some()))
+            && caution.is_none()
+            && class != PROVABLE;
+        (told >= BITS_FOR_A_COST * cost || is_free).then(|| (told * DISCOUNT.powf(cost), class))
     }
 
     /// The best rule that opens with these splits, which leave the cases `among`, and has up to `room` more.

@@ -36,16 +36,19 @@ impl<'a> Expression<'a> {
         !self.code.answer.has_real()
     }
 
-    pub fn at(&mut self, case: &[Decimal]) -> Option<Value> {
+    /// The value, which may be an interval of doubles if that is near enough.
+    pub fn at(&mut self, case: &[Decimal], is_near_enough: bool) -> Option<Value> {
         let load = |arithmetic: &mut Arithmetic, values: &mut [Value]| {
             binding::load(self.domain, case, values, |grid, value| {
                 binding::exactly(arithmetic, grid, value)
             })
         };
-        let again = |_| {
-            Machine::new(self.code.clone(), Precision::HIGHEST).run(USUAL_BUDGET, load, &|| false)
-        };
-        self.exact.run(USUAL_BUDGET, load, &|| false).or_else(again).ok()
+        let run = |machine: &mut Machine| machine.run(USUAL_BUDGET, load, &|| false).ok();
+        let is_good = |value: &Value| !matches!(value, Value::Near(near) if !near.is_finite());
+        let rough = is_near_enough.then(|| run(&mut self.rough)).flatten().filter(is_good);
+        rough
+            .or_else(|| run(&mut self.exact))
+            .or_else(|| run(&mut Machine::new(self.code.clone(), Precision::HIGHEST)))
     }
 
     /// The value at each case of single numbers that is like this one but for its last, which may be

@@ -4,10 +4,10 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::cover::{Cover, Cut, Learner};
+use super::cover::{Caution, Cover, Cut, Learner};
 use super::label::{Label, PROVABLE, RIGHT};
 use super::partition::{PartCensus, Partition, together};
-use super::terms::{Table, TermHints};
+use super::terms::{Readings, TermHints};
 use super::threshold::clauses;
 use crate::domain::{Case, Domain, mix};
 
@@ -16,8 +16,19 @@ const MAX_ROUNDS: usize = 8;
 pub const FIRST_EXAMPLES: usize = 600;
 /// How far a threshold is moved from the last case that refutes it, as a part of the width of the
 /// band. A search sees few of the failures at a band's edge, where they are rare.
-const SEARCH_PADDING: f64 = 0.12;
-const PROOF_PADDING: f64 = 0.01;
+const SEARCH_PADDING: f64 = 0.15;
+
+/// For all the cases that there are, for a search, and for a search whose rules have often been refuted.
+const SURE: Caution = Caution {
+    tests: [7, 5],
+    least_parts: [0.1, 0.75],
+    wrong_cost: f64::INFINITY,
+    allows_patterns: true,
+};
+const CAREFUL: Caution =
+    Caution { tests: [5, 3], least_parts: [0.15, 0.25], wrong_cost: 1.2, allows_patterns: false };
+pub const WARY: Caution =
+    Caution { tests: [2, 1], least_parts: [0.0, 1.0], wrong_cost: 0.0, allows_patterns: false };
 
 #[derive(Clone)]
 pub struct Example {
@@ -30,7 +41,10 @@ pub struct Fitter<'a> {
     pub domain: &'a Domain,
     pub hints: &'a TermHints,
     /// Whether the cases are all that there are, so that thresholds need no margin.
-    pub is_exhaustive: bool,
+    is_exhaustive: bool,
+    pub caution: Caution,
+    /// The same margin for a rule that is to be proved, which needs fewer boxes with a wider one.
+    pub proof_padding: f64,
     pub examples: Vec<Example>,
     /// The examples on the two sides of each threshold of the last rules.
     pub borders: Vec<[Example; 2]>,
@@ -81,7 +95,16 @@ impl<'a> Fitter<'a> {
         is_exhaustive: bool,
         examples: Vec<Example>,
     ) -> Self {
-        Self { domain, hints, is_exhaustive, examples, borders: Vec::new() }
+        let caution = if is_exhaustive { SURE } else { CAREFUL };
+        Self {
+            domain,
+            hints,
+            is_exhaustive,
+            caution,
+            proof_padding: 0.01,
+            examples,
+            borders: Vec::new(),
+        }
     }
 
     /// The rules after those of `proved`, with the census that `count` makes of them.
@@ -149,11 +172,12 @@ impl<'a> Fitter<'a> {
             return Partition { rules: Vec::new(), rest: classes.first().copied() };
         }
         let cases = examples.iter().map(|example| &example.case).collect_vec();
-        let table = Table::new(self.domain, self.hints, &cases);
+        let table = Readings::new(self.domain, self.hints, &cases);
         let learner = Learner::new(&table, &classes);
         // Where right and wrong floats alternate, a search finds stretches of either that are only chance.
         let has_floats = !self.is_exhaustive && self.domain.width().is_some();
-        let (mut rules, mut is_complete) = learner.rules(is_wanted, !has_floats);
+        let caution = if classes.contains(&PROVABLE) { CAREFUL } else { self.caution };
+        let (mut rules, mut is_complete) = learner.rules(is_wanted, caution);
         if has_floats && !is_complete && follows_proof {
             let span = |term, is_in: &dyn Fn(usize) -> bool| {
                 let values = (0..cases.len())
@@ -171,7 +195,7 @@ impl<'a> Fitter<'a> {
             rules.truncate(rules.iter().position(is_sliver).unwrap_or(rules.len()));
         }
         let padding = |rule: &Cover| match rule.class {
-            PROVABLE => PROOF_PADDING,
+            PROVABLE => self.proof_padding,
             RIGHT if !self.is_exhaustive && !is_complete => SEARCH_PADDING,
             _ => 0.0,
         };

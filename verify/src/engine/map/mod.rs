@@ -95,10 +95,9 @@ impl Findings {
         let has_failure = |region: &Region| {
             let mut condition = expression::Expression::new(domain, &region.condition);
             region.failures > 0
-                && failure
-                    .iter()
-                    .zip(&mut condition)
-                    .any(|(failure, condition)| condition.at(&failure.case) == Some(true.into()))
+                && failure.iter().zip(&mut condition).any(|(failure, condition)| {
+                    condition.at(&failure.case, true) == Some(true.into())
+                })
         };
         let is_steady = |map: &Map| {
             !self.is_disputed

@@ -134,7 +134,7 @@ impl Partition {
 
 impl Sorter<'_> {
     pub fn part(&mut self, case: &[Decimal]) -> usize {
-        match self.expression.as_mut().and_then(|expression| expression.at(case)) {
+        match self.expression.as_mut().and_then(|expression| expression.at(case, true)) {
             Some(Value::Int(part)) => part as usize,
             _ => self.last,
         }

@@ -10,13 +10,14 @@ use std::time::Duration;
 use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Map;
-use super::fit::{Example, FIRST_EXAMPLES, Fitter, census_of, spread};
+use super::fit::{Example, FIRST_EXAMPLES, Fitter, WARY, census_of, spread};
 use super::label::{Keeping, KeptCases, Label, PROVABLE, RIGHT};
 use super::partition::{PartCensus, Partition, Sorter};
 use super::picture::{MapPicture, POINTS};
-use crate::domain::{Batch, Case, Decimal, Domain};
+use crate::domain::{Batch, Case, Decimal, Domain, fingerprint};
 use crate::engine::generate::random::{Random, uniform};
 use crate::engine::generate::rng_for;
 use crate::engine::strategies::climb::Steps;
@@ -38,13 +39,21 @@ const LONGEST_LENGTH: i128 = 300;
 const MAX_VALUES: usize = 1 << 22;
 /// Each failed proof gives cases from which better rules are learnt, so many times.
 const PROOF_TRIES: usize = 4;
+/// The margins of the rules in those tries.
+const PROOF_PADDINGS: [f64; PROOF_TRIES] = [0.01, 0.1, 0.25, 0.25];
+/// Once the search has refuted the regions this often, the faults are taken to be scattered.
+const MAX_REFUTATIONS: usize = 2;
 
 pub struct Mapper<'a> {
     scan: Scan<'a>,
     plan: &'a Plan,
     fitter: Fitter<'a>,
     all: Vec<Example>,
+    /// The fingerprints of those, each with its class, and the number of their values.
+    known: FxHashSet<u64>,
     values: usize,
+    /// Whether the subject is proved right wherever there is a right answer.
+    is_proved: bool,
     /// The rules that have been proved.
     proved: Partition,
     /// What the mapping has judged.
@@ -53,31 +62,34 @@ pub struct Mapper<'a> {
 }
 
 impl<'a> Mapper<'a> {
-    /// `plan` is the budget that is left, and `seen` has cases that the search has judged.
-    pub fn new(scan: Scan<'a>, plan: &'a Plan, seen: &KeptCases) -> Self {
-        let (all, values, proved, tally, rounds) = Default::default();
+    /// `plan` is the budget that is left, and `ledger` is that of the search so far.
+    pub fn new(scan: Scan<'a>, plan: &'a Plan, ledger: &Ledger) -> Self {
+        let (all, known, values, proved, tally, rounds) = Default::default();
         let fitter = Fitter::new(scan.domain, &scan.hints.terms, false, Vec::new());
         let mut mapper = Self {
             scan: scan.for_up_to(plan.time),
             plan,
             fitter,
             all,
+            known,
             values,
+            is_proved: ledger.proof.as_ref().is_some_and(Result::is_ok),
             proved,
             tally,
             rounds,
         };
-        mapper.note(seen);
+        mapper.note(&ledger.tally.kept);
         mapper
     }
 
     /// Returns how many cases there were before.
     fn note(&mut self, seen: &KeptCases) -> usize {
         let (before, prover) = (self.all.len(), self.scan.hints.prover.as_deref());
-        self.all.extend(seen.iter().map(|(case, label, _)| Example::new(case.into(), label)));
+        seen.iter().for_each(|(case, label, _)| self.add(Example::new(case.into(), label)));
+        let is_proved = self.is_proved;
         self.all[before..].par_iter_mut().for_each(|example| {
             example.is_provable = example.label == Label::Right
-                && prover.is_some_and(|prover| prover.is_provable(&example.case));
+                && (is_proved || prover.is_some_and(|prover| prover.is_provable(&example.case)));
         });
         self.values += self.all[before..].iter().map(|example| example.case.len()).sum::<usize>();
         before
@@ -120,7 +132,7 @@ impl<'a> Mapper<'a> {
         for failure in
             failures.map(|failure| Example::new(failure.case.clone(), Label::Wrong(failure.kind)))
         {
-            self.add_failure(failure);
+            self.add(failure);
         }
         if ledger.proof == Some(Ok(false)) && !ledger.tally.has_failed() {
             self.proved = Partition { rules: vec![(Vec::new(), PROVABLE)], rest: None };
@@ -140,14 +152,12 @@ impl<'a> Mapper<'a> {
         ledger.tally.absorb(Tally { swept: 0, ..std::mem::take(&mut self.tally) });
     }
 
-    fn add_failure(&mut self, failure: Example) {
-        if !self
-            .all
-            .iter()
-            .any(|own| own.case == failure.case && own.label.class() == failure.label.class())
-        {
-            self.all.push(failure);
-        }
+    fn add(&mut self, example: Example) {
+        self.all.extend(
+            self.known
+                .insert(fingerprint((&example.case, example.label.class())))
+                .then_some(example),
+        );
     }
 
     /// Maps until the rules stand, or the budget is spent.
@@ -156,14 +166,16 @@ impl<'a> Mapper<'a> {
             .options
             .observer
             .begin(Phase::Searching { cases: self.plan.cases, time: self.plan.time });
-        let mut is_first = true;
-        while !self.is_over() {
-            self.attack(is_first);
-            if std::mem::take(&mut is_first) && self.prove() {
+        for refutations in 0.. {
+            if refutations == MAX_REFUTATIONS {
+                self.fitter.caution = WARY;
+            }
+            self.attack(refutations == 0);
+            if refutations == 0 && self.prove() {
                 self.attack(false);
             }
             if self.is_over() || !self.search_right_regions() {
-                return;
+                break;
             }
         }
     }
@@ -300,7 +312,8 @@ impl<'a> Mapper<'a> {
     /// Returns whether some rules were proved.
     fn prove(&mut self) -> bool {
         let Some(prover) = self.scan.hints.prover.as_deref() else { return false };
-        for _ in 0..PROOF_TRIES {
+        for padding in PROOF_PADDINGS {
+            self.fitter.proof_padding = padding;
             let (mut partition, mut suspects) = (self.provable_rules(), Vec::new());
             let mut holds = |rule: &(_, usize)| {
                 let condition =
@@ -317,13 +330,15 @@ impl<'a> Mapper<'a> {
             let before = partition.rules.len();
             partition.rules.retain(|rule| holds(rule));
             let is_whole = partition.rules.len() == before;
-            if partition.rules.len() >= self.proved.rules.len() {
+            if partition.rules.len() > self.proved.rules.len() || (is_whole && before > 0) {
                 self.proved = partition;
             }
-            if is_whole || self.judge(suspects).iter().all(|example| example.is_provable) {
+            if is_whole || self.is_over() {
                 break;
+            } else if !self.judge(suspects).iter().all(|example| example.is_provable) {
+                self.round(true);
+                self.fit();
             }
-            self.round(true);
         }
         self.proved.has_proof()
     }
@@ -355,7 +370,18 @@ impl<'a> Mapper<'a> {
 
     /// The map, which also accounts for the counterexample.
     pub fn finish(mut self, failure: Option<Example>, wants_picture: bool) -> Map {
-        failure.into_iter().for_each(|failure| self.add_failure(failure));
+        // Shrinking can lead into a region that seemed right, and no attack follows this.
+        let is_news = |failure: &Example, this: &mut Self| {
+            let (partition, _) = this.fit();
+            partition.classes()[partition.sorter(this.scan.domain).part(&failure.case)]
+                == Some(RIGHT)
+        };
+        if let Some(failure) = failure {
+            if is_news(&failure, &mut self) {
+                self.fitter.caution = WARY;
+            }
+            self.add(failure);
+        }
         let (partition, census) = self.fit();
         let picture = wants_picture
             .then(|| MapPicture::new(self.scan.domain, &partition, &spread(&self.all, POINTS)));

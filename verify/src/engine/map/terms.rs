@@ -7,7 +7,7 @@ use rug::Rational;
 use super::expression::Expression;
 use crate::domain::{Case, Domain, Grid, Level, Variable, Width, binding};
 use crate::lang::syntax::total_terms;
-use crate::lang::{Arithmetic, Precision, Value, written_numbers};
+use crate::lang::{Arithmetic, Precision, Value, near, written_numbers};
 
 /// Only so many of the first numbers of a case are combined in pairs.
 const MAX_PAIRED: usize = 6;
@@ -36,7 +36,7 @@ impl TermHints {
 }
 
 #[derive(Clone, Debug)]
-pub struct Quantity {
+pub struct Feature {
     pub text: String,
     /// Present if it is a difference, which is compared with 0 by comparing these.
     pub sides: Option<[String; 2]>,
@@ -49,26 +49,26 @@ pub struct Quantity {
 }
 
 /// The terms, with their values on some cases.
-pub struct Table<'a> {
+pub struct Readings<'a> {
     domain: &'a Domain,
-    pub terms: Vec<Quantity>,
+    pub terms: Vec<Feature>,
     /// For each term, whether it is an integer on all these cases.
     pub is_whole: Vec<bool>,
     /// For each term and case: the value if the term is whole, and otherwise the rank of the nearest double.
     pub keys: Vec<Vec<i128>>,
 }
 
-fn term(text: String, cost: f64) -> Quantity {
-    Quantity { text, sides: None, is_residue: false, cost, is_only_for_zero: false }
+fn term(text: String, cost: f64) -> Feature {
+    Feature { text, sides: None, is_residue: false, cost, is_only_for_zero: false }
 }
 
-fn difference(a: &str, b: &str, cost: f64) -> Quantity {
+fn difference(a: &str, b: &str, cost: f64) -> Feature {
     let text = if b.contains([' ', '-']) { format!("{a} - ({b})") } else { format!("{a} - {b}") };
-    Quantity { sides: Some([a.into(), b.into()]), ..term(text, cost) }
+    Feature { sides: Some([a.into(), b.into()]), ..term(text, cost) }
 }
 
 /// The fields that are numbers, and the lengths and extremes of lists.
-pub fn plain_terms(domain: &Domain) -> Vec<Quantity> {
+pub fn plain_terms(domain: &Domain) -> Vec<Feature> {
     let own = |variable: &Variable| {
         let (name, is_number) =
             (&variable.name, !variable.extent.grid.is_letters() && variable.words.is_empty());
@@ -83,7 +83,7 @@ pub fn plain_terms(domain: &Domain) -> Vec<Quantity> {
     domain.variables().iter().flat_map(own).collect()
 }
 
-fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Quantity> {
+fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Feature> {
     let mut terms = plain_terms(domain);
     let is_single = |variable: &&Variable| terms.iter().any(|term| term.text == variable.name);
     let singles = domain.variables().iter().filter(is_single).take(MAX_PAIRED).collect_vec();
@@ -91,10 +91,13 @@ fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Quantity> {
     terms.extend(
         singles
             .iter()
-            .filter(|own| own.extent.low < 0)
+            .filter(|own| own.extent.low < 0 && singles.len() > 1)
             .map(|own| term(format!("abs({})", own.name), 1.5)),
     );
-    for (first, second) in singles.iter().tuple_combinations() {
+    // A count and a real number are seldom of one kind.
+    for (first, second) in
+        singles.iter().tuple_combinations().filter(|(a, b)| is_whole(a) == is_whole(b))
+    {
         let (a, b) = (&first.name, &second.name);
         terms.push(difference(a, b, 2.0));
         let texts = [
@@ -111,15 +114,11 @@ fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Quantity> {
             let (a, b) = (&above.name, &below.name);
             terms.push(term(format!("{a}/{b}"), 2.5));
             terms.extend(
-                (is_whole(above) && is_whole(below)).then(|| Quantity {
-                    is_only_for_zero: true,
-                    ..term(format!("{a} % {b}"), 2.0)
-                }),
+                is_whole(above)
+                    .then(|| Feature { is_only_for_zero: true, ..term(format!("{a} % {b}"), 2.0) }),
             );
         }
-        terms.extend(
-            (is_whole(first) && is_whole(second)).then(|| term(format!("gcd({a}, {b})"), 2.5)),
-        );
+        terms.extend(is_whole(first).then(|| term(format!("gcd({a}, {b})"), 2.5)));
     }
     // The distance of two points, whichever way their coordinates are listed.
     if let [a, b, c, d] = singles.iter().map(|own| &own.name).collect_vec()[..] {
@@ -140,11 +139,8 @@ fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Quantity> {
 
 fn double(value: &Value) -> f64 {
     let arithmetic = &mut Arithmetic { precision: Precision::FRACTIONS, steps: u64::MAX };
-    arithmetic
-        .nearest(Width::Double, value)
-        .or_else(|_| crate::lang::near(value).map(|near| near.low))
-        .unwrap_or(0.0)
-        + 0.0
+    let middle = |_| near(value).map(|near| near.low.midpoint(near.high));
+    arithmetic.nearest(Width::Double, value).or_else(middle).unwrap_or(0.0) + 0.0
 }
 
 fn whole(value: &Value) -> Option<i128> {
@@ -155,14 +151,14 @@ fn whole(value: &Value) -> Option<i128> {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> Readings<'a> {
     /// There must be a case.
     pub fn new(domain: &'a Domain, hints: &TermHints, cases: &[&Case]) -> Self {
-        let column = |term: Quantity| {
+        let column = |term: Feature| {
             let mut expression = Expression::new(domain, &term.text)?;
             let values: Vec<_> = cases
                 .iter()
-                .map(|case| expression.at(case).filter(Value::is_number))
+                .map(|case| expression.at(case, domain.width().is_some()).filter(Value::is_number))
                 .collect::<Option<_>>()?;
             let wholes = values
                 .iter()
@@ -187,7 +183,7 @@ impl<'a> Table<'a> {
             .filter(|&modulus| modulus > 1)
             .unique();
         for (nth, modulus) in iproduct!(0..self.terms.len(), moduli) {
-            let Quantity { text, cost, .. } = &self.terms[nth];
+            let Feature { text, cost, .. } = &self.terms[nth];
             let is_plain =
                 *cost < 2.0 && !["min(", "max(", "abs("].iter().any(|call| text.starts_with(call));
             let is_sum = *cost == 2.0 && modulus <= 4 && !text.contains(['(', '*', '%']);
@@ -197,7 +193,7 @@ impl<'a> Table<'a> {
                 } else {
                     format!("{text} % {modulus}")
                 };
-                let own = Quantity {
+                let own = Feature {
                     is_residue: true,
                     ..term(text, cost + 1.0 + (modulus as f64).log10() / 10.0)
                 };
@@ -228,18 +224,25 @@ impl<'a> Table<'a> {
             || (x.abs() < 1e9 && (is_decimal || (x * 256.0).fract() == 0.0))
     }
 
-    /// The value of a term, which is exact if it is rational. `None` if it is infinite.
+    /// The value of a term on one of the cases, which is exact if it is rational. `None` if it is infinite.
+    /// All values beyond the doubles share their keys, so the nearest double but 0 stands for each.
     pub fn exact(&self, term: usize, case: &Case) -> Option<Rational> {
-        let value = Expression::new(self.domain, &self.terms[term].text)?.at(case)?;
-        value
-            .as_exact()
-            .map(|exact| exact.into_owned())
-            .or_else(|| Rational::from_f64(double(&value)))
+        let value = Expression::new(self.domain, &self.terms[term].text)?.at(case, false)?;
+        let exact = value.as_exact().map(|exact| exact.into_owned());
+        match (double(&value), exact) {
+            (0.0, Some(tiny)) if tiny != 0 => {
+                Rational::from_f64(f64::from_bits(1)).map(|least| least * tiny.signum())
+            }
+            (x, Some(exact)) if x.is_finite() => Some(exact),
+            (x, _) => {
+                Rational::from_f64(x.clamp(f64::MIN, f64::MAX)).filter(|_| !value.is_infinite())
+            }
+        }
     }
 }
 
 /// The values of a term on some cases, for a picture.
 pub fn doubles(domain: &Domain, text: &str, cases: &[&Case]) -> Option<Vec<f64>> {
     let mut expression = Expression::new(domain, text)?;
-    cases.iter().map(|case| expression.at(case).as_ref().map(double)).collect()
+    cases.iter().map(|case| expression.at(case, true).as_ref().map(double)).collect()
 }

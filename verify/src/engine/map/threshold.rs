@@ -5,7 +5,8 @@ use rug::Rational;
 
 use super::condition::{Clause, Literal};
 use super::cover::{Cover, Cut, Split};
-use super::terms::Table;
+use super::label::PROVABLE;
+use super::terms::Readings;
 use crate::domain::{Case, with_point};
 use crate::lang::{Relation, power_of_ten};
 
@@ -13,6 +14,9 @@ use crate::lang::{Relation, power_of_ten};
 const LEAST_POWER: u32 = 8;
 /// A number with more digits than this marks no sharp edge, and may be moved.
 const MAX_ROUND_DIGITS: usize = 3;
+/// An edge is sharp if so many cases beyond it are all of other classes. It then moves only by this part.
+const NEIGHBOURS: usize = 40;
+const SHARP_PADDING: f64 = 0.001;
 
 /// A number with the fewest digits from `low` to `high`, as those digits and the power of 10 that they count.
 fn shortest(low: &Rational, high: &Rational) -> (rug::Integer, i32) {
@@ -58,10 +62,24 @@ fn power_between(low: &Rational, high: &Rational) -> Option<(Rational, String)> 
     Some((power, text))
 }
 
+/// Whether none of the cases just beyond a threshold is of the class that it takes.
+fn is_sharp(
+    table: &Readings,
+    classes: &[usize],
+    class: usize,
+    Split { term, cut, takes_first }: Split,
+) -> bool {
+    let (keys, Cut::Between([last, _])) = (&table.keys[term], cut) else { return true };
+    let beyond = (0..keys.len()).filter(|&case| (keys[case] > keys[last]) == takes_first);
+    beyond
+        .k_smallest_by_key(NEIGHBOURS, |&case| keys[case].abs_diff(keys[last]))
+        .all(|case| classes[case] != class)
+}
+
 /// Writes rules as conditions. `padding` gives, for a rule, how far its real thresholds move into
 /// its own cases, as a part of the width of what lies beyond them.
 pub fn clauses(
-    table: &Table,
+    table: &Readings,
     cases: &[&Case],
     classes: &[usize],
     rules: &[Cover],
@@ -90,16 +108,18 @@ pub fn clauses(
                     low.clone().or(high.clone().map(|high| high - 1u8))?,
                     high.or(low.map(|low| low + 1u8))?,
                 );
-                let pad = Rational::from_f64(
-                    padding(rule) * width(rule, split, table.rough(term, sides[0])),
-                )
-                .unwrap_or_default();
+                let is_sharp =
+                    rule.class != PROVABLE && is_sharp(table, classes, rule.class, split);
+                let part = if is_sharp { padding(rule).min(SHARP_PADDING) } else { padding(rule) };
+                let pad =
+                    Rational::from_f64(part * width(rule, split, table.rough(term, sides[0])))
+                        .unwrap_or_default();
                 let is_round = shortest(&low, &high).0.abs().to_string().len() <= MAX_ROUND_DIGITS;
                 if !table.is_whole[term] && !is_round && pad > 0 {
                     (low, high) = if takes_first {
-                        (low.clone() - pad.clone() * 3u8, low - pad)
+                        (low.clone() - pad.clone() * 2u8, low - pad)
                     } else {
-                        (high.clone() + &pad, high + pad * 3u8)
+                        (high.clone() + &pad, high + pad * 2u8)
                     };
                 }
                 let number = power_between(&low, &high)

@@ -3,12 +3,12 @@
 use super::{Compiled, Compiler};
 use crate::lang::Operator::Subtract;
 use crate::lang::builtins::unpack;
-use crate::lang::code::{Instruction, Label, Register};
+use crate::lang::code::{Instruction, Register, Target};
 use crate::lang::syntax::{Node, NodeKind};
 use crate::lang::{Arithmetic, Value};
 
 /// Compiles the work on one element. It gets the label that leads to the next.
-type Body<'b, 's> = dyn FnMut(&mut Compiler<'s>, Label) -> Compiled + 'b;
+type Body<'b, 's> = dyn FnMut(&mut Compiler<'s>, Target) -> Compiled + 'b;
 
 impl<'s> Compiler<'s> {
     /// The value of `if`, `and` or `or`. The last two give one of their operands.
@@ -41,7 +41,7 @@ impl<'s> Compiler<'s> {
     }
 
     /// Jumps if the condition's truth is `when`.
-    pub(super) fn branch(&mut self, node: &Node<'s>, when: bool, target: Label) -> Compiled {
+    pub(super) fn branch(&mut self, node: &Node<'s>, when: bool, target: Target) -> Compiled {
         self.scoped(node, |this| {
             let (parts, end) = (&node.parts, this.label());
             match &node.kind {
@@ -75,11 +75,11 @@ impl<'s> Compiler<'s> {
     /// Runs `body` for each element of a comprehension.
     pub(super) fn each(&mut self, comprehension: &Node<'s>, body: &mut Body<'_, 's>) -> Compiled {
         // The first clause is a `for`, so no jump goes to this label.
-        self.loops(&comprehension.parts[1..], Label::default(), body)
+        self.loops(&comprehension.parts[1..], Target::default(), body)
     }
 
     /// Nests the clauses around `body`. `next` continues the loop around them.
-    fn loops(&mut self, clauses: &[Node<'s>], next: Label, body: &mut Body<'_, 's>) -> Compiled {
+    fn loops(&mut self, clauses: &[Node<'s>], next: Target, body: &mut Body<'_, 's>) -> Compiled {
         let Some((clause, inner)) = clauses.split_first() else { return body(self, next) };
         let source = &clause.parts[0];
         let NodeKind::For(names) = &clause.kind else {

@@ -11,7 +11,7 @@ use winnow::stream::Offset;
 
 use super::Operator::{self, Modulo, Multiply, Power};
 use super::builtins::{Primitive, power_modulo};
-use super::code::{Arguments, Code, Instruction, Label, Operand, Register, Routine};
+use super::code::{Arguments, Code, Instruction, Operand, Register, Routine, Target};
 use super::forms::Forms;
 use super::names::{InputVariable, Meaning, Names};
 use super::syntax::{self, Definition, Node, NodeKind};
@@ -98,13 +98,13 @@ impl<'s> Compiler<'s> {
         self.free - 1
     }
 
-    fn label(&mut self) -> Label {
+    fn label(&mut self) -> Target {
         self.code.labels.push(0);
-        self.code.labels.len() as Label - 1
+        self.code.labels.len() as Target - 1
     }
 
     /// Makes the label lead to the next instruction.
-    fn bind(&mut self, label: Label) {
+    fn bind(&mut self, label: Target) {
         self.code.labels[label as usize] = self.code.instructions.len();
     }
 

@@ -155,10 +155,7 @@ impl<'a> Boxes<'a> {
 
     /// Splits a cell that is no point, in the field where that has done the most good.
     pub fn split(&mut self, mut cell: Cell) {
-        let key = |&nth: &usize| {
-            let gain = if cell.score.is_finite() { cell.gains[nth] } else { 0.0 };
-            (gain.to_bits(), cell.ranges[nth].size())
-        };
+        let key = |&nth: &usize| (cell.gains[nth].to_bits(), cell.ranges[nth].size());
         let Some(field) = self.free_fields(&cell).max_by_key(key) else { return };
         let range = cell.ranges[field];
         let middle = self.middle(range, cell.score.is_infinite());
@@ -167,12 +164,12 @@ impl<'a> Boxes<'a> {
                 cell.ranges[field] = half;
                 (self.score(cell.pair, &cell.ranges).min(cell.score), half)
             });
-        let gain = 1.0 - halves[0].0.max(0.0).midpoint(halves[1].0.max(0.0)) / cell.score;
-        if cell.score.is_finite() {
-            // The other gains grow, so that a field that once did no good is tried again.
-            cell.gains.iter_mut().for_each(|other| *other = *other * 1.3 + 1e-6);
-            cell.gains[field] = (gain as f32 / 2.0).abs();
-        }
+        let left = |(score, _): (f64, Range)| {
+            if score == cell.score { 1.0 } else { score.max(0.0) / cell.score }
+        };
+        // The other gains grow, so that a field that once did no good is tried again.
+        cell.gains.iter_mut().for_each(|other| *other = *other * 1.3 + 1e-6);
+        cell.gains[field] = ((1.0 - left(halves[0]).midpoint(left(halves[1]))) as f32 / 2.0).abs();
         for (score, half) in halves.into_iter().filter(|(score, _)| *score > self.floor) {
             cell.ranges[field] = half;
             self.heap.push(Cell {

@@ -143,7 +143,9 @@ impl Ways {
             {
                 let (roots, own) = restricted(&graph, roots.clone(), got.facts.iter());
                 work += 1 + roots.len() * (MAX_PAIRS / MAX_ROOTS);
-                if work > MAX_PAIRS || options.must_stop() {
+                if options.must_stop() {
+                    return Err("the time ran out".into());
+                } else if work > MAX_PAIRS {
                     return Err("there are too many branches".into());
                 }
                 for (meeting, sides) in
