@@ -7,6 +7,9 @@ use rayon::prelude::*;
 use super::label::{CLASSES, PROVABLE, RIGHT, WRONG};
 use super::terms::Readings;
 
+/// The best of its kind, if there is any, with its score.
+type Scored<T> = Option<(f64, T)>;
+
 const MAX_TESTS_IN_A_RULE: usize = 3;
 /// A rule must tell so many bits about the classes for each unit of its cost.
 const BITS_FOR_A_COST: f64 = 9.0;
@@ -272,7 +275,7 @@ impl<'a> Learner<'a> {
         opening: &[Split],
         room: usize,
         term: usize,
-    ) -> (Option<(f64, Cover)>, Option<(f64, Split)>) {
+    ) -> (Scored<Cover>, Scored<Split>) {
         let (keys, own) = (&self.table.keys[term], &self.table.terms[term]);
         // The cases with each key, by one of them and their counts.
         let mut groups: Vec<(usize, Counts)> = Vec::new();
