@@ -13,8 +13,11 @@ use crate::table::{Bench, timed};
 /// The least that `accuracy` ever spends.
 const WORK: u64 = 100_000;
 
-/// Each field with its ends, and a formula that both tools read.
-const FORMULAS: [(&str, &[(&str, f64, f64)], &str); 6] = [
+/// A name, with the least and the greatest value.
+type Input = (&'static str, f64, f64);
+
+/// Each has a name, its inputs, and a formula that both tools read.
+const FORMULAS: [(&str, &[Input], &str); 6] = [
     ("parallel resistors", &[("x", 1.0, 9.0), ("y", 1.0, 9.0)], "x*y/(x + y)"),
     (
         "a quadratic's root",
@@ -33,7 +36,7 @@ const FORMULAS: [(&str, &[(&str, f64, f64)], &str); 6] = [
 
 pub fn measure(bench: &Bench) -> Result<()> {
     for (name, fields, formula) in FORMULAS {
-        let each = |text: &dyn Fn(&(&str, f64, f64)) -> String, between| {
+        let each = |text: &dyn Fn(&Input) -> String, between| {
             fields.iter().map(text).collect::<Vec<_>>().join(between)
         };
         let domain: Domain =
