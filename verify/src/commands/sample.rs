@@ -41,9 +41,9 @@ pub fn cases(
         text + "\n"
     });
     let mut texts = texts.peekable();
-    let cause = if domain.has_conditions() { rarity::TOO_RARE } else { NO_ROOM };
+    let cause = if domain.has_conditions() { rarity::too_rare(domain) } else { NO_ROOM.into() };
     match texts.peek() {
         Some(_) => Ok(texts),
-        None => Err(CommandError::no_verdict(domain.doubt().map_or(cause, String::as_str))),
+        None => Err(CommandError::no_verdict(domain.doubt().unwrap_or(&cause))),
     }
 }

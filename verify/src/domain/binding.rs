@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::shape::spelt_integer;
 use crate::domain::{self, Decimal, Domain, Grid, Item, Level};
-use crate::lang::{Arithmetic, Evaluated, InputVariable, Value};
+use crate::lang::{Arithmetic, Evaluated, InputVariable, Stop, Value};
 
 type Number<'a> = dyn FnMut(Grid, Decimal) -> Evaluated<Value> + 'a;
 
@@ -13,7 +14,7 @@ pub fn variable(own: &domain::Variable) -> InputVariable<'_> {
         name: &own.name,
         is_whole: grid == Grid::Places(0) || grid.is_letters(),
         is_sequence: own.dimensions() > 0
-            || grid.is_letters()
+            || own.has_letters()
             || own.words.iter().any(|word| word.starts_with('"')),
     }
 }
@@ -26,7 +27,13 @@ pub fn variables(domain: &Domain) -> Vec<InputVariable<'_>> {
 #[inline]
 pub fn exactly(arithmetic: &mut Arithmetic, grid: Grid, value: Decimal) -> Evaluated<Value> {
     match grid {
-        Grid::Floats(_) => Ok(arithmetic.double(grid.to_f64(value))),
+        Grid::Floats(_) => match grid.to_f64(value) {
+            x if x.is_finite() => Ok(arithmetic.double(x)),
+            x => x
+                .partial_cmp(&0.0)
+                .map(Value::Infinite)
+                .ok_or(Stop::Undefined("nan is no real number")),
+        },
         _ => arithmetic.decimal(value.units(), value.places()),
     }
 }
@@ -41,9 +48,8 @@ pub fn value(
     number: &mut Number,
 ) -> Evaluated<Value> {
     let grid = variable.extent.grid;
-    let text = |letters: &[Decimal]| {
-        Value::Text(letters.iter().map(|letter| char::from(letter.whole::<u8>())).collect())
-    };
+    let text =
+        |letters: &[Decimal]| Value::Text(letters.iter().map(|letter| letter.letter()).collect());
     match item {
         Item::Value(at) if grid.is_letters() => Ok(text(&case[*at..=*at])),
         Item::Value(at) if variable.words.is_empty() => number(grid, case[*at]),
@@ -51,6 +57,9 @@ pub fn value(
             Ok(whole) => number(grid, whole.into()),
             Err(_) => Ok(Value::Text(variable.word(case[*at]).chars().collect())),
         },
+        Item::Row(positions) if variable.big.is_some() => {
+            Ok(spelt_integer(&case[positions.clone()]).into())
+        }
         Item::Row(positions) if grid.is_letters() => Ok(text(&case[positions.clone()])),
         Item::Row(positions) => {
             Value::list(case[positions.clone()].iter().map(|&own| number(grid, own)).try_collect()?)
@@ -58,7 +67,7 @@ pub fn value(
         Item::List(items) => {
             Value::list(items.iter().map(|item| value(variable, item, case, number)).try_collect()?)
         }
-        Item::Absent if grid.is_letters() => Ok(text(&[])),
+        Item::Absent if variable.has_letters() => Ok(text(&[])),
         Item::Absent if matches!(variable.levels[..], [.., Level::List(_)]) => {
             Value::list(Vec::new())
         }

@@ -11,6 +11,8 @@ const LARGEST_EXPONENT: u32 = 128;
 
 /// Keeps a tower of powers or quotients from growing without end.
 const MAX_BITS: u32 = 4096;
+/// The same for an expression of whole numbers, which has room for a million digits.
+const MAX_WHOLE_BITS: u32 = 3_400_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -28,7 +30,7 @@ pub enum Operation {
 }
 
 /// An interval that contains every value of an expression.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hull {
     pub low: Rational,
     pub high: Rational,
@@ -41,7 +43,9 @@ pub enum Undefined {
     TooLarge,
     #[error("this could divide by zero")]
     Division,
-    #[error("an exponent after ^ must lie between 0 and {LARGEST_EXPONENT}")]
+    #[error(
+        "an exponent after ^ must lie between 0 and {LARGEST_EXPONENT}, unless its base is a constant integer"
+    )]
     Exponent,
     #[error("the base of a varying power must not be negative")]
     Base,
@@ -51,14 +55,19 @@ impl Expr {
     /// The value, given those of the fields. It is defined wherever [`Self::hull`] succeeded.
     #[inline]
     pub fn evaluate(&self, fields: &[Decimal]) -> Value {
+        self.value(&|field| {
+            fields[field]
+                .units_at(0)
+                .map_or_else(|| fields[field].to_rational().into(), Value::from)
+        })
+    }
+
+    #[inline]
+    pub fn value(&self, field: &impl Fn(usize) -> Value) -> Value {
         match self {
             Self::Number(number) => number.clone(),
-            Self::Field(field) => fields[*field]
-                .units_at(0)
-                .map_or_else(|| fields[*field].to_rational().into(), Value::from),
-            Self::Binary(operation, a, b) => {
-                operation.apply(&a.evaluate(fields), &b.evaluate(fields))
-            }
+            Self::Field(position) => field(*position),
+            Self::Binary(operation, a, b) => operation.apply(&a.value(field), &b.value(field)),
         }
     }
 
@@ -120,9 +129,8 @@ impl Expr {
             Self::Field(position) => field(*position),
             Self::Binary(operation, a, b) => operation.hull(&a.hull(field)?, &b.hull(field)?)?,
         };
-        let bits =
-            |end: &Rational| end.numer().significant_bits().max(end.denom().significant_bits());
-        if bits(&hull.low).max(bits(&hull.high)) > MAX_BITS {
+        let is_whole = hull.low.is_integer() && hull.high.is_integer() && !self.divides();
+        if hull.bits() > if is_whole { MAX_WHOLE_BITS } else { MAX_BITS } {
             return Err(Undefined::TooLarge);
         }
         Ok(hull)
@@ -171,9 +179,21 @@ impl Operation {
     fn hull(self, a: &Hull, b: &Hull) -> Result<Hull, Undefined> {
         let divides = matches!(self, Self::Arithmetic(Operator::Divide | Operator::FloorDivide));
         let is_power = self == Self::Arithmetic(Operator::Power);
-        if divides && b.low <= 0 && b.high >= 0 {
+        // The arithmetic is exact only up to a size, which the operands must show to be enough.
+        let is_of_constant = a.low == a.high && a.low.is_integer() && b.low >= 0;
+        let bits = match self {
+            _ if is_power && is_of_constant => {
+                a.low.to_f64().abs().max(1.0).log2().min(a.bits().into()) * b.high.to_f64()
+            }
+            _ if is_power => f64::from(a.bits()) * b.high.to_f64().min(LARGEST_EXPONENT.into()),
+            Self::Arithmetic(Operator::Add | Operator::Subtract) | Self::Extreme(_) => 0.0,
+            Self::Arithmetic(_) => f64::from(a.bits() + b.bits()),
+        };
+        if bits > f64::from(MAX_WHOLE_BITS) || (is_power && b.high > MAX_WHOLE_BITS) {
+            return Err(Undefined::TooLarge);
+        } else if divides && b.low <= 0 && b.high >= 0 {
             return Err(Undefined::Division);
-        } else if is_power && (b.low < 0 || b.high > LARGEST_EXPONENT) {
+        } else if is_power && (b.low < 0 || b.high > LARGEST_EXPONENT) && !is_of_constant {
             return Err(Undefined::Exponent);
         } else if is_power && a.low < 0 && (a.low != a.high || b.low != b.high) {
             return Err(Undefined::Base);
@@ -190,6 +210,12 @@ impl Operation {
 }
 
 impl Hull {
+    fn bits(&self) -> u32 {
+        let bits =
+            |end: &Rational| end.numer().significant_bits().max(end.denom().significant_bits());
+        bits(&self.low).max(bits(&self.high))
+    }
+
     /// Whether, at `places` decimals, every value has at most `digits` digits.
     pub fn fits(&self, places: u32, digits: u32) -> bool {
         let limit = Rational::from(power_of_ten(digits - places));

@@ -9,7 +9,7 @@ use rug::Rational;
 use rustc_hash::FxBuildHasher;
 
 use super::field::Role;
-use super::shape::{Choosing, Listing, Mode, Place, Record, Unvisited, Values, Walk};
+use super::shape::{Choosing, Listing, Mode, Place, Recall, Record, Unvisited, Values, Walk};
 use super::{Decimal, Field, Grid, Span, Style, Variable, Width};
 
 /// A quick hash that is the same in every run, but not on every machine, so nothing may store it.
@@ -61,14 +61,19 @@ pub(super) struct Outline {
     pub variables: Vec<Variable>,
     /// All its literal words, joined.
     pub words: String,
+    /// What is kept of earlier rows. The field at the same position holds the number of each.
+    pub recalls: Vec<Recall>,
+    /// A field that may be empty or hold any character, so that no program can be sent it.
+    pub unsendable: Option<String>,
+    /// How a condition that is met by search might be said better.
+    pub advice: Option<String>,
     /// How many sums the conditions keep.
     pub sums: usize,
     pub has_arrays: bool,
     /// Whether it has a group, a choice, a word, a rule or a condition.
     pub has_rules: bool,
     pub has_conditions: bool,
-    /// Whether one of them is met by search, and not by construction.
-    pub has_searched_condition: bool,
+
     /// Why some condition could not be worked out, if that ever happened.
     pub doubt: OnceLock<String>,
 }
@@ -104,8 +109,14 @@ impl Domain {
         self.outline.has_conditions
     }
 
-    pub fn has_searched_condition(&self) -> bool {
-        self.outline.has_searched_condition
+    /// A rule or a bound that would say one of its conditions better, if there is one.
+    pub fn advice(&self) -> Option<&str> {
+        self.outline.advice.as_deref()
+    }
+
+    /// The name of a field that only a function or a formula can be given.
+    pub fn unsendable(&self) -> Option<&str> {
+        self.outline.unsendable.as_deref()
     }
 
     /// Whether values can break a rule or a condition, and not only leave their ranges.
@@ -236,8 +247,10 @@ impl Domain {
     /// result is then larger than asked for, which every caller allows.
     pub(super) fn map_fields(&self, narrow: impl Fn(&Field) -> Option<Field>) -> Option<Self> {
         let fields = self.fields.iter().map(|field| {
-            let narrowed = (field.usage.role != Role::Index).then(|| narrow(field)).flatten();
-            narrowed.or_else(|| (!field.is_single()).then(|| field.clone()))
+            if field.usage.role == Role::Index {
+                return Some(field.clone());
+            }
+            narrow(field).or_else(|| (!field.is_single()).then(|| field.clone()))
         });
         let (outline, fields) = (self.outline.clone(), fields.collect::<Option<_>>()?);
         Some(Self { outline, fields, ..*self })

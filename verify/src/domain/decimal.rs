@@ -18,7 +18,8 @@ const LEAST_WITH_EXPONENT: f64 = 1e16;
 /// An integer, a decimal or a float. Equality, order and hash go by value, so 0.50 is 0.5.
 ///
 /// An `f64` or `f32` is held as its bits, and counts as the shortest decimal that reads back as it.
-/// A letter is its ASCII code. The -0 of a floating-point field lies just below 0.
+/// A letter is its code point. The -0 of a floating-point field lies just below 0. The infinities
+/// count as ±2e308 and nan as 3e308, which puts them beyond every finite float.
 #[derive(Clone, Copy, Debug)]
 pub struct Decimal {
     units: i128,
@@ -46,13 +47,26 @@ impl Decimal {
     ///
     /// If it is not finite.
     pub fn shortest(x: f64) -> Self {
+        assert!(x.is_finite(), "{x} has no decimal form");
         Self::of_float(Width::Double, x)
     }
 
     #[inline]
     pub(crate) fn of_float(width: Width, x: f64) -> Self {
-        assert!(x.is_finite(), "{x} has no decimal form");
         Self { units: x.to_bits().into(), form: Encoding::Bits(width) }
+    }
+
+    /// The value, if it is an infinity or nan.
+    #[inline]
+    pub(crate) fn non_finite(self) -> Option<f64> {
+        let x = f64::from_bits(self.units as u64);
+        (matches!(self.form, Encoding::Bits(_)) && !x.is_finite()).then_some(x)
+    }
+
+    /// The letter of this code point.
+    #[inline]
+    pub(crate) fn letter(self) -> char {
+        char::from_u32(self.whole()).expect("an alphabet has only characters")
     }
 
     /// The value, if it is held as a float of this width.
@@ -113,6 +127,9 @@ impl Decimal {
 
     /// The same value without trailing zeros.
     pub fn trimmed(self) -> Self {
+        if self.non_finite().is_some() {
+            return self;
+        }
         let (mut units, mut scale) = self.digits();
         while scale > 0 && units % 10 == 0 {
             (units, scale) = (units / 10, scale - 1);
@@ -125,8 +142,9 @@ impl Decimal {
     pub fn write_trimmed(self, text: &mut String) {
         let (units, scale) = self.digits();
         let (Ok(size), ..=MAX_PLACES) = (u64::try_from(units.unsigned_abs()), scale as u32) else {
-            return text
-                .push_str(&Self { units, form: Encoding::Scaled(scale) }.trimmed().to_string());
+            let digits = Self { units, form: Encoding::Scaled(scale) };
+            let shown = if self.non_finite().is_some() { self } else { digits.trimmed() };
+            return text.push_str(&shown.to_string());
         };
         if units < 0 {
             text.push('-');
@@ -227,6 +245,9 @@ fn rescaled((units, from): (i128, i32), to: i32) -> Option<i128> {
 }
 
 fn shortest_digits(width: Width, x: f64) -> (i128, i32) {
+    if !x.is_finite() {
+        return (if x.is_nan() { 3 } else { 2 * x.signum() as i128 }, -f64::MAX_10_EXP);
+    }
     let text = width.scientific(x);
     let numeral = Numeral::scan(text.as_bytes()).expect("a finite float is written as a number");
     let size = i128::from(numeral.units().expect("a float has at most 17 digits"));
@@ -318,6 +339,9 @@ impl Hash for Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.is_negative() { "-" } else { "" };
+        if let Some(x) = self.non_finite() {
+            return write!(f, "{sign}{}", if x.is_nan() { "nan" } else { "inf" });
+        }
         let (mut buffer, (units, scale)) = (itoa::Buffer::new(), self.digits());
         let digits = buffer.format(units.unsigned_abs());
         if scale as u32 <= MAX_PLACES || self.is_minus_zero() {

@@ -1,13 +1,15 @@
 //! One named number, array or word of an input.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use rug::Rational;
 
+use super::Item;
 use super::bound::{Expr, Hull, rational};
 use super::decimal::Decimal;
 use super::grid::{Grid, Range};
-use super::shape::Guard;
+use super::shape::{BigBounds, Guard, Room};
 use crate::lang::{Operator, Value, power_of_ten};
 
 /// An expression, with the text that it was read from.
@@ -65,10 +67,35 @@ pub struct Usage {
     /// Present if the field is a number of rows that is not written.
     pub(super) ending: Option<EndOfRows>,
     /// The letters whose number a condition limits.
-    pub counted: Vec<u8>,
+    pub counted: Vec<u32>,
+    /// Present if it is the digits of an integer. The field before it is their number.
+    pub big: Option<Arc<BigBounds>>,
+    /// Present if its value is a place in an earlier list.
+    pub(super) member: Option<Arc<Membership>>,
+    /// Whether it is an array, of whose elements a later field is one.
+    pub(super) is_listed: bool,
+    /// Whether its letters are written in quotes.
+    pub(super) is_quoted: bool,
+    /// What stands for the list or text that this length counts, if that is empty.
+    pub(super) empty: Option<&'static str>,
+    /// What it was declared as, such as `u64`, and the extent that this stands for.
+    pub(super) shorthand: Option<(String, Range)>,
+    /// Whether it is a length that a condition or earlier rows may keep small.
+    pub is_hindered: bool,
+    pub(super) room: Option<Box<Room>>,
     pub(super) guards: Vec<Guard>,
     /// The sums that gain a term once this field has its value.
     pub(super) terms: Vec<(usize, Expr)>,
+}
+
+#[derive(Debug)]
+pub struct Membership {
+    /// The recall that holds the list.
+    pub list: usize,
+    /// A field whose values are written as the list's elements are.
+    pub like: Field,
+    /// The field as it is declared.
+    pub rule: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,7 +106,7 @@ pub enum Role {
     Length,
     /// Which alternative follows, given how each of them opens.
     Choice(Vec<Opening>),
-    /// The number of a row. It is no value of a case.
+    /// The number of a row, or one that is recalled from earlier rows. It is no value of a case.
     Index,
 }
 
@@ -87,6 +114,8 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq)]
 pub enum EndOfRows {
     Blank,
+    /// The end of the line that they share.
+    Line,
     /// A line that opens with this.
     Word(String),
 }
@@ -96,6 +125,7 @@ pub enum EndOfRows {
 pub enum Opening {
     Word(String),
     Value(Range),
+    Big(Hull),
 }
 
 /// A group or an alternative.
@@ -137,7 +167,27 @@ impl Field {
     }
 
     pub(super) fn has_space(&self) -> bool {
-        self.extent.grid.has_letter(b' ')
+        self.extent.grid.has_letter(b' ') && !self.usage.is_quoted
+    }
+
+    /// The field as equations, readers and writers see its values.
+    pub(super) fn like(&self) -> &Self {
+        self.usage.member.as_ref().map_or(self, |member| &member.like)
+    }
+
+    /// Whether it is one text or big integer, and no list of them.
+    pub(super) fn is_word(&self) -> bool {
+        self.extent.grid.is_letters() && self.lengths.len() == 1
+    }
+
+    /// One number, letter or word of it, which lies at these positions.
+    pub(super) fn item(&self, positions: std::ops::Range<usize>) -> Item {
+        if self.is_word() { Item::Row(positions) } else { Item::Value(positions.start) }
+    }
+
+    /// Bounds the number that its name stands for.
+    pub(super) fn number_hull(&self) -> Hull {
+        self.usage.big.as_ref().map_or_else(|| self.hull(), |big| big.hull.clone())
     }
 
     /// The product of its lengths, if it is an array.
@@ -202,7 +252,10 @@ impl Field {
     pub(super) fn capped(&self, cap: &Rational) -> Option<Self> {
         let mut field = self.clone();
         let grid = self.extent.grid;
-        if grid.is_letters() || matches!(self.usage.role, Role::Choice(_)) {
+        if grid.is_letters()
+            || self.usage.member.is_some()
+            || matches!(self.usage.role, Role::Choice(_))
+        {
             return Some(field);
         }
         let Hull { low, high } = self.hull();
@@ -220,6 +273,11 @@ impl Field {
     pub(super) fn values(&self) -> String {
         let (low, high) = (&self.low.text, &self.high.text);
         match self.extent.grid {
+            _ if let Some((name, extent)) = &self.usage.shorthand
+                && *extent == self.extent =>
+            {
+                format!(":{name}")
+            }
             Grid::Floats(width) if self.is_every_float() => format!(":{width}"),
             Grid::Floats(width) => format!(":{width}({low}..{high})"),
             // Quoted letters are one text.

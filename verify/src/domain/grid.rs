@@ -14,9 +14,9 @@ use crate::lang::power_of_ten;
 pub enum Grid {
     /// Multiples of 10^-places. Integers have 0 places.
     Places(u32),
-    /// The finite numbers of a floating-point format, numbered by their ranks.
+    /// The numbers of a floating-point format, numbered by their ranks. After `inf` comes one nan.
     Floats(Width),
-    /// A letter's value is its ASCII code.
+    /// A letter's value is its code point.
     Letters(Alphabet),
 }
 
@@ -27,7 +27,12 @@ impl Grid {
             Self::Places(places) => Decimal::new(index, places),
             Self::Floats(width) => {
                 let rank = index.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-                Decimal::of_float(width, width.at(rank))
+                let x = match width.rank(f64::INFINITY) {
+                    top if rank == top || !rank == top => f64::INFINITY.copysign(rank as f64),
+                    top if rank == top + 1 => f64::NAN,
+                    _ => width.at(rank),
+                };
+                Decimal::of_float(width, x)
             }
             Self::Letters(letters) => letters.code(index).into(),
         }
@@ -40,8 +45,8 @@ impl Grid {
             Self::Places(places) => value.units_at(places),
             Self::Floats(width) => {
                 let x = value.to_float(width);
-                (x.is_finite() && Decimal::of_float(width, x) == value)
-                    .then(|| width.rank(x).into())
+                let rank = if x.is_nan() { width.rank(f64::INFINITY) + 1 } else { width.rank(x) };
+                (Decimal::of_float(width, x) == value).then_some(rank.into())
             }
             Self::Letters(letters) => {
                 let code = value.units_at(0)?;
@@ -60,7 +65,15 @@ impl Grid {
             Self::Places(places) => {
                 saturate((value.clone() * power_of_ten(places)).round_ref().into())
             }
-            Self::Floats(width) => self.nearest_to(nearest_float(width, value)),
+            Self::Floats(width) => {
+                let (x, any) = (nearest_float(width, value), Range::any_float(width));
+                let is_it =
+                    |&index: &i128| x.is_infinite() && self.value(index).to_rational() == *value;
+                [any.low, any.high - 1, any.high]
+                    .into_iter()
+                    .find(is_it)
+                    .unwrap_or(self.nearest_to(x))
+            }
             Self::Letters(letters) => letters.index(saturate(value.round_ref().into())),
         }
     }
@@ -90,8 +103,13 @@ impl Grid {
         matches!(self, Self::Letters(_))
     }
 
-    pub fn has_letter(self, code: u8) -> bool {
-        matches!(self, Self::Letters(letters) if letters.contains(code))
+    pub fn has_letter(self, code: impl Into<u32>) -> bool {
+        matches!(self, Self::Letters(letters) if letters.contains(code.into()))
+    }
+
+    /// Whether it has letters other than printable ASCII.
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Letters(letters) if letters.is_wide())
     }
 
     pub fn width(self) -> Option<Width> {
@@ -117,6 +135,18 @@ impl Range {
     pub(super) fn every_float(width: Width) -> Self {
         let grid = Grid::Floats(width);
         Self { grid, low: grid.nearest_to(f64::MIN), high: grid.nearest_to(f64::MAX) }
+    }
+
+    /// With the infinities and nan.
+    pub(super) fn any_float(width: Width) -> Self {
+        let finite = Self::every_float(width);
+        Self { low: finite.low - 1, high: finite.high + 2, ..finite }
+    }
+
+    /// Whether it has neither an infinity nor nan.
+    #[inline]
+    pub fn is_finite(self) -> bool {
+        [self.low, self.high].iter().all(|&end| self.grid.value(end).non_finite().is_none())
     }
 
     pub fn between(grid: Grid, low: &Rational, high: &Rational) -> Option<Self> {

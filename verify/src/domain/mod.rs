@@ -11,6 +11,7 @@ mod edit;
 mod field;
 mod grammar;
 mod grid;
+mod quoting;
 mod read;
 mod shape;
 mod simplicity;
@@ -34,7 +35,7 @@ pub(crate) mod internal {
     pub use crate::domain::field::{Field, Role};
     pub use crate::domain::grid::{Grid, Range};
     pub use crate::domain::read::CaseError;
-    pub use crate::domain::shape::{Span, Style};
+    pub use crate::domain::shape::{BigBounds, Span, Style};
     pub use crate::domain::simplicity::Simplicity;
     pub use crate::domain::sizes::MOST_NAMED;
     pub use crate::domain::text::words;

@@ -1,13 +1,13 @@
 //! Cases from text.
 
-use std::borrow::Cow;
-
 use counterplay_core::exact::rounding::nearest_float;
 use itertools::Itertools;
+use rug::Rational;
 use winnow::stream::Offset;
 
 use super::field::{EndOfRows, Opening};
-use super::shape::{Mark, Mode, Values, Visitor, Walk, Word};
+use super::quoting::read_quoted;
+use super::shape::{Mark, Mode, RowKey, Values, Visitor, Walk, Word};
 use super::text::ESCAPED;
 use super::{Case, Decimal, Domain, Field, Grid, MAX_VALUES, Range, Role, Span, words};
 use crate::lang::{NumberError, parse_number};
@@ -100,14 +100,14 @@ struct Reader<'a, 't> {
     /// The bytes of the first word that have been read, where several values are joined in it.
     taken: usize,
     /// The row of letters that is being read.
-    letters: Cow<'t, str>,
+    letters: Vec<char>,
     misspelt: Option<&'t str>,
     fault: Option<CaseError>,
 }
 
 impl<'a, 't> Reader<'a, 't> {
     fn new(domain: &'a Domain, text: &'t str, words: &'a [&'t str]) -> Self {
-        Self { domain, text, words, taken: 0, letters: "".into(), misspelt: None, fault: None }
+        Self { domain, text, words, taken: 0, letters: Vec::new(), misspelt: None, fault: None }
     }
 
     fn case(&mut self) -> Result<Case, CaseError> {
@@ -160,11 +160,14 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn rows_until(&self, ending: &EndOfRows) -> usize {
+        if *ending == EndOfRows::Line {
+            return self.line().len();
+        }
         let first = self.words.first().map(|&word| (1, word));
         let later = self.words.windows(2).map(|pair| (self.breaks(pair), pair[1]));
         let lines = first.into_iter().chain(later).filter(|&(breaks, _)| breaks > 0);
         let is_row = |&(breaks, word): &(usize, &str)| match ending {
-            EndOfRows::Blank => breaks == 1,
+            EndOfRows::Blank | EndOfRows::Line => breaks == 1,
             EndOfRows::Word(end) => word != end,
         };
         lines.take_while(is_row).count()
@@ -179,6 +182,10 @@ impl<'a, 't> Reader<'a, 't> {
                 let chosen = (0..).zip(openings).find(|(_, opening)| opening.allows(word));
                 Ok(chosen.ok_or_else(|| CaseError::Unexpected { word: word.into(), due: due() })?.0)
             }
+            Role::Length if field.usage.empty.is_some_and(|empty| self.peek("") == Ok(empty)) => {
+                let word = self.next(&field.name, None)?;
+                within(range, Some(0), field, word)
+            }
             Role::Length if let Some(ending) = &field.usage.ending => {
                 let rows = self.rows_until(ending) as i128;
                 within(range, Some(rows), field, &rows.to_string())
@@ -187,8 +194,12 @@ impl<'a, 't> Reader<'a, 't> {
                 let array = &self.domain.fields[span.field + 1];
                 let (word, grid) = (self.peek(&array.name)?, array.extent.grid);
                 let length = match grid.is_letters() {
-                    true if grid.has_letter(b' ') => self.line().join(" ").len(),
-                    true => self.width(array).unwrap_or(word.len()),
+                    true if array.has_space() => self.line().join(" ").chars().count(),
+                    true => letters(
+                        array,
+                        self.width(array).and_then(|width| word.get(..width)).unwrap_or(word),
+                    )?
+                    .len(),
                     false => self.line().len(),
                 };
                 within(range, Some(length as i128), array, word)
@@ -196,34 +207,58 @@ impl<'a, 't> Reader<'a, 't> {
             _ if range.grid.is_letters() => self.letter(field, span, element % span.columns),
             _ => {
                 let word = self.next(&field.name, self.width(field))?;
-                let is_misspelt = word.contains('/')
-                    || (range.whole().is_some() && word.contains(['.', 'e', 'E']));
-                self.misspelt = self.misspelt.or(is_misspelt.then_some(word));
+                self.note_spelling(field, word);
                 read_number(field, range, word)
             }
         }
     }
 
+    fn note_spelling(&mut self, field: &Field, word: &'t str) {
+        let is_integer = field.extent.whole().is_some() || field.usage.big.is_some();
+        let is_misspelt = word.contains('/') || (is_integer && word.contains(['.', 'e', 'E']));
+        self.misspelt = self.misspelt.or(is_misspelt.then_some(word));
+    }
+
     fn letter(&mut self, field: &Field, span: &Span, column: usize) -> Result<i128, CaseError> {
-        let range = span.range;
         if column == 0 {
-            self.letters =
-                self.next(&field.name, field.usage.is_joined.then_some(span.columns))?.into();
-            while range.grid.has_letter(b' ') && self.letters.len() < span.columns {
+            let word = self.next(&field.name, field.usage.is_joined.then_some(span.columns))?;
+            field.usage.big.iter().for_each(|_| self.note_spelling(field, word));
+            self.letters = letters(field, word)?;
+            while field.has_space() && self.letters.len() < span.columns {
                 let word = self.next(&field.name, None)?;
-                self.letters.to_mut().extend([" ", word]);
+                self.letters.extend([" ", word].concat().chars());
             }
         }
-        let code =
-            self.letters.as_bytes().get(column).filter(|_| self.letters.len() == span.columns);
-        let index = code.and_then(|&code| range.grid.index(code.into()));
-        within(range, index, field, &self.letters)
+        let letter = self.letters.get(column).filter(|_| self.letters.len() == span.columns);
+        let index = letter.and_then(|&letter| span.range.grid.index(u32::from(letter).into()));
+        index.ok_or_else(|| outside(field, &String::from_iter(&self.letters)))
+    }
+
+    /// The values that the next word stands for, as an element of the list that this field is one of.
+    fn element(&mut self, field: &Field) -> Result<RowKey, CaseError> {
+        let (word, like) = (self.next(&field.name, None)?, field.like());
+        let Range { grid, .. } = like.extent;
+        if like.usage.big.is_some() || !grid.is_letters() {
+            self.note_spelling(like, word);
+        }
+        let values = match grid.is_letters() {
+            true => letters(like, word)
+                .map(|all| all.into_iter().map(|own| u32::from(own).into()).collect()),
+            false => {
+                read_number(like, like.extent, word).map(|index| [grid.value(index)][..].into())
+            }
+        };
+        values.map_err(|_| outside(field, word))
     }
 }
 
 impl Visitor for Reader<'_, '_> {
     fn choose(&mut self, span: &Span, so_far: &[Decimal]) -> Option<i128> {
         self.index(span, so_far.len() - span.start).map_err(|fault| self.fault = Some(fault)).ok()
+    }
+
+    fn member(&mut self, field: &Field) -> Option<RowKey> {
+        Some(self.element(field).map_err(|fault| self.fault = Some(fault)).unwrap_or_default())
     }
 
     fn mark(&mut self, mark: Mark) -> Option<()> {
@@ -242,7 +277,13 @@ impl Opening {
         match self {
             Self::Word(own) => own == word,
             Self::Value(range) if range.grid.is_letters() => {
-                word.bytes().all(|code| range.grid.has_letter(code))
+                word.chars().all(|letter| range.grid.has_letter(letter))
+            }
+            Self::Big(hull) => {
+                parse_number(word).is_ok_and(|number| hull.low <= number && number <= hull.high)
+            }
+            Self::Value(range) if let Some(index) = non_finite(range.grid, word) => {
+                range.contains(index)
             }
             Self::Value(range) => parse_number(word).is_ok_and(|number| match range.grid {
                 Grid::Floats(_) => range.contains(range.grid.nearest(&number)),
@@ -252,13 +293,48 @@ impl Opening {
     }
 }
 
+/// The letters that a word stands for. Those of a big integer are its digits, as they are written.
+fn letters(field: &Field, word: &str) -> Result<Vec<char>, CaseError> {
+    let is_spelt =
+        |digits: &str| !digits.starts_with('0') && digits.bytes().all(|code| code.is_ascii_digit());
+    if field.usage.is_quoted {
+        return read_quoted(word).ok_or_else(|| CaseError::Unexpected {
+            word: word.into(),
+            due: "a text in quotes".into(),
+        });
+    } else if field.usage.big.is_none() || is_spelt(word.strip_prefix('-').unwrap_or(word)) {
+        return Ok(word.chars().collect());
+    }
+    let number = number(field, word)?;
+    number
+        .is_integer()
+        .then(|| number.to_string().chars().collect())
+        .ok_or_else(|| outside(field, word))
+}
+
+/// The index of `inf`, `-inf` or `nan`, in any spelling that Rust reads.
+fn non_finite(grid: Grid, word: &str) -> Option<i128> {
+    let width = grid.width().filter(|_| !word.contains(|c: char| c.is_ascii_digit()))?;
+    let x = width.parse(word)?;
+    grid.index(Decimal::of_float(width, if x.is_nan() { f64::NAN } else { x }))
+}
+
+fn number(field: &Field, word: &str) -> Result<Rational, CaseError> {
+    parse_number(word).map_err(|cause| CaseError::NotANumber {
+        name: field.name.clone(),
+        word: word.into(),
+        cause,
+    })
+}
+
 fn read_number(field: &Field, range: Range, word: &str) -> Result<i128, CaseError> {
+    if let Some(index) = non_finite(range.grid, word) {
+        return within(range, Some(index), field, word);
+    }
     if let (Some(_), Ok(whole)) = (range.whole(), word.parse::<i64>()) {
         return within(range, Some(whole.into()), field, word);
     }
-    let refuse =
-        |cause| CaseError::NotANumber { name: field.name.clone(), word: word.into(), cause };
-    let number = parse_number(word).map_err(refuse)?;
+    let number = number(field, word)?;
     let grid = range.grid;
     let is_minus_zero = number == 0 && word.starts_with('-') && range.has_minus_zero();
     let index = if is_minus_zero { -1 } else { grid.nearest(&number) };
@@ -272,9 +348,13 @@ fn read_number(field: &Field, range: Range, word: &str) -> Result<i128, CaseErro
 /// Returns the index if there is one and the range has it, and otherwise blames the word.
 #[inline]
 fn within(range: Range, index: Option<i128>, field: &Field, word: &str) -> Result<i128, CaseError> {
-    index.filter(|&index| range.contains(index)).ok_or_else(|| CaseError::Outside {
+    index.filter(|&index| range.contains(index)).ok_or_else(|| outside(field, word))
+}
+
+fn outside(field: &Field, word: &str) -> CaseError {
+    CaseError::Outside {
         name: field.name.clone(),
         word: word.into(),
         declaration: field.to_string(),
-    })
+    }
 }

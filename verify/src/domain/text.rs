@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::cases::Piece;
+use super::quoting::write_quoted;
 use super::shape::{Mark, Mode, Values, Visitor, Walk};
 use super::{Case, Decimal, Domain, Field, Grid, Role, Span, Width};
 use crate::text::counted;
@@ -58,9 +59,11 @@ impl Domain {
     /// The case on one line, with `;` for each line break.
     pub fn line(&self, case: &[Decimal]) -> String {
         let mut line = String::new();
-        for c in self.write(case).chars() {
+        let text = self.write(case);
+        for (at, c) in text.char_indices() {
             match c {
                 '\n' => line.push_str("; "),
+                '\\' if text[at + 1..].starts_with("u{") => line.push(c),
                 _ if ESCAPED.contains(&c) => line.extend(['\\', c]),
                 _ => line.push(c),
             }
@@ -68,8 +71,15 @@ impl Domain {
         line
     }
 
-    /// The case with the names of its fields: `n = 2, x = 5 7`.
+    /// The case with the names of its fields: `n = 2, x = 5 7`. One with words is its line.
     pub fn named(&self, case: &[Decimal]) -> String {
+        if self
+            .fields
+            .iter()
+            .any(|field| field.like().extent.grid.is_letters() || field.usage.member.is_some())
+        {
+            return self.line(case);
+        }
         let named = |span: &Span| {
             let mut text = format!("{} =", self.fields[span.field].name);
             for value in &case[span.positions()] {
@@ -161,39 +171,52 @@ impl<const WIDENS: bool> Writer<'_, WIDENS> {
     fn value(&mut self, field: &Field, value: Decimal) {
         let grid = field.extent.grid;
         if grid.is_letters() {
-            self.text.push(value.whole::<u8>().into());
+            self.text.push(value.letter());
         } else if let Some(width) = field.usage.padded {
             let digits = grid.value(field.extent.snap(value)).to_string();
             self.text.push_str(&format!("{digits:0>width$}"));
         } else {
             let widens = WIDENS && grid == Grid::Floats(Width::Single);
-            let value = if widens { Decimal::shortest(grid.to_f64(value)) } else { value };
+            let value =
+                if widens { Decimal::of_float(Width::Double, grid.to_f64(value)) } else { value };
             value.write_trimmed(self.text);
         }
+    }
+}
+
+impl<const WIDENS: bool> Writer<'_, WIDENS> {
+    /// Writes one number, or the letters of one word.
+    #[inline(always)]
+    fn word(&mut self, field: &Field, values: &[Decimal]) {
+        self.begin_word();
+        if field.usage.is_quoted {
+            return write_quoted(values.iter().map(|value| value.letter()), self.text);
+        }
+        values.iter().for_each(|&value| self.value(field, value));
     }
 }
 
 impl<const WIDENS: bool> Visitor for Writer<'_, WIDENS> {
     fn span(&mut self, span: &Span) {
         let field = &self.fields[span.field];
-        if !matches!(field.usage.role, Role::Written) {
+        if !matches!(field.usage.role, Role::Written) || field.usage.member.is_some() {
+            if let Some(empty) = field.usage.empty.filter(|_| self.case[span.start].units() == 0) {
+                self.begin_word();
+                self.text.push_str(empty);
+            }
             return;
         }
         let (grid, values) = (field.extent.grid, &self.case[span.positions()]);
-        if let [value] = values {
-            self.begin_word();
-            self.joins = field.usage.is_joined;
-            return self.value(field, *value);
-        }
-        // Each row takes a line, even an empty one, and a grid of no rows takes none.
-        for nth in 0..span.rows {
-            self.breaks |= nth > 0;
-            self.take_line();
-            for (column, value) in values[nth * span.columns..][..span.columns].iter().enumerate() {
-                if column == 0 || !grid.is_letters() {
-                    self.begin_word();
-                }
-                self.value(field, *value);
+        if values.len() == 1 {
+            self.word(field, values);
+        } else {
+            // Each row takes a line, even an empty one, and a grid of no rows takes none.
+            for nth in 0..span.rows {
+                self.breaks |= nth > 0;
+                self.take_line();
+                let each = if grid.is_letters() { span.columns.max(1) } else { 1 };
+                let row = &values[nth * span.columns..][..span.columns];
+                row.chunks(each).for_each(|word| self.word(field, word));
             }
         }
         self.joins = field.usage.is_joined;
@@ -203,6 +226,7 @@ impl<const WIDENS: bool> Visitor for Writer<'_, WIDENS> {
         match mark {
             Mark::Line => self.breaks = true,
             Mark::Array => self.take_line(),
+            Mark::Member(like, positions) => self.word(like, &self.case[positions]),
             Mark::Word(word) => {
                 self.begin_word();
                 self.text.push_str(&word.text);
@@ -219,6 +243,11 @@ fn summarize_values(field: &Field) -> String {
     let written = format!("{}..{}", field.low.text, field.high.text);
     let bounds = if field.fixed { format!("{low}..{high}") } else { written.clone() };
     match field.extent.grid {
+        _ if let Some((name, extent)) = &field.usage.shorthand
+            && *extent == field.extent =>
+        {
+            name.clone()
+        }
         Grid::Places(_) | Grid::Floats(_) if low == high => low.to_string(),
         Grid::Places(_) if field.fixed && field.extent.size() == 2 => format!("{low} or {high}"),
         Grid::Letters(_) if field.high.text.is_empty() => field.low.text.clone(),
@@ -239,6 +268,12 @@ impl fmt::Display for Domain {
             Piece::Length(length) => {
                 let Field { low, high, .. } = &self.fields[*length];
                 write!(f, "[{}..{}]", low.text, high.text)
+            }
+            Piece::Values(field)
+                if let Some(big) = &self.fields[*field].usage.big
+                    && let Some(bounds) = big.within(self.fields[field - 1].extent.high) =>
+            {
+                write!(f, ":{bounds}")
             }
             Piece::Values(field) => f.write_str(&self.fields[*field].values()),
         })

@@ -2,9 +2,12 @@
 //! the name's group.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::shape::{Mode, Unvisited, Values, Walk};
-use super::{Decimal, Domain};
+use smallvec::SmallVec;
+
+use super::shape::{BigBounds, Mode, Unvisited, Values, Walk};
+use super::{Decimal, Domain, Field};
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -12,6 +15,8 @@ pub struct Variable {
     /// Alternatives of one choice may share a name.
     pub fields: Vec<usize>,
     pub extent: super::Range,
+    /// Present if each value is an integer that a row of digits spells.
+    pub big: Option<Arc<BigBounds>>,
     /// What lies around one value, from the outermost.
     pub levels: Vec<Level>,
     /// For a choice, the word that each alternative opens with, in quotes unless it is a number.
@@ -28,10 +33,21 @@ pub enum Level {
 }
 
 impl Variable {
+    /// A variable whose values are like this field's. It has no field yet.
+    pub(super) fn new(name: &str, like: &Field, levels: Vec<Level>) -> Self {
+        let (name, extent, big) = (name.into(), like.extent, like.usage.big.clone());
+        Self { name, fields: Vec::new(), extent, big, levels, words: Vec::new(), is_watched: false }
+    }
+
     /// The word that a choice's alternative of this number opens with.
     pub fn word(&self, number: Decimal) -> &str {
         let word = &self.words[number.whole::<usize>()];
         word.strip_prefix('"').and_then(|word| word.strip_suffix('"')).unwrap_or(word)
+    }
+
+    /// Whether its values are letters, and not the digits of numbers.
+    pub fn has_letters(&self) -> bool {
+        self.extent.grid.is_letters() && self.big.is_none()
     }
 
     pub fn dimensions(&self) -> usize {
@@ -85,6 +101,8 @@ impl Domain {
 #[derive(Default)]
 pub struct OpenItems(Vec<Vec<Vec<Item>>>);
 
+pub type ListLengths = SmallVec<[[usize; 2]; 8]>;
+
 impl OpenItems {
     pub fn watch(&mut self, domain: &Domain, is_wanted: fn(&Variable) -> bool) {
         let lists = |variable| Vec::from_iter(is_wanted(variable).then(Vec::new));
@@ -117,7 +135,7 @@ impl OpenItems {
 
     /// For each variable, the number of its lists and the length of the last.
     #[inline]
-    pub fn lengths(&self) -> Vec<[usize; 2]> {
+    pub fn lengths(&self) -> ListLengths {
         self.0.iter().map(|lists| [lists.len(), lists.last().map_or(0, Vec::len)]).collect()
     }
 

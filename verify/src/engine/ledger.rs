@@ -48,6 +48,8 @@ pub struct Ledger {
     pub blames_forks: bool,
     /// What came of trying to prove the subject right: whether some cases may have no right answer, or why it is not proved.
     pub proof: Option<Result<bool, String>>,
+    /// Which lengths a condition has kept small.
+    pub shortfall: Option<String>,
     /// Why the cases that passed do not amount to a pass.
     pub doubts: Vec<String>,
     pub notes: Vec<String>,
@@ -157,6 +159,7 @@ impl Ledger {
             findings.largest_run = domain.show_lengths(&tally.longest[1]).filter(|_| is_longer);
             findings.largest_judged = domain.show_lengths(&tally.longest[0]);
             findings.only_run = tally.only_run;
+            findings.shortfall = self.shortfall.filter(|_| tally.failures == 0);
         }
         findings
     }

@@ -83,6 +83,9 @@ pub struct Findings {
     /// The same for a longer one that was only run.
     #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
     pub largest_run: Option<String>,
+    /// Which lengths a condition kept well below their bounds, and what might say it better.
+    #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub shortfall: Option<String>,
     /// Whether nothing says what is right, so that only crashes and limits were looked for.
     #[cfg_attr(feature = "cli", serde(default, skip_serializing_if = "std::ops::Not::not"))]
     pub ignores_answers: bool,

@@ -6,16 +6,17 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::SetupError;
-use crate::domain::{Decimal, Domain, Grid, Item, Level, Variable, Width};
+use crate::domain::{Decimal, Domain, Grid, Item, Level, Range, Variable, Width};
 
 /// A type that can hold a field.
 ///
 /// | field | types |
 /// |---|---|
 /// | `n:0..9` | any integer type that has room for its bounds, `bool` for `0..1`, `f64`, [`Decimal`] |
+/// | `n:i128`, `n:1..1e100` | an integer type that has room, or the digits as a `String` |
 /// | `p:0.00..1.00`, `p:f64(0..1)` | `f64`, which is the nearest double, or the exact [`Decimal`] |
 /// | `x:f32`, `x:f32(0..1)` | `f32` |
-/// | `c:a..z` | `char`, or any integer type for the ASCII code |
+/// | `c:a..z` | `char`, or an integer type for its code point |
 /// | `s[n]:a..z` | `String`, `Vec<char>`, `Vec<u8>` |
 /// | `x[n]:…`, `g[r][c]:…` | `Vec<T>`, `Vec<Vec<T>>`, and `Vec<String>` for rows of letters |
 /// | a field of a group, `(x:… y:…)[n]` | `Vec<T>` for each, or one `Vec<(T, U)>` for them all |
@@ -52,6 +53,11 @@ pub trait FromField: Sized {
         unreachable!("the check has shown that this type takes no single values")
     }
 
+    /// Reads a big integer, if the type can hold it.
+    fn of_digits(_: &str) -> Option<Self> {
+        None
+    }
+
     /// Converts the value of a floating-point field, which is quicker than reading it.
     fn of_float(_: f64) -> Option<Self> {
         None
@@ -78,16 +84,26 @@ pub trait FromCase {
 }
 
 macro_rules! scalars {
-    ($($($name:ty),+: |$range:ident| $holds:expr, |$value:ident| $read:expr, |$x:ident| $float:expr;)*) => {$($(
+    ($($($name:ty),+: |$range:ident| $holds:expr, |$value:ident| $read:expr, |$x:ident| $float:expr, |$digits:ident| $big:expr;)*) => {$($(
         impl FromField for $name {
             fn check(variables: &[Variable], depth: usize) -> Fit {
                 let $range = variables[0].extent;
-                blame::<Self>(depth == variables[0].levels.len() && $holds)
+                let holds = match &variables[0].big {
+                    Some(big) => big.ends.iter().all(|end| Self::of_digits(end).is_some()),
+                    None => $holds,
+                };
+                blame::<Self>(depth == variables[0].levels.len() && holds)
             }
 
             fn read(parts: &[Part], case: &[Decimal]) -> Self {
-                let Item::Value(at) = parts[0].1 else { unreachable!("the check has counted the levels") };
-                Self::of_values(&case[*at..])
+                match parts[0].1 {
+                    Item::Value(at) => Self::of_values(&case[*at..]),
+                    _ => Self::of_digits(&text(parts, case)).expect("the check has tried both ends"),
+                }
+            }
+
+            fn of_digits($digits: &str) -> Option<Self> {
+                $big
             }
 
             #[inline]
@@ -106,19 +122,29 @@ macro_rules! scalars {
 
 scalars! {
     u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize:
-        |range| range.grid.is_letters()
-            || range.whole().is_some_and(|ends| ends.iter().all(|&end| TryInto::<Self>::try_into(end).is_ok())),
-        |value| value.whole(), |_x| None;
-    bool: |range| range.grid == Grid::Places(0) && range.low >= 0 && range.high <= 1, |value| value.units() == 1, |_x| None;
-    char: |range| range.grid.is_letters(), |value| value.whole::<u8>().into(), |_x| None;
+        |range| holds_letters::<Self>(range) || range.whole().is_some_and(|ends| ends.iter().all(|&end| TryInto::<Self>::try_into(end).is_ok())),
+        |value| value.whole(), |_x| None, |digits| digits.parse().ok();
+    bool: |range| range.grid == Grid::Places(0) && range.low >= 0 && range.high <= 1, |value| value.units() == 1, |_x| None, |_digits| None;
+    char: |range| range.grid.is_letters(), |value| value.letter(), |_x| None, |_digits| None;
     // Past 2^53, two integers would be one input, and the report might name neither.
     f64: |range| match range.grid {
             Grid::Places(0) => range.low.abs().max(range.high.abs()) <= 1 << 53,
             grid => !matches!(grid, Grid::Letters(_) | Grid::Floats(Width::Single)),
         },
-        |value| value.to_f64(), |x| Some(x);
-    f32: |range| range.grid == Grid::Floats(Width::Single), |value| value.to_f32(), |x| Some(x as f32);
-    Decimal: |_range| true, |value| value, |_x| None;
+        |value| value.to_f64(), |x| Some(x), |_digits| None;
+    f32: |range| range.grid == Grid::Floats(Width::Single), |value| value.to_f32(), |x| Some(x as f32), |_digits| None;
+    Decimal: |_range| true, |value| value, |_x| None, |_digits| None;
+}
+
+/// A byte holds only ASCII, as any other letter is several bytes of a text.
+fn holds_letters<T>(range: Range) -> bool {
+    range.grid.is_letters()
+        && (size_of::<T>() >= size_of::<char>() || range.grid.value(range.high).letter().is_ascii())
+}
+
+/// The text that a row of letters or digits spells.
+fn text(parts: &[Part], case: &[Decimal]) -> String {
+    <Vec<char> as FromField>::read(parts, case).into_iter().collect()
 }
 
 fn blame<T>(holds: bool) -> Fit {
@@ -139,14 +165,15 @@ fn check_around<Outer, Inner: FromField>(
 
 impl FromField for String {
     fn check(variables: &[Variable], depth: usize) -> Fit {
-        let is_choice = !variables[0].words.is_empty() && depth == variables[0].levels.len();
-        blame::<Self>(is_choice || <Vec<char> as FromField>::check(variables, depth).is_ok())
+        let Variable { words, big, levels, .. } = &variables[0];
+        let is_spelt = (!words.is_empty() || big.is_some()) && depth == levels.len();
+        blame::<Self>(is_spelt || <Vec<char> as FromField>::check(variables, depth).is_ok())
     }
 
     fn read(parts: &[Part], case: &[Decimal]) -> Self {
         match parts[0] {
             (choice, Item::Value(at)) => choice.word(case[*at]).into(),
-            _ => <Vec<char> as FromField>::read(parts, case).into_iter().collect(),
+            _ => text(parts, case),
         }
     }
 }

@@ -33,7 +33,8 @@ pub use forms::Form;
 pub use machine::Machine;
 pub use names::InputVariable;
 pub use number::{
-    MAX_DIGITS, NumberError, Numeral, parse_decimal, parse_number, power_of_ten, written_numbers,
+    MAX_DIGITS, NumberError, Numeral, parse_decimal, parse_literal, parse_number, power_of_ten,
+    written_numbers,
 };
 pub use order::Relation;
 pub use trace::{Step, Trace};

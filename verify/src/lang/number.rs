@@ -52,6 +52,13 @@ pub fn parse_decimal(text: &str) -> Result<(Rational, u32), NumberError> {
     })
 }
 
+/// Reads a number of a declaration or of equations, which may also be `1_000` or `0xff`.
+pub fn parse_literal(text: &str) -> Result<(Rational, u32), NumberError> {
+    let text = text.replace('_', "");
+    let Some(digits) = text.strip_prefix("0x") else { return parse_decimal(&text) };
+    Ok((Integer::from_str_radix(digits, 16).map_err(|_| NumberError::Malformed)?.into(), 0))
+}
+
 /// A number in decimal notation, taken apart.
 #[derive(Clone, Copy)]
 pub struct Numeral<'a> {

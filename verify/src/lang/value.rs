@@ -39,7 +39,7 @@ pub enum Value {
 }
 
 /// A list or a tuple. Its size and depth are bounded, as hashing and dropping it recurse.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct List {
     pub items: Vec<Value>,
     size: usize,
@@ -54,6 +54,16 @@ impl Value {
             return Err(Limit::Length.into());
         }
         Ok(Self::List(Arc::new(List { items, size, levels })))
+    }
+
+    /// Appends to a list, in constant time unless it is shared. Any other value stays as it is.
+    pub fn push(&mut self, item: Self) {
+        if let Self::List(list) = self {
+            let list = Arc::make_mut(list);
+            (list.size, list.levels) =
+                (list.size + item.size(), list.levels.max(1 + item.levels()));
+            list.items.push(item);
+        }
     }
 
     fn levels(&self) -> u8 {

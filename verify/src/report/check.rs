@@ -49,6 +49,10 @@ pub fn plain_check(record: &CheckRecord, seed: u64) -> String {
 }
 
 pub(super) fn headline(findings: &Findings) -> String {
+    [verdict(findings)].iter().chain(&findings.shortfall).join("; ")
+}
+
+fn verdict(findings: &Findings) -> String {
     let judged = counted(findings.cases - findings.unjudged - findings.undefined, "case");
     let swept = findings.strategies.iter().find(|share| share.name == origin::SWEEP);
     match (&findings.counterexample, &findings.stopped, swept) {

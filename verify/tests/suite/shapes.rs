@@ -16,7 +16,7 @@ use proptest::prelude::*;
 use crate::common::{cases, domain, planted, seeded};
 
 /// Each with its number of cases, counted by hand.
-const SMALL: [(&str, u64); 59] = [
+const SMALL: &[(&str, u64)] = &[
     ("n:-2..2", 5),
     ("c:a..e", 5),
     ("p:f64(0.5..0.5000000000000009)", 9),
@@ -82,9 +82,54 @@ const SMALL: [(&str, u64); 59] = [
         "n:1..2; (u:1..3 v:1..3 where u != v)[n]; x[n]:1..4 where all(v % 2 == 0 for v in x)",
         6 * 2 + 36 * 4,
     ),
+    // Earlier rows. Intervals are choices of their ends, and steps of at most 1 give Catalan's and Bell's numbers.
+    ("n:1..4; (s:prev(e,-1)+1..5 e:s+1..5)[n]", 15 + 15 + 1),
+    ("n:0..9 k:3..3; a[n]:0..prev(a,k+1)-1", 1 << 4),
+    ("n:2..2; (p:prev(p,0)+0.1..0.4)[n]", 6),
+    ("h[1..5]:0..prev(h,-1)+1", 1 + 2 + 5 + 14 + 42),
+    ("n:1..5; a[n]:0..max(before(a),-1)+1", 1 + 2 + 5 + 15 + 52),
+    ("n:1..3; a[n]:1..2*prev(a,1)", 2 + 6 + 26),
+    ("n:1..9; a[n]:1..4-sum(before(a))", 1 + 2 + 4 + 8),
+    ("t:2..2; (n:2..2; a[n]:prev(a,0)..1)[t]", 3 * 3),
+    ("n:2..2; (k:0..1; (x:0..prev(k,0))[2])[n]", 2 * (1 + 4)),
+    ("n:3..3; (x:0..2 where x != prev(x, 0))[n]", 8),
+    (
+        r#"q:1..6; ("+" | "-" where count(before(choice), "+") > count(before(choice), "-"))[q]"#,
+        1 + 2 + 3 + 6 + 10 + 20,
+    ),
+    (r#"q:4..4; ("on" | "off" where prev(choice, "off") == "on")[q]"#, 5),
+    (r#"n:3..3; (w[2]:a..b where prev(w, "aa")[1] == w[0])[n]"#, 8),
+    (
+        "(t:0..1 k:-1..i-1 where k == -1 or before(t)[k] == 0)[i in 0..2]",
+        2 * (2 * 3 + 2 * 2 + 2 + 1),
+    ),
+    ("n:1..3; (x:1..3 where x not in before(x))[n]", 3 + 6 + 6),
+    // One of a list, in which a value may come twice.
+    ("a[2]:5..7 k:a", 3 + 6 * 2),
+    ("s[2]:a..b; (c:s)[2]", 2 + 2 * 4),
+    ("g[2][2]:a..b; q[1..2]:g", 4 * 2 + 12 * 6),
+    ("n:1..3; (s[1..2]:a..a)[n] distinct; (u:s v:s where u < v)[n-1]", 2 + 2),
+    ("n:3..3 m:0..3; (s[1]:a..c)[n] distinct; (u:s v:s)[m] simple", 6 * (1 + 6 + 24 + 48)),
+    (r#"q:1..3; ("drop" y:before(x) | "add" x:1..2)[q] distinct(y)"#, 2 + 6 + (8 + 6 + 4)),
+    (r#"q:2..2; ("new" s[1..2]:a..a | "get" s:before(s))[q]"#, 2 * 3),
+    // Words, and fields of alternatives, as keys.
+    ("n:1..9; (s[1..2]:a..b p:0..0)[n] distinct(s) sorted(s)", (1 << 6) - 1),
+    ("n:2..2; (s[1..2]:a..a t[1..2]:a..a)[n] distinct", 4 * 3),
+    ("q:1..3; (1 x:1..2 | 2)[q] distinct(x)", 3 + 7 + 13),
+    ("q:2..2; (1 x:1..2 | 2 x:2..3)[q] distinct(x)", 16 - 6),
+    // Big integers, types, the infinities and any character.
+    ("x:1e40-12..1e40+3", 16),
+    ("x:-10^40-1..2-10^40 y:x..1-10^40", 3 + 2 + 1),
+    ("x:1e40..1e40 y:-12..min(x,11)", 24),
+    ("a[1..2]:1e40-1..1e40+1 distinct sorted; k:a", 3 + 3 * 2),
+    (r#"(x:1e40..1e40+1 ~ "!")[0..2]; "0""#, 1 + 2 + 4),
+    ("a:u8 b:bool c:0xf_e..0xff d:1_000..1_000", 256 * 2 * 2),
+    ("x:f64(1.7976931348623155e308..inf) y:f32(-inf..-3.4028235e38)", 3 * 2),
+    (r#"s[1..2]:"aé😀" t[1..3]:"ä ""#, 12 * 4),
+    (r#"s[0..2]:"a \"" c:"\\\n;"; v[0..2]:0..1; k:0..1"#, 13 * 3 * 7 * 2),
 ];
 
-const LARGE: [&str; 23] = [
+const LARGE: &[&str] = &[
     "a:1..1e9 b:1..a",
     "n:0..2^64-1 p:f64(0..1)",
     "x:f64 y:f32",
@@ -108,10 +153,16 @@ const LARGE: [&str; 23] = [
     "t:1..5; (blank; n:1..20; (u:1..n v:1..n w:0..9)[1..30] simple)[t]",
     "n:1..30 m:0..50; a[n]:0..9; (u:0..n-1 v:0..n-1 where u != v)[m] distinct",
     "n:1..20; a[n]:-9..1e9 where 5 <= sum(a) <= 1e6",
+    "n:1..40; (s:prev(e,0)..1e9 e:s+1..1e9)[n]; h[n]:0..prev(h,0)+1",
+    r#"q:1..40; ("add" x:1..1e9 | "drop" y:before(x) | "ask" k:1..len(before(x)))[q] distinct(y)"#,
+    "n:2..20 m:0..40; (s[1..4]:a..c p:0..9)[n] distinct(s); (u:s v:s w:1..9)[m] simple connected",
+    "l:1..1e100 r:l..1e100 k:i128; x[0..5]:u128",
+    "x:f64(any) y:f32(-inf..inf); z[0..9]:f32(any)",
+    "s[0..20]:char c:char n:0..3; g[n][n]:char; v[0..9]:i64",
 ];
 
 fn any_domain() -> impl Strategy<Value = Domain> {
-    let specs: Vec<_> = SMALL.iter().map(|(spec, _)| *spec).chain(LARGE).collect();
+    let specs: Vec<_> = SMALL.iter().map(|(spec, _)| *spec).chain(LARGE.iter().copied()).collect();
     prop::sample::select(specs).prop_map(domain)
 }
 
@@ -124,7 +175,7 @@ pub fn assert_valid(domain: &Domain, case: &Case) {
 
 #[test]
 fn a_sweep_has_every_case_once_however_it_is_cut() {
-    for (spec, size) in SMALL {
+    for (spec, size) in SMALL.iter().copied() {
         let domain = domain(spec);
         let sweep = Sweep::new(&domain, size).expect(spec);
         let all = cases(&sweep, 0..sweep.size());
@@ -143,7 +194,7 @@ fn a_sweep_has_every_case_once_however_it_is_cut() {
 
 #[test]
 fn a_declaration_prints_as_it_was_written_and_its_edges_are_valid() {
-    for spec in SMALL.iter().map(|(spec, _)| *spec).chain(LARGE) {
+    for spec in SMALL.iter().map(|(spec, _)| *spec).chain(LARGE.iter().copied()) {
         let domain = domain(spec);
         assert_eq!(domain.to_string(), spec);
         let arrays = ArrayEdges::new(&domain);
@@ -171,6 +222,14 @@ fn the_largest_sizes_are_reached_under_any_rule() {
         ("t:1..1e4; (n:1..2e5; a[n]:1..1e9)[t] where sum(n) <= 2e5", "t up to 1, n up to 200000"),
         ("r:1..1e5 c:1..1e5; g[r][c]:0..1 where r*c <= 1e6", "r up to 100000, c up to 10"),
         ("n:1..1e5; x[n]:2..1e6 where all(v % 7 > 0 for v in x)", "n = 100000"),
+        ("n:1..1e5; (s:prev(e, 0)..1e5 e:s+1..1e5)[n]", "n = 100000"),
+        ("n:1..1e5; (t[1..3]:a..z p:0..9)[n] distinct(t)", "n up to 18278, len(t) up to 3"),
+        (r#"q:1..1e5; ("add" x:1..1e9 | "drop" y:before(x))[q] distinct(y)"#, "q = 100000"),
+        (
+            "q:1..1e5; (t:0..1 k:-1..i-1 where k == -1 or before(t)[k] == 0)[i in 0..q-1]",
+            "q = 100000",
+        ),
+        ("x:1..10^100000-1", "digits(x) = 100000"),
     ] {
         let domain = domain(spec);
         let largest = domain.largest_values(&Large::new(&domain, 1).case(0).unwrap());
@@ -180,7 +239,7 @@ fn the_largest_sizes_are_reached_under_any_rule() {
 
 #[test]
 fn every_strategy_makes_valid_cases_and_the_same_on_any_number_of_cores() {
-    for spec in LARGE {
+    for &spec in LARGE {
         let domain = domain(spec);
         let [one, two] = [1, 2].map(|cores| {
             let sum = AtomicU64::new(0);

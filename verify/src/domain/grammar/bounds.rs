@@ -5,25 +5,28 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::resolve::{Resolved, Resolver};
-use super::syntax::{Declaration, ValuesSyntax, Written, name_of};
+use super::syntax::{Declaration, ValuesSyntax, Written, name_of, type_bounds};
 use crate::domain::bound::{Expr, Hull, Operation};
 use crate::domain::field::Bound;
+use crate::domain::quoting::is_visible;
 use crate::domain::{Alphabet, Decimal, Field, Grid, MAX_PLACES, MAX_VALUES, Range, Width};
 use crate::lang::syntax::{Node, NodeKind, unquoted};
 use crate::lang::{self, Operator, Value};
 
 /// Digits of a value, decimals included. It leaves room in an `i128` for sums and differences.
-const MAX_FIELD_DIGITS: u32 = 37;
+pub const MAX_FIELD_DIGITS: u32 = 37;
 
-const NO_VALUE: &str = "no value lies between these bounds";
+pub const NO_VALUE: &str = "no value lies between these bounds";
 const UNKNOWN_OPERATION: &str =
     "a bound takes only numbers, fields, + - * / // ^, and min or max of several";
 
+const RECALLS: &str = "a bound takes `prev(x, 0)` of a number, and the `len`, `count`, `sum`, `min` or `max` of `before(x)`, as in `max(before(x), 0)`";
+
 /// A bound, its hull, and the most decimals of any number or field in it.
-struct Bounded {
-    expr: Expr,
-    hull: Hull,
-    places: u32,
+pub struct Bounded {
+    pub expr: Expr,
+    pub hull: Hull,
+    pub places: u32,
 }
 
 /// A length, with the most that it can be.
@@ -38,14 +41,23 @@ impl Resolver<'_> {
         let Declaration { name, dimensions, values, .. } = declaration;
         match values {
             ValuesSyntax::Floats(width, None) => Ok(field_over(name, Range::every_float(*width))),
+            ValuesSyntax::AnyFloat(width) => {
+                Ok(called(format!("{width}(any)"), field_over(name, Range::any_float(*width))))
+            }
+            ValuesSyntax::Named(Written { text: "char", .. }) => {
+                Ok(called("char".into(), letters_field(name, Alphabet::ANY)))
+            }
+            ValuesSyntax::Named(Written { text, .. }) => {
+                let cause = "expected bounds such as 1..9, a Rust type such as u32, or the name of an earlier list";
+                let bounds = type_bounds(text).ok_or_else(|| self.error(text, cause))?;
+                Ok(called(text.to_string(), self.numbers(name, &bounds)?))
+            }
             ValuesSyntax::Floats(width, Some(bounds)) => {
                 let ends = [self.float(&bounds[0], *width)?, self.float(&bounds[1], *width)?];
                 self.between(name, bounds, ends, Grid::Floats(*width))
             }
             ValuesSyntax::Characters(text) => {
-                let letters = self.characters(text)?;
-                let (grid, high) = (Grid::Letters(letters), letters.size() - 1);
-                let mut field = field_over(name, Range { grid, low: 0, high });
+                let mut field = letters_field(name, self.characters(text)?);
                 (field.low.text, field.high.text) = (text.to_string(), String::new());
                 Ok(field)
             }
@@ -70,6 +82,7 @@ impl Resolver<'_> {
 
     pub fn length(&self, written: &Written) -> ResolvedLength {
         let Bounded { expr, hull, places } = self.bounded(written)?;
+        self.ensure(!self.names_big(&expr), written.text, "a big integer cannot be a length")?;
         let cause = "a length must be a whole number, 0 or more";
         self.ensure(places == 0 && hull.high >= 0, written.text, cause)?;
         Ok((expr, hull.high.floor().numer().to_usize().unwrap_or(usize::MAX)))
@@ -84,8 +97,12 @@ impl Resolver<'_> {
         let places = ends[0].places.max(ends[1].places);
         let cause = format!("a field can have at most {MAX_PLACES} decimals");
         self.ensure(places <= MAX_PLACES, first.text, cause)?;
-        let cause = format!("a value can have at most {MAX_FIELD_DIGITS} digits");
-        let fits = ends.iter().all(|end| end.hull.fits(places, MAX_FIELD_DIGITS));
+        let cause = format!(
+            "this can have at most {MAX_FIELD_DIGITS} digits; longer integers go one to a row, as in `(x:1..1e99)[n]`"
+        );
+        let fits = ends
+            .iter()
+            .all(|end| end.hull.fits(places, MAX_FIELD_DIGITS) && !self.names_big(&end.expr));
         self.ensure(fits, first.text, cause)?;
         self.between(name, bounds, ends, Grid::Places(places))
     }
@@ -97,7 +114,14 @@ impl Resolver<'_> {
         [low, high]: [Bounded; 2],
         grid: Grid,
     ) -> Resolved<Field> {
+        // What earlier rows leave may be known only in a later pass.
+        let recalls = [&low, &high]
+            .iter()
+            .flat_map(|end| end.expr.fields())
+            .any(|at| at < self.recalls.len());
+        let least = grid.ceil(&low.hull.low);
         let extent = Range::between(grid, &low.hull.low, &high.hull.high)
+            .or(recalls.then_some(Range { grid, low: least, high: least }))
             .ok_or_else(|| self.error(first.text, NO_VALUE))?;
         let low = Bound { text: first.compact(), expr: low.expr };
         let high = Bound { text: last.compact(), expr: high.expr };
@@ -118,15 +142,15 @@ impl Resolver<'_> {
 
     /// In quotes, `a..z` is a range and any other character is itself.
     fn characters(&self, written: &str) -> Resolved<Alphabet> {
-        let (text, mut codes) = (unquoted(written), Vec::new());
-        let mut rest = text.as_bytes();
+        let (text, mut codes) = (unquoted(written).chars().collect_vec(), Vec::new());
+        let mut rest = &text[..];
         while let Some(&first) = rest.first() {
-            let is_range = |last: u8| {
-                first + 1 < last && first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric()
+            let is_range = |last: char| {
+                (first..last).nth(1).is_some() && first.is_alphanumeric() && last.is_alphanumeric()
             };
             let (last, length) = match *rest {
-                [_, b'.', b'.', last, ..] if first < last => (last, 4),
-                [_, b'-', last, ..] if is_range(last) => {
+                [_, '.', '.', last, ..] if first < last => (last, 4),
+                [_, '-', last, ..] if is_range(last) => {
                     let cause = "write a range as a..z, and a `-` that stands for itself first";
                     return Err(self.error(written, cause));
                 }
@@ -135,10 +159,11 @@ impl Resolver<'_> {
             codes.extend(first..=last);
             rest = &rest[length..];
         }
-        let is_printable = codes.iter().all(|code| (b' '..=b'~').contains(code));
-        self.ensure(is_printable, written, "the characters must be printable ASCII")?;
-        let is_visible = codes.iter().any(u8::is_ascii_graphic);
-        self.ensure(is_visible, written, "this needs a visible character")?;
+        self.ensure(
+            codes.iter().copied().any(is_visible),
+            written,
+            "this needs a visible character",
+        )?;
         let cause = "a character comes twice; list them with nothing between, as in \"RGB\"";
         self.ensure(codes.iter().all_unique(), written, cause)?;
         Ok(Alphabet::of(codes))
@@ -146,22 +171,28 @@ impl Resolver<'_> {
 
     fn float(&self, written: &Written, width: Width) -> Resolved<Bounded> {
         let names_field = |node: &Node| name_of(node).is_some_and(|name| self.is_declared(name));
-        let nearest =
-            lang::constant(written.text, |arithmetic, value| arithmetic.nearest(width, value));
+        let nearest = lang::constant(written.text, |arithmetic, value| match value {
+            Value::Infinite(sign) => Ok((f64::INFINITY * f64::from(*sign as i8), true)),
+            _ => Ok((arithmetic.nearest(width, value)?, false)),
+        });
         let cause = match nearest.filter(|_| !written.node.contains(&names_field)) {
-            Some(x) if x.is_finite() => return Ok(constant(Decimal::of_float(width, x))),
+            Some((x, is_infinite)) if x.is_finite() || is_infinite => {
+                return Ok(constant(Decimal::of_float(width, x)));
+            }
             Some(_) => {
                 format!("this is past the largest {width}, {}", width.scientific(width.largest()))
             }
-            None => format!("the bounds of {width}(..) must be numbers"),
+            None => {
+                format!("the bounds of {width}(..) must be numbers; `{width}(any)` has nan too")
+            }
         };
         Err(self.error(written.text, cause))
     }
 
-    fn bounded(&self, written: &Written) -> Resolved<Bounded> {
+    pub fn bounded(&self, written: &Written) -> Resolved<Bounded> {
         let (expr, places) =
             self.expression(&written.node, written.text, &|node| self.element(node))?;
-        let hull = expr.hull(&|position| self.fields[position].hull());
+        let hull = expr.hull(&|position| self.fields[position].number_hull());
         Ok(Bounded { hull: hull.map_err(|cause| self.error(written.text, cause))?, expr, places })
     }
 
@@ -182,24 +213,33 @@ impl Resolver<'_> {
         let not_single =
             |part, name| error(part, &format!("{name} is not a single decimal number"));
         let named = name_of(node).and_then(|name| self.single(name)).map(Expr::Field);
-        if let Some(expr) = named.or_else(|| special(node)) {
+        if let Some(expr) =
+            named.or_else(|| self.recalled(node).map(Expr::Field)).or_else(|| special(node))
+        {
             let mut most = 0;
             for field in expr.fields().into_iter().map(|at| &self.fields[at]) {
                 match field.extent.grid {
                     Grid::Places(places) => most = most.max(places),
+                    _ if field.usage.big.is_some() => {}
                     _ => return not_single(node.place, field.name.as_str()),
                 }
             }
             return Ok((expr, most));
         }
-        let cause =
-            "a bound can name only the element at its own place, as in `b[i in 1..n]:1..a[i]`";
+        self.ensure(!matches!(node.kind, NodeKind::Call("prev" | "before")), node.place, RECALLS)?;
+        let cause = "a bound can name only the element at its own place, as in `b[i in 1..n]:1..a[i]`, or the one before, as in `prev(a, 0)`";
         self.ensure(!matches!(node.kind, NodeKind::Index), node.place, cause)?;
         let parts = node.parts.iter().map(|part| self.expression(part, whole, special));
         let (mut parts, places): (Vec<_>, Vec<_>) = parts.collect::<Result<_, _>>()?;
         let operation = match node.kind {
             NodeKind::Number(ref number, places) => {
                 return Ok((Expr::Number(number.clone().into()), places));
+            }
+            NodeKind::Name(name) if self.is_member(name) => {
+                return error(
+                    name,
+                    &format!("{name} is one of a list, which a bound cannot name; use `where`"),
+                );
             }
             NodeKind::Name(name) if self.is_declared(name) => return not_single(name, name),
             NodeKind::Name(name) => {
@@ -225,10 +265,23 @@ impl Resolver<'_> {
     }
 }
 
-fn new_field(name: &str, low: Bound, high: Bound, extent: Range) -> Field {
+pub fn new_field(name: &str, low: Bound, high: Bound, extent: Range) -> Field {
     let fixed = low.expr.fields().is_empty() && high.expr.fields().is_empty();
     let (lengths, usage) = Default::default();
     Field { name: name.into(), lengths, fixed, low, high, extent, usage }
+}
+
+pub fn called(shorthand: String, mut field: Field) -> Field {
+    field.usage.shorthand = Some((shorthand, field.extent));
+    field
+}
+
+pub fn letters_field(name: &str, letters: Alphabet) -> Field {
+    let mut field =
+        field_over(name, Range { grid: Grid::Letters(letters), low: 0, high: letters.size() - 1 });
+    let all = (0..letters.size()).map(|index| field.extent.grid.value(index).letter());
+    field.usage.is_quoted = all.into_iter().any(|letter| letter != ' ' && !is_visible(letter));
+    field
 }
 
 /// Makes a field that takes all the values of a range.

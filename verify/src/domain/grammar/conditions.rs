@@ -5,15 +5,16 @@ use itertools::Itertools;
 use winnow::stream::Offset;
 
 use super::bounds::Special;
+use super::passes::Pass;
 use super::resolve::{Resolved, Resolver, Shapes};
 use super::syntax::{self, Written, name_of};
+use crate::domain::Role;
 use crate::domain::bound::Expr;
 use crate::domain::field::Scope;
-use crate::domain::shape::{Condition, ConditionOperand, CountQuota, Guard, Shape, Spent, Total};
-use crate::domain::{Field, Role, binding};
+use crate::domain::shape::{CountQuota, Guard, Shape, Spent, Total};
 use crate::lang::Operator::{Add, Multiply, Subtract};
+use crate::lang::Relation;
 use crate::lang::syntax::{Node, NodeKind};
-use crate::lang::{self, InputVariable, Relation, SourceError};
 
 /// Terms of a sum stay below this, so that millions of them fit an `i128`.
 const LARGEST_TERM: i128 = 1 << 100;
@@ -30,14 +31,14 @@ enum Quantity {
 /// The least and the most that a quantity may be.
 type Allowed = [Option<Expr>; 2];
 
-fn uses(node: &Node, name: &str) -> bool {
-    node.contains(&|node| name_of(node) == Some(name))
-}
-
 impl<'s> Resolver<'s> {
     pub fn condition(&mut self, written: &Written<'s>) -> Resolved<Shapes> {
         self.text(format!("where {}", written.line()));
         self.outline.has_conditions = true;
+        if let Pass::Survey = self.pass {
+            return Ok(Shapes::new());
+        }
+        self.recall_numbers(&written.node)?;
         self.conjunction(written)
     }
 
@@ -71,8 +72,8 @@ impl<'s> Resolver<'s> {
     /// An expression that is an integer of moderate size, whatever its fields are.
     fn integer(&self, node: &Node, special: &Special) -> Option<Expr> {
         let (expr, _) = self.expression(node, node.place, special).ok()?;
-        expr.hull(&|named| self.fields[named].hull()).ok()?;
         let ends = expr.ends(&self.fields)?;
+        expr.hull(&|named| self.fields[named].hull()).ok()?;
         (!expr.divides() && ends.iter().all(|end| end.abs() < LARGEST_TERM)).then_some(expr)
     }
 
@@ -96,9 +97,18 @@ impl<'s> Resolver<'s> {
         Some((quantity, if is_upper { [None, end] } else { [end, None] }))
     }
 
-    /// The field of a name, if it has only one.
-    fn only_field(&self, node: &Node) -> Option<usize> {
-        self.variables[self.variable(name_of(node)?)?].fields.iter().copied().exactly_one().ok()
+    /// The field of a name, if it has only one, whose values are what the name stands for.
+    pub fn only_field(&self, node: &Node) -> Option<usize> {
+        let is_plain = |&at: &usize| {
+            self.fields[at].usage.big.is_none() && self.fields[at].usage.member.is_none()
+        };
+        self.variables[self.variable(name_of(node)?)?]
+            .fields
+            .iter()
+            .copied()
+            .exactly_one()
+            .ok()
+            .filter(is_plain)
     }
 
     fn quantity(&self, node: &Node) -> Option<Quantity> {
@@ -236,50 +246,13 @@ impl<'s> Resolver<'s> {
             bounds[0].iter().for_each(|low| self.require(low.clone(), most.clone()));
             bounds[1].iter().for_each(|high| self.require(least.clone(), high.clone()));
         }
-        self.fields[at].usage.counted.extend(letter);
+        self.fields[at].usage.counted.extend(letter.map(u32::from));
         field.usage.variable.into_iter().for_each(|variable| self.watch(variable));
         CountQuota { text: text.into(), field: at, is_in_scope, letter, bounds }
     }
 
-    fn watch(&mut self, variable: usize) {
+    pub fn watch(&mut self, variable: usize) {
         self.variables[variable].is_watched = true;
         self.drive(self.variables[variable].fields.clone());
-    }
-
-    fn searched(&mut self, written @ Written { text, node }: &Written) -> Resolved<Condition> {
-        self.outline.has_searched_condition = true;
-        let mut named = self.visible.clone();
-        named.retain(|&own| uses(node, &self.variables[own].name));
-        let (mut variables, mut operands) = (Vec::new(), Vec::new());
-        for &own in &named {
-            variables.push(binding::variable(&self.variables[own]));
-            operands.push(ConditionOperand::Variable(own));
-        }
-        for &at in self.singles.iter().filter(|&&at| self.fields[at].usage.role == Role::Index) {
-            let name = &self.fields[at].name;
-            variables.push(InputVariable { name, is_whole: true, is_sequence: false });
-            operands.push(ConditionOperand::Index(at));
-        }
-        let code = lang::compile(&format!("({text})"), &variables).map_err(|error| {
-            let offset = error.offset.saturating_sub(1).min(text.len());
-            SourceError::new(self.spec, text.offset_from(&self.spec) + offset, error.cause)
-        })?;
-        let each = self.array_of_all(node).and_then(|at| {
-            let variable = self.fields[at].usage.variable?;
-            Some((named.iter().position(|&own| own == variable)?, at))
-        });
-        named.iter().for_each(|&variable| self.watch(variable));
-        Ok(Condition::new(written.line(), code, operands, each))
-    }
-
-    /// Returns the field x of `all(… for v in x)`, if the condition names x nowhere else.
-    fn array_of_all(&self, node: &Node) -> Option<usize> {
-        let (NodeKind::Call("all"), [each]) = (&node.kind, &node.parts[..]) else { return None };
-        let Node { kind: NodeKind::Comprehension, parts, .. } = each else { return None };
-        let at = self.only_field(&parts[1].parts[0])?;
-        let Field { name, lengths, usage, .. } = &self.fields[at];
-        let is_row = lengths.len() == 1 && usage.scopes.len() == self.scopes.len();
-        let is_alone = parts.iter().enumerate().all(|(nth, part)| nth == 1 || !uses(part, name));
-        (matches!(parts[1].kind, NodeKind::For(_)) && is_row && is_alone).then_some(at)
     }
 }

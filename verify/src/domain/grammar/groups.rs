@@ -38,6 +38,9 @@ impl<'s> Resolver<'s> {
         let shape = match &group.rows {
             Some(Dimension::Unwritten(bounds)) => self.uncounted_rows(group, bounds, items, nth)?,
             Some(rows) => {
+                if let Dimension::Length(length) = rows {
+                    self.recall_numbers(&length.node)?;
+                }
                 let rows = self.counted(place, rows)?;
                 let shape =
                     self.rows(place, rows, rules, is_inline(group), |this| this.row(group))?;
@@ -141,8 +144,10 @@ impl<'s> Resolver<'s> {
             self.fields[field].usage.counts_tests |= are_tests && !is_named && index.is_none();
         }
         self.outline.has_rules = true;
-        let rules = self.row_rules(rules, &RowFields { id, own, rows: &rows })?;
-        Ok(Box::new(Group { rows, index, beside, row, rules, is_inline, variables }))
+        let of = RowFields { id, own, rows: &rows };
+        self.leave_room(&of);
+        let rules = self.row_rules(rules, &of)?;
+        Ok(Box::new(Group { id, rows, index, beside, row, rules, is_inline, variables }))
     }
 
     fn choice(&mut self, group: &GroupSyntax<'s>) -> Resolved<Choice> {
@@ -210,7 +215,12 @@ impl<'s> Resolver<'s> {
                 let scopes = &field.usage.scopes[self.scopes.len() + 1..];
                 let mut counts = scopes.iter().flat_map(|scope| &scope.rows).chain(&field.lengths);
                 let is_filled = counts.all(|count| self.is_positive(count));
-                is_filled.then_some((declaration.name, Opening::Value(field.extent)))
+                let Field { extent, usage, .. } = field.like();
+                let opening = usage
+                    .big
+                    .as_ref()
+                    .map_or(Opening::Value(*extent), |big| Opening::Big(big.hull.clone()));
+                (is_filled && !usage.is_quoted).then_some((declaration.name, opening))
             }
             _ => None,
         }
@@ -221,12 +231,13 @@ fn overlap(a: &Opening, b: &Opening) -> bool {
     let (a, b) = match (a, b) {
         (Opening::Word(word), other) | (other, Opening::Word(word)) => return other.allows(word),
         (Opening::Value(a), Opening::Value(b)) => (a, b),
+        _ => return true,
     };
     let reaches = |a: &Range, b: &Range| a.grid.value(a.high) >= b.grid.value(b.low);
     match (a.grid, b.grid) {
         (Grid::Letters(a), Grid::Letters(b)) => a.overlaps(b),
         (Grid::Letters(letters), _) | (_, Grid::Letters(letters)) => {
-            (b'0'..=b'9').any(|digit| letters.contains(digit))
+            (b'0'..=b'9').any(|digit| letters.contains(digit.into()))
         }
         _ => reaches(a, b) && reaches(b, a),
     }

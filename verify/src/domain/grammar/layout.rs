@@ -80,10 +80,18 @@ impl<'s> Resolver<'s> {
                     && let field @ Field { extent, lengths, .. } = &self.fields[at]
                     && declaration.dimensions.len() <= usize::from(extent.grid.is_letters())
                     && extent.grid.width().is_none()
+                    && !extent.grid.is_wide()
+                    && !field.usage.is_quoted
+                    && field.usage.member.is_none()
+                    && (field.usage.big.is_none() || declaration.dimensions.is_empty())
                     && !field.has_space()
                     && lengths.iter().all(|length| self.is_positive(length)) =>
             {
-                Ok(Some((at, matches!(declaration.dimensions[..], [Dimension::Unwritten(_)]))))
+                Ok(Some((
+                    at,
+                    field.usage.big.is_some()
+                        || matches!(declaration.dimensions[..], [Dimension::Unwritten(_)]),
+                )))
             }
             _ => Err(self.error(place, cause)),
         };
@@ -117,6 +125,16 @@ impl<'s> Resolver<'s> {
         let longest = length.extent.high.try_into().unwrap_or(usize::MAX);
         length.usage.role = Role::Length;
         Ok((Expr::Field(self.add(length)), longest))
+    }
+
+    /// If the unwritten length at this position may be 0, has `word` stand for no values. Tells whether it may.
+    pub fn allow_empty(&mut self, length: usize, name: &str, word: &'static str) -> bool {
+        let may_be_empty = self.fields[length].extent.low == 0;
+        if may_be_empty {
+            self.fields[length].usage.empty = Some(word);
+            self.outline.unsendable.get_or_insert(name.into());
+        }
+        may_be_empty
     }
 
     /// Resolves rows that end with a literal line, an empty line or the input.

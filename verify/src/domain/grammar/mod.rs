@@ -1,11 +1,18 @@
 //! The input grammar: `n:1..100; x[n]:-1e9..1e9`.
 
+mod advice;
+mod big_integers;
 mod bounds;
 mod conditions;
 mod groups;
 mod layout;
+mod members;
+mod passes;
+mod recalls;
 mod resolve;
+mod rooms;
 mod rules;
+mod searched;
 mod syntax;
 
 use std::str::FromStr;

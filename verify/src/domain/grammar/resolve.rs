@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::syntax::{Declaration, Dimension, ItemSyntax};
+use super::passes::{self, Pass};
+use super::recalls::{PendingRecall, blank_field};
+use super::syntax::{Declaration, Dimension, ItemSyntax, ValuesSyntax, Written, name_of};
 use crate::domain::bound::Expr;
 use crate::domain::cases::{Outline, Piece};
-use crate::domain::field::Scope;
+use crate::domain::field::{EndOfRows, Scope};
 use crate::domain::shape::{Array, Break, Guard, Record, Scalar, Shape, Spent};
 use crate::domain::{Domain, Field, Level, MAX_VALUES, Role, Variable};
 use crate::lang::SourceError;
+use crate::lang::syntax::NodeKind;
 
 pub type Resolved<T = ()> = Result<T, SourceError>;
 pub type ResolvedShape = Resolved<Box<dyn Shape>>;
@@ -35,14 +38,19 @@ pub struct Resolver<'s> {
     pub next_id: usize,
     /// A field that a reader takes the rest of its line for.
     pub ends_line: Option<String>,
+    pub pass: Pass,
+    /// So many of the first fields are set aside for these.
+    pub reserved: usize,
+    pub recalls: Vec<PendingRecall<'s>>,
+    /// The fields whose values a rule keeps apart, each with their number.
+    pub distinct_lists: Vec<(usize, Expr)>,
     /// The most values of the fields outside all groups, and the error if those are too many.
     values: usize,
     too_long: Option<SourceError>,
 }
 
 pub fn domain(spec: &str, items: &[ItemSyntax]) -> Resolved<Domain> {
-    let mut resolver = Resolver { spec, ..Resolver::default() };
-    let shape = resolver.record(items)?;
+    let (shape, resolver) = passes::settle(spec, items)?;
     let Resolver { fields, variables, outline, too_long, .. } = resolver;
     // A condition may keep the cases short. Where it does not, the longer ones are not made.
     too_long.filter(|_| !outline.has_conditions).map_or(Ok(()), Err)?;
@@ -56,6 +64,10 @@ pub fn domain(spec: &str, items: &[ItemSyntax]) -> Resolved<Domain> {
 }
 
 impl<'s> Resolver<'s> {
+    pub fn new(spec: &'s str, pass: Pass, reserved: usize) -> Self {
+        Self { spec, pass, reserved, fields: vec![blank_field(); reserved], ..Self::default() }
+    }
+
     /// An error that points at `part`, which is a slice of the spec.
     pub fn error(&self, part: &str, cause: impl ToString) -> SourceError {
         SourceError::at(self.spec, part, cause)
@@ -130,7 +142,26 @@ impl<'s> Resolver<'s> {
         let dimensions = &declaration.dimensions[..];
         let last_indexed = dimensions.iter().rposition(|own| matches!(own, Dimension::Indexed(..)));
         let has_ragged_rows = matches!(dimensions, [_, Dimension::Unwritten(_)]);
-        let groups = last_indexed.map_or(usize::from(has_ragged_rows), |last| last + 1);
+        // Elements that are more than one plain value each are the rows of a group.
+        let is_recalled = |bound: &Written| {
+            bound.node.contains(&|node| {
+                matches!(node.kind, NodeKind::Call("prev" | "before"))
+                    && node.parts.first().and_then(name_of) == Some(declaration.name)
+            })
+        };
+        let has_rows = matches!(&declaration.values, ValuesSyntax::Between(bounds) if bounds.iter().any(is_recalled))
+            || self.list_of(declaration).is_some()
+            || self.big_bounds(declaration).is_some();
+        let groups = if has_rows {
+            dimensions.len()
+        } else {
+            last_indexed.map_or(usize::from(has_ragged_rows), |last| last + 1)
+        };
+        for dimension in dimensions {
+            if let Dimension::Length(length) = dimension {
+                self.recall_numbers(&length.node)?;
+            }
+        }
         if let Some(rule) = declaration.rules.first() {
             let cause = "write the rows as a group, and put this where it applies";
             self.ensure(groups <= 1, rule.name, cause)?;
@@ -141,7 +172,9 @@ impl<'s> Resolver<'s> {
         let written = &dimensions[..dimensions.len() - usize::from(is_unwritten)];
         self.fields[field].usage.brackets = dimensions.iter().map(brackets).collect();
         self.text(format!("{}{}", declaration.name, written.iter().map(brackets).format("")));
-        self.outline.pieces.extend(is_unwritten.then(|| Piece::Length(field - 1)));
+        let length =
+            self.fields.iter().rposition(|own| own.name == format!("len({})", declaration.name));
+        self.outline.pieces.extend(length.filter(|_| is_unwritten).map(Piece::Length));
         self.outline.pieces.push(Piece::Values(field));
         self.rules_text(&declaration.rules);
         Ok(shape)
@@ -153,21 +186,48 @@ impl<'s> Resolver<'s> {
         let is_inline = level + 1 == declaration.dimensions.len();
         let rules = if is_inline { &declaration.rules[..] } else { &[] };
         let row = |this: &mut Self| Ok(Record(vec![this.nested(declaration, groups)?]));
-        let rows = self.counted(declaration.name, &declaration.dimensions[level])?;
-        self.rows(declaration.name, rows, rules, is_inline, row)
+        let name = declaration.name;
+        let (Dimension::Unwritten(bounds), true) = (&declaration.dimensions[level], is_inline)
+        else {
+            let rows = self.counted(name, &declaration.dimensions[level])?;
+            return self.rows(name, rows, rules, is_inline, row);
+        };
+        let (at, count) = (self.fields.len(), self.unwritten(&format!("len({name})"), bounds, 0)?);
+        self.fields[at].usage.ending = Some(EndOfRows::Line);
+        self.allow_empty(at, name, "[]");
+        let rows = self.rows(name, (count, None), rules, is_inline, row)?;
+        self.ends_line = Some(name.into());
+        Ok(Box::new(Record(vec![Box::new(Scalar(at)), rows])))
     }
 
     /// Declares a scalar, or an array with the dimensions that follow the first `groups`.
     fn values(&mut self, declaration: &Declaration<'s>, groups: usize) -> ResolvedShape {
         let Declaration { name, rules, .. } = declaration;
         let dimensions = &declaration.dimensions[groups..];
+        if let ValuesSyntax::Between(bounds) = &declaration.values {
+            bounds.iter().try_for_each(|bound| self.recall_numbers(&bound.node))?;
+        }
+        let (list, big) = (self.list_of(declaration), self.big_bounds(declaration));
+        if dimensions.is_empty() && (list.is_some() || big.is_some()) {
+            if let Some(rule) = rules.iter().find(|rule| groups == 0 || rule.name == "padded") {
+                return Err(self.error(
+                    rule.name,
+                    format!("this does not apply to {name}; a rule goes after the group"),
+                ));
+            }
+            if let Some(list) = list {
+                return self.member(name, list);
+            } else if let Some(bounds) = big {
+                return self.big_integer(declaration, bounds);
+            }
+        }
         let (mut lengths, mut most, mut shapes) = (Vec::new(), 1usize, Shapes::new());
         for dimension in dimensions {
             let (length, longest) = match dimension {
                 Dimension::Length(written) => self.length(written)?,
                 Dimension::Unwritten(bounds) if dimensions.len() == 1 => {
                     shapes.push(Box::new(Scalar(self.fields.len())));
-                    self.unwritten(&format!("len({name})"), bounds, 1)?
+                    self.unwritten(&format!("len({name})"), bounds, 0)?
                 }
                 _ => return Err(declaration.error("only the last length can go unwritten")),
             };
@@ -177,12 +237,21 @@ impl<'s> Resolver<'s> {
             most = most.saturating_mul(longest.max(1));
             lengths.push(length);
         }
-        self.values = self.values.saturating_add(if self.scopes.is_empty() { most } else { 0 });
-        if self.values > MAX_VALUES && self.too_long.is_none() {
-            self.too_long = Some(self.too_long(name));
+        self.count_values(name, most);
+        let mut field = Field { lengths, ..self.field(declaration)? };
+        if !shapes.is_empty() {
+            let is_letters = field.extent.grid.is_letters();
+            let may_be_empty = self.allow_empty(
+                self.fields.len() - 1,
+                name,
+                if is_letters { "\"\"" } else { "[]" },
+            );
+            field.usage.is_quoted |= may_be_empty && is_letters;
         }
-
-        let field = Field { lengths, ..self.field(declaration)? };
+        if field.usage.is_quoted {
+            self.outline.unsendable.get_or_insert(name.to_string());
+            self.outline.has_rules = true;
+        }
         let (is_letters, has_space) = (field.extent.grid.is_letters(), field.has_space());
         if is_letters && dimensions.is_empty() && (groups > 0 || has_space) {
             return Err(declaration.error("single letters take no index, and no space"));
@@ -209,6 +278,14 @@ impl<'s> Resolver<'s> {
         Ok(shapes.into_iter().exactly_one().unwrap_or_else(|all| Box::new(Record(all.collect()))))
     }
 
+    /// Notes that a field has at most so many values each time that it comes.
+    pub fn count_values(&mut self, name: &str, most: usize) {
+        self.values = self.values.saturating_add(if self.scopes.is_empty() { most } else { 0 });
+        if self.values > MAX_VALUES && self.too_long.is_none() {
+            self.too_long = Some(self.too_long(name));
+        }
+    }
+
     /// Adds a field in the current scope, and returns its position.
     pub fn add(&mut self, mut field: Field) -> usize {
         field.usage.scopes.clone_from(&self.scopes);
@@ -227,23 +304,29 @@ impl<'s> Resolver<'s> {
 
     /// Gives the field its variable: a new one, or that of an earlier alternative.
     pub fn name(&mut self, name: &str, place: &str, field: usize) -> Resolved {
-        let (extent, dimensions) = (self.fields[field].extent, self.fields[field].lengths.len());
+        let like = self.fields[field].like().clone();
+        let (extent, dimensions) =
+            (like.extent, if like.usage.big.is_some() { 0 } else { like.lengths.len() });
         let variable = match self.variables.iter().position(|variable| variable.name == name) {
             None if self.single(name).is_none() => {
                 let levels = (0..dimensions).map(|_| Level::List(self.new_id())).collect();
-                let (name, fields, words) = (name.into(), Vec::new(), Vec::new());
-                let new = Variable { name, fields, extent, levels, words, is_watched: false };
-                self.variables.push(new);
+                self.variables.push(Variable::new(name, &like, levels));
                 self.variables.len() - 1
             }
             Some(earlier)
                 if self.siblings.contains(&earlier) && !self.visible.contains(&earlier) =>
             {
-                let Variable { extent: all, levels, .. } = &self.variables[earlier];
+                let Variable { extent: all, levels, big, .. } = &self.variables[earlier];
+                let ends = [big, &like.usage.big].map(|big| big.as_ref().map(|big| &big.ends));
                 let is_optional = levels.iter().any(|own| matches!(own, Level::Optional(_)));
-                let is_alike = all.grid == extent.grid && levels.len() == dimensions;
+                let is_alike =
+                    all.grid == extent.grid && levels.len() == dimensions && ends[0] == ends[1];
                 let cause = "another alternative has this name for another kind of value";
-                self.ensure(is_alike && !is_optional, place, cause)?;
+                self.ensure(
+                    (is_alike || matches!(self.pass, Pass::Survey)) && !is_optional,
+                    place,
+                    cause,
+                )?;
                 let all = &mut self.variables[earlier].extent;
                 (all.low, all.high) = (all.low.min(extent.low), all.high.max(extent.high));
                 earlier
@@ -278,6 +361,16 @@ impl<'s> Resolver<'s> {
                 (field.usage.gives_length, field.usage.is_driver) = (true, true);
             }
         }
+    }
+
+    /// Notes that the cases may stay well below the numbers of rows of the open groups.
+    pub fn hinder_rows(&mut self) {
+        let rows = self.scopes.iter().flat_map(|scope| scope.rows.clone()).collect_vec();
+        rows.iter().for_each(|rows| self.hinder(rows));
+    }
+
+    pub fn hinder(&mut self, length: &Expr) {
+        length.fields().into_iter().for_each(|at| self.fields[at].usage.is_hindered = true);
     }
 
     /// Lets a guard narrow the fields that it names in one scope. Those further out may have

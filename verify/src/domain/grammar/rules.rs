@@ -3,13 +3,17 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{FoldWhile, Itertools};
 
+use super::recalls::innermost_group;
 use super::resolve::{Resolved, Resolver};
 use super::syntax::{ARRAY_RULES, LAYOUT_RULES, ORDER_RULES, RuleSyntax, find_rule};
 use crate::domain::bound::Expr;
 use crate::domain::field::Scope;
-use crate::domain::shape::{Distinct, Graph, GraphKind, LikeGraph, NamedRule, PAIRS, Sorted, zero};
+use crate::domain::shape::{
+    Distinct, Fold, Graph, GraphKind, KeyColumns, LikeGraph, NamedRule, PAIRS, RowRule, Sorted,
+    zero,
+};
 use crate::domain::{Field, MAX_VALUES, Role};
 use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
 
@@ -29,7 +33,8 @@ fn set_array_rule(field: &mut Field, rule: &str) -> (bool, &'static str) {
             field.usage.is_balanced = true;
             let pairs = PAIRS.map(|pair| pair.map(|code| field.extent.grid.has_letter(code)));
             let has_pairs = pairs.contains(&[true; 2]) && pairs.iter().all(|[a, b]| a == b);
-            let is_fit = has_pairs && field.lengths.len() == 1 && !field.has_space();
+            let is_fit =
+                has_pairs && field.is_word() && !field.has_space() && !field.extent.grid.is_wide();
             (is_fit, "a word with both brackets of each kind, as in `s[2*n]:\"()\"`")
         }
         "symmetric" => {
@@ -70,6 +75,20 @@ impl Resolver<'_> {
         Expr::count(end(&field.low.expr, 0), end(&field.high.expr, 1))
     }
 
+    /// The number of different numbers or words that a column has at most. A long word has plenty.
+    fn column_capacity(&self, field: &Field) -> Expr {
+        let Some(length) = field.lengths.first() else { return self.capacity(field) };
+        let [least, most] = length.ends(&self.fields).unwrap_or([0, i128::MAX]);
+        let words =
+            |length: i128| (field.extent.size() as i128).saturating_pow(length.clamp(0, 64) as u32);
+        let mut all = (least..=most).take(MAX_VALUES).map(words);
+        let count = all.fold_while(0, |count, more| match more.saturating_add(count) {
+            count if count >= MAX_VALUES as i128 => FoldWhile::Done(MAX_VALUES as i128),
+            count => FoldWhile::Continue(count),
+        });
+        Expr::whole(count.into_inner())
+    }
+
     pub fn array_rules(&mut self, at: usize, size: Expr, rules: &[RuleSyntax]) -> Resolved {
         for &RuleSyntax { name, ref keys } in rules {
             match (name, &keys[..]) {
@@ -77,6 +96,7 @@ impl Resolver<'_> {
                 ("distinct", []) => {
                     self.fields[at].usage.is_distinct = true;
                     self.require(size.clone(), self.capacity(&self.fields[at]));
+                    self.distinct_lists.push((at, self.fields[at].lengths[0].clone()));
                 }
                 ("padded", []) => continue,
                 (_, []) if ARRAY_RULES.contains(&name) => {
@@ -92,9 +112,64 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// `distinct` or `sorted`, after a group.
+    fn order_rule(
+        &mut self,
+        RuleSyntax { name, keys }: &RuleSyntax,
+        of: &RowFields,
+    ) -> Resolved<NamedRule> {
+        let is_key = |&at: &usize| {
+            let field = &self.fields[at];
+            let is_here =
+                innermost_group(&field.usage.scopes).is_some_and(|group| group.id == of.id);
+            is_here && (field.is_word() || !field.is_array()) && field.usage.role != Role::Index
+        };
+        let is_in_all =
+            |&at: &usize| Scope::innermost(&self.fields[at].usage.scopes) == Some(of.id);
+        let column = |key: &&str| {
+            let fields = of.own.clone().filter(|&at| self.fields[at].name == *key).collect_vec();
+            let is_fit = !fields.is_empty() && fields.iter().all(is_key);
+            self.ensure(is_fit, key, "this must be one number or word of a row").map(|()| fields)
+        };
+        let mut columns: Vec<Vec<usize>> = keys.iter().map(column).try_collect()?;
+        let written = of.own.clone().filter(|&at| self.fields[at].usage.role != Role::Length);
+        if keys.is_empty() && written.clone().all(|at| is_key(&at) && is_in_all(&at)) {
+            columns = written.map(|at| vec![at]).collect();
+        }
+        let are_in_all = !columns.is_empty() && columns.iter().flatten().all(is_in_all);
+
+        let counted = if columns.is_empty() { of.own.clone().collect() } else { columns.concat() };
+        let fields = || counted.iter().map(|&at| &self.fields[at]);
+        let rule: Box<dyn RowRule> = if *name == "sorted" {
+            let is_plain =
+                |field: &Field| field.usage.role == Role::Written && field.usage.member.is_none();
+            let cause = "say which fields the rows are sorted by, as in `sorted(t)`; every row must have them";
+            self.ensure(are_in_all || (keys.is_empty() && fields().all(is_plain)), name, cause)?;
+            let is_signed =
+                |field: &Field| field.like().usage.big.as_ref().is_some_and(|big| big.hull.low < 0);
+            self.ensure(
+                !fields().any(is_signed),
+                name,
+                "big integers can be sorted only if none is negative",
+            )?;
+            Box::new(Sorted(KeyColumns(columns)))
+        } else {
+            if are_in_all {
+                let each = fields().map(|field| self.column_capacity(field));
+                let capacity = each.fold(Expr::whole(1), |all, next| all.with(Multiply, next));
+                self.require(of.rows.clone(), capacity);
+                self.distinct_lists
+                    .extend(counted.iter().exactly_one().map(|&at| (at, of.rows.clone())));
+            }
+            Box::new(Distinct(KeyColumns(columns)))
+        };
+        self.drive(counted);
+        Ok((name.to_string(), rule))
+    }
+
     /// A graph comes last, as it cannot take back a row that another rule turns away.
     pub fn row_rules(&mut self, rules: &[RuleSyntax], of: &RowFields) -> Resolved<Vec<NamedRule>> {
-        let RowFields { id, ref own, rows } = *of;
+        let RowFields { id, ref own, .. } = *of;
         if let Some(rule) = find_rule(rules, &ARRAY_RULES) {
             return Err(self.error(rule, "this belongs after a word or a grid with no index"));
         }
@@ -106,31 +181,8 @@ impl Resolver<'_> {
             is_here && lengths.is_empty() && usage.role == Role::Written
         };
         let columns = own.clone().filter(|&at| is_column(&self.fields[at])).collect_vec();
-        let mut all: Vec<NamedRule> = Vec::new();
-        for RuleSyntax { name, keys } in orders {
-            let column = |key: &&str| {
-                let found = columns.iter().copied().find(|&at| self.fields[at].name == *key);
-                found.ok_or_else(|| self.error(key, "this must be a single value of each row"))
-            };
-            let keys: Vec<usize> = keys.iter().map(column).try_collect()?;
-            let has_only_columns = !keys.is_empty() || columns.len() == own.len();
-            let counted = if keys.is_empty() { own.clone().collect() } else { keys.clone() };
-            if *name == "sorted" {
-                let is_written =
-                    counted.iter().all(|&at| self.fields[at].usage.role == Role::Written);
-                let cause = "say which fields the rows are sorted by, as in `sorted(t)`";
-                self.ensure(is_written, name, cause)?;
-                all.push((name.to_string(), Box::new(Sorted(keys))));
-            } else {
-                if has_only_columns {
-                    let each = counted.iter().map(|&at| self.capacity(&self.fields[at]));
-                    let capacity = each.fold(Expr::whole(1), |all, next| all.with(Multiply, next));
-                    self.require(rows.clone(), capacity);
-                }
-                all.push((name.to_string(), Box::new(Distinct(keys))));
-            }
-            self.drive(counted);
-        }
+        let mut all: Vec<NamedRule> =
+            orders.iter().map(|rule| self.order_rule(rule, of)).try_collect()?;
         let has_ends = columns.starts_with(&[own.start, own.start + 1])
             && self.fields[own.start..][..2].iter().all(|end| end.extent.whole().is_some());
         if let Some(first) = of_graph.first() {
@@ -182,6 +234,19 @@ impl Resolver<'_> {
         };
         let low = end([&u.low.expr, &v.low.expr], Ordering::Less);
         let high = end([&u.high.expr, &v.high.expr], Ordering::Greater);
+        let lists = [u, v].map(|end| {
+            end.usage
+                .member
+                .as_ref()
+                .map(|own| &self.recalls[own.list])
+                .map(|own| (own.name, own.recall.fold == Fold::List))
+        });
+        let cause = "both ends must be one of the same list, and that must be `distinct`";
+        self.ensure(
+            lists[0] == lists[1] && lists[0].is_none_or(|(_, is_distinct)| is_distinct),
+            rules[0].name,
+            cause,
+        )?;
         let cause = "the bounds of the ends must give the first and the last vertex, as in 1..n";
         let (low, high) = low.zip(high).ok_or_else(|| self.error(rules[0].name, cause))?;
         let spread = u.extent.high.max(v.extent.high) - u.extent.low.min(v.extent.low);

@@ -47,6 +47,10 @@ pub struct Declaration<'s> {
 pub enum ValuesSyntax<'s> {
     Between([Written<'s>; 2]),
     Floats(Width, Option<[Written<'s>; 2]>),
+    /// `f64(any)`
+    AnyFloat(Width),
+    /// A Rust type, an earlier list or `before(x)`.
+    Named(Written<'s>),
     /// A set of characters, with its quotes.
     Characters(&'s str),
 }
@@ -118,6 +122,32 @@ pub fn find_rule<'s>(rules: &[RuleSyntax<'s>], names: &[&str]) -> Option<&'s str
 
 pub fn name_of<'s>(node: &Node<'s>) -> Option<&'s str> {
     if let NodeKind::Name(name) = node.kind { Some(name) } else { None }
+}
+
+/// The x of `before(x)`.
+pub fn listed_before<'s>(node: &Node<'s>) -> Option<&'s str> {
+    let (NodeKind::Call("before"), [only]) = (&node.kind, &node.parts[..]) else { return None };
+    name_of(only)
+}
+
+/// The bounds of a Rust integer type or of `bool`, as a declaration has them.
+pub fn type_bounds(name: &str) -> Option<[Written<'static>; 2]> {
+    let text = match name {
+        "bool" => "0..1",
+        "u8" => "0..255",
+        "u16" => "0..2^16-1",
+        "u32" => "0..2^32-1",
+        "u64" => "0..2^64-1",
+        "u128" => "0..2^128-1",
+        "i8" => "-128..127",
+        "i16" => "-2^15..2^15-1",
+        "i32" => "-2^31..2^31-1",
+        "i64" => "-2^63..2^63-1",
+        "i128" => "-2^127..2^127-1",
+        "usize" | "isize" => return type_bounds(&format!("{}{}", &name[..1], usize::BITS)),
+        _ => return None,
+    };
+    SyntaxReader { spec: text, rest: text, depth: 0 }.bounds().ok()
 }
 
 pub fn parse(spec: &str) -> ParsedSyntax<Vec<ItemSyntax<'_>>> {
@@ -255,6 +285,10 @@ impl<'s> SyntaxReader<'s> {
         let field_end = peek(alt((space1, ";", ")", "|", eof)));
         let values = if let Some(characters) = self.take(quoted) {
             ValuesSyntax::Characters(characters)
+        } else if let Some(width) =
+            self.take(terminated(format(), (symbol("("), "any", space0, ")")))
+        {
+            ValuesSyntax::AnyFloat(width)
         } else if let Some(width) = self.take(terminated(format(), symbol("("))) {
             let bounds = self.bounds()?;
             // The space after the bracket may be what separates two fields.
@@ -263,7 +297,12 @@ impl<'s> SyntaxReader<'s> {
         } else if let Some(width) = self.take(terminated(format(), field_end)) {
             ValuesSyntax::Floats(width, None)
         } else {
-            ValuesSyntax::Between(self.bounds()?)
+            let first = self.written()?;
+            let is_named = matches!(first.node.kind, NodeKind::Name(_) | NodeKind::Call("before"));
+            match is_named && self.take(peek(symbol(".."))).is_none() {
+                true => ValuesSyntax::Named(first),
+                false => ValuesSyntax::Between(self.bounds_from(first)?),
+            }
         };
         if self.rest.starts_with("..") {
             let cause = "several ranges of letters go in quotes, as in \"a..zA..Z0..9\"";
@@ -274,6 +313,10 @@ impl<'s> SyntaxReader<'s> {
 
     fn bounds(&mut self) -> ParsedSyntax<[Written<'s>; 2]> {
         let low = self.written()?;
+        self.bounds_from(low)
+    }
+
+    fn bounds_from(&mut self, low: Written<'s>) -> ParsedSyntax<[Written<'s>; 2]> {
         self.expect(symbol(".."), "expected `..` between the bounds")?;
         Ok([low, self.written()?])
     }

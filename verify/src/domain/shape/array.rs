@@ -35,6 +35,9 @@ impl Shape for Array {
         };
         walk.items.push(field.usage.variable?, item);
         walk.arrays[self.0] = span.positions();
+        if field.usage.is_listed {
+            walk.list_array(&span);
+        }
         Some(())
     }
 }
@@ -67,7 +70,7 @@ fn forced(usage: &Usage, span: &Span, values: &[Decimal], at: usize) -> Option<D
 /// Each value is held to the rules as it comes, which spares a sweep all that would follow it.
 fn check(walk: &mut Walk, span: &Span) -> Option<()> {
     let usage = &walk.domain.fields[span.field].usage;
-    let has_spaces = span.range.grid.has_letter(b' ');
+    let has_spaces = walk.domain.fields[span.field].has_space();
     let (mut seen, mut last) = (FxHashSet::default(), None);
     let mut brackets = Brackets::new(span.columns);
     for at in 0..span.positions().len() {
@@ -88,6 +91,7 @@ fn check(walk: &mut Walk, span: &Span) -> Option<()> {
 fn repair(walk: &mut Walk, span: &Span) -> Option<()> {
     let (usage, range) = (&walk.domain.fields[span.field].usage, span.range);
     span.positions().try_for_each(|_| walk.next(span).map(drop))?;
+    let has_spaces = walk.domain.fields[span.field].has_space();
     let values = &mut walk.case()?[span.positions()];
     if usage.is_sorted {
         values.sort_unstable();
@@ -102,7 +106,7 @@ fn repair(walk: &mut Walk, span: &Span) -> Option<()> {
         }
         values[at] = forced(usage, span, values, at).unwrap_or(values[at]);
     }
-    if range.grid.has_letter(b' ') {
+    if has_spaces {
         for at in 0..values.len() {
             if is_stray_space(span, values, at) {
                 values[at] = range.grid.value(range.high);

@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{Mode, Shape, Walk};
+use crate::domain::bound::Expr;
 use crate::domain::{Item, binding};
 use crate::lang::{Arithmetic, Code, Evaluated, Machine, Precision, Stop, USUAL_BUDGET, Value};
 
@@ -35,8 +36,10 @@ pub struct Condition {
 #[derive(Clone, Copy)]
 pub enum ConditionOperand {
     Variable(usize),
-    /// The field of a row's number.
+    /// The field of a row's number, or of a recall's.
     Index(usize),
+    /// The list of a recall.
+    List(usize),
 }
 
 impl Condition {
@@ -50,12 +53,20 @@ impl Condition {
     }
 
     /// `only` is a position, which stands for the whole array of `each`.
-    fn evaluate(&self, walk: &Walk, only: Option<usize>, machine: &mut Machine) -> Evaluated<bool> {
+    fn evaluate(
+        &self,
+        walk: &mut Walk,
+        only: Option<usize>,
+        machine: &mut Machine,
+    ) -> Evaluated<bool> {
+        let steps = if walk.mode == Mode::Repair { SEARCH_STEPS } else { USUAL_BUDGET };
+        let budget = steps + STEPS_FOR_A_VALUE * walk.position as u64;
         let load = |arithmetic: &mut Arithmetic, values: &mut [Value]| {
             let mut number = |grid, value| binding::exactly(arithmetic, grid, value);
             for (nth, (operand, value)) in self.operands.iter().zip(values).enumerate() {
                 *value = match *operand {
-                    ConditionOperand::Index(field) => walk.known[field].units().into(),
+                    ConditionOperand::Index(field) => Expr::Field(field).evaluate(&walk.known),
+                    ConditionOperand::List(number) => walk.list_value(number)?,
                     ConditionOperand::Variable(own) => {
                         let one = only.filter(|_| self.each.is_some_and(|(each, _)| each == nth));
                         let one = one.map(|at| Item::Row(at..at + 1));
@@ -68,10 +79,9 @@ impl Condition {
             }
             Ok(())
         };
-        let steps = if walk.mode == Mode::Repair { SEARCH_STEPS } else { USUAL_BUDGET };
-        let budget = steps + STEPS_FOR_A_VALUE * walk.position as u64;
-        let truth = machine.run(budget, load, &|| false)?;
-        machine.arithmetic.is_true(&truth)
+        let truth = machine.run(budget, load, &|| false);
+        machine.unload();
+        machine.arithmetic.is_true(&truth?)
     }
 
     /// A condition with no value does not hold. One that cannot be worked out is noted in the domain.

@@ -10,6 +10,8 @@ use crate::domain::{Decimal, LaidOut};
 
 #[derive(Debug)]
 pub struct Group {
+    /// Its scope.
+    pub id: usize,
     pub rows: Expr,
     /// The field that numbers the rows, with its first value.
     pub index: Option<(usize, Expr)>,
@@ -47,6 +49,15 @@ pub trait RowCheck {
 
     /// Whether the row that has just been walked may follow those before it. If so, it is noted.
     fn admit(&mut self, walk: &Walk, row: &[Decimal]) -> bool;
+
+    fn may_amend(&self) -> bool {
+        false
+    }
+
+    /// Changes the row from `start`, if this rule has just turned it away and knows a better one.
+    fn amend(&mut self, _walk: &mut Walk, _start: usize) -> Option<()> {
+        None
+    }
 
     /// Whether rows that were all admitted can still break the rule.
     fn may_need_mending(&self) -> bool {
@@ -94,6 +105,29 @@ impl Shape for Group {
 type Checks<'a> = [(&'a str, Box<dyn RowCheck + 'a>)];
 
 impl Group {
+    #[inline(always)]
+    fn checked_row<'a>(&'a self, walk: &mut Walk<'a, '_>, checks: &mut Checks<'a>) -> Option<()> {
+        let start = walk.position;
+        self.row.walk(walk)?;
+        checks.iter_mut().try_for_each(|(name, check)| {
+            let is_admitted = check.admit(walk, &walk.values()[start..walk.position]);
+            walk.ensure(is_admitted, name)
+        })
+    }
+
+    /// The same, but each rule may change the row once, after which it is walked again.
+    fn amended_row<'a>(&'a self, walk: &mut Walk<'a, '_>, checks: &mut Checks<'a>) -> Option<()> {
+        let (start, before) = (walk.position, walk.snapshot());
+        for _ in 0..checks.len() {
+            if self.checked_row(walk, checks).is_some() {
+                return Some(());
+            }
+            checks.iter_mut().find_map(|(_, check)| check.amend(walk, start))?;
+            walk.rewind(&before);
+        }
+        self.checked_row(walk, checks)
+    }
+
     /// Walks each row. Returns the starts of the rows, if a rule may need them.
     fn walk_rows<'a>(
         &'a self,
@@ -113,7 +147,9 @@ impl Group {
         }
         let may_mend = checks.iter().any(|(_, check)| check.may_need_mending());
         let keeps_starts = walk.mode == Mode::Repair && may_mend;
-        let mut starts = Vec::new();
+        let (mut starts, recalls) = (Vec::new(), walk.start_recalls(self.id));
+        let may_amend =
+            walk.mode == Mode::Repair && checks.iter().any(|(_, check)| check.may_amend());
         // Growing a long case step by step would cost a tenth of the time to make it.
         let least = rows.saturating_mul(self.row.0.len()).min(walk.domain.max_values);
         walk.case().into_iter().for_each(|case| case.reserve(least));
@@ -128,22 +164,18 @@ impl Group {
             if !self.is_inline {
                 walk.visitor.mark(Mark::Line)?;
             }
+            let start = walk.position;
             if walk.mode == Mode::Trust {
                 self.row.walk(walk)?;
-                continue;
+            } else {
+                starts.extend(keeps_starts.then_some(start));
+                checks.iter_mut().for_each(|(_, check)| check.propose(walk, nth));
+                walk.retrying(width, |walk| match may_amend {
+                    true => self.amended_row(walk, checks),
+                    false => self.checked_row(walk, checks),
+                })?;
             }
-            let start = walk.position;
-            if keeps_starts {
-                starts.push(start);
-            }
-            checks.iter_mut().for_each(|(_, check)| check.propose(walk, nth));
-            walk.retrying(width, |walk| {
-                self.row.walk(walk)?;
-                checks.iter_mut().try_for_each(|(name, check)| {
-                    let is_admitted = check.admit(walk, &walk.values()[start..walk.position]);
-                    walk.ensure(is_admitted, name)
-                })
-            })?;
+            recalls.iter().try_for_each(|&number| walk.recall_row(number, start))?;
         }
         starts.extend(keeps_starts.then_some(walk.position));
         (walk.place, walk.entry) = outer;

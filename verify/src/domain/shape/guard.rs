@@ -102,6 +102,8 @@ impl Walk<'_, '_> {
         // A sweep must find out if the domain has cases that are too long to make.
         let keeps_long = self.mode == Mode::Prune && self.domain.max_values == MAX_VALUES;
         let domain = self.domain;
+        let room = domain.fields[field].usage.room.as_ref();
+        let range = room.map_or(Some(range), |room| room.narrow(self, range))?;
         domain.fields[field].usage.guards.iter().try_fold(range, |range, guard| {
             let is_even = match guard.spent {
                 Spent::Values if keeps_long => return Some(range),

@@ -5,16 +5,21 @@
 //! the values, so a new shape gets them for nothing, and none can make an invalid case.
 
 mod array;
+mod big_integer;
 mod brackets;
 mod choice;
 mod condition;
+mod distinct;
 mod graph;
 mod group;
 mod guard;
+mod member;
 mod order;
 mod quota;
+mod recall;
 mod record;
 mod retry;
+mod room;
 mod scalar;
 mod span;
 mod total;
@@ -23,15 +28,20 @@ mod walk;
 use std::fmt;
 
 pub use array::{Array, zero};
+pub use big_integer::{BigBounds, BigInteger, spelt_integer};
 pub use brackets::PAIRS;
 pub use choice::Choice;
 pub use condition::{Condition, ConditionOperand};
+pub use distinct::Distinct;
 pub use graph::{Graph, GraphKind, LikeGraph};
 pub use group::{Group, NamedRule, RowRule};
 pub use guard::{Guard, Spent};
-pub use order::{Distinct, Sorted};
+pub use member::Member;
+pub use order::{KeyColumns, RowKey, Sorted};
 pub use quota::CountQuota;
+pub use recall::{Fold, Recall};
 pub use record::{Break, Record, Word};
+pub use room::Room;
 pub use scalar::Scalar;
 pub use span::{MAX_DEPTH, Place, Span};
 pub use total::Total;

@@ -5,6 +5,7 @@ use rand_pcg::Pcg64Mcg;
 use smallvec::SmallVec;
 
 use super::{Mode, Place, Span, Walk};
+use crate::domain::variable::ListLengths;
 use crate::domain::{Case, Domain};
 
 /// The work that all the retries of one case may take: this much, and more for each value so far.
@@ -31,7 +32,7 @@ pub struct Snapshot {
     position: usize,
     place: Place,
     entry: u64,
-    of_conditions: Option<(Sums, Vec<[usize; 2]>)>,
+    of_conditions: Option<(Sums, ListLengths)>,
 }
 
 impl Retry {
@@ -61,7 +62,7 @@ impl Walk<'_, '_> {
         Snapshot { position, place, entry, of_conditions }
     }
 
-    /// Goes back to there. The values since then stay.
+    /// Goes back to there. The values since then stay, but no field is known to have them.
     pub(super) fn rewind(&mut self, to: &Snapshot) {
         (self.position, self.place, self.entry) = (to.position, to.place, to.entry);
         if let Some((sums, items)) = &to.of_conditions {
@@ -69,6 +70,7 @@ impl Walk<'_, '_> {
             self.items.truncate(items);
         }
         self.proposed.clear();
+        self.arrays.iter_mut().filter(|own| own.start > to.position).for_each(|own| *own = 0..0);
     }
 
     /// Makes `attempt` succeed if the mode allows that, by changing its first `width` values.

@@ -6,11 +6,12 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
 
+use super::recall::EarlierValues;
 use super::retry::Retry;
-use super::{Place, Shape, Span, Word};
+use super::{Place, RowKey, Shape, Span, Word};
 use crate::domain::bound::{Expr, rational};
 use crate::domain::variable::OpenItems;
-use crate::domain::{self, Case, Decimal, Domain, fingerprint};
+use crate::domain::{self, Case, Decimal, Domain, Field, fingerprint};
 use crate::lang::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +45,18 @@ pub enum Mark<'a> {
     /// An array begins, which takes its line even if it is empty.
     Array,
     Word(&'a Word),
+    /// The element of an earlier list at these positions, which is written as a value of this field.
+    Member(&'a Field, Range<usize>),
 }
 
 pub trait Visitor {
     /// The index of the next value of the span, if a case is being made.
     fn choose(&mut self, _span: &Span, _so_far: &[Decimal]) -> Option<i128> {
+        None
+    }
+
+    /// The values of the element that this field is, if the visitor goes by those and not by its place.
+    fn member(&mut self, _field: &Field) -> Option<RowKey> {
         None
     }
 
@@ -95,8 +103,10 @@ pub struct Walk<'a, 'v> {
     pub(super) place: Place,
     /// The latest value of each field, for the bounds and lengths that name it.
     pub(super) known: SmallVec<[Decimal; 8]>,
-    /// Where the latest values of each array lie.
+    /// Where the latest values of each field lie.
     pub(super) arrays: SmallVec<[Range<usize>; 8]>,
+    /// For each recall, the list that it keeps.
+    pub(super) lists: Vec<EarlierValues>,
     /// The ranges of steady fields, each with the `entry` that it holds for.
     steady: Vec<(u64, [i128; 2])>,
     /// Tells this pass through the innermost group from every other.
@@ -144,6 +154,7 @@ impl<'a, 'v> Walk<'a, 'v> {
             place: Place::default(),
             known: smallvec![Decimal::default(); domain.fields.len()],
             arrays: smallvec![0..0; domain.fields.len()],
+            lists: domain.outline.recalls.iter().map(|_| EarlierValues::default()).collect(),
             steady: Vec::new(),
             entry: 0,
             sums: smallvec![0; domain.outline.sums],
@@ -226,7 +237,9 @@ impl<'a, 'v> Walk<'a, 'v> {
                 _ => self.ends(field)?,
             };
         }
-        if !own.usage.guards.is_empty() && matches!(self.mode, Mode::Repair | Mode::Prune) {
+        if (!own.usage.guards.is_empty() || own.usage.room.is_some())
+            && matches!(self.mode, Mode::Repair | Mode::Prune)
+        {
             domain::Range { low, high, .. } =
                 self.narrowed(field, domain::Range { grid, low, high })?;
         }
@@ -265,6 +278,27 @@ impl<'a, 'v> Walk<'a, 'v> {
         let value = range.grid.value(index);
         case.push(value);
         Some(value)
+    }
+
+    /// Where the latest value of a field is spelt out. That of a member is in its list.
+    #[inline]
+    pub(super) fn spelling(&self, field: usize) -> Range<usize> {
+        match &self.domain.fields[field].usage.member {
+            Some(member) => {
+                self.lists[member.list].items[self.known[field].units() as usize].clone()
+            }
+            None => self.arrays[field].clone(),
+        }
+    }
+
+    /// The one of these fields that the row from `start` has. A field of an alternative never
+    /// stands first, as the number of the alternative does.
+    #[inline]
+    pub(super) fn in_row(&self, fields: &[usize], start: usize) -> Option<usize> {
+        fields.iter().copied().find(|&field| {
+            let scope = self.domain.fields[field].usage.scopes.last();
+            scope.is_some_and(|scope| scope.rows.is_some()) || self.arrays[field].start > start
+        })
     }
 
     /// Random numbers for a repair. They depend only on the style and on the case so far.

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::floats;
+use super::{big_integers, floats};
 use crate::domain::{Case, Domain, Field, Grid, Range, Role, Span, fingerprint};
 
 /// The most combinations of ends for one domain. More would starve the other strategies.
@@ -50,6 +50,7 @@ pub fn of(domain: &Domain, own: impl Fn(&Domain) -> Vec<Case>) -> Vec<Case> {
         kinds.extend((step < 2).then(|| round_numbers(level)));
     }
     kinds.extend(short.width().map(|_| of_floats(&short)).into_iter().flatten());
+    kinds.extend(big_integers::edges(domain));
     let turns = kinds.into_iter().flat_map(|mut kind: Vec<Case>| {
         kind.sort_by_cached_key(|case| fingerprint(case));
         kind.into_iter().dedup().enumerate()

@@ -12,6 +12,9 @@ const ORDINARY_EXPONENT: f64 = 70.0;
 /// A value that is uniform over the ranks, the range or the ordinary exponents, or that lies near
 /// an end, 1, a power of 2, the value before or its negative.
 pub fn draw(rng: &mut Pcg64Mcg, range: Range, width: Width, before: Option<Decimal>) -> i128 {
+    if !range.is_finite() && rng.random_ratio(1, 8) {
+        return range.clamp([range.low, range.high - 1, range.high][rng.random_range(0..3)]);
+    }
     let [low, high] = [range.low, range.high].map(|end| width.at(end as i64));
     let sign = if high <= 0.0 || (low < 0.0 && rng.random()) { -1.0 } else { 1.0 };
     let share: f64 = rng.random();

@@ -1,7 +1,9 @@
 //! The makers of cases, on which strategies, shrinking and exports draw.
 
 pub mod arrays;
+mod big_integers;
 pub mod bytes;
+mod characters;
 pub mod columns;
 pub mod corners;
 pub mod edges;

@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Source, floats, retry};
-use crate::domain::{self, Attempt, Batch, Case, Decimal, Domain, Span, Style, mix};
+use super::{Source, characters, floats, retry};
+use crate::domain::{self, Alphabet, Attempt, Batch, Case, Decimal, Domain, Span, Style, mix};
 
 /// Values may grow by one bit after this many cases, so that small cases come first.
 const CASES_PER_BIT: u64 = 8;
@@ -57,7 +57,7 @@ impl Random {
             let last = self.levels.len() - 1;
             let nth = if last == 0 { 0 } else { rng.random_range(0..=last + last / 2) };
             let level = &self.levels[nth.min(last)];
-            if level.has_arrays() {
+            if level.has_arrays() || level.unsendable().is_some() {
                 return self.make_arrays(level, bits, &mut rng, case);
             }
             level.build_in(case, None, |span, so_far| {
@@ -97,7 +97,10 @@ impl Random {
             let is_steady = field.is_array() || field.is_fixed() || field.usage.is_steady;
             let opens = nth == 0 && count > 1 && is_steady;
             window.take_if(|_| nth == 0);
-            if let Some((low, high)) = *window {
+            if range.grid == domain::Grid::Letters(Alphabet::ANY) {
+                let (mix, _) = *window.get_or_insert_with(|| (rng.random_range(0..16), 0));
+                return Some(characters::draw(rng, range, mix));
+            } else if let Some((low, high)) = *window {
                 return Some(range.clamp(between(rng, low, high)));
             }
             if let Some(width) = range.grid.width() {

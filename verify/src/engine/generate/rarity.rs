@@ -5,7 +5,7 @@ use std::iter::once;
 use itertools::Itertools;
 
 use super::random::Random;
-use crate::domain::{Decimal, Domain};
+use crate::domain::{Case, Decimal, Domain};
 
 /// So many different cases must come from so many draws, each of which makes many attempts.
 const ENOUGH: usize = 8;
@@ -17,14 +17,19 @@ const FIRST_DRAWS: usize = 12;
 /// Tiny cases meet almost any condition, so lengths are about this far above their least.
 const LENGTHS: [i128; 3] = [24, 400, 4_000_000];
 
-/// After so many large cases, one of the largest size should have been made.
-const LARGE_ATTEMPTS: u64 = 4;
+/// Ends a sentence on a condition that is hard to meet.
+fn remedy(domain: &Domain) -> String {
+    let general =
+        || "state it with bounds, `prev`, `distinct`, `sum` or `count`, or use --gen".into();
+    domain.advice().map_or_else(general, |advice| format!("{advice} may say it better"))
+}
 
-pub const TOO_RARE: &str = "the condition after `where` is almost never met, so few cases were made; \
-     state it with bounds, `distinct`, `sum` or `count`, or use --gen";
-
-pub const TOO_SHORT: &str = "no large case that meets the condition after `where` was found, so only small ones were tried; \
-     state it with a rule, or use --gen";
+pub fn too_rare(domain: &Domain) -> String {
+    format!(
+        "the condition after `where` is almost never met, so few cases were made; {}",
+        remedy(domain)
+    )
+}
 
 pub fn is_rare(domain: &Domain) -> bool {
     let has_enough = |more: &i128| {
@@ -37,11 +42,24 @@ pub fn is_rare(domain: &Domain) -> bool {
     domain.has_conditions() && !lengths.iter().any(has_enough)
 }
 
-/// Whether the search for a condition has kept all cases below a tenth of their declared lengths.
+/// Says which lengths a condition has kept below a tenth of what the bounds and rules allow, if it has.
 /// `longest` has the largest value of each field, for some of the longest cases.
-pub fn is_too_short(domain: &Domain, large_attempts: u64, longest: &[Vec<Decimal>]) -> bool {
-    let lengths = longest.iter().flat_map(|values| domain.lengths(values));
-    let mut sizes = lengths.filter(|(field, _)| !field.usage.counts_tests);
-    let was_searched = domain.has_searched_condition() && large_attempts >= LARGE_ATTEMPTS;
-    was_searched && sizes.all(|(field, size)| size.units() < field.extent.high / 10)
+pub fn shortfall(domain: &Domain, longest: &[Vec<Decimal>]) -> Option<String> {
+    let fields = domain.fields();
+    let is_size = |&at: &usize| fields[at].usage.is_hindered && super::is_size(&fields[at]);
+    let sizes = (0..fields.len()).filter(is_size).collect_vec();
+    // The rules narrow the first lengths of a case before anything is searched for.
+    let mut allowed = fields.iter().map(|field| field.extent.high).collect_vec();
+    domain.build_strictly(&mut Case::new(), |span, _| {
+        (fields[span.field].is_single() && !sizes.is_empty()).then_some(())?;
+        allowed[span.field] = span.range.high;
+        Some(span.range.high)
+    });
+    let short = sizes.iter().filter_map(|&at| {
+        let reached = longest.iter().filter_map(|values| values.get(at)).max()?.units();
+        let (name, allowed) = (&fields[at].name, allowed[at]);
+        (reached < allowed / 10).then(|| format!("{name} to {reached} of {allowed}"))
+    });
+    let short = Some(short.format(", ").to_string()).filter(|short| !short.is_empty())?;
+    Some(format!("the condition kept {short}; {}", remedy(domain)))
 }

@@ -71,7 +71,7 @@ fn difference(a: &str, b: &str, cost: f64) -> Feature {
 pub fn plain_terms(domain: &Domain) -> Vec<Feature> {
     let own = |variable: &Variable| {
         let (name, is_number) =
-            (&variable.name, !variable.extent.grid.is_letters() && variable.words.is_empty());
+            (&variable.name, !variable.has_letters() && variable.words.is_empty());
         let calls: &[&str] = match variable.levels[..] {
             [] if is_number && variable.extent.size() > 1 => return vec![term(name.clone(), 1.0)],
             [Level::List(_)] if is_number => &["len", "max", "min", "sum"],

@@ -54,9 +54,11 @@ impl Strategy for Ends<'_> {
         let (scan, judged) = (self.survey.scan, ledger.tally.judged());
         let is_late = scan.must_stop() && !scan.options.observer.is_interrupted();
         // Under a hard condition, the largest case that could be made may be a small one.
-        let is_short = rarity::is_too_short(scan.domain, u64::MAX, &ledger.tally.longest[..1]);
-        let has_largest = (self.is_largest_judged && !(is_short && scan.domain.has_arrays()))
-            || ledger.swept() == Some(&Extent::Domain);
+        let is_short = rarity::shortfall(scan.domain, &ledger.tally.longest[..1]).is_some();
+        ledger.shortfall =
+            rarity::shortfall(scan.domain, &ledger.tally.longest).filter(|_| judged > 1);
+        let has_largest =
+            (self.is_largest_judged && !is_short) || ledger.swept() == Some(&Extent::Domain);
         if (1..HANDFUL).contains(&judged) && is_late && !has_largest {
             let cases = counted(judged, "case");
             ledger.doubts.push(format!("only {cases} could be judged, and the largest was not among them; allow more --time, or narrow the domain"));

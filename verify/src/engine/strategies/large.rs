@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::{Offer, Survey};
 use crate::domain::Domain;
 use crate::engine::corpus::LONGEST_SMALL;
+use crate::engine::generate::Source;
 use crate::engine::generate::arrays::ArrayEdges;
 use crate::engine::generate::large::Large;
-use crate::engine::generate::{Source, rarity};
-use crate::engine::{CaseRange, Ledger, Priority, Proposal, Scan, Strategy, Tally, origin};
+use crate::engine::{CaseRange, Priority, Proposal, Scan, Strategy, Tally, origin};
 
 /// Where there is no clock, so many large cases have the least price whatever their size.
 const FIRST_CASES: u64 = 32;
@@ -21,8 +21,7 @@ const VALUES_IN_VAIN: u64 = 1 << 19;
 /// The edges of long arrays wait for so many of the others, which catch more.
 const BEFORE_EDGES: u64 = 14;
 
-struct LargeCases<'a> {
-    domain: &'a Domain,
+struct LargeCases {
     large: Large,
     edges: ArrayEdges,
     /// The next number of each of those two.
@@ -53,10 +52,10 @@ pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
     let ([_, edges], large) =
         (ArrayEdges::new(domain).split(), Large::new(domain, survey.plan.seed));
     // The first large case is one of the two ends.
-    Some(Box::new(LargeCases { domain, large, edges, next: [1, 0] }))
+    Some(Box::new(LargeCases { large, edges, next: [1, 0] }))
 }
 
-impl Strategy for LargeCases<'_> {
+impl Strategy for LargeCases {
     fn propose<'s>(&'s mut self, scan: Scan<'s>, most: u64) -> Option<Proposal<'s>> {
         let (most, [large, edge]) = (turn_size(scan, most), &mut self.next);
         let cases = if *edge < self.edges.size() && *edge + BEFORE_EDGES < *large {
@@ -74,11 +73,5 @@ impl Strategy for LargeCases<'_> {
     fn price(&self, scan: Scan, attempts: u64, results: &Tally) -> u64 {
         let is_early = self.next.iter().sum::<u64>() < FIRST_CASES;
         if is_early { attempts * LEAST_PRICE } else { price(scan, attempts, results) }
-    }
-
-    fn close(&mut self, Ledger { tally, notes, .. }: &mut Ledger) {
-        if !tally.has_failed() && rarity::is_too_short(self.domain, self.next[0], &tally.longest) {
-            notes.push(rarity::TOO_SHORT.into());
-        }
     }
 }

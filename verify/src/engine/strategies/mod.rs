@@ -97,7 +97,8 @@ pub fn explore(scan: Scan, recorded: &[Case], plan: &Plan) -> Ledger {
     let mut owned = used.filter_map(|(_, make)| make(&survey)).collect_vec();
     let mut all = owned.iter_mut().map(|strategy| &mut **strategy as _).collect_vec();
     let mut ledger = schedule(scan, &mut all, plan, Until::Failure);
-    ledger.doubts.splice(0..0, is_rare.then(|| rarity::TOO_RARE.into()));
+    ledger.shortfall.take_if(|_| is_rare);
+    ledger.doubts.splice(0..0, is_rare.then(|| rarity::too_rare(scan.domain)));
     ledger
 }
 

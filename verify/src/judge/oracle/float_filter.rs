@@ -46,7 +46,8 @@ impl Equations {
 impl MakeFilter for FloatFilter<'_> {
     fn filter(&self, domain: &Domain, _: u64) -> Option<Box<dyn RowFilter + '_>> {
         let [field] = domain.fields() else { return None };
-        let is_float = field.is_single() && field.extent.grid.width().is_some();
+        let is_float =
+            field.is_single() && field.extent.grid.width().is_some() && field.extent.is_finite();
         let applies = is_float && !domain.has_rules() && !self.equations.code().has_branch_cut;
         applies.then(|| Box::new(self.clone()) as _)
     }

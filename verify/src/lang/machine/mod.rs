@@ -91,6 +91,11 @@ impl Machine {
         heeding(must_stop, || self.run_loaded(budget))
     }
 
+    /// Lets go of the variables, so that their owner can change a list without copying it.
+    pub fn unload(&mut self) {
+        self.registers[..self.code.variables].fill(Value::Int(0));
+    }
+
     fn run_loaded(&mut self, budget: u64) -> Evaluated {
         let code = self.code.clone();
         let mut at = self.enter_answer(&code);

@@ -4,7 +4,7 @@ use super::parser::{KEYWORDS, Parsed, Parser};
 use super::tokens::{Token, unescaped};
 use super::{Node, NodeKind};
 use crate::lang::builtins::{self, Takes};
-use crate::lang::parse_decimal;
+use crate::lang::parse_literal;
 
 impl<'s> Parser<'s> {
     /// An atom with its indices and slices.
@@ -28,7 +28,7 @@ impl<'s> Parser<'s> {
         let (kind, parts) = match (token, text) {
             (Token::Number, _) => {
                 let error = |cause| self.error(text, format!("this {cause}"));
-                let (number, places) = parse_decimal(text).map_err(error)?;
+                let (number, places) = parse_literal(text).map_err(error)?;
                 (NodeKind::Number(number, places), Vec::new())
             }
             (Token::Text, _) => {

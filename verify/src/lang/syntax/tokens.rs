@@ -1,7 +1,7 @@
 //! The words and signs of the language.
 
-use winnow::ascii::{digit0, digit1, till_line_ending};
-use winnow::combinator::{alt, eof, opt, preceded, repeat};
+use winnow::ascii::{digit1, hex_digit1, till_line_ending};
+use winnow::combinator::{alt, eof, opt, preceded, repeat, separated};
 use winnow::error::ContextError;
 use winnow::prelude::*;
 use winnow::token::{any, none_of, one_of, take_while};
@@ -56,9 +56,11 @@ pub fn spaced_tokens(mut text: &str) -> impl Iterator<Item = (bool, Token, &str)
 }
 
 fn number(input: &mut &str) -> Result<(), ContextError> {
-    let mantissa = alt(((digit0, '.', digit1).void(), digit1.void()));
+    let digits = || separated::<_, _, (), _, _, _, _>(1.., digit1, '_');
+    let mantissa = alt(((opt(digits()), '.', digits()).void(), digits()));
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
-    (mantissa, opt(exponent)).void().parse_next(input)
+    let hexadecimal = ("0x", separated::<_, _, (), _, _, _, _>(1.., hex_digit1, '_'));
+    alt((hexadecimal.void(), (mantissa, opt(exponent)).void())).parse_next(input)
 }
 
 pub fn name<'s, E: winnow::error::ParserError<&'s str>>(input: &mut &'s str) -> Result<&'s str, E> {

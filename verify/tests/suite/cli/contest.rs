@@ -121,16 +121,15 @@ fn the_first_large_cases_have_the_shapes_that_setters_use() {
 
 #[test]
 fn a_condition_that_keeps_cases_small_is_named() {
-    let notes = |condition| {
-        Folder::new().check(
-            &format!("--input 'n:1..1e5; a[n]:0..9 where {condition}' --cases 30 -- true"),
-            0,
-        )["notes"]
-            .to_string()
+    let shortfall = |condition| {
+        let command = format!("--input 'n:1..1e5; a[n]:0..9 where {condition}' --cases 30 -- true");
+        Folder::new().check(&command, 0)["shortfall"].as_str().map(String::from)
     };
-    assert!(notes("len(a + a) < 900").contains("no large case"));
-    assert!(!notes("a[0] != 7").contains("no large case"));
-    assert!(!notes("2*n <= 900").contains("no large case"));
+    assert!(shortfall("len(a + a) < 900").unwrap().starts_with("the condition kept n to "));
+    let pairs = shortfall("all(a[i] != a[j] for i in 0..n-1 for j in 0..i-1) or n < 30");
+    assert!(pairs.unwrap().contains("`distinct(a)`"));
+    assert_eq!(shortfall("a[0] != 7"), None);
+    assert_eq!(shortfall("2*n <= 900"), None);
 }
 
 #[test]

@@ -57,6 +57,9 @@ impl Ways {
         {
             return Err("the inputs are not a few single numbers".into());
         }
+        if !fields.iter().all(|field| field.extent.is_finite()) {
+            return Err("an input may be infinite or nan".into());
+        }
         let mut symbols = Symbols::default();
         let (mut inputs, mut rounded) = (Vec::new(), Vec::new());
         for (nth, grid) in fields.iter().map(|field| field.extent.grid).enumerate() {
