@@ -8,6 +8,7 @@ mod games;
 mod graphs;
 mod peers;
 mod programs;
+mod rows;
 mod solvers;
 mod sweeps;
 mod table;
@@ -46,6 +47,7 @@ fn main() -> Result<ExitCode> {
         bounds::measure,
         games::measure,
         graphs::measure,
+        rows::measure,
         programs::measure,
         testers::measure,
     ]

@@ -93,11 +93,14 @@ pub trait Choose: FnMut(&Span, &[Decimal]) -> Option<i128> {}
 impl<F: FnMut(&Span, &[Decimal]) -> Option<i128>> Choose for F {}
 
 /// What became of an attempt to make a case.
+#[derive(Default)]
 pub struct Attempt {
     pub is_made: bool,
     /// About the values made, and the steps of the guards and conditions.
     pub work: u64,
     pub is_too_long: bool,
+    /// Whether it was given up, as its conditions took too many steps for so many values.
+    pub is_too_costly: bool,
 }
 
 impl Domain {
@@ -153,7 +156,7 @@ impl Domain {
     #[inline]
     pub fn build_in(&self, case: &mut Case, style: Option<Style>, choose: impl Choose) -> Attempt {
         if self.is_late() {
-            return Attempt { is_made: false, work: 0, is_too_long: false };
+            return Attempt::default();
         }
         self.make(case, Mode::Repair, style, choose)
     }
@@ -177,7 +180,12 @@ impl Domain {
             let mut walk = Walk::new(self, Values::Made(case), mode, &mut visitor);
             walk.style = style;
             let is_made = walk.run().is_some();
-            return Attempt { is_made, work: walk.work, is_too_long: walk.is_too_long };
+            return Attempt {
+                is_made,
+                work: walk.work,
+                is_too_long: walk.is_too_long,
+                is_too_costly: walk.is_too_costly(),
+            };
         }
         // A few single numbers are made by the million, so their walk is written out.
         case.clear();
@@ -189,7 +197,7 @@ impl Domain {
             case.push(range.grid.value(index));
             Some(())
         });
-        Attempt { is_made: ending.is_some(), work: self.fields.len() as u64, is_too_long: false }
+        Attempt { is_made: ending.is_some(), work: self.fields.len() as u64, ..Attempt::default() }
     }
 
     pub fn contains(&self, case: &[Decimal]) -> bool {

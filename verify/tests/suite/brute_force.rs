@@ -16,7 +16,7 @@ use crate::cli::programs::Folder;
 use crate::common::{cases, domain};
 
 /// What follows a first field `n`.
-const TAILS: [&str; 12] = [
+const TAILS: &[&str] = &[
     "",
     " m:-9..9",
     " m:1..n k:0..3",
@@ -29,6 +29,10 @@ const TAILS: [&str; 12] = [
     " k:1..3; x[k]:1..5 distinct",
     "; (\"a\" x:1..3 | \"b\" | \"c\" | \"d\")[1..2]",
     " k:2..3; (u:1..k v:1..k)[k-1] tree",
+    " k:1..3; (x:prev(x,0)+1..5)[k]",
+    " k:0..2; a[2]:1..3; (y:a)[k]",
+    "; (\"a\" x:1..2 | \"d\" y:before(x))[1..3] distinct(y)",
+    " x:1e40..1e40 y:-11..min(x,12)",
 ];
 
 /// More steps than the budget of 1,000 allows.

@@ -98,10 +98,10 @@ fn errors_point_at_the_place() {
         ("x:0.0..1e37", 2, "at most 37 digits"),
         ("x:0..1e999999999", 5, "exponent"),
         ("x:0..9^9^9", 5, "too large"),
-("n:1..9 x:0..n^200", 12, "exponent"),
+        ("n:1..9 x:0..n^200", 12, "exponent"),
         ("x:0..4^(1/2)", 5, "whole number"),
         ("x:0..(9^9999)^9999", 5, "too large"),
-("x:0..(0.9^128)^128", 5, "too large"),
+        ("x:0..(0.9^128)^128", 5, "too large"),
         ("p:f64(0..2e308)", 9, "past the largest f64"),
         (&deep, 26, "nested too deeply"),
         ("n:1..9 distinct", 7, "needs an array or a group"),
@@ -180,7 +180,11 @@ fn cases_are_laid_out_in_lines() {
         ("x:-1e50..1e50 y:u128", "-1e40 007", "-10000000000000000000000000000000000000000 7"),
         ("x:f64(any) y:f32(-inf..0)", "NaN -Infinity", "nan -inf"),
         ("(s[1..3]:a..z)[2] distinct; u:s", "ab c; c", "ab\nc\nc"),
-        ("s[0..3]:char t[0..1]:a..z; v[0..1]:0..1", r#""é\u{20}" ""; []"#, "\"é\\u{20}\" \"\"\n[]\n"),
+        (
+            "s[0..3]:char t[0..1]:a..z; v[0..1]:0..1",
+            r#""é\u{20}" ""; []"#,
+            "\"é\\u{20}\" \"\"\n[]\n",
+        ),
         (r##"r:2..2; g[r][2]:".#|""##, r"2 \#\| #.", "2\n#|\n#."),
     ] {
         let domain = domain(spec);

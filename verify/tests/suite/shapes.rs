@@ -104,6 +104,11 @@ const SMALL: &[(&str, u64)] = &[
         2 * (2 * 3 + 2 * 2 + 2 + 1),
     ),
     ("n:1..3; (x:1..3 where x not in before(x))[n]", 3 + 6 + 6),
+    ("n:0..2 m:0..3; (x:0..2)[n]; y[m]:prev(y,0)+1..prev(x,1)", 2 + 4 * (1 + 2 + 4)),
+    ("k:0..3; (x:0..1)[2] where k <= sum(before(x))", 1 + 2 * 2 + 3),
+    ("t:2..2; (a[2]:0..1; (x:0..2 where x not in a and a[0] < 2)[1])[t]", 6 * 6),
+    ("(s[1..2]:a..a)[2]; (u[1..3]:a..a where u in s)[1]", 1 + 2 + 2 + 1),
+    (r#"(1 x:1..1 | 2)[1]; (y:0..1 where y in x)[1]"#, 2),
     // One of a list, in which a value may come twice.
     ("a[2]:5..7 k:a", 3 + 6 * 2),
     ("s[2]:a..b; (c:s)[2]", 2 + 2 * 4),
@@ -117,6 +122,8 @@ const SMALL: &[(&str, u64)] = &[
     ("n:2..2; (s[1..2]:a..a t[1..2]:a..a)[n] distinct", 4 * 3),
     ("q:1..3; (1 x:1..2 | 2)[q] distinct(x)", 3 + 7 + 13),
     ("q:2..2; (1 x:1..2 | 2 x:2..3)[q] distinct(x)", 16 - 6),
+    ("n:0..3; (l:1..3 r:l..3)[n] disjoint(l,r)", 1 + 6 + 2 * 5 + 6),
+    ("(l:1..2 r:1..2 s[1]:a..b)[2] disjoint(l,r,s) distinct(l)", 2 * (4 * 2 + 2)),
     // Big integers, types, the infinities and any character.
     ("x:1e40-12..1e40+3", 16),
     ("x:-10^40-1..2-10^40 y:x..1-10^40", 3 + 2 + 1),
@@ -229,6 +236,7 @@ fn the_largest_sizes_are_reached_under_any_rule() {
             "q:1..1e5; (t:0..1 k:-1..i-1 where k == -1 or before(t)[k] == 0)[i in 0..q-1]",
             "q = 100000",
         ),
+        ("m:0..1e5; (l:1..1e5 r:l..1e5 y:1..1e5)[m] disjoint(l, r, y)", "m = 100000"),
         ("x:1..10^100000-1", "digits(x) = 100000"),
     ] {
         let domain = domain(spec);

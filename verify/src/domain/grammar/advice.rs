@@ -39,6 +39,28 @@ fn of_part(node: &Node) -> Option<String> {
     }
 }
 
+fn first_within(node: &Node) -> Option<String> {
+    // One interval ends before the other begins, or the other way round.
+    let is_apart = |part: &Node| match (&part.kind, &part.parts[..]) {
+        (NodeKind::Compare(relations), [a, b]) => {
+            matches!(relations[0], Relation::Less | Relation::Greater)
+                && [a, b].iter().any(|side| matches!(side.kind, NodeKind::Index))
+        }
+        _ => false,
+    };
+    if matches!(node.kind, NodeKind::Or)
+        && node.parts.iter().all(|part| part.contains(&is_apart))
+        && is_apart(&node.parts[1])
+    {
+        return Some("the rule `disjoint(l, r)`, after a group of intervals,".into());
+    }
+    node.parts.iter().rev().find_map(first_within).or_else(|| of_part(node))
+}
+
+/// No rule is about the cells of a grid.
 pub fn of(condition: &Node) -> Option<String> {
-    of_part(condition).or_else(|| condition.parts.iter().find_map(of))
+    let is_cell = |node: &Node| {
+        matches!(node.kind, NodeKind::Index) && matches!(node.parts[0].kind, NodeKind::Index)
+    };
+    first_within(condition).filter(|_| !condition.contains(&is_cell))
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::bounds::{called, new_field};
-use super::recalls::innermost_group;
 use super::resolve::{Resolved, ResolvedShape, Resolver};
 use super::syntax::{Declaration, ValuesSyntax, Written, listed_before};
 use crate::domain::bound::Expr;
@@ -61,7 +60,7 @@ impl<'s> Resolver<'s> {
         word.usage.is_quoted || !is_known || self.is_positive(&word.lengths[0])
     }
 
-    fn complete_list(&mut self, name: &'s str) -> Resolved<ListOfMember> {
+    pub fn complete_list(&mut self, name: &'s str) -> Resolved<ListOfMember> {
         let cause = format!(
             "{name} is no list of numbers or words; for one of its earlier rows, write `before({name})`"
         );
@@ -69,8 +68,7 @@ impl<'s> Resolver<'s> {
         let described = self.describe(&self.variables[variable]);
         let (mut like, variable) = (described.like, described.variable);
         let first = variable.fields[0];
-        let group = innermost_group(&self.fields[first].usage.scopes).map(|group| group.id);
-        let group = group.filter(|&id| variable.levels.first() == Some(&Level::List(id)));
+        let group = self.closed_group(&variable);
         let most = match group {
             Some(_) => described.rows,
             None if like.is_array() => like
@@ -100,7 +98,7 @@ impl<'s> Resolver<'s> {
             if length.is_some() { Fold::List } else { Fold::Set },
             most,
         )?;
-        (self.recalls[list].is_complete, self.recalls[list].recall.group) = (true, group);
+        self.complete_recall(list, first, group);
         variable.fields.iter().for_each(|&at| self.fields[at].usage.is_listed |= group.is_none());
         Ok((list, length.unwrap_or(Expr::Field(list)), like))
     }

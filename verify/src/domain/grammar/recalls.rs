@@ -12,7 +12,7 @@ use super::syntax::{listed_before, name_of};
 use crate::domain::bound::{Expr, Hull};
 use crate::domain::field::Scope;
 use crate::domain::shape::{Fold, Recall};
-use crate::domain::{Decimal, Field, Grid, MAX_VALUES, Range, Role, Variable};
+use crate::domain::{Decimal, Field, Grid, Level, MAX_VALUES, Range, Role, Variable};
 use crate::lang::syntax::{Node, NodeKind};
 
 /// A variable as a pass has found it.
@@ -195,7 +195,46 @@ impl<'s> Resolver<'s> {
         )?;
         let extent = Range::between(Grid::Places(places), &hull.low, &hull.high)
             .ok_or_else(|| self.error(name, cause))?;
-        self.add_recall(name, node.place, fold, start, extent).map(drop)
+        let number = self.add_recall(name, node.place, fold, start, extent)?;
+        // After its group, a name recalls all the rows.
+        let variable = self.variable(name).map(|own| &self.variables[own]);
+        if let Some((first, group)) =
+            variable.and_then(|own| Some((own.fields[0], self.closed_group(own)?)))
+        {
+            let is_outside = |&at: &usize| at < first && self.fields[at].is_single();
+            let cause = "the value for no rows can name only fields from before the rows";
+            self.ensure(
+                self.recalls[number].recall.start.fields().iter().all(is_outside),
+                node.place,
+                cause,
+            )?;
+            self.complete_recall(number, first, Some(group));
+        }
+        Ok(())
+    }
+
+    /// The group that has one number or word of this variable in each row, if all its rows lie behind.
+    pub fn closed_group(&self, variable: &Variable) -> Option<usize> {
+        let field = &self.fields[variable.fields[0]];
+        let id = innermost_group(&field.usage.scopes)?.id;
+        (variable.levels.first() == Some(&Level::List(id))
+            && (field.is_word() || !field.is_array()))
+        .then_some(id)
+    }
+
+    /// Notes that a recall is of this field's closed group, or else of its array, so that it changes no more.
+    pub fn complete_recall(&mut self, number: usize, field: usize, group: Option<usize>) {
+        let scopes =
+            self.fields[field].usage.scopes.iter().take_while(|scope| Some(scope.id) != group);
+        self.fields[number].usage.scopes = scopes.cloned().collect();
+        (self.recalls[number].is_complete, self.recalls[number].recall.group) = (true, group);
+    }
+
+    /// Whether this field is a recall whose number is the same all through the open scopes.
+    pub fn is_settled(&self, field: usize) -> bool {
+        let is_complete = self.recalls.get(field).is_some_and(|own| own.is_complete);
+        let is_open = |scope: &Scope| self.scopes.iter().any(|open| open.id == scope.id);
+        is_complete && self.fields[field].usage.scopes.iter().all(is_open)
     }
 
     /// Sets up a recall of the values of a name, of which there are at most so many.
@@ -258,7 +297,7 @@ impl<'s> Resolver<'s> {
                     self.fields[at].usage.scopes.iter().any(|own| Some(own.id) == recall.group)
                 };
                 let cause = format!(
-                    "{name} must be one number or word of each row, in a group around this"
+                    "{name} must be one number or word of each row, in a group around this or before it"
                 );
                 self.ensure(
                     is_inside(number) && (field.is_word() || !field.is_array()),

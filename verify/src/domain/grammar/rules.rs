@@ -11,10 +11,10 @@ use super::syntax::{ARRAY_RULES, LAYOUT_RULES, ORDER_RULES, RuleSyntax, find_rul
 use crate::domain::bound::Expr;
 use crate::domain::field::Scope;
 use crate::domain::shape::{
-    Distinct, Fold, Graph, GraphKind, KeyColumns, LikeGraph, NamedRule, PAIRS, RowRule, Sorted,
-    zero,
+    Disjoint, Distinct, Fold, Graph, GraphKind, KeyColumns, LikeGraph, NamedRule, PAIRS, RowRule,
+    Sorted, zero,
 };
-use crate::domain::{Field, MAX_VALUES, Role};
+use crate::domain::{Field, Grid, MAX_VALUES, Role};
 use crate::lang::Operator::{FloorDivide, Multiply, Subtract};
 
 /// A group whose rows have been resolved.
@@ -61,7 +61,7 @@ impl Resolver<'_> {
 
     /// Whether the expression names only fields that have one value here.
     pub fn is_known(&self, expr: &Expr) -> bool {
-        expr.fields().iter().all(|named| self.singles.contains(named))
+        expr.fields().iter().all(|&named| self.singles.contains(&named) || self.is_settled(named))
     }
 
     /// The number of values that a field has at most.
@@ -112,7 +112,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// `distinct` or `sorted`, after a group.
+    /// One of the [`ORDER_RULES`], after a group.
     fn order_rule(
         &mut self,
         RuleSyntax { name, keys }: &RuleSyntax,
@@ -153,6 +153,22 @@ impl Resolver<'_> {
                 "big integers can be sorted only if none is negative",
             )?;
             Box::new(Sorted(KeyColumns(columns)))
+        } else if *name == "disjoint" {
+            let is_number = |field: &Field| {
+                field.usage.member.is_none() && matches!(field.extent.grid, Grid::Places(_))
+            };
+            let cause =
+                "name the two ends, which must be numbers of every row, as in `disjoint(l, r)`";
+            self.ensure(
+                are_in_all && keys.len() > 1 && fields().take(2).all(is_number),
+                name,
+                cause,
+            )?;
+            self.hinder(of.rows);
+            Box::new(Disjoint {
+                ends: [counted[0], counted[1]],
+                line: KeyColumns(columns.split_off(2)),
+            })
         } else {
             if are_in_all {
                 let each = fields().map(|field| self.column_capacity(field));

@@ -14,7 +14,7 @@ use crate::lang::syntax::{self, Node, NodeKind, Token, is_space, name, spaced_to
 const LONGEST_SPEC: usize = 2000;
 const DEEPEST_NESTING: u32 = 20;
 
-pub const ORDER_RULES: [&str; 2] = ["distinct", "sorted"];
+pub const ORDER_RULES: [&str; 3] = ["distinct", "sorted", "disjoint"];
 pub const LAYOUT_RULES: [&str; 2] = ["inline", "padded"];
 pub const ARRAY_RULES: [&str; 3] = ["balanced", "symmetric", "zero_diagonal"];
 const GRAPH_RULES: [&str; 5] = ["tree", "simple", "connected", "directed", "acyclic"];

@@ -16,6 +16,9 @@ use crate::lang::{Arithmetic, Code, Evaluated, Machine, Precision, Stop, USUAL_B
 const SEARCH_STEPS: u64 = 5_000_000;
 const STEPS_FOR_A_VALUE: u64 = 100;
 
+/// The same for all the rows of a case together, each of which may go through all the others.
+const CASE_STEPS: u64 = 30_000_000;
+const CASE_STEPS_FOR_A_VALUE: u64 = 300;
 /// What one evaluation costs beside its steps, in steps.
 const OVERHEAD: u64 = 16;
 
@@ -38,6 +41,10 @@ pub enum ConditionOperand {
     Variable(usize),
     /// The field of a row's number, or of a recall's.
     Index(usize),
+    /// A list from before the innermost group, which is made once for all its rows.
+    Steady(usize),
+    /// Whether the value of this field is in the list of this recall.
+    IsIn(usize, usize),
     /// The list of a recall.
     List(usize),
 }
@@ -67,13 +74,27 @@ impl Condition {
                 *value = match *operand {
                     ConditionOperand::Index(field) => Expr::Field(field).evaluate(&walk.known),
                     ConditionOperand::List(number) => walk.list_value(number)?,
-                    ConditionOperand::Variable(own) => {
+                    ConditionOperand::IsIn(field, number) => {
+                        let own = walk.values()[walk.spelling(field)].into();
+                        walk.place_in(number, &own).is_some().into()
+                    }
+                    ConditionOperand::Steady(own)
+                        if let Some(made) =
+                            walk.steady_lists.get(&own).filter(|made| made.0 == walk.entry) =>
+                    {
+                        made.1.clone()
+                    }
+                    ConditionOperand::Variable(own) | ConditionOperand::Steady(own) => {
                         let one = only.filter(|_| self.each.is_some_and(|(each, _)| each == nth));
                         let one = one.map(|at| Item::Row(at..at + 1));
                         let item =
                             one.as_ref().or(walk.items.current(own)).unwrap_or(&Item::Absent);
                         let variable = &walk.domain.variables()[own];
-                        binding::value(variable, item, walk.values(), &mut number)?
+                        let made = binding::value(variable, item, walk.values(), &mut number)?;
+                        if let ConditionOperand::Steady(_) = operand {
+                            walk.steady_lists.insert(own, (walk.entry, made.clone()));
+                        }
+                        made
                     }
                 };
             }
@@ -135,8 +156,17 @@ impl Condition {
     }
 }
 
+impl Walk<'_, '_> {
+    pub fn is_too_costly(&self) -> bool {
+        self.mode == Mode::Repair
+            && self.work > CASE_STEPS + CASE_STEPS_FOR_A_VALUE * self.position as u64
+    }
+}
+
 impl Shape for Condition {
     fn walk<'a>(&'a self, walk: &mut Walk<'a, '_>) -> Option<()> {
+        walk.is_abandoned |= walk.is_too_costly();
+        (!walk.is_abandoned).then_some(())?;
         let holds = walk.mode == Mode::Trust
             || self.holds(walk, None)
             || (walk.mode == Mode::Repair

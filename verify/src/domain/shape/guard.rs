@@ -39,6 +39,9 @@ impl Guard {
     /// Whether it can hold with the field in `own`. With `is_even`, later rows cost as much as this.
     fn may_hold(&self, walk: &Walk, field: usize, own: [i128; 2], is_even: bool) -> bool {
         let of = |named: usize| match named.cmp(&field) {
+            _ if walk.is_yet_to_recall(named, field) => {
+                Some(walk.domain.outline.recalls[named].extent.whole()?)
+            }
             Ordering::Less => walk.known[named].units_at(0).map(|value| [value; 2]),
             Ordering::Equal => Some(own),
             Ordering::Greater => walk.domain.fields[named].extent.whole(),

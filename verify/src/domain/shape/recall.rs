@@ -65,6 +65,14 @@ impl Walk<'_, '_> {
         all.filter(|(_, recall)| recall.group == Some(group)).map(start).collect()
     }
 
+    /// Whether this is the number of a recall whose rows all come after that field.
+    pub(super) fn is_yet_to_recall(&self, number: usize, field: usize) -> bool {
+        self.domain.outline.recalls.get(number).is_some_and(|recall| {
+            let scopes = &self.domain.fields[field].usage.scopes;
+            field < recall.fields[0] && scopes.iter().all(|scope| Some(scope.id) != recall.group)
+        })
+    }
+
     /// Takes in the row that begins at `start`.
     #[inline]
     pub(super) fn recall_row(&mut self, number: usize, start: usize) -> Option<()> {

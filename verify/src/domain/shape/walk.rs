@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::recall::EarlierValues;
@@ -109,6 +110,8 @@ pub struct Walk<'a, 'v> {
     pub(super) lists: Vec<EarlierValues>,
     /// The ranges of steady fields, each with the `entry` that it holds for.
     steady: Vec<(u64, [i128; 2])>,
+    /// The same for the lists that conditions name, by their variables.
+    pub(super) steady_lists: FxHashMap<usize, (u64, Value)>,
     /// Tells this pass through the innermost group from every other.
     pub(super) entry: u64,
     pub(super) sums: SmallVec<[i128; 2]>,
@@ -156,6 +159,7 @@ impl<'a, 'v> Walk<'a, 'v> {
             arrays: smallvec![0..0; domain.fields.len()],
             lists: domain.outline.recalls.iter().map(|_| EarlierValues::default()).collect(),
             steady: Vec::new(),
+            steady_lists: FxHashMap::default(),
             entry: 0,
             sums: smallvec![0; domain.outline.sums],
             items,

@@ -93,13 +93,22 @@ impl Large {
         let is_even = ![1, 6].contains(&(turn % 8));
         let is_made = retry(ATTEMPTS, MAX_WORK, |attempt| {
             let style = Style { family: turn, is_shuffled, is_even, seed: rng.random() };
-            let made = self.domain.build_in(&mut case, Some(style), |span, so_far| {
+            let mut made = self.domain.build_in(&mut case, Some(style), |span, so_far| {
                 Some(span.range.clamp(self.choose(plans[span.field], span, so_far, &mut rng)))
             });
             // A rule is easier to keep with more values to choose from, and then with fewer to choose.
             let pick = if attempt % 2 == 0 { Pick::High } else { Pick::Uniform };
+            // Rows that each look at all the others take a hundredth of the work at a tenth of the size.
+            let divisor = if made.is_too_costly {
+                10
+            } else if attempt > 0 {
+                3
+            } else {
+                1
+            };
+            made.work = if made.is_too_costly { 0 } else { made.work };
             for (plan, field) in plans.iter_mut().zip(self.domain.fields()) {
-                let divisor = if field.usage.gives_length && attempt > 0 { 3 } else { 1 };
+                let divisor = if field.usage.gives_length { divisor } else { 1 };
                 let wanted = plan.wanted.map(|size| size / divisor);
                 *plan = FieldPlan { fill: FieldFill::Uniform, pick, wanted };
             }
