@@ -89,6 +89,11 @@ impl Alphabet {
     /// The letter with this number, or else the first or the last.
     #[inline]
     pub fn code(self, index: i128) -> u32 {
+        // Most alphabets are one run of ASCII, or begin with one.
+        let (mut bits, first) = (self.bits(), self.bits().trailing_zeros());
+        if !self.is_wide() && (0..(bits >> first).trailing_ones().into()).contains(&index) {
+            return u32::from(FIRST) + first + index as u32;
+        }
         let index = index.clamp(0, self.size() - 1) as u32;
         if self.is_wide() {
             return self.runs(|runs| {
@@ -101,11 +106,6 @@ impl Alphabet {
                 }
                 unreachable!("the index is below the size")
             });
-        }
-        let mut bits = self.bits();
-        let first = bits.trailing_zeros();
-        if (bits >> first).trailing_ones() > index {
-            return u32::from(FIRST) + first + index;
         }
         (0..index).for_each(|_| bits &= bits - 1);
         u32::from(FIRST) + bits.trailing_zeros()

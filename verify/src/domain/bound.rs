@@ -71,6 +71,17 @@ impl Expr {
         }
     }
 
+    /// The value, if it takes only integers that fit and no fraction. That is much quicker.
+    #[inline(always)]
+    pub fn integer(&self, fields: &[Decimal]) -> Option<i128> {
+        match self {
+            Self::Number(Value::Int(whole)) => Some((*whole).into()),
+            Self::Number(_) => None,
+            Self::Field(field) => fields[*field].as_whole(),
+            Self::Binary(operation, a, b) => operation.of_integers(a, b, fields),
+        }
+    }
+
     /// The positions of the fields that this names.
     pub fn fields(&self) -> Vec<usize> {
         match self {
@@ -152,19 +163,32 @@ impl Operation {
         result.expect("the hull shows that this is defined and small")
     }
 
+    fn of_integers(self, a: &Expr, b: &Expr, fields: &[Decimal]) -> Option<i128> {
+        self.on(a.integer(fields)?, b.integer(fields)?)
+    }
+
+    #[inline]
+    fn on(self, x: i128, y: i128) -> Option<i128> {
+        match self {
+            Self::Extreme(side) => Some(if x.cmp(&y) == side { x } else { y }),
+            Self::Arithmetic(Operator::Add) => x.checked_add(y),
+            Self::Arithmetic(Operator::Subtract) => x.checked_sub(y),
+            Self::Arithmetic(Operator::Multiply) => x.checked_mul(y),
+            Self::Arithmetic(Operator::FloorDivide) if y > 0 => Some(x.div_euclid(y)),
+            Self::Arithmetic(Operator::Power) => x.checked_pow(y.try_into().ok()?),
+            Self::Arithmetic(_) => None,
+        }
+    }
+
     fn interval(self, a: [i128; 2], b: [i128; 2]) -> Option<[i128; 2]> {
         let corner = |x: i128, y: i128| {
             let point = match self {
-                Self::Extreme(side) => Some(if x.cmp(&y) == side { x } else { y }),
-                Self::Arithmetic(Operator::Add) => x.checked_add(y),
-                Self::Arithmetic(Operator::Subtract) => x.checked_sub(y),
-                Self::Arithmetic(Operator::Multiply) => x.checked_mul(y),
-                Self::Arithmetic(Operator::FloorDivide) if b[0] > 0 => Some(x.div_euclid(y)),
                 Self::Arithmetic(Operator::Divide) if b[0] > 0 => {
                     return Some([x.div_euclid(y), x.div_euclid(y) + i128::from(x % y != 0)]);
                 }
-                Self::Arithmetic(Operator::Power) if a[0] >= 0 => x.checked_pow(y.try_into().ok()?),
-                Self::Arithmetic(_) => None,
+                Self::Arithmetic(Operator::FloorDivide) if b[0] <= 0 => None,
+                Self::Arithmetic(Operator::Power) if a[0] < 0 => None,
+                _ => self.on(x, y),
             };
             point.map(|point| [point; 2])
         };

@@ -63,10 +63,34 @@ impl Decimal {
         (matches!(self.form, Encoding::Bits(_)) && !x.is_finite()).then_some(x)
     }
 
+    /// The value, if it is held as an integer.
+    #[inline(always)]
+    pub(crate) fn as_whole(self) -> Option<i128> {
+        (self.form == Encoding::Scaled(0)).then_some(self.units)
+    }
+
+    /// Appends bytes that no other value of its field gives, nor begins with. A small integer takes few.
+    #[inline]
+    pub(crate) fn pack(self, bytes: &mut impl Extend<u8>) {
+        let (units, scale) =
+            self.as_whole().map_or_else(|| self.trimmed().digits(), |whole| (whole, 0));
+        let mut rest =
+            units.unsigned_abs() << 2 | u128::from(units < 0) << 1 | u128::from(scale != 0);
+        while rest >= 0x80 {
+            bytes.extend([rest as u8 | 0x80]);
+            rest >>= 7;
+        }
+        bytes.extend([rest as u8]);
+        if scale != 0 {
+            bytes.extend((scale as i16).to_le_bytes());
+        }
+    }
+
     /// The letter of this code point.
     #[inline]
     pub(crate) fn letter(self) -> char {
-        char::from_u32(self.whole()).expect("an alphabet has only characters")
+        char::from_u32(self.as_whole().map_or_else(|| self.whole(), |code| code as u32))
+            .expect("an alphabet has only characters")
     }
 
     /// The value, if it is held as a float of this width.
@@ -288,7 +312,19 @@ impl<T: Into<i128>> From<T> for Decimal {
 }
 
 impl Ord for Decimal {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        match (self.form, other.form) {
+            (Encoding::Scaled(own @ 0..), Encoding::Scaled(others)) if own == others => {
+                self.units.cmp(&other.units)
+            }
+            _ => self.cmp_rescaled(other),
+        }
+    }
+}
+
+impl Decimal {
+    fn cmp_rescaled(&self, other: &Self) -> Ordering {
         if let Encoding::Bits(width) = self.form
             && let (Some(a), Some(b)) = (self.as_float(width), other.as_float(width))
         {

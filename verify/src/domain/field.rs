@@ -10,7 +10,7 @@ use super::bound::{Expr, Hull, rational};
 use super::decimal::Decimal;
 use super::grid::{Grid, Range};
 use super::shape::{BigBounds, Guard, Room};
-use crate::lang::{Operator, Value, power_of_ten};
+use crate::lang::{Operator, power_of_ten};
 
 /// An expression, with the text that it was read from.
 #[derive(Clone, Debug)]
@@ -215,12 +215,14 @@ impl Field {
 
     fn dependent_range(&self, earlier: &[Decimal]) -> Option<Range> {
         let grid = self.extent.grid;
-        match (self.low.expr.evaluate(earlier), self.high.expr.evaluate(earlier)) {
-            (Value::Int(low), Value::Int(high)) if grid == Grid::Places(0) => {
-                (low <= high).then_some(Range { grid, low: low.into(), high: high.into() })
-            }
-            (low, high) => Range::between(grid, &rational(&low), &rational(&high)),
+        let ends = [&self.low.expr, &self.high.expr];
+        if let (Grid::Places(0), [Some(low), Some(high)]) =
+            (grid, ends.map(|end| end.integer(earlier)))
+        {
+            return (low <= high).then_some(Range { grid, low, high });
         }
+        let [low, high] = ends.map(|end| rational(&end.evaluate(earlier)));
+        Range::between(grid, &low, &high)
     }
 
     /// The earlier fields that its bounds and lengths name.

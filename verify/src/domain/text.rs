@@ -51,8 +51,7 @@ impl Domain {
         // Single numbers are sent by the million, so their walk is written out.
         for (field, value) in fields.iter().zip(case) {
             writer.breaks = field.usage.starts_line;
-            writer.begin_word();
-            writer.value(field, *value);
+            writer.word(field, &[*value]);
         }
     }
 
@@ -168,11 +167,9 @@ impl<const WIDENS: bool> Writer<'_, WIDENS> {
     }
 
     #[inline(always)]
-    fn value(&mut self, field: &Field, value: Decimal) {
+    fn number(&mut self, field: &Field, value: Decimal) {
         let grid = field.extent.grid;
-        if grid.is_letters() {
-            self.text.push(value.letter());
-        } else if let Some(width) = field.usage.padded {
+        if let Some(width) = field.usage.padded {
             let digits = grid.value(field.extent.snap(value)).to_string();
             self.text.push_str(&format!("{digits:0>width$}"));
         } else {
@@ -182,9 +179,7 @@ impl<const WIDENS: bool> Writer<'_, WIDENS> {
             value.write_trimmed(self.text);
         }
     }
-}
 
-impl<const WIDENS: bool> Writer<'_, WIDENS> {
     /// Writes one number, or the letters of one word.
     #[inline(always)]
     fn word(&mut self, field: &Field, values: &[Decimal]) {
@@ -192,7 +187,10 @@ impl<const WIDENS: bool> Writer<'_, WIDENS> {
         if field.usage.is_quoted {
             return write_quoted(values.iter().map(|value| value.letter()), self.text);
         }
-        values.iter().for_each(|&value| self.value(field, value));
+        match field.extent.grid.is_letters() {
+            true => self.text.extend(values.iter().map(|value| value.letter())),
+            false => self.number(field, values[0]),
+        }
     }
 }
 

@@ -298,3 +298,23 @@ fn groups_and_choices_are_typed_values() {
         Harness::of("n:1..9; a[n]:0..9; b[n]:0..9", |(_, rows): (u8, Vec<(u8, u8)>)| rows.len());
     assert!(apart.equals(|_| 0).test(9).unwrap_err().to_string().contains("a[n]:0..9"));
 }
+
+#[test]
+fn a_function_meets_the_ends_of_its_types() {
+    let input = |harness| caught(harness).case;
+    let remainder = Harness::of("a:i128 b:i128 where b != 0", |(a, b): (i128, i128)| a % b);
+    assert_eq!(input(remainder.satisfies(|_, _| true)), format!("{} -1", i128::MIN));
+    let narrowed = Harness::of("n:u128", |n: u128| n.min(12_345 << 70)).exactly("n");
+    assert_eq!(input(narrowed), ((12_345u128 << 70) + 1).to_string());
+    let accepts = |declaration| {
+        Harness::of(declaration, |rate: f64| rate > 0.0).equals(|rate| rate.is_finite() && rate > 0.0)
+    };
+    assert_eq!(input(accepts("rate:f64(-inf..inf)")), "inf");
+    assert_eq!(input(Harness::of("x:f32(any)", |x: f32| x.max(0.0) >= x).equals(|_| true)), "nan");
+    assert_eq!(input(Harness::of("x[0..9]:0..9", |x: Vec<u8>| x[0]).satisfies(|_, _| true)), "[]");
+    let first = Harness::of("s[1..9]:char", |s: String| s[..1].len());
+    assert_eq!(input(first.satisfies(|_, _| true)), r#""\u{80}""#);
+    let names = Harness::of("(s[1..3]:a..z)[3] distinct; u:s", |(s, u): (Vec<String>, String)| s.contains(&u));
+    names.equals(|_| true).without_saved_cases().test(2000).unwrap();
+    assert!(refusal(Harness::of("n:u128", |n: i128| n).equals(|n| n)).contains("cannot hold"));
+}

@@ -94,7 +94,8 @@ impl BigInteger {
         let sizes = if is_negative { negative } else { positive };
         walk.ensure(sizes.is_some(), rule)?;
         let mut place = |walk: &mut Walk<'a, '_>, [least, most]: [u8; 2]| {
-            let chosen: u8 = next.take().or_else(|| walk.next(span))?.whole();
+            let chosen =
+                if let Some(first) = next.take() { first } else { walk.next(span)? }.letter() as u8;
             let (kept, at) = (chosen.clamp(least, most), walk.position - 1);
             if kept != chosen {
                 walk.ensure(walk.mode == Mode::Repair, rule)?;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::order::packed;
 use super::{Mode, Shape, Walk};
 use crate::domain::bound::Expr;
 use crate::domain::{Item, binding};
@@ -75,7 +76,7 @@ impl Condition {
                     ConditionOperand::Index(field) => Expr::Field(field).evaluate(&walk.known),
                     ConditionOperand::List(number) => walk.list_value(number)?,
                     ConditionOperand::IsIn(field, number) => {
-                        let own = walk.values()[walk.spelling(field)].into();
+                        let own = packed(&walk.values()[walk.spelling(field)]);
                         walk.place_in(number, &own).is_some().into()
                     }
                     ConditionOperand::Steady(own)

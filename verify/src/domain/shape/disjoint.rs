@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::group::RowCheck;
-use super::{KeyColumns, RowKey, RowRule, Walk};
+use super::order::PackedKey;
+use super::{KeyColumns, RowRule, Walk};
 use crate::domain::Decimal;
 
 #[derive(Debug)]
@@ -16,35 +19,35 @@ pub struct Disjoint {
 
 impl RowRule for Disjoint {
     fn start<'a>(&'a self, _: &Walk, _: usize) -> Option<Box<dyn RowCheck + 'a>> {
-        Some(Box::new(Intervals { rule: self, ends: BTreeMap::new(), last: None }))
+        Some(Box::new(Intervals { rule: self, ends: FxHashMap::default(), last: None }))
     }
 }
 
 struct Intervals<'a> {
     rule: &'a Disjoint,
-    /// The upper end of each, by its line and its lower end.
-    ends: BTreeMap<(RowKey, Decimal), Decimal>,
-    /// The latest with its row, which a later rule may have turned away.
-    last: Option<(usize, (RowKey, Decimal))>,
+    /// For each line, the upper end of each interval by its lower end.
+    ends: FxHashMap<PackedKey, BTreeMap<Decimal, Decimal>>,
+    /// The row, the line and the lower end of the latest, which a later rule may have turned away.
+    last: Option<(usize, PackedKey, Decimal)>,
 }
 
 impl RowCheck for Intervals<'_> {
     fn admit(&mut self, walk: &Walk, row: &[Decimal]) -> bool {
         let nth = walk.place.row().map_or(0, |[nth, _]| nth);
-        if let Some((_, key)) = self.last.take().filter(|(row, _)| *row == nth) {
-            self.ends.remove(&key);
+        if let Some((_, line, low)) = self.last.take().filter(|(row, ..)| *row == nth) {
+            self.ends.entry(line).or_default().remove(&low);
         }
-        let [a, b] = self.rule.ends.map(|end| walk.known[end]);
-        let line = if self.rule.line.0.is_empty() { None } else { self.rule.line.key(walk, row) };
+        let (mut line, [a, b]) = (PackedKey::new(), self.rule.ends.map(|end| walk.known[end]));
+        if !self.rule.line.0.is_empty() {
+            self.rule.line.each(walk, row, |value| value.pack(&mut line));
+        }
+        let (ends, low, high) = (self.ends.entry(line.clone()).or_default(), a.min(b), a.max(b));
         // Of the intervals that begin by this one's end, only the last can reach it.
-        let mut key = (line.unwrap_or_default(), a.max(b));
-        let last = self.ends.range(..=&key).next_back();
-        if last.is_some_and(|((line, _), end)| *line == key.0 && *end >= a.min(b)) {
-            return false;
+        let is_free = ends.range(..=high).next_back().is_none_or(|(_, end)| *end < low);
+        if is_free {
+            ends.insert(low, high);
+            self.last = Some((nth, line, low));
         }
-        key.1 = a.min(b);
-        self.last = Some((nth, key.clone()));
-        self.ends.insert(key, a.max(b));
-        true
+        is_free
     }
 }

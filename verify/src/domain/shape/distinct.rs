@@ -2,28 +2,48 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::group::RowCheck;
+use super::order::PackedKey;
 use super::{KeyColumns, RowKey, RowRule, Walk};
 use crate::domain::bound::Expr;
-use crate::domain::{Decimal, Range, Role};
+use crate::domain::{Decimal, Field, Range, Role};
 
 /// The keys that a repair may look at for each row of the group. One pass over all keys takes one.
 const LOOKS_FOR_A_ROW: usize = 8;
+
+/// A table by value is used if it has at most so many places for each row.
+const DENSITY: usize = 8;
 
 #[derive(Debug)]
 pub struct Distinct(pub KeyColumns);
 
 impl RowRule for Distinct {
-    fn start<'a>(&'a self, _: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>> {
-        let mut keys = FxHashMap::default();
-        keys.reserve(rows.min(1 << 18));
+    fn start<'a>(&'a self, walk: &Walk, rows: usize) -> Option<Box<dyn RowCheck + 'a>> {
+        let is_small = |field: &Field| {
+            !field.is_array()
+                && field
+                    .extent
+                    .whole()
+                    .is_some_and(|[low, high]| low >= 0 && high <= (DENSITY * rows) as i128)
+        };
+        let only = self.0.0.iter().flatten().exactly_one().ok().copied();
+        let only = only.filter(|&field| is_small(&walk.domain.fields[field]));
+        let mut owners = Owners { only, ..Owners::default() };
+        match only {
+            Some(field) => {
+                owners.dense.resize(walk.domain.fields[field].extent.high as usize + 1, NOBODY)
+            }
+            None => owners.sparse.reserve(rows.min(1 << 18)),
+        }
         Some(Box::new(Seen {
             columns: &self.0,
-            keys,
+            owners,
             admitted: Vec::new(),
+            attempts: 0,
             is_repeated: false,
             cursor: None,
             has_wrapped: false,
@@ -32,15 +52,27 @@ impl RowRule for Distinct {
     }
 }
 
+/// The row that has a key, and the attempt at that row.
+type Owner = [u32; 2];
+const NOBODY: Owner = [u32::MAX; 2];
+
+#[derive(Default)]
+struct Owners {
+    /// The field, if keys are small numbers or places in a list. Those index `dense`.
+    only: Option<usize>,
+    dense: Vec<Owner>,
+    sparse: FxHashMap<PackedKey, Owner>,
+}
+
 /// The indices of each column's values: one for a number, and one for each letter of a word.
 type Odometer = SmallVec<[SmallVec<[i128; 4]>; 2]>;
 
 struct Seen<'a> {
     columns: &'a KeyColumns,
-    /// Each key with the attempt that it came from.
-    keys: FxHashMap<RowKey, usize>,
+    owners: Owners,
     /// For each row, the last attempt at it that this rule saw. A later rule may have turned others away.
-    admitted: Vec<usize>,
+    admitted: Vec<u32>,
+    attempts: u32,
     is_repeated: bool,
     /// The last key that was handed out. It only moves forward, but for once, so all repairs take linear time.
     cursor: Option<Odometer>,
@@ -95,14 +127,20 @@ fn advance(dials: &[Dial], odometer: &mut Odometer) -> bool {
     dials.iter().zip(odometer).rev().any(|(dial, indices)| dial.turn(indices))
 }
 
-impl Seen<'_> {
-    fn is_taken(&self, key: &RowKey) -> bool {
-        self.keys.get(key).is_some_and(|&attempt| self.admitted.binary_search(&attempt).is_ok())
-    }
+fn is_standing(admitted: &[u32], [row, attempt]: Owner) -> bool {
+    admitted.get(row as usize) == Some(&attempt)
+}
 
+impl Seen<'_> {
     fn is_free(&mut self, walk: &Walk, dials: &[Dial], odometer: &Odometer) -> bool {
         self.looks = self.looks.saturating_sub(1);
-        let mut key = RowKey::new();
+        if self.owners.only.is_some() {
+            return !is_standing(
+                &self.admitted,
+                self.owners.dense[dials[0].range.clamp(odometer[0][0]) as usize],
+            );
+        }
+        let mut key = PackedKey::new();
         for (dial, indices) in dials.iter().zip(odometer) {
             let own = dial.values(indices);
             let list = walk.domain.fields[dial.field]
@@ -112,9 +150,9 @@ impl Seen<'_> {
                 .map(|own| &walk.lists[own.list].items);
             let values =
                 list.map_or(&own[..], |list| &walk.values()[list[own[0].units() as usize].clone()]);
-            self.columns.extend(&mut key, walk, dial.field, values);
+            self.columns.column(walk, dial.field, values, |value| value.pack(&mut key));
         }
-        !self.is_taken(&key)
+        self.owners.sparse.get(&key).is_none_or(|&owner| !is_standing(&self.admitted, owner))
     }
 
     /// The key after the row's own if that is free, and otherwise the next free one from the cursor on.
@@ -145,16 +183,24 @@ impl Seen<'_> {
 
 impl RowCheck for Seen<'_> {
     fn admit(&mut self, walk: &Walk, row: &[Decimal]) -> bool {
-        // The work so far tells one attempt from every other, and only grows.
-        let attempt = walk.work as usize;
-        self.admitted.truncate(walk.place.row().map_or(0, |[nth, _]| nth));
-        self.is_repeated = false;
-        if let Some(key) = self.columns.key(walk, row) {
-            let owner = self.keys.entry(key).or_insert(attempt);
-            self.is_repeated = *owner != attempt && self.admitted.binary_search(owner).is_ok();
-            *owner = if self.is_repeated { *owner } else { attempt };
+        let nth = walk.place.row().map_or(0, |[nth, _]| nth);
+        self.admitted.truncate(nth);
+        self.attempts += 1;
+        let mut key = PackedKey::new();
+        let owner = match self.owners.only {
+            Some(field) => walk
+                .in_row(&[field], walk.position - row.len())
+                .map(|_| &mut self.owners.dense[walk.known[field].units() as usize]),
+            None => self
+                .columns
+                .each(walk, row, |value| value.pack(&mut key))
+                .map(|()| self.owners.sparse.entry(key).or_insert(NOBODY)),
+        };
+        self.is_repeated = owner.as_ref().is_some_and(|owner| is_standing(&self.admitted, **owner));
+        if let Some(owner) = owner.filter(|_| !self.is_repeated) {
+            *owner = [nth as u32, self.attempts];
         }
-        self.admitted.push(attempt);
+        self.admitted.push(self.attempts);
         !self.is_repeated
     }
 
@@ -175,7 +221,11 @@ impl RowCheck for Seen<'_> {
             if dial.has_length {
                 case[positions.start - 1] = (indices.len() as i128).into();
             }
-            case.splice(positions, dial.values(indices));
+            let values = dial.values(indices);
+            match &mut case[positions.clone()] {
+                old if old.len() == values.len() => old.copy_from_slice(&values),
+                _ => _ = case.splice(positions, values),
+            }
         }
         Some(())
     }

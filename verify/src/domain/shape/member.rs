@@ -1,5 +1,6 @@
 //! One of the elements of an earlier list. The case holds its place in that list.
 
+use super::order::packed;
 use super::{Mark, Shape, Walk};
 
 /// A value of the field at this position.
@@ -11,7 +12,7 @@ impl Shape for Member {
         let field = &walk.domain.fields[self.0];
         let member = field.usage.member.as_ref()?;
         if let Some(values) = walk.visitor.member(field) {
-            let place = walk.place_in(member.list, &values);
+            let place = walk.place_in(member.list, &packed(&values));
             walk.ensure(place.is_some(), &member.rule)?;
             walk.proposed.push(place? as i128);
         }

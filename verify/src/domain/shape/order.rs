@@ -9,27 +9,52 @@ use crate::domain::Decimal;
 
 pub type RowKey = SmallVec<[Decimal; 2]>;
 
+/// Values in few bytes, for a table of them.
+pub type PackedKey = SmallVec<[u8; 24]>;
+
+#[inline]
+pub fn packed(values: &[Decimal]) -> PackedKey {
+    let mut key = PackedKey::new();
+    values.iter().for_each(|value| value.pack(&mut key));
+    key
+}
+
 /// The fields of each name that rows are compared by. With none, whole rows are compared.
 #[derive(Debug)]
 pub struct KeyColumns(pub Vec<Vec<usize>>);
 
 impl KeyColumns {
-    /// Appends one column to a key, so that keys are in the order of their columns.
-    pub(super) fn extend(&self, key: &mut RowKey, walk: &Walk, field: usize, values: &[Decimal]) {
+    /// Gives the values that one column adds to a key, so that keys are in the order of their columns.
+    #[inline]
+    pub(super) fn column(
+        &self,
+        walk: &Walk,
+        field: usize,
+        values: &[Decimal],
+        mut add: impl FnMut(Decimal),
+    ) {
         let like = walk.domain.fields[field].like();
-        key.extend(like.usage.big.as_ref().map(|_| (values.len() as i128).into()));
-        key.extend_from_slice(values);
-        key.extend((like.is_word() && self.0.len() > 1).then_some((-1).into()));
+        like.usage.big.iter().for_each(|_| add((values.len() as i128).into()));
+        values.iter().copied().for_each(&mut add);
+        if like.is_word() && self.0.len() > 1 {
+            add((-1).into());
+        }
     }
 
-    /// The key of the row that has just been walked. `None` if its alternative lacks a column.
-    pub(super) fn key(&self, walk: &Walk, row: &[Decimal]) -> Option<RowKey> {
-        let mut key = if self.0.is_empty() { row.into() } else { RowKey::new() };
-        for fields in &self.0 {
+    /// Gives the key of the row that has just been walked. `None` if its alternative lacks a column.
+    #[inline]
+    pub(super) fn each(
+        &self,
+        walk: &Walk,
+        row: &[Decimal],
+        mut add: impl FnMut(Decimal),
+    ) -> Option<()> {
+        row.iter().copied().filter(|_| self.0.is_empty()).for_each(&mut add);
+        self.0.iter().try_for_each(|fields| {
             let field = walk.in_row(fields, walk.position - row.len())?;
-            self.extend(&mut key, walk, field, &walk.values()[walk.spelling(field)]);
-        }
-        Some(key)
+            self.column(walk, field, &walk.values()[walk.spelling(field)], &mut add);
+            Some(())
+        })
     }
 }
 
@@ -47,7 +72,8 @@ struct Keys<'a>(&'a KeyColumns, Vec<RowKey>);
 impl RowCheck for Keys<'_> {
     /// A repair takes the rows in any order, and sorts them at the end.
     fn admit(&mut self, walk: &Walk, row: &[Decimal]) -> bool {
-        let own = self.0.key(walk, row).unwrap_or_default();
+        let mut own = RowKey::new();
+        self.0.each(walk, row, |value| own.push(value)).expect("every row has these columns");
         // A later rule may have turned the last attempt at this row away.
         self.1.truncate(walk.place.row().map_or(0, |[nth, _]| nth));
         let follows = walk.mode == Mode::Repair || self.1.last().is_none_or(|last| *last <= own);

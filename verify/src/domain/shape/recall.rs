@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{RowKey, Span, Walk};
+use super::order::{PackedKey, packed};
+use super::{Span, Walk};
 use crate::domain::bound::{Expr, rational};
 use crate::domain::{self, Decimal, Grid, binding};
 use crate::lang::{Arithmetic, Evaluated, Precision, Value};
@@ -47,7 +48,7 @@ pub struct EarlierValues {
     /// Where each lies in the case.
     pub items: Vec<Range<usize>>,
     /// The places of the first of them, and those first ones as equations see them. Each is made when it is needed.
-    places: FxHashMap<RowKey, usize>,
+    places: FxHashMap<PackedKey, u32>,
     value: Option<(Value, usize)>,
 }
 
@@ -121,21 +122,22 @@ impl Walk<'_, '_> {
     /// Adds a value to a list, and returns the list's length.
     fn list(&mut self, number: usize, positions: Range<usize>) -> usize {
         let is_set = self.domain.outline.recalls[number].fold == Fold::Set;
-        let key = is_set.then(|| RowKey::from(&self.values()[positions.clone()]));
+        let key = is_set.then(|| packed(&self.values()[positions.clone()]));
         let EarlierValues { items, places, .. } = &mut self.lists[number];
-        if key.is_none_or(|key| *places.entry(key).or_insert(items.len()) == items.len()) {
+        let next = items.len() as u32;
+        if key.is_none_or(|key| *places.entry(key).or_insert(next) == next) {
             items.push(positions);
         }
         items.len()
     }
 
-    /// The place of these values in a list that has none twice.
-    pub(super) fn place_in(&mut self, number: usize, values: &RowKey) -> Option<usize> {
+    /// The place of a value in a list that has none twice.
+    pub(super) fn place_in(&mut self, number: usize, key: &PackedKey) -> Option<usize> {
         for place in self.lists[number].places.len()..self.lists[number].items.len() {
-            let key = self.values()[self.lists[number].items[place].clone()].into();
-            self.lists[number].places.insert(key, place);
+            let own = packed(&self.values()[self.lists[number].items[place].clone()]);
+            self.lists[number].places.insert(own, place as u32);
         }
-        self.lists[number].places.get(values).copied()
+        self.lists[number].places.get(key).map(|&place| place as usize)
     }
 
     /// A list as equations see it. It grows in place once they have let go of it.

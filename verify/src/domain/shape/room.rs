@@ -4,7 +4,6 @@
 use super::{Mode, Walk};
 use crate::domain::Range;
 use crate::domain::bound::{Expr, rational};
-use crate::lang::Value;
 
 /// What a field of such a chain must leave. All amounts are in units of its last decimal.
 #[derive(Clone, Debug)]
@@ -28,11 +27,13 @@ impl Room {
         let Self { sign, rest, step, links, .. } = *self;
         let [row, rows] = walk.place.row()?;
         let later = (rows - row - 1) as i128;
-        let limit = match self.limit.evaluate(&walk.known) {
-            Value::Int(whole) if range.whole().is_some() => whole.into(),
-            limit if sign > 0 => range.grid.floor(&rational(&limit)),
-            limit => range.grid.ceil(&rational(&limit)),
-        };
+        let limit =
+            self.limit.integer(&walk.known).filter(|_| range.whole().is_some()).unwrap_or_else(
+                || {
+                    let limit = rational(&self.limit.evaluate(&walk.known));
+                    if sign > 0 { range.grid.floor(&limit) } else { range.grid.ceil(&limit) }
+                },
+            );
         // A falling chain is a rising one of the negatives.
         let (near, far) =
             if sign > 0 { (range.low, range.high) } else { (-range.high, -range.low) };

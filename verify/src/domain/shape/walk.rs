@@ -144,7 +144,10 @@ impl<'a, 'v> Walk<'a, 'v> {
             case.clear();
         }
         let mut items = OpenItems::default();
-        if mode != Mode::Trust && domain.has_conditions() {
+        if mode != Mode::Trust
+            && domain.has_conditions()
+            && domain.variables().iter().any(|variable| variable.is_watched)
+        {
             items.watch(domain, |variable| variable.is_watched);
         }
         Self {
@@ -213,10 +216,8 @@ impl<'a, 'v> Walk<'a, 'v> {
     /// The value of an expression, rounded down.
     #[inline]
     pub(super) fn whole(&self, expr: &Expr) -> Option<i128> {
-        match expr.evaluate(&self.known) {
-            Value::Int(whole) => Some(whole.into()),
-            other => rational(&other).floor().numer().to_i128(),
-        }
+        expr.integer(&self.known)
+            .or_else(|| rational(&expr.evaluate(&self.known)).floor().numer().to_i128())
     }
 
     #[inline]
