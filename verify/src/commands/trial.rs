@@ -3,9 +3,9 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
-use crate::domain::Width;
+use crate::domain::{Domain, Width};
 use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
-use crate::judge::{Equations, Formula, Framing};
+use crate::judge::{Equations, Formula, Framing, Unsendable};
 use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
 use crate::process::run::Program;
 use crate::process::{Validator, ValidatorError, source};
@@ -44,6 +44,9 @@ impl<'a> Trial<'a> {
             refuse!(
                 "name a problem, or say what the inputs of your own are, with --input or --gen"
             );
+        }
+        if let Some(name) = domain.as_ref().and_then(Domain::unsendable) {
+            return Err(CommandError::usage(Unsendable(name.into())).at("--input"));
         }
         let (program, stated) = std::thread::scope(|scope| {
             let program = scope

@@ -23,7 +23,8 @@ const LEAST_WITH_EXPONENT: f64 = 1e16;
 #[derive(Clone, Copy, Debug)]
 pub struct Decimal {
     units: i128,
-    form: Encoding,
+    /// The [`Encoding`] as one number. With two plain fields a value stays in registers, and copies of it do not stall.
+    scale: i32,
 }
 
 /// What the units of a [`Decimal`] mean.
@@ -36,9 +37,20 @@ enum Encoding {
 }
 
 impl Decimal {
+    #[inline(always)]
+    fn form(self) -> Encoding {
+        const DOUBLE: i32 = i32::MIN + Width::Double as i32;
+        const SINGLE: i32 = i32::MIN + Width::Single as i32;
+        match self.scale {
+            DOUBLE => Encoding::Bits(Width::Double),
+            SINGLE => Encoding::Bits(Width::Single),
+            scale => Encoding::Scaled(scale),
+        }
+    }
+
     /// `units` / 10^`places`.
     pub const fn new(units: i128, places: u32) -> Self {
-        Self { units, form: Encoding::Scaled(places as i32) }
+        Self { units, scale: places as i32 }
     }
 
     /// The double `x`, which counts as the shortest decimal that reads back as it.
@@ -53,20 +65,20 @@ impl Decimal {
 
     #[inline]
     pub(crate) fn of_float(width: Width, x: f64) -> Self {
-        Self { units: x.to_bits().into(), form: Encoding::Bits(width) }
+        Self { units: x.to_bits().into(), scale: i32::MIN + width as i32 }
     }
 
     /// The value, if it is an infinity or nan.
     #[inline]
     pub(crate) fn non_finite(self) -> Option<f64> {
         let x = f64::from_bits(self.units as u64);
-        (matches!(self.form, Encoding::Bits(_)) && !x.is_finite()).then_some(x)
+        (matches!(self.form(), Encoding::Bits(_)) && !x.is_finite()).then_some(x)
     }
 
     /// The value, if it is held as an integer.
     #[inline(always)]
     pub(crate) fn as_whole(self) -> Option<i128> {
-        (self.form == Encoding::Scaled(0)).then_some(self.units)
+        (self.form() == Encoding::Scaled(0)).then_some(self.units)
     }
 
     /// Appends bytes that no other value of its field gives, nor begins with. A small integer takes few.
@@ -96,13 +108,13 @@ impl Decimal {
     /// The value, if it is held as a float of this width.
     #[inline]
     pub(crate) fn as_float(self, width: Width) -> Option<f64> {
-        (self.form == Encoding::Bits(width)).then(|| f64::from_bits(self.units as u64))
+        (self.form() == Encoding::Bits(width)).then(|| f64::from_bits(self.units as u64))
     }
 
     /// The units and the scale with which it is written.
     #[inline]
     fn digits(self) -> (i128, i32) {
-        match self.form {
+        match self.form() {
             Encoding::Scaled(scale) => (self.units, scale),
             Encoding::Bits(width) => shortest_digits(width, f64::from_bits(self.units as u64)),
         }
@@ -138,7 +150,7 @@ impl Decimal {
     }
 
     pub(crate) fn is_negative(self) -> bool {
-        match self.form {
+        match self.form() {
             Encoding::Scaled(scale) => self.units < 0 || (scale < 0 && self.units == 0),
             Encoding::Bits(_) => (self.units as i64) < 0,
         }
@@ -158,7 +170,7 @@ impl Decimal {
         while scale > 0 && units % 10 == 0 {
             (units, scale) = (units / 10, scale - 1);
         }
-        Self { units, form: Encoding::Scaled(scale) }
+        Self { units, scale: scale }
     }
 
     /// Appends what [`Self::trimmed`] would show. Programs are sent millions of these a second.
@@ -166,7 +178,7 @@ impl Decimal {
     pub fn write_trimmed(self, text: &mut String) {
         let (units, scale) = self.digits();
         let (Ok(size), ..=MAX_PLACES) = (u64::try_from(units.unsigned_abs()), scale as u32) else {
-            let digits = Self { units, form: Encoding::Scaled(scale) };
+            let digits = Self { units, scale: scale };
             let shown = if self.non_finite().is_some() { self } else { digits.trimmed() };
             return text.push_str(&shown.to_string());
         };
@@ -189,7 +201,7 @@ impl Decimal {
 
     /// The value without its sign.
     pub fn abs(self) -> Self {
-        match self.form {
+        match self.form() {
             Encoding::Scaled(_) if self.units == 0 => Self::default(),
             Encoding::Scaled(_) => Self { units: self.units.abs(), ..self },
             Encoding::Bits(_) => Self { units: self.units & i128::from(i64::MAX), ..self },
@@ -230,7 +242,7 @@ impl Decimal {
     /// The nearest double.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        match self.form {
+        match self.form() {
             // Both operands are exact, so the one rounding is the right one.
             Encoding::Scaled(scale)
                 if self.units.unsigned_abs() <= 1 << 53 && scale as u32 <= MAX_PLACES =>
@@ -314,7 +326,7 @@ impl<T: Into<i128>> From<T> for Decimal {
 impl Ord for Decimal {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self.form, other.form) {
+        match (self.form(), other.form()) {
             (Encoding::Scaled(own @ 0..), Encoding::Scaled(others)) if own == others => {
                 self.units.cmp(&other.units)
             }
@@ -325,7 +337,7 @@ impl Ord for Decimal {
 
 impl Decimal {
     fn cmp_rescaled(&self, other: &Self) -> Ordering {
-        if let Encoding::Bits(width) = self.form
+        if let Encoding::Bits(width) = self.form()
             && let (Some(a), Some(b)) = (self.as_float(width), other.as_float(width))
         {
             return a.total_cmp(&b);

@@ -119,7 +119,7 @@ fn errors_point_at_the_place() {
         ("x:0..9 y:0..prev(x, 0)", 12, "in a group around this"),
         ("(x:0..9 y:0..prev(y, x))[3]", 13, "from before the rows"),
         ("(x:0..9 y:0..before(x))[3]", 13, "`max(before(x), 0)`"),
-        ("a[999]:1..2*prev(a, 1)", 12, "limit a"),
+        ("a[999]:1..2*prev(a, 1)", 12, "limit one that grows"),
         ("a[3]:1..9 y:a z:1..y", 19, "use `where`"),
         ("s[3][2]:a..z; (u:s v:s)[2] simple", 27, "must be `distinct`"),
         ("(1 x:1..9 | 2)[3] sorted(x)", 18, "every row must have them"),
@@ -180,11 +180,7 @@ fn cases_are_laid_out_in_lines() {
         ("x:-1e50..1e50 y:u128", "-1e40 007", "-10000000000000000000000000000000000000000 7"),
         ("x:f64(any) y:f32(-inf..0)", "NaN -Infinity", "nan -inf"),
         ("(s[1..3]:a..z)[2] distinct; u:s", "ab c; c", "ab\nc\nc"),
-        (
-            "s[0..3]:char t[0..1]:a..z; v[0..1]:0..1",
-            r#""é\u{20}" ""; []"#,
-            "\"é\\u{20}\" \"\"\n[]\n",
-        ),
+        ("s[0..3]:char t[0..1]:a..z; v[0..1]:0..1", r#""é\u{20}" ""; []"#, "\"é\\u{20}\" \"\"\n[]"),
         (r##"r:2..2; g[r][2]:".#|""##, r"2 \#\| #.", "2\n#|\n#."),
     ] {
         let domain = domain(spec);

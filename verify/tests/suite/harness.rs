@@ -307,14 +307,17 @@ fn a_function_meets_the_ends_of_its_types() {
     let narrowed = Harness::of("n:u128", |n: u128| n.min(12_345 << 70)).exactly("n");
     assert_eq!(input(narrowed), ((12_345u128 << 70) + 1).to_string());
     let accepts = |declaration| {
-        Harness::of(declaration, |rate: f64| rate > 0.0).equals(|rate| rate.is_finite() && rate > 0.0)
+        Harness::of(declaration, |rate: f64| rate > 0.0)
+            .equals(|rate| rate.is_finite() && rate > 0.0)
     };
     assert_eq!(input(accepts("rate:f64(-inf..inf)")), "inf");
     assert_eq!(input(Harness::of("x:f32(any)", |x: f32| x.max(0.0) >= x).equals(|_| true)), "nan");
     assert_eq!(input(Harness::of("x[0..9]:0..9", |x: Vec<u8>| x[0]).satisfies(|_, _| true)), "[]");
     let first = Harness::of("s[1..9]:char", |s: String| s[..1].len());
     assert_eq!(input(first.satisfies(|_, _| true)), r#""\u{80}""#);
-    let names = Harness::of("(s[1..3]:a..z)[3] distinct; u:s", |(s, u): (Vec<String>, String)| s.contains(&u));
+    let names = Harness::of("(s[1..3]:a..z)[3] distinct; u:s", |(s, u): (Vec<String>, String)| {
+        s.contains(&u)
+    });
     names.equals(|_| true).without_saved_cases().test(2000).unwrap();
     assert!(refusal(Harness::of("n:u128", |n: i128| n).equals(|n| n)).contains("cannot hold"));
 }

@@ -60,7 +60,8 @@ fn first_within(node: &Node) -> Option<String> {
 /// No rule is about the cells of a grid.
 pub fn of(condition: &Node) -> Option<String> {
     let is_cell = |node: &Node| {
-        matches!(node.kind, NodeKind::Index | NodeKind::Slice) && matches!(node.parts[0].kind, NodeKind::Index)
+        matches!(node.kind, NodeKind::Index | NodeKind::Slice)
+            && matches!(node.parts[0].kind, NodeKind::Index)
     };
     first_within(condition).filter(|_| !condition.contains(&is_cell))
 }

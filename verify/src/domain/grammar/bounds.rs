@@ -20,7 +20,7 @@ pub const NO_VALUE: &str = "no value lies between these bounds";
 const UNKNOWN_OPERATION: &str =
     "a bound takes only numbers, fields, + - * / // ^, and min or max of several";
 
-const RECALLS: &str = "a bound takes `prev(x, 0)` of a number, and the `len`, `count`, `sum`, `min` or `max` of `before(x)`, as in `max(before(x), 0)`";
+const RECALLS: &str = "a bound takes `prev(x, 0)` of a number of at most 37 digits, so limit one that grows, and the `len`, `count`, `sum`, `min` or `max` of `before(x)`, as in `max(before(x), 0)`";
 
 /// A bound, its hull, and the most decimals of any number or field in it.
 pub struct Bounded {

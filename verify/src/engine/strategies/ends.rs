@@ -14,11 +14,12 @@ struct Ends<'a> {
     survey: &'a Survey<'a>,
     /// `None` until its turn, as making the largest case may take long.
     cases: Option<Vec<Case>>,
+    is_largest_sought: bool,
     is_largest_judged: bool,
 }
 
 pub fn strategy<'a>(survey: &'a Survey<'a>) -> Offer<'a> {
-    Some(Box::new(Ends { survey, cases: None, is_largest_judged: false }))
+    Some(Box::new(Ends { survey, cases: None, is_largest_sought: false, is_largest_judged: false }))
 }
 
 impl Strategy for Ends<'_> {
@@ -30,7 +31,8 @@ impl Strategy for Ends<'_> {
             true => Large::new(domain, plan.seed).case(0),
             false => domain.build(|span, _| Some(span.range.high)),
         };
-        self.is_largest_judged = largest.is_some() && most > 1;
+        (self.is_largest_sought, self.is_largest_judged) =
+            (most > 1, largest.is_some() && most > 1);
         let cases = self.cases.insert(smallest.into_iter().chain(largest).collect());
         cases.dedup();
         // The largest is still sent if the smallest takes all of the time.
@@ -55,8 +57,8 @@ impl Strategy for Ends<'_> {
         let is_late = scan.must_stop() && !scan.options.observer.is_interrupted();
         // Under a hard condition, the largest case that could be made may be a small one.
         let is_short = rarity::shortfall(scan.domain, &ledger.tally.longest[..1]).is_some();
-        ledger.shortfall =
-            rarity::shortfall(scan.domain, &ledger.tally.longest).filter(|_| judged > 1);
+        ledger.shortfall = rarity::shortfall(scan.domain, &ledger.tally.longest)
+            .filter(|_| self.is_largest_sought);
         let has_largest =
             (self.is_largest_judged && !is_short) || ledger.swept() == Some(&Extent::Domain);
         if (1..HANDFUL).contains(&judged) && is_late && !has_largest {
