@@ -36,7 +36,10 @@ pub use engine::{
     Basis, CheckRecord, Counterexample, Findings, Kind, LargestError, Outcome, Region,
     RegionVerdict, Saved, Share, Smallest,
 };
-pub use harness::{FunctionUnderTest, Harness, Input, NotHeld, Output, SetupError, Value};
+pub use harness::{
+    Closeness as Tolerance, FunctionUnderTest, Harness, Input, NotHeld, Output, RightAnswers,
+    SetupError, Testable, Value,
+};
 
 /// For this repository's tests, benchmarks and fuzz targets. Any release may change it.
 #[cfg(feature = "internals")]

@@ -81,6 +81,19 @@ impl Decimal {
         (self.form() == Encoding::Scaled(0)).then_some(self.units)
     }
 
+    /// Differs for different values of one field. For equal ones it is mostly the same, and it is much quicker than a hash.
+    #[inline]
+    pub(crate) fn quick_key(self) -> u64 {
+        match self.form() {
+            Encoding::Bits(_) => self.units as u64,
+            // Decimals of up to 15 digits are different doubles.
+            Encoding::Scaled(0..) if self.units.unsigned_abs() < 10u128.pow(15) => {
+                self.to_f64().to_bits()
+            }
+            Encoding::Scaled(_) => super::fingerprint(self),
+        }
+    }
+
     /// Appends bytes that no other value of its field gives, nor begins with. A small integer takes few.
     #[inline]
     pub(crate) fn pack(self, bytes: &mut impl Extend<u8>) {

@@ -19,6 +19,8 @@ pub struct Variable {
     pub big: Option<Arc<BigBounds>>,
     /// What lies around one value, from the outermost.
     pub levels: Vec<Level>,
+    /// Those of its lists that always have one length, each with that length.
+    pub lengths: Vec<(Level, usize)>,
     /// For a choice, the word that each alternative opens with, in quotes unless it is a number.
     pub words: Vec<String>,
     /// Whether a condition needs its value.
@@ -36,7 +38,16 @@ impl Variable {
     /// A variable whose values are like this field's. It has no field yet.
     pub(super) fn new(name: &str, like: &Field, levels: Vec<Level>) -> Self {
         let (name, extent, big) = (name.into(), like.extent, like.usage.big.clone());
-        Self { name, fields: Vec::new(), extent, big, levels, words: Vec::new(), is_watched: false }
+        Self {
+            name,
+            fields: Vec::new(),
+            extent,
+            big,
+            levels,
+            lengths: Vec::new(),
+            words: Vec::new(),
+            is_watched: false,
+        }
     }
 
     /// The word that a choice's alternative of this number opens with.

@@ -1,23 +1,36 @@
 //! The library's front door: one value that tests, fuzzes and benchmarks a Rust function.
 
+mod closeness;
 mod error;
+mod history;
+mod minder;
 mod output;
 mod saved;
+mod signature;
+mod stack;
 mod subject;
 mod timing;
+mod typed;
 mod values;
+mod watchdog;
 
 use std::panic::Location;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
+pub use closeness::Closeness;
 use error::cause;
 pub use error::{NotHeld, SetupError};
+use minder::{Minded, Minder};
 pub use output::Output;
 use saved::SavedCases;
-pub use subject::FunctionUnderTest;
+pub use signature::Testable;
+pub use subject::{FunctionUnderTest, RightAnswers};
 use timing::Timer;
 pub use values::{Input, Value};
+use watchdog::{LastWords, locked};
 
 use crate::domain::{Case, Decimal};
 use crate::engine::generate::bytes;
@@ -26,8 +39,9 @@ use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Ver
 use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
 
-/// A stack overflow cannot be caught, so a function gets more room than a test's thread has.
-const STACK: usize = 256 << 20;
+const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
+/// The mark on the stack must lie below the frames that make it.
+const LEAST_STACK: usize = 16 << 10;
 
 /// A function, its inputs and what is right.
 ///
@@ -69,6 +83,9 @@ struct Ready<'a> {
     timers: Vec<Timer<'a>>,
     /// The number of threads, or 0 for all cores.
     threads: usize,
+    minder: Arc<Minder>,
+    timeout: Duration,
+    stack: usize,
 }
 
 impl<'a> Ready<'a> {
@@ -79,14 +96,44 @@ impl<'a> Ready<'a> {
         function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
         timers: Vec<Timer<'a>>,
     ) -> Self {
-        let check = problem.check_function(subject, move |case: &[Decimal]| Ok(function(case)));
-        let file = problem.case_file.expect("a harness declares its inputs");
-        Self { check, saved: SavedCases::new(file, origin), timers, threads: 0 }
+        let minder = Arc::<Minder>::default();
+        let own = minder.clone();
+        let mut check = problem
+            .check_function(subject, move |case: &[Decimal]| own.call(case, || function(case)));
+        check.runner = Box::new(Minded(check.runner, minder.clone()));
+        let saved =
+            SavedCases::new(problem.case_file.expect("a harness declares its inputs"), origin);
+        Self {
+            check,
+            saved,
+            timers,
+            threads: 0,
+            minder,
+            timeout: USUAL_TIMEOUT,
+            stack: stack::USUAL_STACK,
+        }
+    }
+
+    fn brief_watchdog(&self) {
+        let (problem, subject) = (self.check.problem.clone(), self.check.subject.clone());
+        let last_words =
+            LastWords { problem, subject, saved: self.saved.clone(), timeout: self.timeout };
+        *locked(&self.minder.last_words) = Some(last_words.into());
+    }
+
+    /// Holds a record's counterexample to what the function has done so far.
+    fn reviewed(&self, mut record: CheckRecord) -> CheckRecord {
+        if record.outcome == Outcome::Fail {
+            let history = locked(&self.minder.history).clone();
+            history.review(&self.check, &mut record);
+        }
+        record
     }
 }
 
 impl<'a> Harness<'a> {
     fn new(ready: Result<Ready<'a>, SetupError>) -> Self {
+        ready.iter().for_each(Ready::brief_watchdog);
         Self { ready, seed: Plan::EXHAUSTIVE.seed, unjudged: 0.into() }
     }
 
@@ -96,6 +143,7 @@ impl<'a> Harness<'a> {
 
     fn changed(mut self, change: impl FnOnce(&mut Ready<'a>)) -> Self {
         self.ready.as_mut().map(change).ok();
+        self.ready.iter().for_each(Ready::brief_watchdog);
         self
     }
 
@@ -123,6 +171,17 @@ impl<'a> Harness<'a> {
         self.changed(|ready| ready.check.oracle_budget = Some(steps))
     }
 
+    /// How long the function may take on one case. The default is 10 s. A thread cannot be stopped, so
+    /// a case that takes longer is reported and saved, and then the process ends with status 101.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        self.changed(|ready| ready.timeout = timeout)
+    }
+
+    /// The bytes of stack that the function may use, which are at least 16 KiB. The default is the 2 MiB of a test's thread.
+    pub fn stack(self, bytes: usize) -> Self {
+        self.changed(|ready| ready.stack = bytes.max(LEAST_STACK))
+    }
+
     /// Reads and saves failures in this folder, in place of the crate's `counterplay-cases`.
     pub fn case_dir(self, folder: impl Into<PathBuf>) -> Self {
         self.changed(|ready| ready.saved.folder = Some(CaseDir(folder.into())))
@@ -138,6 +197,11 @@ impl<'a> Harness<'a> {
     /// is an error.
     pub fn test(&self, cases: u64) -> Result<CheckRecord, NotHeld> {
         self.search(Plan::cases(cases))
+    }
+
+    /// Like [`test`](Self::test), but searches for so long. Which cases it reaches then depends on the machine.
+    pub fn test_for(&self, time: Duration) -> Result<CheckRecord, NotHeld> {
+        self.search(Plan { time: Some(time), cases: None, ..Plan::cases(0) })
     }
 
     /// Like [`test`](Self::test), but goes on past failures, and divides the domain into regions that are
@@ -189,10 +253,13 @@ impl<'a> Harness<'a> {
     }
 
     fn search(&self, plan: Plan) -> Result<CheckRecord, NotHeld> {
-        let Ready { check, saved, .. } = self.ready()?;
+        let ready @ Ready { check, saved, minder, .. } = self.ready()?;
         let saved = saved.load()?;
+        *locked(&minder.history) = Default::default();
         let plan = Plan { seed: self.seed, times_shrinking: true, ..plan };
-        let record = self.on_threads(|| check.run_after(&saved, &plan, &Unobserved))?;
+        let record = self.on_threads(|| {
+            check.run_after(&saved, &plan, &Unobserved).map(|record| ready.reviewed(record))
+        })?;
         let mut record = record.map_err(|error| SetupError::TooLarge(cause(error)))?;
         let Findings { cases, unjudged, .. } = record.findings;
         if unjudged > 0 && record.outcome == Outcome::Pass {
@@ -205,9 +272,10 @@ impl<'a> Harness<'a> {
 
     /// Shrinks the case that has just failed among these, and returns it as the error.
     fn shrink(&self, cases: Vec<Case>) -> Result<(), NotHeld> {
-        let check = &self.ready()?.check;
+        let ready @ Ready { check, .. } = self.ready()?;
         let plan = Plan { seed: self.seed, times_shrinking: true, ..Plan::EXHAUSTIVE };
-        let mut record = self.on_threads(|| check.replay(&cases, &plan, &Unobserved))?;
+        let mut record =
+            self.on_threads(|| ready.reviewed(check.replay(&cases, &plan, &Unobserved)))?;
         if record.outcome == Outcome::Pass {
             let case = check.domain.line(&cases[0]);
             record.withdraw(format!(
@@ -223,8 +291,11 @@ impl<'a> Harness<'a> {
     }
 
     fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, SetupError> {
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK);
-        let pool = builder.num_threads(self.ready()?.threads).build();
+        let &Ready { threads, stack: allowed, .. } = self.ready()?;
+        let builder =
+            rayon::ThreadPoolBuilder::new().stack_size(allowed.saturating_add(stack::SPARE_STACK));
+        let pool =
+            builder.num_threads(threads).start_handler(move |_| stack::allow(allowed)).build();
         Ok(pool.map_err(|error| SetupError::Threads(cause(error)))?.install(work))
     }
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::SetupError;
 use super::error::cause;
+use crate::domain::Domain;
 use crate::engine::{CheckRecord, GivenInput};
 use crate::problem::case_dir::{self, CaseDir, CaseFile};
 
+#[derive(Clone)]
 pub struct SavedCases {
     /// `None` if nothing is read or saved.
     pub folder: Option<CaseDir>,
@@ -20,6 +22,10 @@ impl SavedCases {
     pub fn new(file: CaseFile, origin: &'static Location<'static>) -> Self {
         let folder = crate_of(origin.file().as_ref()).join(case_dir::DEFAULT);
         Self { folder: Some(CaseDir(folder)), file, origin }
+    }
+
+    pub fn limits(&self) -> &Domain {
+        &self.file.limits
     }
 
     /// Loads the cases of this declaration's file, and those of other files that fit it.

@@ -10,13 +10,14 @@ use counterplay_core::exact::minimax::{Game, Minimax};
 use counterplay_core::exact::rounding::nearest_double;
 
 use super::error::cause;
-use super::output::{Output, Typed};
+use super::output::Output;
 use super::timing::{Timer, timer};
+use super::typed::Typed;
 use super::values::short_name;
-use super::{Harness, Input, Ready, SetupError};
+use super::{Closeness, Harness, Input, Ready, SetupError, Testable};
 use crate::domain::{Decimal, Domain, Width};
 use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
-use crate::judge::compare::{Equal, Property};
+use crate::judge::compare::{Compare, Equal, Property};
 use crate::judge::{ByMinimax, Computed, Equations, Judge};
 use crate::problem::Problem;
 
@@ -25,11 +26,11 @@ const COST: Duration = Duration::from_micros(1);
 
 /// A function and its inputs, from [`Harness::of`]. Say what is right to get a [`Harness`].
 #[must_use = "nothing is tested until it is told what is right"]
-pub struct FunctionUnderTest<F, I> {
+pub struct FunctionUnderTest<F, Signature> {
     domain: Result<Arc<Domain>, SetupError>,
     function: F,
     origin: &'static Location<'static>,
-    input: PhantomData<fn(I)>,
+    signature: PhantomData<fn(Signature)>,
 }
 
 fn declare<I: Input + ?Sized>(declaration: &str) -> Result<Arc<Domain>, SetupError> {
@@ -61,20 +62,93 @@ fn of_cases<'a, I: Input + 'a, O: 'a>(
     (move |case: &[Decimal]| function(read(case)), timer)
 }
 
-impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> FunctionUnderTest<F, I> {
-    /// The function must give what `reference` gives. Two answers that hold a nan are equal if
-    /// they print alike. If the reference panics or is not deterministic, there is no verdict.
-    pub fn equals(self, reference: impl Fn(I) -> O + Send + Sync + 'a) -> Harness<'a>
+/// What [`close_to`](FunctionUnderTest::close_to) takes: equations, or a function of the same inputs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not give the right answers",
+    note = "give equations as a `&str`, or a function with the arguments and the answer of the one under test"
+)]
+pub trait RightAnswers<'a, Kind, I, O> {
+    #[doc(hidden)]
+    fn hold<F, S>(self, tested: FunctionUnderTest<F, S>, closeness: Closeness) -> Harness<'a>
+    where
+        F: Testable<S, Input = I, Output = O> + Send + Sync + 'a;
+}
+
+impl<'a, I: Input + 'a, O: Output + Debug + 'a> RightAnswers<'a, (), I, O> for &str {
+    fn hold<F, S>(self, tested: FunctionUnderTest<F, S>, closeness: Closeness) -> Harness<'a>
+    where
+        F: Testable<S, Input = I, Output = O> + Send + Sync + 'a,
+    {
+        tested.by_equations(self, closeness)
+    }
+}
+
+impl<'a, I: Input + 'a, O: Output + Debug + 'a, Signature, R> RightAnswers<'a, (Signature,), I, O>
+    for R
+where
+    R: Testable<Signature, Input = I, Output = O> + Send + Sync + 'a,
+{
+    fn hold<F, S>(self, tested: FunctionUnderTest<F, S>, closeness: Closeness) -> Harness<'a>
+    where
+        F: Testable<S, Input = I, Output = O> + Send + Sync + 'a,
+    {
+        match closeness.rule(O::WIDTH.unwrap_or(Width::Double)) {
+            Ok(_) => tested.by_reference(move |input| self.apply(input), closeness),
+            Err(error) => Harness::new(Err(SetupError::Tolerance(cause(error)))),
+        }
+    }
+}
+
+impl<'a, I: Input + 'a, O: Debug + 'a, S, F> FunctionUnderTest<F, S>
+where
+    F: Testable<S, Input = I, Output = O> + Send + Sync + 'a,
+{
+    pub(super) fn equal_to(self, reference: impl Fn(I) -> O + Send + Sync + 'a) -> Harness<'a>
     where
         O: PartialEq,
     {
+        self.by_reference(reference, Equal(|answer: &O| format!("{answer:?}")))
+    }
+
+    fn by_reference(
+        self,
+        reference: impl Fn(I) -> O + Send + Sync + 'a,
+        compare: impl Compare<O, O> + 'a,
+    ) -> Harness<'a> {
         Harness::new(self.domain.map(|domain| {
-            let (function, own) = of_cases(&domain, self.function);
+            let (function, own) = of_cases(&domain, move |input| self.function.apply(input));
             let (reference, other) = of_cases(&domain, reference);
             let oracle = Computed::new("the reference", COST, move |case| Some(reference(case)));
-            let problem = problem(&domain, (oracle, Equal(|answer: &O| format!("{answer:?}"))));
-            Ready::new(problem, &name_of::<F>(), self.origin, function, vec![own, other])
+            Ready::new(
+                problem(&domain, (oracle, compare)),
+                &name_of::<F>(),
+                self.origin,
+                function,
+                vec![own, other],
+            )
         }))
+    }
+
+    /// Each float of the answer must lie so close to that of equations or of a reference, and all else
+    /// must be equal.
+    ///
+    /// ```
+    /// # use counterplay::{Harness, Tolerance};
+    /// let square = |x: f64| x.powi(2);
+    /// Harness::of("x:f64(0..9)", square).close_to("x^2", Tolerance::Absolute(1e-9)).test(1000).unwrap();
+    /// Harness::of("x:f64(0..9)", square).close_to(|x: f64| x * x, Tolerance::Ulps(1)).test(1000).unwrap();
+    /// ```
+    pub fn close_to<Kind>(
+        self,
+        right: impl RightAnswers<'a, Kind, I, O>,
+        tolerance: Closeness,
+    ) -> Harness<'a> {
+        right.hold(self, tolerance)
+    }
+
+    /// The function must give some answer, within its limits on time and stack.
+    pub fn never_panics(self) -> Harness<'a> {
+        self.satisfies(|_, _| true)
     }
 
     /// The function must give exactly what these equations do, whose variables are the declared
@@ -110,22 +184,29 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
     where
         O: Output,
     {
+        self.by_equations(equations, Closeness::Ulps(ulps))
+    }
+
+    fn by_equations(self, equations: &str, closeness: Closeness) -> Harness<'a>
+    where
+        O: Output,
+    {
         Harness::new(self.domain.and_then(|domain| {
             let oracle = Equations::new(equations, &domain)
                 .map_err(|error| SetupError::Equations(cause(error)))?;
             let typed =
-                Typed::new::<O>(ulps).map_err(|error| SetupError::Tolerance(cause(error)))?;
+                Typed::new::<O>(closeness).map_err(|error| SetupError::Tolerance(cause(error)))?;
             let shared = Arc::new(self.function);
             let own = shared.clone();
-            let (function, timer) = of_cases(&domain, move |input| own(input));
+            let (function, timer) = of_cases(&domain, move |input| own.apply(input));
             let problem = problem(&domain, (oracle.clone(), typed));
             let mut ready =
                 Ready::new(problem, &name_of::<F>(), self.origin, function, vec![timer]);
             ready.check.hints = oracle.hints();
-            if O::WIDTH == Some(Width::Single) {
+            if let (Some(Width::Single), Closeness::Ulps(ulps)) = (O::WIDTH, closeness) {
                 let map = move |all: &mut [f64]| {
                     all.iter_mut()
-                        .try_for_each(|x| shared(I::of_float(*x)?).as_float().map(|y| *x = y))
+                        .try_for_each(|x| shared.apply(I::of_float(*x)?).as_float().map(|y| *x = y))
                 };
                 ready.check.hints.row_filter = oracle.float_filter(ulps, Arc::new(map));
             }
@@ -137,7 +218,8 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
     /// that panics does not hold, so it may be written with assertions.
     pub fn satisfies(self, property: impl Fn(&I, &O) -> bool + Send + Sync + 'a) -> Harness<'a> {
         Harness::new(self.domain.map(|domain| {
-            let ((function, timer), own) = (of_cases(&domain, self.function), domain.clone());
+            let ((function, timer), own) =
+                (of_cases(&domain, move |input| self.function.apply(input)), domain.clone());
             let holds = move |case: &[Decimal], got: &O| property(&I::read(&own, case), got);
             let judge = (Computed::new("the property", COST, |_| Some(())), Property(holds));
             Ready::new(problem(&domain, judge), &name_of::<F>(), self.origin, function, vec![timer])
@@ -148,15 +230,15 @@ impl<'a, I: Input + 'a, O: Debug + 'a, F: Fn(I) -> O + Send + Sync + 'a> Functio
 impl<'a> Harness<'a> {
     /// Starts a harness for `function` on the inputs of `declaration`, such as `"a:1..1e9 b:1..a"`.
     ///
-    /// The function takes one [`Value`](super::Value), or a tuple with one for each field. A bad
+    /// The function takes a [`Value`](super::Value) for each field, as its [arguments](Testable) or in one tuple. A bad
     /// declaration, or a type too narrow for its field, is an error of the calls that run it.
     #[track_caller]
-    pub fn of<I: Input, O, F: Fn(I) -> O>(
+    pub fn of<Signature, F: Testable<Signature>>(
         declaration: &str,
         function: F,
-    ) -> FunctionUnderTest<F, I> {
-        let (domain, origin) = (declare::<I>(declaration), Location::caller());
-        FunctionUnderTest { domain, function, origin, input: PhantomData }
+    ) -> FunctionUnderTest<F, Signature> {
+        let (domain, origin) = (declare::<F::Input>(declaration), Location::caller());
+        FunctionUnderTest { domain, function, origin, signature: PhantomData }
     }
 
     /// Holds a rule for whether the mover wins to minimax. `position` makes a position from the

@@ -26,7 +26,7 @@ pub fn timer<'a, I, O>(
 #[cfg(feature = "criterion")]
 impl super::Harness<'_> {
     /// Adds a group that times one call of the function, and of its reference if it has one, on
-    /// the same uniformly random cases. It judges no answer, so it fails only if the harness
+    /// the same random cases, whose values are spread evenly. It judges no answer, so it fails only if the harness
     /// cannot run or one of the two panics.
     pub fn bench(&self, criterion: &mut criterion::Criterion) -> Result<(), super::NotHeld> {
         use itertools::Itertools;
@@ -42,7 +42,7 @@ impl super::Harness<'_> {
             values += case.len();
             values < VALUES
         };
-        let cases = crate::engine::generate::random::uniform(&check.domain, self.seed).take(CASES);
+        let cases = crate::engine::generate::random::spread(&check.domain, self.seed).take(CASES);
         let cases = cases.take_while_inclusive(has_room).collect_vec();
         if cases.is_empty() {
             return self.test(0).map(drop);

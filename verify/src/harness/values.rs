@@ -18,7 +18,7 @@ use crate::domain::{Decimal, Domain, Grid, Item, Level, Range, Variable, Width};
 /// | `x:f32`, `x:f32(0..1)` | `f32` |
 /// | `c:a..z` | `char`, or an integer type for its code point |
 /// | `s[n]:a..z` | `String`, `Vec<char>`, `Vec<u8>` |
-/// | `x[n]:…`, `g[r][c]:…` | `Vec<T>`, `Vec<Vec<T>>`, and `Vec<String>` for rows of letters |
+/// | `x[n]:…`, `g[r][c]:…` | `Vec<T>`, `Vec<Vec<T>>`, `[T; N]` for a constant length, and `Vec<String>` for rows of letters |
 /// | a field of a group, `(x:… y:…)[n]` | `Vec<T>` for each, or one `Vec<(T, U)>` for them all |
 /// | a choice, `("+" x:… \| "?" y:…)` | first its number from 0, or its word as a `String`, then `Option<T>` for each field |
 pub trait Value: FromField {}
@@ -195,6 +195,20 @@ impl<T: FromField> FromField for Vec<T> {
             Item::Row(positions) => case[positions.clone()].chunks(1).map(T::of_values).collect(),
             list => (0..list.elements().len()).map(row).collect(),
         }
+    }
+}
+
+impl<T: FromField, const N: usize> FromField for [T; N] {
+    const WIDTH: usize = T::WIDTH;
+
+    fn check(variables: &[Variable], depth: usize) -> Fit {
+        check_around::<Self, T>(variables, depth, true)?;
+        blame::<Self>(variables[0].lengths.contains(&(variables[0].levels[depth], N)))
+    }
+
+    fn read(parts: &[Part], case: &[Decimal]) -> Self {
+        let all = <Vec<T> as FromField>::read(parts, case);
+        all.try_into().unwrap_or_else(|_| unreachable!("the check has compared the lengths"))
     }
 }
 

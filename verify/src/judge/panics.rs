@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A function gave no answer, for this reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +19,15 @@ impl<E: std::error::Error> From<E> for Crash {
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
     static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    static TURN: Cell<u64> = const { Cell::new(0) };
+}
+
+static PANICS: AtomicU64 = AtomicU64::new(0);
+
+/// The place of this thread's last caught panic among those of all threads. It is taken before
+/// anything unwinds, so a panic that poisons a lock comes before those that follow from it.
+pub fn turn_of_last_panic() -> u64 {
+    TURN.get()
 }
 
 #[inline]
@@ -35,7 +45,9 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Crash> {
 fn silence_caught_panics() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        if IS_CATCHING.get() {
+        // Where a panic aborts, nothing is caught, and its message would be lost.
+        if IS_CATCHING.get() && cfg!(panic = "unwind") {
+            TURN.set(PANICS.fetch_add(1, Ordering::SeqCst));
             LOCATION.set(info.location().map(ToString::to_string));
         } else {
             previous(info);

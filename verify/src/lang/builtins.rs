@@ -56,7 +56,7 @@ const fn many(name: &'static str, gives: Gives, function: Primitive) -> BuiltinF
     BuiltinFunction { name, takes: Takes::Many, gives, function }
 }
 
-pub static BUILTINS: [BuiltinFunction; 52] = [
+pub static BUILTINS: [BuiltinFunction; 53] = [
     many("sum", Gives::Same, |a, x| fold(a, x, Value::Int(0), |a, x, y| a.apply(Add, x, y))),
     many("prod", Gives::Same, |a, x| fold(a, x, Value::Int(1), |a, x, y| a.apply(Multiply, x, y))),
     many("min", Gives::Same, |a, x| extreme(a, x, Ordering::Less)),
@@ -121,6 +121,7 @@ pub static BUILTINS: [BuiltinFunction; 52] = [
     real("real", 1, |_, x| Ok(x[0].clone())),
     whole("undefined", 0, |_, _| Err(Stop::Undefined("the equations leave it out"))),
     whole("inf", 0, |_, _| Ok(Value::Infinite(Ordering::Greater))),
+    whole("none", 0, |_, _| Ok(Value::Text("none".chars().collect()))),
     real("pi", 0, |a, _| a.pi()),
     real("e", 0, |a, _| a.exp(&Value::Int(1))),
     whole("True", 0, |_, _| Ok(true.into())),
@@ -141,6 +142,7 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "comb" | "choose" => "binom",
         "int" | "round" => "floor or ceil",
         "INF" | "Inf" | "infinity" | "oo" => "inf",
+        "None" | "null" => "none",
         "true" | "false" => "True or False",
         _ => return None,
     })

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use counterplay::domain::Decimal;
-use counterplay::{Counterexample, Game, Harness, Kind, SetupError, Smallest};
+use counterplay::{Counterexample, Game, Harness, Kind, SetupError, Smallest, Tolerance};
 use counterplay_core::ruin::fast;
 
 fn caught(harness: Harness) -> Counterexample {
@@ -320,4 +320,91 @@ fn a_function_meets_the_ends_of_its_types() {
     });
     names.equals(|_| true).without_saved_cases().test(2000).unwrap();
     assert!(refusal(Harness::of("n:u128", |n: i128| n).equals(|n| n)).contains("cannot hold"));
+}
+
+fn holds(harness: Harness) -> bool {
+    let result = harness.without_saved_cases().test(2000);
+    assert!(result.as_ref().err().is_none_or(|error| error.kind().is_some()), "{result:?}");
+    result.is_ok()
+}
+
+#[test]
+fn equations_tell_one_shape_from_another() {
+    let split = || Harness::of("n:0..9", |n: u32| vec![vec![n], vec![n + 1, n + 2]]);
+    let found = caught(split().exactly("[[n, n+1], [n+2]]"));
+    assert_eq!([found.expected, found.got], ["[[0, 1], [2]]", "[[0], [1, 2]]"]);
+    assert!(holds(split().exactly("[[n], [n+1, n+2]]")) && holds(split().exactly("[n, n+1, n+2]")));
+    let pair = || Harness::of("n:0..9", |n: u32| (vec![n], Vec::<u32>::new()));
+    assert!(holds(pair().exactly("([n], [])")) && !holds(pair().exactly("([], [n])")));
+    assert!(!holds(Harness::of("n:0..9", |_: u32| vec![Vec::<u32>::new()]).exactly("[]")));
+    let words = || Harness::of("n:0..9", |_: u32| ["a b", "c"]);
+    assert!(
+        holds(words().exactly(r#"["a b", "c"]"#)) && !holds(words().exactly(r#"["a", "b c"]"#))
+    );
+    assert!(!holds(Harness::of("n:0..9", |_: u32| " a").exactly(r#""a""#)));
+}
+
+#[test]
+fn ordinary_signatures_are_taken_as_they_are() {
+    fn total(x: &[i64]) -> i64 {
+        x.iter().sum()
+    }
+    assert!(holds(
+        Harness::of("x:f64(1..9) y:f64(1..9)", f64::hypot).within_ulps(1, "hypot(x, y)")
+    ));
+    assert!(holds(Harness::of("x[0..9]:i32", total).equals(|x| x.iter().rev().sum())));
+    assert!(holds(
+        Harness::of("s[0..9]:char n:0..3", str::repeat).equals(|s, n| vec![s; n].concat())
+    ));
+    assert!(holds(Harness::of("x[3]:0..9", |x: [u8; 3]| x[2]).exactly("x[2]")));
+    assert!(
+        refusal(Harness::of("x[2..3]:0..9", |x: [u8; 3]| x[2]).never_panics())
+            .contains("[u8; 3] cannot hold")
+    );
+    let sum = || Harness::of("a:u8 b:u8", u8::checked_add);
+    assert!(holds(sum().exactly("a + b if a + b < 256 else none")));
+    assert_eq!(caught(sum().exactly("a + b if a + b < 257 else none")).got, "none");
+    assert_eq!(caught(sum().exactly("a + b if a + b < 255 else none")).expected, "none");
+    assert!(holds(
+        Harness::of("n:0..300", |n: u32| u8::try_from(n)).exactly("n if n < 256 else none")
+    ));
+    assert_eq!(
+        caught(Harness::of("a:-9..9 b:-9..9", |a: i32, b: i32| a / b).never_panics()).case,
+        "0 0"
+    );
+    assert!(
+        sum()
+            .never_panics()
+            .without_saved_cases()
+            .test_for(std::time::Duration::from_secs(60))
+            .unwrap()
+            .findings
+            .exhaustive
+    );
+}
+
+#[test]
+fn a_tolerance_passes_what_lies_within_it_and_no_more() {
+    let off = || Harness::of("x:f64(100..200)", |x: f64| Some((x * (1.0 + 1e-7), 1)));
+    for (tolerance, is_met) in [
+        (Tolerance::Relative(2e-7), true),
+        (Tolerance::Relative(0.9e-7), false),
+        (Tolerance::Absolute(2.1e-5), true),
+        (Tolerance::Absolute(1.9e-5), false),
+        (Tolerance::Ulps(1 << 30), true),
+        (Tolerance::Ulps(1 << 29), false),
+    ] {
+        assert_eq!(holds(off().close_to("(x, 1)", tolerance)), is_met, "{tolerance:?}");
+        assert_eq!(
+            holds(off().close_to(|x: f64| Some((x, 1)), tolerance)),
+            is_met,
+            "{tolerance:?}"
+        );
+        assert!(!holds(off().close_to(|x: f64| Some((x, 2)), tolerance)));
+    }
+    let plus_zero =
+        |tolerance| Harness::of("x:f64(any)", |x: f64| x + 0.0).close_to(|x: f64| x, tolerance);
+    assert!(holds(plus_zero(Tolerance::Ulps(0))));
+    assert_eq!(caught(plus_zero(Tolerance::Bits)).case, "-0");
+    assert!(refusal(plus_zero(Tolerance::Relative(f64::NAN))).contains("below 1"));
 }

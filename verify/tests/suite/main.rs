@@ -15,6 +15,7 @@ mod equations;
 mod floats;
 mod grammar;
 mod harness;
+mod harness_limits;
 mod judge;
 mod layers;
 mod learning;

@@ -7,7 +7,7 @@ use counterplay::internals::domain::{Case, Decimal, Domain, fingerprint};
 use counterplay::internals::engine::generate::arrays::ArrayEdges;
 use counterplay::internals::engine::generate::large::Large;
 use counterplay::internals::engine::generate::mutations::{OF_LARGE, OF_SMALL, mutant};
-use counterplay::internals::engine::generate::random::{Random, uniform};
+use counterplay::internals::engine::generate::random::{Random, spread, uniform};
 use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::generate::{Source, bytes, edges, rng_for};
 use counterplay::internals::engine::{Plan, Unobserved};
@@ -215,6 +215,13 @@ fn a_declaration_prints_as_it_was_written_and_its_edges_are_valid() {
         assert!(!all.is_empty(), "{spec}");
         all.iter().for_each(|case| assert_valid(&domain, case));
     }
+}
+
+#[test]
+fn floats_that_are_timed_are_spread_by_their_value() {
+    let domain = domain("x:f64(-10..10)");
+    let above_five = spread(&domain, 1).take(1000).filter(|case| case[0].to_f64() > 5.0).count();
+    assert!((200..300).contains(&above_five), "{above_five}");
 }
 
 #[test]

@@ -122,7 +122,11 @@ impl<'s> Resolver<'s> {
             Ok((this.index.zip(first), row(this)?))
         })?;
         self.ends_line.take_if(|_| !is_inline);
-        variables.iter().for_each(|&own| self.variables[own].levels.insert(0, Level::List(id)));
+        let length = self.constant_length(&rows).map(|length| (Level::List(id), length));
+        for &own in &variables {
+            self.variables[own].levels.insert(0, Level::List(id));
+            self.variables[own].lengths.extend(length);
+        }
         self.visible.extend(&variables);
 
         let own = first + usize::from(index.is_some())..self.fields.len();

@@ -310,7 +310,12 @@ impl<'s> Resolver<'s> {
         let variable = match self.variables.iter().position(|variable| variable.name == name) {
             None if self.single(name).is_none() => {
                 let levels = (0..dimensions).map(|_| Level::List(self.new_id())).collect();
-                self.variables.push(Variable::new(name, &like, levels));
+                let mut new = Variable::new(name, &like, levels);
+                let lengths = new.levels.iter().zip(&self.fields[field].lengths);
+                new.lengths = lengths
+                    .filter_map(|(level, length)| Some((*level, self.constant_length(length)?)))
+                    .collect();
+                self.variables.push(new);
                 self.variables.len() - 1
             }
             Some(earlier)
@@ -327,6 +332,7 @@ impl<'s> Resolver<'s> {
                     place,
                     cause,
                 )?;
+                self.variables[earlier].lengths.clear();
                 let all = &mut self.variables[earlier].extent;
                 (all.low, all.high) = (all.low.min(extent.low), all.high.max(extent.high));
                 earlier
@@ -337,6 +343,10 @@ impl<'s> Resolver<'s> {
         self.fields[field].usage.variable = Some(variable);
         self.visible.push(variable);
         Ok(())
+    }
+
+    pub fn constant_length(&self, length: &Expr) -> Option<usize> {
+        length.ends(&self.fields).filter(|[low, high]| low == high)?[0].try_into().ok()
     }
 
     pub fn drive(&mut self, fields: impl IntoIterator<Item = usize>) {

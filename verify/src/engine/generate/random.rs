@@ -214,14 +214,33 @@ pub fn between(rng: &mut Pcg64Mcg, low: i128, high: i128) -> i128 {
     }
 }
 
-/// Cases in which each value is uniform over its range. They end only if the fields leave each
-/// other no room.
+/// Cases in which each value is uniform over the points of its range, which for floats are mostly tiny.
 pub fn uniform(domain: &Domain, seed: u64) -> impl Iterator<Item = Case> {
+    drawn(domain, seed, |rng, range| rng.random_range(range.low..=range.high))
+}
+
+/// The same, but a float is uniform by its value, between the finite ends of its range.
+pub fn spread(domain: &Domain, seed: u64) -> impl Iterator<Item = Case> {
+    drawn(domain, seed, |rng, range| {
+        let Some(width) = range.grid.width() else {
+            return rng.random_range(range.low..=range.high);
+        };
+        let ([low, high], share) =
+            ([range.low, range.high].map(|end| width.at(end as i64)), rng.random::<f64>());
+        range.clamp(range.grid.nearest_to(low * (1.0 - share) + high * share))
+    })
+}
+
+/// The cases end only if the fields leave each other no room.
+fn drawn(
+    domain: &Domain,
+    seed: u64,
+    draw: fn(&mut Pcg64Mcg, domain::Range) -> i128,
+) -> impl Iterator<Item = Case> {
     let mut rng = Pcg64Mcg::seed_from_u64(seed);
     std::iter::from_fn(move || {
         let mut case = Case::new();
-        let mut pick =
-            |span: &Span, _: &[Decimal]| Some(rng.random_range(span.range.low..=span.range.high));
+        let mut pick = |span: &Span, _: &[Decimal]| Some(draw(&mut rng, span.range));
         let make = |_| domain.build_in(&mut case, None, &mut pick);
         retry(ATTEMPTS * 100, 10 * MAX_WORK, make).then_some(case)
     })

@@ -19,6 +19,8 @@ pub struct Solution {
     case: SmallVec<[Decimal; 4]>,
     budget: Budget,
     known: RefCell<(Precision, Items)>,
+    /// The answer as it was first found. More precision changes its numbers, and not its lists.
+    pub first: Value,
     /// The comparison keeps the answer's text here.
     pub text: OnceCell<String>,
 }
@@ -68,8 +70,9 @@ impl Solution {
         let (first, budget) = (machine.arithmetic.precision, Budget::of(options));
         let must_stop = || options.observer.is_interrupted() || budget.is_overdue();
         let found = equations.value_from(first, Some(machine), case, budget, &must_stop)?;
+        let first = found.1.clone();
         let (equations, known) = (equations.clone(), items(equations, found).into());
-        Ok(Self { equations, case: case.into(), budget, known, text: OnceCell::new() })
+        Ok(Self { equations, case: case.into(), budget, known, first, text: OnceCell::new() })
     }
 
     /// Asks `question` at ever higher precisions, until it is decided. Last of all, an argument

@@ -1,0 +1,86 @@
+//! Runs a user's function under the watchdog and the limit on its stack, and keeps its history.
+
+use std::cell::Cell;
+use std::sync::{Arc, Mutex};
+
+use super::history::History;
+use super::stack;
+use super::watchdog::{self, LastWords, locked};
+use crate::domain::{Batch, Case, Decimal, Domain};
+use crate::engine::{Costs, Explanation, Judged, RunOptions, Runner, Summary};
+use crate::judge::{Crash, catch, turn_of_last_panic};
+
+#[derive(Default)]
+pub struct Minder {
+    pub last_words: Mutex<Option<Arc<LastWords>>>,
+    pub history: Mutex<History>,
+}
+
+thread_local! {
+    /// Whether the stack of each call is measured, which costs much more than most calls.
+    static MEASURES_EACH: Cell<bool> = const { Cell::new(false) };
+}
+
+impl Minder {
+    #[inline]
+    pub fn call<O>(&self, case: &[Decimal], function: impl FnOnce() -> O) -> Result<O, Crash> {
+        let call = || {
+            let result = watchdog::watched(case, || catch(function));
+            result.inspect_err(|crash| {
+                locked(&self.history).note_crash(turn_of_last_panic(), case, crash)
+            })
+        };
+        if !MEASURES_EACH.get() {
+            return call();
+        }
+        match stack::measured(call) {
+            (Ok(_), Some(allowed)) => Err(Crash(format!(
+                "a stack overflow on a thread of {} KiB; `stack` allows more",
+                allowed >> 10
+            ))),
+            (result, _) => result,
+        }
+    }
+
+    fn announce(&self, cases: &Batch) {
+        let last_words = locked(&self.last_words).clone();
+        last_words.into_iter().for_each(|last_words| watchdog::announce(last_words, cases));
+    }
+}
+
+fn measuring_each<T>(work: impl FnOnce() -> T) -> T {
+    let outer = MEASURES_EACH.replace(true);
+    let result = work();
+    MEASURES_EACH.set(outer);
+    result
+}
+
+/// The runner of a function that is called through the minder.
+pub struct Minded<'a>(pub Box<dyn Runner + 'a>, pub Arc<Minder>);
+
+impl Runner for Minded<'_> {
+    fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
+        let Self(runner, minder) = self;
+        minder.announce(cases);
+        // It may have been the oracle that went deep, which only a second run can tell.
+        let judged = match stack::measured(|| runner.judge(cases, options)) {
+            (judged, None) => judged,
+            _ => measuring_each(|| runner.judge(cases, options)),
+        };
+        locked(&minder.history).note(cases, &judged.judgements);
+        judged
+    }
+
+    fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
+        self.1.announce(&cases.iter().collect());
+        measuring_each(|| self.0.explain(cases, focus, options))
+    }
+
+    fn costs(&self, domain: &Domain) -> Costs {
+        self.0.costs(domain)
+    }
+
+    fn summary(&self) -> Summary {
+        self.0.summary()
+    }
+}
