@@ -154,14 +154,15 @@ fn cell<T: Size>(mut runs: Vec<(u64, T)>) -> String {
     format!("{}{some}: `{least:?}`", runs[runs.len() / 2].0)
 }
 
-fn speed<I: Input + 'static, T: Size, O: PartialEq + Debug + 'static>(
+/// Both sides have one core.
+fn speed<I: Input + 'static, T: Clone + Debug + 'static, O: PartialEq + Debug + 'static>(
     (bench, name): (&Bench, &str),
     function: impl Fn(T) -> O + Copy + Send + Sync + 'static,
     (declaration, value): (&str, fn(I) -> T),
     strategy: impl Strategy<Value = T>,
 ) -> Result<()> {
     let typed = move |input| function(black_box(value(input)));
-    let harness = Harness::of(declaration, typed).equals(typed).without_saved_cases();
+    let harness = Harness::of(declaration, typed).equals(typed).without_saved_cases().threads(1);
     let ours =
         || timed(TIMED_CASES as usize, || harness.test(TIMED_CASES.into()).expect("it is right"));
     let is_same = |input: T| {
@@ -173,7 +174,7 @@ fn speed<I: Input + 'static, T: Size, O: PartialEq + Debug + 'static>(
             TestRunner::new(config(TIMED_CASES, 1)).run(&strategy, is_same).expect("it is right")
         })
     };
-    bench.compare(10.0, (name, &ours), ("proptest", &theirs))
+    bench.compare(3.0, (name, &ours), ("proptest", &theirs))
 }
 
 pub fn measure(bench: &Bench) -> Result<()> {
@@ -187,6 +188,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         ("a:1..2^32-1 b:1..2^32-1", |ab| ab),
         (pair.clone(), pair.clone()),
     )?;
+    speed((bench, "`Harness`, a double"), f64::floor, ("x:f64(-1e9..1e9)", |x| x), -1e9..1e9)?;
     speed((bench, "`Harness`, a list"), largest, ("n:1..50; x[n]:-1e9..1e9", list), lists(1))?;
     if !bench.wants("`Harness`, planted faults") {
         return Ok(());

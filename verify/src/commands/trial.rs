@@ -3,10 +3,10 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
-use crate::domain::{Domain, Width};
+use crate::domain::Width;
 use crate::engine::{Check, CheckRecord, Halt, Observer, Outcome, RunOptions};
-use crate::judge::{Equations, Formula, Framing, Unsendable};
-use crate::problem::{CommandError, Fallible, Request, StatedProblem, refuse};
+use crate::judge::{Equations, Formula, Framing};
+use crate::problem::{CommandError, Fallible, Request, StatedProblem, ensure_sendable, refuse};
 use crate::process::run::Program;
 use crate::process::{Validator, ValidatorError, source};
 
@@ -45,9 +45,7 @@ impl<'a> Trial<'a> {
                 "name a problem, or say what the inputs of your own are, with --input or --gen"
             );
         }
-        if let Some(name) = domain.as_ref().and_then(Domain::unsendable) {
-            return Err(CommandError::usage(Unsendable(name.into())).at("--input"));
-        }
+        ensure_sendable(domain.as_ref())?;
         let (program, stated) = std::thread::scope(|scope| {
             let program = scope
                 .spawn(|| source::subject(request.command.clone(), &statement.build_options()));

@@ -86,6 +86,10 @@ impl Decimal {
     pub(crate) fn quick_key(self) -> u64 {
         match self.form() {
             Encoding::Bits(_) => self.units as u64,
+            Encoding::Scaled(0) if self.units.unsigned_abs() < 1 << 53 => {
+                (self.units as i64 as f64).to_bits()
+            }
+            Encoding::Scaled(0) => super::mix(self.units as u64) ^ (self.units >> 64) as u64,
             // Decimals of up to 15 digits are different doubles.
             Encoding::Scaled(0..) if self.units.unsigned_abs() < 10u128.pow(15) => {
                 self.to_f64().to_bits()

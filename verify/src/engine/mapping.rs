@@ -127,7 +127,8 @@ pub fn enter_search(
         {
             // Other strategies may have had their turn before the sweep, with cases that it has too.
             let sweep = findings.strategies.iter().find(|share| share.name == origin::SWEEP);
-            only.cases = sweep.filter(|_| findings.exhaustive).map_or(findings.cases, |sweep| sweep.cases);
+            only.cases =
+                sweep.filter(|_| findings.exhaustive).map_or(findings.cases, |sweep| sweep.cases);
             only.basis = if findings.exhaustive { Basis::Exhaustive } else { only.basis };
         }
     } else if findings.has_gaps() {

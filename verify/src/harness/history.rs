@@ -21,7 +21,10 @@ pub struct History {
 }
 
 fn key(case: &[Decimal]) -> u64 {
-    case.iter().fold(case.len() as u64, |key, value| mix(key ^ value.quick_key()))
+    // The values are mixed apart from each other, so that the processor can work on several at once.
+    case.iter().fold(0, |key: u64, value| {
+        key.rotate_left(5).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ mix(!value.quick_key())
+    })
 }
 
 impl History {

@@ -33,12 +33,13 @@ pub use values::{Input, Value};
 use watchdog::{LastWords, locked};
 
 use crate::domain::{Case, Decimal};
-use crate::engine::generate::bytes;
+use crate::engine::generate::{bytes, edges};
 use crate::engine::map::Mapping;
 use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
 use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
 
+const MAX_SEEDED_EDGES: usize = 200;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// The mark on the stack must lie below the frames that make it.
 const LEAST_STACK: usize = 16 << 10;
@@ -126,6 +127,16 @@ impl<'a> Ready<'a> {
         if record.outcome == Outcome::Fail {
             let history = locked(&self.minder.history).clone();
             history.review(&self.check, &mut record);
+        } else if record
+            .findings
+            .stopped
+            .as_ref()
+            .is_some_and(|reason| reason.starts_with("the reference failed"))
+        {
+            record
+                .findings
+                .notes
+                .push("if it is meant to panic there, call `unless_reference_panics` first".into());
         }
         record
     }
@@ -169,6 +180,11 @@ impl<'a> Harness<'a> {
     /// equations, 10^8 by default.
     pub fn budget(self, steps: u64) -> Self {
         self.changed(|ready| ready.check.oracle_budget = Some(steps))
+    }
+
+    /// The number of threads that call the function. The default, 0, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        self.changed(|ready| ready.threads = threads)
     }
 
     /// How long the function may take on one case. The default is 10 s. A thread cannot be stopped, so
@@ -250,6 +266,31 @@ impl<'a> Harness<'a> {
             Verdict::Fail(_) | Verdict::OracleFailed => return self.shrink(vec![case]),
         }
         Ok(())
+    }
+
+    /// The case that a fuzzer's bytes stand for, as a report shows it. The function is not called.
+    pub fn case_of(&self, bytes: &[u8]) -> Result<Option<String>, SetupError> {
+        let domain = &self.ready()?.check.domain;
+        Ok(bytes::decode(domain, bytes).map(|case| domain.line(&case)))
+    }
+
+    /// Bytes for a fuzzer to start from: those of the saved cases, and of up to 200 edges.
+    ///
+    /// ```no_run
+    /// # let harness = counterplay::Harness::of("n:u64", u64::isqrt).never_panics();
+    /// for (nth, bytes) in harness.fuzz_seeds()?.iter().enumerate() {
+    ///     std::fs::write(format!("fuzz/corpus/isqrt/seed-{nth}"), bytes)?;
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn fuzz_seeds(&self) -> Result<Vec<Vec<u8>>, SetupError> {
+        let Ready { check, saved, .. } = self.ready()?;
+        let saved = saved.load()?.into_iter().flat_map(|input| input.cases);
+        let edges = edges::of(&check.domain, |_| Vec::new()).into_iter().take(MAX_SEEDED_EDGES);
+        Ok(saved
+            .chain(edges)
+            .filter_map(|case| bytes::encode_plain(&check.domain, &case))
+            .collect())
     }
 
     fn search(&self, plan: Plan) -> Result<CheckRecord, NotHeld> {

@@ -18,7 +18,7 @@ use super::{Closeness, Harness, Input, Ready, SetupError, Testable};
 use crate::domain::{Decimal, Domain, Width};
 use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
 use crate::judge::compare::{Compare, Equal, Property};
-use crate::judge::{ByMinimax, Computed, Equations, Judge};
+use crate::judge::{ByMinimax, Computed, Equations, Judge, catch};
 use crate::problem::Problem;
 
 /// The time that the plan allows for one case of a user's function and reference.
@@ -30,6 +30,7 @@ pub struct FunctionUnderTest<F, Signature> {
     domain: Result<Arc<Domain>, SetupError>,
     function: F,
     origin: &'static Location<'static>,
+    reference_may_panic: bool,
     signature: PhantomData<fn(Signature)>,
 }
 
@@ -118,7 +119,11 @@ where
         Harness::new(self.domain.map(|domain| {
             let (function, own) = of_cases(&domain, move |input| self.function.apply(input));
             let (reference, other) = of_cases(&domain, reference);
-            let oracle = Computed::new("the reference", COST, move |case| Some(reference(case)));
+            let may_panic = self.reference_may_panic;
+            let answer = move |case: &[Decimal]| {
+                if may_panic { catch(|| reference(case)).ok() } else { Some(reference(case)) }
+            };
+            let oracle = Computed::new("the reference", COST, answer).with_undefined_cases();
             Ready::new(
                 problem(&domain, (oracle, compare)),
                 &name_of::<F>(),
@@ -144,6 +149,11 @@ where
         tolerance: Closeness,
     ) -> Harness<'a> {
         right.hold(self, tolerance)
+    }
+
+    /// Leaves out the inputs on which the reference panics. They are counted as undefined, and the function does not get them.
+    pub fn unless_reference_panics(self) -> Self {
+        Self { reference_may_panic: true, ..self }
     }
 
     /// The function must give some answer, within its limits on time and stack.
@@ -238,7 +248,13 @@ impl<'a> Harness<'a> {
         function: F,
     ) -> FunctionUnderTest<F, Signature> {
         let (domain, origin) = (declare::<F::Input>(declaration), Location::caller());
-        FunctionUnderTest { domain, function, origin, signature: PhantomData }
+        FunctionUnderTest {
+            domain,
+            function,
+            origin,
+            reference_may_panic: false,
+            signature: PhantomData,
+        }
     }
 
     /// Holds a rule for whether the mover wins to minimax. `position` makes a position from the

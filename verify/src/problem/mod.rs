@@ -21,7 +21,11 @@ use case_dir::CaseFile;
 pub(crate) use error::refuse;
 pub use error::{CommandError, Fallible, Status};
 #[cfg(feature = "cli")]
-pub use {request::Request, stated::StatedProblem, statement::Statement};
+pub use {
+    request::Request,
+    stated::{StatedProblem, ensure_sendable},
+    statement::Statement,
+};
 
 use crate::domain::{Case, Decimal, Domain};
 use crate::engine::{Check, Halt, Hints, RunOptions, Runner, Verdict};

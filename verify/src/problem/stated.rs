@@ -58,8 +58,9 @@ impl StatedProblem {
             checker.or(statement.helper("--output-validator", &statement.output_validator)?);
         let generator = statement.helper("--gen", &statement.generator)?;
         let validator = statement.helper("--validator", &statement.validator)?;
-        let programs =
+        let programs: Vec<_> =
             [&reference, &checker, &generator, &validator].into_iter().flatten().cloned().collect();
+        ensure_sendable(domain.as_ref().filter(|_| !programs.is_empty()))?;
         let generator =
             generator.map(|program| Arc::new(Generator::new(program, statement.sizes.clone())));
         let (protocol, equations) =
@@ -155,6 +156,18 @@ impl StatedProblem {
         let error = CommandError::from(halt);
         if is_refused { CommandError::usage(error.message) } else { error }
     }
+}
+
+/// Refuses a domain whose cases a program could not read.
+pub fn ensure_sendable(domain: Option<&Domain>) -> Fallible<()> {
+    let Some(name) = domain.and_then(Domain::unsendable) else { return Ok(()) };
+    let advice = format!(
+        "for a program, print its length first, as in `n:0..9; {name}[n]:…`, and list visible characters"
+    );
+    let cause = format!(
+        "{name} may be empty or hold any character, which only a function or a formula can be given; {advice}"
+    );
+    Err(CommandError::usage(cause).at("--input"))
 }
 
 impl Statement {

@@ -408,3 +408,39 @@ fn a_tolerance_passes_what_lies_within_it_and_no_more() {
     assert_eq!(caught(plus_zero(Tolerance::Bits)).case, "-0");
     assert!(refusal(plus_zero(Tolerance::Relative(f64::NAN))).contains("below 1"));
 }
+
+#[test]
+fn a_constant_in_a_fuzzers_bytes_is_that_value() {
+    let uncalled = |_: i64, _: u32, _: f64, _: char| -> u8 { unreachable!() };
+    let harness = Harness::of("a:i64 b:1000..1e9 x:f64(-9..9) c:a..z", uncalled)
+        .never_panics()
+        .without_saved_cases();
+    let bytes = [
+        &b"cp:plain"[..],
+        &(-738_291i64).to_le_bytes(),
+        &5000u32.to_le_bytes(),
+        &(-2.5f64).to_le_bytes(),
+        b"q",
+    ]
+    .concat();
+    assert_eq!(harness.case_of(&bytes).unwrap().unwrap(), "-738291 5000 -2.5 q");
+    let seeds = harness.fuzz_seeds().unwrap();
+    let mut cases = seeds.iter().map(|bytes| harness.case_of(bytes).unwrap().unwrap());
+    assert!(cases.any(|case| case.starts_with("-9223372036854775808 ")));
+}
+
+#[test]
+fn inputs_on_which_the_reference_panics_can_be_left_out() {
+    let divide = |a: i32, b: i32| a / b;
+    let tested = || Harness::of("a:-9..9 b:-9..9", divide);
+    let error = tested().equals(divide).without_saved_cases().exhaust().unwrap_err();
+    assert!(
+        error.kind().is_none() && error.to_string().contains("unless_reference_panics"),
+        "{error}"
+    );
+    let record = tested().unless_reference_panics().equals(divide).without_saved_cases().exhaust();
+    assert_eq!(record.unwrap().findings.undefined, 19);
+    assert!(!holds(tested().unless_reference_panics().equals(i32::div_euclid)));
+    let never = tested().unless_reference_panics().equals(|_, _| panic!()).without_saved_cases();
+    assert_eq!(never.test(100).unwrap_err().kind(), None);
+}

@@ -177,7 +177,9 @@ pub fn assert_valid(domain: &Domain, case: &Case) {
     assert!(domain.contains(case), "{case:?} is not in {domain}");
     assert_eq!(domain.read_input(&domain.write(case)).as_ref(), Ok(case), "{domain}");
     assert_eq!(domain.read(&domain.line(case)).as_ref(), Ok(case), "{domain}");
-    assert_eq!(bytes::decode(domain, &bytes::encode(domain, case).unwrap()).as_ref(), Some(case));
+    for encode in [bytes::encode, bytes::encode_plain] {
+        assert_eq!(bytes::decode(domain, &encode(domain, case).unwrap()).as_ref(), Some(case));
+    }
 }
 
 #[test]
@@ -277,7 +279,8 @@ proptest! {
     #[test]
     fn what_is_drawn_or_decoded_is_valid(domain in any_domain(), seed: u64, first in 0..2000u64, fuzzed in prop::collection::vec(any::<u8>(), 0..99)) {
         let drawn = cases(&Random::new(&domain, seed), first..first + 8).into_iter().chain(uniform(&domain, seed).take(2));
-        drawn.chain(bytes::decode(&domain, &fuzzed)).for_each(|case| assert_valid(&domain, &case));
+        let plain = bytes::decode(&domain, &[b"cp:plain", &fuzzed[..]].concat());
+        drawn.chain(bytes::decode(&domain, &fuzzed)).chain(plain).for_each(|case| assert_valid(&domain, &case));
     }
 
     #[test]

@@ -3,15 +3,24 @@
 //! Each value has a record of fixed length, so a mutation changes one value and shifts nothing:
 //! a byte for the mode and the sign, a byte for the scale, then a little-endian payload as wide
 //! as the field. Missing bytes read as 0, and every record means some value of the field.
+//!
+//! Bytes that begin with [`PLAIN`] hold each value as a program's memory would, so a constant that the
+//! fuzzer copies from a comparison decodes to itself. The fuzzer finds that beginning in the same way.
 
 use rug::{Integer, Rational};
 
-use crate::domain::{Case, Decimal, Domain, Grid, MAX_PLACES, Range, Span};
+use crate::domain::{Case, Decimal, Domain, Grid, MAX_PLACES, Range, Span, Width};
 
 const MODES: u8 = 8;
+const PLAIN: [u8; 8] = *b"cp:plain";
 
 /// `None` only if the first values leave a later field without any.
 pub fn decode(domain: &Domain, bytes: &[u8]) -> Option<Case> {
+    if let Some((start, rest)) = bytes.split_first_chunk()
+        && u64::from_le_bytes(*start) == u64::from_le_bytes(PLAIN)
+    {
+        return decode_plain(domain, rest);
+    }
     let mut bytes = bytes.iter().copied();
     let mut next = || bytes.next().unwrap_or(0);
     domain.build(|span, so_far| {
@@ -33,6 +42,60 @@ pub fn encode(domain: &Domain, case: &[Decimal]) -> Option<Vec<u8>> {
         Some(index)
     });
     (again? == case).then_some(bytes)
+}
+
+/// The bytes of the narrowest type that holds a field's values, or the units of its decimals.
+fn plain_width(extent: Range) -> usize {
+    let [low, high] = match extent.grid {
+        Grid::Floats(width) => return if width == Width::Single { 4 } else { 8 },
+        Grid::Letters(_) => [0, extent.grid.value(extent.high).units()],
+        Grid::Places(_) => [extent.low, extent.high],
+    };
+    let bits = |end: i128| 128 - end.max(!end).leading_zeros() + u32::from(low < 0);
+    (bits(low).max(bits(high)).div_ceil(8) as usize).next_power_of_two()
+}
+
+/// A value outside its range wraps around into it.
+fn decode_plain(domain: &Domain, mut bytes: &[u8]) -> Option<Case> {
+    domain.build(|&Span { field, range, .. }, _| {
+        let extent = domain.fields()[field].extent;
+        let (width, mut word) = (plain_width(extent), [0; 16]);
+        let own = bytes.split_off(..width.min(bytes.len()))?;
+        word[..own.len()].copy_from_slice(own);
+        let (bits, spare) = (i128::from_le_bytes(word), 128 - 8 * width);
+        let of_float = |width, x| range.grid.index(Decimal::of_float(width, x));
+        let index = match range.grid {
+            Grid::Floats(Width::Single) => {
+                of_float(Width::Single, f32::from_bits(bits as u32).into())
+            }
+            Grid::Floats(Width::Double) => of_float(Width::Double, f64::from_bits(bits as u64)),
+            Grid::Letters(_) => range.grid.index(bits.into()),
+            Grid::Places(_) => Some(if extent.low < 0 { bits << spare >> spare } else { bits }),
+        };
+        Some(
+            index
+                .filter(|&index| range.contains(index))
+                .unwrap_or_else(|| range.low + (bits as u128 % range.size()) as i128),
+        )
+    })
+}
+
+/// Bytes that begin with [`PLAIN`] and decode to `case`, if it is in the domain.
+pub fn encode_plain(domain: &Domain, case: &[Decimal]) -> Option<Vec<u8>> {
+    let mut bytes = PLAIN.to_vec();
+    domain.each_span(case, |span| {
+        let extent = domain.fields()[span.field].extent;
+        for &value in &case[span.positions()] {
+            let bits = match extent.grid {
+                Grid::Floats(Width::Single) => value.to_f32().to_bits().into(),
+                Grid::Floats(Width::Double) => value.to_f64().to_bits().into(),
+                Grid::Letters(_) => value.units(),
+                Grid::Places(_) => extent.snap(value),
+            };
+            bytes.extend(&bits.to_le_bytes()[..plain_width(extent)]);
+        }
+    })?;
+    (decode(domain, &bytes)? == case).then_some(bytes)
 }
 
 fn width(domain: &Domain, span: &Span) -> usize {

@@ -14,12 +14,6 @@ use crate::text::shortened;
 
 type Write = dyn Fn(&[Decimal], &mut String, &RunOptions) -> Result<(), Halt> + Send + Sync;
 
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{0} may be empty or hold any character, which only a function or a formula can be given; for a program, declare its length first, as in `n:0..9; {0}[n]:…`, and only visible characters"
-)]
-pub struct Unsendable(pub String);
-
 /// How cases are written, and put together into one input.
 #[derive(Clone)]
 pub struct InputFormat {
@@ -31,12 +25,7 @@ pub struct InputFormat {
 impl InputFormat {
     /// Writes each case as its declaration lays it out.
     pub fn declared(domain: Domain, framing: Framing) -> Self {
-        let write = move |case: &[Decimal], text: &mut String, _: &RunOptions| {
-            domain.unsendable().map_or(Ok(()), |name| Err(Unsendable(name.into())))?;
-            domain.write_input(case, text);
-            Ok(())
-        };
-        Self { framing, write: Arc::new(write) }
+        Self::with(framing, move |case, text| domain.write_input(case, text))
     }
 
     pub fn with(

@@ -11,6 +11,7 @@ pub struct Computed<F> {
     name: &'static str,
     cost: Duration,
     function: F,
+    gap: NoAnswer,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +28,12 @@ impl<F> Computed<F> {
     where
         F: Fn(&[Decimal]) -> Option<Right>,
     {
-        Self { name, cost, function }
+        Self { name, cost, function, gap: NoAnswer::Unknown }
+    }
+
+    /// The same, but such a case has no right answer.
+    pub fn with_undefined_cases(self) -> Self {
+        Self { gap: NoAnswer::Undefined, ..self }
     }
 }
 
@@ -35,7 +41,7 @@ impl<Right, F: Fn(&[Decimal]) -> Option<Right> + Send + Sync> Oracle for Compute
     type Right = Right;
 
     fn answer(&self, input: &BatchInput, answers: &mut Answers<Right>) -> Result<(), Halt> {
-        let answer = |case| answers.push((self.function)(case).ok_or(NoAnswer::Unknown));
+        let answer = |case| answers.push((self.function)(case).ok_or(self.gap));
         let all = catch(|| input.cases.iter().for_each(answer));
         let Err(crash) = all else { return Ok(()) };
         let case = input.text()?.name(&[answers.len()]);

@@ -223,3 +223,14 @@ fn a_map_is_no_comment() {
     assert_eq!(folder.run("replay own.toml map --save -- echo 0").status, 1);
     assert_eq!(folder.check("own.toml --cases 1 -- echo 0", 1)["saved"]["replayed"], 1);
 }
+
+#[test]
+fn a_program_is_not_sent_what_it_could_not_read() {
+    for options in ["--input 's[0..3]:a..z' -- true", "--input 's[2]:char' --ref cat --candidate 1"]
+    {
+        let ran = Folder::new().run(&format!("check {options}"));
+        assert_eq!(ran.status, 2);
+        let errors = ran.err;
+        assert!(errors.contains("only a function or a formula"), "{errors}");
+    }
+}
