@@ -14,7 +14,7 @@ use crate::domain::{Case, Decimal, Domain, Grid, MAX_PLACES, Range, Span, Width}
 const MODES: u8 = 8;
 const PLAIN: [u8; 8] = *b"cp:plain";
 
-/// `None` only if the first values leave a later field without any.
+/// `None` only if the first values leave a later field without any, or if plain bytes end too soon.
 pub fn decode(domain: &Domain, bytes: &[u8]) -> Option<Case> {
     if let Some((start, rest)) = bytes.split_first_chunk()
         && u64::from_le_bytes(*start) == u64::from_le_bytes(PLAIN)
@@ -55,12 +55,14 @@ fn plain_width(extent: Range) -> usize {
     (bits(low).max(bits(high)).div_ceil(8) as usize).next_power_of_two()
 }
 
-/// A value outside its range wraps around into it.
+/// A value outside its range wraps around into it. A single value must be there in full, or the fuzzer
+/// would trim its inputs until they had no place to put a constant in.
 fn decode_plain(domain: &Domain, mut bytes: &[u8]) -> Option<Case> {
     domain.build(|&Span { field, range, .. }, _| {
         let extent = domain.fields()[field].extent;
         let (width, mut word) = (plain_width(extent), [0; 16]);
         let own = bytes.split_off(..width.min(bytes.len()))?;
+        (own.len() == width || !domain.fields()[field].is_single()).then_some(())?;
         word[..own.len()].copy_from_slice(own);
         let (bits, spare) = (i128::from_le_bytes(word), 128 - 8 * width);
         let of_float = |width, x| range.grid.index(Decimal::of_float(width, x));
