@@ -187,7 +187,7 @@ impl Decimal {
         while scale > 0 && units % 10 == 0 {
             (units, scale) = (units / 10, scale - 1);
         }
-        Self { units, scale: scale }
+        Self { units, scale }
     }
 
     /// Appends what [`Self::trimmed`] would show. Programs are sent millions of these a second.
@@ -195,7 +195,7 @@ impl Decimal {
     pub fn write_trimmed(self, text: &mut String) {
         let (units, scale) = self.digits();
         let (Ok(size), ..=MAX_PLACES) = (u64::try_from(units.unsigned_abs()), scale as u32) else {
-            let digits = Self { units, scale: scale };
+            let digits = Self { units, scale };
             let shown = if self.non_finite().is_some() { self } else { digits.trimmed() };
             return text.push_str(&shown.to_string());
         };

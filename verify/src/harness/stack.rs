@@ -14,23 +14,57 @@ const MARK_WORDS: usize = 8192 / size_of::<usize>();
 const PATTERN: usize = 0xa5c3_5a3c;
 
 thread_local! {
-    /// Only the threads of a harness are known to reach so deep.
-    static ALLOWED: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The bytes that a function may use, and the first and the last address of this thread's stack.
+    static ALLOWED: Cell<Option<(usize, [usize; 2])>> = const { Cell::new(None) };
 }
 
-/// Tells that this thread has a stack of `allowed` bytes, and [`SPARE_STACK`] more. Elsewhere than on Unix, a
-/// page of a stack cannot be touched before those above it.
+/// Tells that a function may use so many bytes of this thread's stack, which has [`SPARE_STACK`] more.
 pub fn allow(allowed: usize) {
-    ALLOWED.set(cfg!(unix).then_some(allowed));
+    ALLOWED.set(own_stack().map(|ends| (allowed, ends)));
+}
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "the standard library does not say where a stack lies")]
+fn own_stack() -> Option<[usize; 2]> {
+    let (mut attributes, mut low, mut size) =
+        (std::mem::MaybeUninit::uninit(), std::ptr::null_mut(), 0);
+    // SAFETY: the attributes are read and destroyed only after the first call has set them.
+    unsafe {
+        (libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0)
+            .then_some(())?;
+        let status = libc::pthread_attr_getstack(attributes.as_ptr(), &raw mut low, &raw mut size);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        (status == 0).then(|| [low.addr(), low.addr() + size])
+    }
+}
+
+#[cfg(target_os = "macos")]
+#[expect(unsafe_code, reason = "the standard library does not say where a stack lies")]
+fn own_stack() -> Option<[usize; 2]> {
+    // SAFETY: both calls only read the record of a thread that is alive.
+    let (high, size) = unsafe {
+        let own = libc::pthread_self();
+        (libc::pthread_get_stackaddr_np(own).addr(), libc::pthread_get_stacksize_np(own))
+    };
+    Some([high - size, high])
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn own_stack() -> Option<[usize; 2]> {
+    None
 }
 
 /// Does the work, and gives the allowed size if the work took more of the stack.
 #[expect(unsafe_code, reason = "the unused part of a stack is no Rust value")]
 #[inline(never)]
 pub fn measured<T>(work: impl FnOnce() -> T) -> (T, Option<usize>) {
-    let Some(allowed) = ALLOWED.get() else { return (work(), None) };
     let here = 0usize;
     let top = std::hint::black_box(&raw const here).expose_provenance();
+    // AddressSanitizer keeps locals on the heap, where no mark may be written.
+    let is_in_stack = |&(allowed, [low, high]): &(usize, [usize; 2])| {
+        (low + allowed + SPARE_STACK / 2..high).contains(&top)
+    };
+    let Some((allowed, _)) = ALLOWED.get().filter(is_in_stack) else { return (work(), None) };
     let lowest =
         (top - allowed).next_multiple_of(size_of::<usize>()) - MARK_WORDS * size_of::<usize>();
     let mark = || {

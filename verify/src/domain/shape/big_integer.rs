@@ -61,7 +61,7 @@ impl BigBounds {
 }
 
 /// The sizes of the negative integers between two ends, and of the others. Each is a least and a greatest.
-fn sizes<'a>([low, high]: [&'a str; 2]) -> [Option<[&'a str; 2]>; 2] {
+fn sizes([low, high]: [&str; 2]) -> [Option<[&str; 2]>; 2] {
     let (low_size, high_size) = (low.strip_prefix('-'), high.strip_prefix('-'));
     let negative = low_size.map(|most| [high_size.unwrap_or("1"), most]);
     [negative, high_size.is_none().then_some([if low_size.is_some() { "0" } else { low }, high])]
