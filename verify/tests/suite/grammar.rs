@@ -122,6 +122,7 @@ fn errors_point_at_the_place() {
         ("a[999]:1..2*prev(a, 1)", 12, "limit one that grows"),
         ("a[3]:1..9 y:a z:1..y", 19, "use `where`"),
         ("s[3][2]:a..z; (u:s v:s)[2] simple", 27, "must be `distinct`"),
+        ("(a[2]:1..9 y:a)[3] distinct(y)", 28, "not one of a list in that row"),
         ("(1 x:1..9 | 2)[3] sorted(x)", 18, "every row must have them"),
         ("(x:0..9 where prev(x, 0) % 2 < m)[3]", 31, "m"),
         ("x[1..5]:0..9 k:1..9", 13, "end of its line"),

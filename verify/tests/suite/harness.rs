@@ -412,7 +412,7 @@ fn a_tolerance_passes_what_lies_within_it_and_no_more() {
 #[test]
 fn a_constant_in_a_fuzzers_bytes_is_that_value() {
     let uncalled = |_: i64, _: u32, _: f64, _: char| -> u8 { unreachable!() };
-    let harness = Harness::of("a:i64 b:1000..1e9 x:f64(-9..9) c:a..z", uncalled)
+    let harness = Harness::of("a:i64 b:1000..1e9 x:f64(-9..9) c:m..z", uncalled)
         .never_panics()
         .without_saved_cases();
     let bytes = [

@@ -117,6 +117,7 @@ const SMALL: &[(&str, u64)] = &[
     ("n:3..3 m:0..3; (s[1]:a..c)[n] distinct; (u:s v:s)[m] simple", 6 * (1 + 6 + 24 + 48)),
     (r#"q:1..3; ("drop" y:before(x) | "add" x:1..2)[q] distinct(y)"#, 2 + 6 + (8 + 6 + 4)),
     (r#"q:2..2; ("new" s[1..2]:a..a | "get" s:before(s))[q]"#, 2 * 3),
+    ("(s[1]:a..c t:s)[3] distinct", 6),
     // Words, and fields of alternatives, as keys.
     ("n:1..9; (s[1..2]:a..b p:0..0)[n] distinct(s) sorted(s)", (1 << 6) - 1),
     ("n:2..2; (s[1..2]:a..a t[1..2]:a..a)[n] distinct", 4 * 3),

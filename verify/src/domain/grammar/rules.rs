@@ -122,14 +122,26 @@ impl Resolver<'_> {
             let field = &self.fields[at];
             let is_here =
                 innermost_group(&field.usage.scopes).is_some_and(|group| group.id == of.id);
-            is_here && (field.is_word() || !field.is_array()) && field.usage.role != Role::Index
+            // Keys go by places in a list, so the list must be the same for all rows.
+            let has_own_list = field.usage.member.as_ref().is_some_and(|member| {
+                self.recalls[member.list].is_complete && !self.is_settled(member.list)
+            });
+            is_here
+                && (field.is_word() || !field.is_array())
+                && field.usage.role != Role::Index
+                && !has_own_list
         };
         let is_in_all =
             |&at: &usize| Scope::innermost(&self.fields[at].usage.scopes) == Some(of.id);
         let column = |key: &&str| {
             let fields = of.own.clone().filter(|&at| self.fields[at].name == *key).collect_vec();
             let is_fit = !fields.is_empty() && fields.iter().all(is_key);
-            self.ensure(is_fit, key, "this must be one number or word of a row").map(|()| fields)
+            self.ensure(
+                is_fit,
+                key,
+                "this must be one number or word of a row, and not one of a list in that row",
+            )
+            .map(|()| fields)
         };
         let mut columns: Vec<Vec<usize>> = keys.iter().map(column).try_collect()?;
         let written = of.own.clone().filter(|&at| self.fields[at].usage.role != Role::Length);
