@@ -10,6 +10,7 @@ use crate::domain::Width;
 use crate::engine::{Halt, Judgement, Kind, Remark, Verdict};
 use crate::judge::Solution;
 use crate::judge::compare::output::{LONGEST_SHOWN, words};
+use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::{CaseAt, Compare, Exactly, Match, Rule, ToleranceError};
 use crate::lang::{Evaluated, Value};
 use crate::text::shortened;
@@ -74,8 +75,11 @@ impl Typed {
     pub fn new<O: Output>(closeness: Closeness) -> Result<Self, ToleranceError> {
         let rule = O::WIDTH.map(|width| closeness.rule(width)).transpose()?;
         let exactly = Exactly { rule: rule.unwrap_or(Match::Equal), ignore_case: false };
-        // A width that is not the type's first may be too narrow for so many ulps. It then has to be exact.
-        let of = |width| closeness.rule(width).or_else(|_| Closeness::Ulps(0).rule(width));
+        // Only the type's first float limits the number of ulps, and every float is allowed that many.
+        let of = |width| match closeness {
+            Closeness::Ulps(most) => Ok(Match::Ulps(WithinUlps { width, most })),
+            _ => closeness.rule(width),
+        };
         Ok(Self { exactly, floats: [of(Width::Single)?, of(Width::Double)?] })
     }
 

@@ -402,6 +402,8 @@ fn a_tolerance_passes_what_lies_within_it_and_no_more() {
         );
         assert!(!holds(off().close_to(|x: f64| Some((x, 2)), tolerance)));
     }
+    let mixed = Harness::of("x:f64(1..2)", |x: f64| (x, (x as f32).next_up()));
+    assert!(holds(mixed.within_ulps(1 << 30, "(x, x)")));
     let plus_zero =
         |tolerance| Harness::of("x:f64(any)", |x: f64| x + 0.0).close_to(|x: f64| x, tolerance);
     assert!(holds(plus_zero(Tolerance::Ulps(0))));
