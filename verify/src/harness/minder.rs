@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use super::history::History;
 use super::stack;
-use super::watchdog::{self, LastWords, locked};
+use super::watchdog::{self, LastWords};
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::engine::{Costs, Explanation, Judged, RunOptions, Runner, Summary};
-use crate::judge::{Crash, catch, turn_of_last_panic};
+use crate::judge::{Crash, catch, locked, turn_of_last_panic};
 
 #[derive(Default)]
 pub struct Minder {

@@ -30,12 +30,13 @@ pub use signature::Testable;
 pub use subject::{FunctionUnderTest, RightAnswers};
 use timing::Timer;
 pub use values::{Input, Value};
-use watchdog::{LastWords, locked};
+use watchdog::LastWords;
 
 use crate::domain::{Case, Decimal};
 use crate::engine::generate::{bytes, edges};
 use crate::engine::map::Mapping;
 use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
+use crate::judge::locked;
 use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
 

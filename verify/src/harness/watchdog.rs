@@ -4,12 +4,13 @@
 use std::cell::Cell;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use super::saved::SavedCases;
 use crate::domain::{Batch, Case, Decimal};
 use crate::engine::{CheckRecord, Counterexample, Findings, Kind};
+use crate::judge::locked;
 use crate::report;
 
 /// Time is counted in these steps, so a process that is suspended does not pass its limit.
@@ -63,10 +64,6 @@ thread_local! {
     static HOLDER: Holder = Holder(take_post());
     /// The same, in a form that a signal's handler may read.
     static POST: Cell<Option<&'static Post>> = const { Cell::new(None) };
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn take_post() -> &'static Post {

@@ -14,4 +14,4 @@ pub use function::*;
 pub use input::*;
 pub use oracle::*;
 pub use pair::{Expected, Judge};
-pub use panics::{Crash, catch, turn_of_last_panic};
+pub use panics::{Crash, catch, locked, turn_of_last_panic};

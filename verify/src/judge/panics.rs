@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 /// A function gave no answer, for this reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,4 +61,9 @@ fn describe(payload: &(dyn Any + Send)) -> Crash {
     let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
     let place = LOCATION.take().map_or(String::new(), |place| format!(" at {place}"));
     Crash(format!("panic{place}: {message}"))
+}
+
+/// A lock that a caught panic has poisoned still guards what it did.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::{Settings, locked};
+use super::Settings;
 use crate::engine::Costs;
+use crate::judge::locked;
 
 pub const LARGEST_BATCH: usize = 1 << 17;
 

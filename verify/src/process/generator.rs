@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 
-use super::locked;
 use super::run::{Limits, Program};
 use crate::domain::{Case, Decimal, Domain, mix};
 use crate::engine::{Halt, RunOptions};
+use crate::judge::locked;
 
 /// The placeholders for the seed and the size in a command.
 const SEED: &str = "{seed}";

@@ -18,7 +18,6 @@ mod seeds;
 pub mod source;
 mod validator;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use checker::{Checker, Convention};
@@ -70,10 +69,6 @@ impl Settings {
         let time = self.timeout.max(Duration::from_secs(10));
         Limits { time, output: MAX_OUTPUT, memory: self.memory.max(Self::MEMORY) }
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The two parts of a batch whose run broke.

@@ -8,7 +8,7 @@ use super::syntax::{Declaration, ValuesSyntax, Written, listed_before};
 use crate::domain::bound::Expr;
 use crate::domain::field::{Bound, Membership};
 use crate::domain::shape::{Fold, Member};
-use crate::domain::{Field, Grid, Level, MAX_VALUES, Range};
+use crate::domain::{Field, Grid, Level, Range};
 use crate::lang::Operator::Subtract;
 
 /// The recall of a list, the number of different elements in it, and a field that is like each.
@@ -43,7 +43,7 @@ impl<'s> Resolver<'s> {
         )?;
 
         let last = count.with(Subtract, Expr::whole(1));
-        let high = last.ends(&self.fields).map_or(MAX_VALUES as i128, |[_, most]| most.max(0));
+        let high = self.most(&last);
         let [low, last] = [Expr::whole(0), last].map(|expr| Bound { text: String::new(), expr });
         let field = new_field(name, low, last, Range { grid: Grid::Places(0), low: 0, high });
         let (rule, mut field) =
@@ -71,11 +71,7 @@ impl<'s> Resolver<'s> {
         let group = self.closed_group(&variable);
         let most = match group {
             Some(_) => described.rows,
-            None if like.is_array() => like
-                .lengths
-                .remove(0)
-                .ends(&self.fields)
-                .map_or(MAX_VALUES as i128, |[_, most]| most),
+            None if like.is_array() => self.most(&like.lengths.remove(0)),
             None => 0,
         };
         let is_list = matches!(variable.levels[..], [Level::List(_), ..]);

@@ -94,14 +94,17 @@ impl Described {
 }
 
 impl<'s> Resolver<'s> {
+    /// The most that a count can be.
+    pub fn most(&self, count: &Expr) -> i128 {
+        count.ends(&self.fields).map_or(MAX_VALUES as i128, |[_, most]| most.max(0))
+    }
+
     pub fn describe(&self, variable: &Variable) -> Described {
         let field = &self.fields[variable.fields[0]];
         let rows = innermost_group(&field.usage.scopes).and_then(|group| group.rows.as_ref());
-        let most = |rows: &Expr| {
-            rows.ends(&self.fields).map_or(MAX_VALUES as i128, |[_, most]| most.max(0))
-        };
+
         let like = Field { extent: variable.extent, ..field.like().clone() };
-        Described { variable: variable.clone(), like, rows: rows.map_or(0, most) }
+        Described { variable: variable.clone(), like, rows: rows.map_or(0, |rows| self.most(rows)) }
     }
 
     pub fn all_described(&self) -> Vec<Described> {

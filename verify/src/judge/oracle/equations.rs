@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use counterplay_core::exact::stop::heeding;
@@ -13,7 +13,7 @@ use super::{AnswerItem, Answers, NoAnswer, Oracle, Solution};
 use crate::domain::{Decimal, Domain, Grid, binding};
 use crate::engine::generate::random::uniform;
 use crate::engine::{Halt, RunOptions, Summary};
-use crate::judge::BatchInput;
+use crate::judge::{BatchInput, locked};
 use crate::lang::{
     self, Arithmetic, Code, Evaluated, Limit, Machine, Precision, SourceError, Stop, Trace,
     USUAL_BUDGET, Value,
@@ -48,10 +48,6 @@ pub enum Refusal {
         "on the case {case} the answer is {value}, which is no integer; say what counts as right with --digits, --tolerance, --relative, --ulps or --mod"
     )]
     NeedsRule { case: String, value: String },
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs equations that have a single variable, which `input` gives.

@@ -25,13 +25,13 @@ use tempfile::{NamedTempFile, TempDir};
 use super::run::{Ending, Fill, Finished, Program};
 use super::sanitizer::Finding;
 use super::validator::ACCEPTED;
-use super::{LAUNCH_COST, Settings, locked};
+use super::{LAUNCH_COST, Settings};
 use crate::engine::{Halt, Judgement, Remark, Verdict};
-use crate::judge::Framing;
 use crate::judge::compare::output::{
     divide_by_lines, excerpt, filled_lines, is_blank, is_nan, kind_of_wrong, words,
 };
 use crate::judge::compare::{AnswerForm, CaseAt, Compare, Rule};
+use crate::judge::{Framing, locked};
 use crate::text::counted;
 
 const RULE: &str = "what the checker accepts";

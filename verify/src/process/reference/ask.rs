@@ -11,9 +11,9 @@ use super::slow_cases::{Sizes, Wait, bulk};
 use crate::domain::Decimal;
 use crate::engine::{Halt, RunOptions, Until};
 use crate::judge::compare::output::filled_lines;
-use crate::judge::{BatchInput, BatchText, Framing};
+use crate::judge::{BatchInput, BatchText, Framing, locked};
+use crate::process::halves;
 use crate::process::run::{Ending, Finished, Limits, Program};
-use crate::process::{halves, locked};
 use crate::text::counted;
 
 /// A case with more values than this is large.

@@ -12,12 +12,12 @@ use slow_cases::SlowCases;
 use super::batch_sizer::BatchSizer;
 use super::repeats::Repeats;
 use super::run::Program;
-use super::{Generator, Protocol, locked, sanitizer};
+use super::{Generator, Protocol, sanitizer};
 use crate::domain::{Domain, Role};
 use crate::engine::{Halt, RunOptions, Summary, Until};
 use crate::judge::compare::output::{excerpt, is_blank};
 use crate::judge::compare::real_places::{Numbers, RealPlaces};
-use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
+use crate::judge::{Answers, BatchInput, NoAnswer, Oracle, locked};
 use crate::text::counted;
 
 const TRY_OUT_TIME: Duration = Duration::from_secs(3);

@@ -21,7 +21,7 @@ use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::Pid;
 
 use super::{Recipe, group, nameless_file, watch};
-use crate::process::locked;
+use crate::judge::locked;
 
 pub const NATIVE_SERVER: &str = include_str!("fork_server.c");
 const PYTHON_SERVER: &str = include_str!("fork_server.py");

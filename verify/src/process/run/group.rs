@@ -14,7 +14,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use super::Limits;
 use super::fork_server::Server;
 use super::usage::own_children;
-use crate::process::locked;
+use crate::judge::locked;
 
 /// However busy the cores are, a program gets no more than this many times its limit by the clock.
 pub(super) const MAX_STRETCH: u32 = 8;

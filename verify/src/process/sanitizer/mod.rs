@@ -14,10 +14,11 @@ use itertools::Itertools;
 
 use super::launch::{Launch, Launcher};
 use super::run::{Ending, Fill, Finished, Limits, Program};
-use super::{MAX_OUTPUT, Settings, halves, locked};
+use super::{MAX_OUTPUT, Settings, halves};
 use crate::engine::map::label::Keeping;
 use crate::engine::{FailedRun, Judged, Kind, Observed, RunOptions, Until, Verdict};
 use crate::judge::compare::output::{excerpt, words};
+use crate::judge::locked;
 use crate::text::counted;
 
 /// Under a clock, this build may take this long and then half as long as all the rest, on small inputs
