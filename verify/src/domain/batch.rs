@@ -20,12 +20,6 @@ impl Batch {
         self.ends.push(self.values.len());
     }
 
-    /// Makes this a copy of another, in the memory that it has.
-    pub fn copy(&mut self, other: &Self) {
-        self.values.clone_from(&other.values);
-        self.ends.clone_from(&other.ends);
-    }
-
     pub fn clear(&mut self) {
         self.values.clear();
         self.ends.clear();

@@ -83,7 +83,7 @@ pub fn load(
     values: &mut [Value],
     mut number: impl FnMut(Grid, Decimal) -> Evaluated<Value>,
 ) -> Evaluated<()> {
-    let items = if domain.has_arrays() { domain.items(case) } else { Vec::new() };
+    let items = if domain.has_arrays() { domain.items(case) } else { Default::default() };
     for (at, (variable, own)) in domain.variables().iter().zip(values).enumerate() {
         *own = match items.get(at) {
             None if !variable.extent.grid.is_letters() => number(variable.extent.grid, case[at])?,

@@ -52,6 +52,12 @@ pub enum Undefined {
 }
 
 impl Expr {
+    /// Its value, rounded down.
+    #[inline]
+    pub fn floor_at(&self, known: &[Decimal]) -> Option<i128> {
+        self.integer(known).or_else(|| rational(&self.evaluate(known)).floor().numer().to_i128())
+    }
+
     /// The value, given those of the fields. It is defined wherever [`Self::hull`] succeeded.
     #[inline]
     pub fn evaluate(&self, fields: &[Decimal]) -> Value {

@@ -9,7 +9,7 @@ use rug::Rational;
 use rustc_hash::FxBuildHasher;
 
 use super::field::Role;
-use super::shape::{Choosing, Listing, Mode, Place, Recall, Record, Unvisited, Values, Walk};
+use super::shape::{Choosing, Listing, Mode, Recall, Record, Unvisited, Values, Walk};
 use super::{Decimal, Field, Grid, Span, Style, Variable, Width};
 
 /// A quick hash that is the same in every run, but not on every machine, so nothing may store it.
@@ -72,6 +72,8 @@ pub(super) struct Outline {
     pub has_arrays: bool,
     /// Whether it has a group, a choice, a word, a rule or a condition.
     pub has_rules: bool,
+    /// Whether it has a length that is not written, or a text in quotes.
+    pub has_hidden_parts: bool,
     pub has_conditions: bool,
 
     /// Why some condition could not be worked out, if that ever happened.
@@ -124,7 +126,7 @@ impl Domain {
 
     /// Whether values can break a rule or a condition, and not only leave their ranges.
     pub fn has_rules(&self) -> bool {
-        self.outline.has_rules
+        self.outline.has_rules || self.outline.has_hidden_parts
     }
 
     /// The same domain, in which no case is searched for after the deadline. A sweep is still whole.
@@ -173,34 +175,27 @@ impl Domain {
         case: &mut Case,
         mode: Mode,
         style: Option<Style>,
-        mut choose: impl Choose,
+        choose: impl Choose,
     ) -> Attempt {
-        if self.has_arrays() || self.has_rules() || self.fields.len() > self.max_values {
-            let mut visitor = Choosing(choose);
-            let mut walk = Walk::new(self, Values::Made(case), mode, &mut visitor);
-            walk.style = style;
-            let is_made = walk.run().is_some();
-            return Attempt {
-                is_made,
-                work: walk.work,
-                is_too_long: walk.is_too_long,
-                is_too_costly: walk.is_too_costly(),
-            };
+        if self.is_flat() {
+            return self.make_flat(case, choose);
         }
-        // A few single numbers are made by the million, so their walk is written out.
-        case.clear();
-        let ending = self.fields.iter().enumerate().try_for_each(|(at, field)| {
-            let range = field.range(case)?;
-            let span =
-                Span { field: at, start: at, rows: 1, columns: 1, range, place: Place::default() };
-            let index = choose(&span, case).filter(|&index| range.contains(index))?;
-            case.push(range.grid.value(index));
-            Some(())
-        });
-        Attempt { is_made: ending.is_some(), work: self.fields.len() as u64, ..Attempt::default() }
+        let mut visitor = Choosing(choose);
+        let mut walk = Walk::new(self, Values::Made(case), mode, &mut visitor);
+        walk.style = style;
+        let is_made = walk.run().is_some();
+        Attempt {
+            is_made,
+            work: walk.work,
+            is_too_long: walk.is_too_long,
+            is_too_costly: walk.is_too_costly(),
+        }
     }
 
     pub fn contains(&self, case: &[Decimal]) -> bool {
+        if self.is_flat() {
+            return self.contains_flat(case);
+        }
         Walk::new(self, Values::Given(case), Mode::Check, &mut Unvisited).run().is_some()
     }
 

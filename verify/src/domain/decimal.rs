@@ -12,6 +12,10 @@ use crate::lang::{Numeral, power_of_ten};
 /// The most decimals that a field can declare.
 pub const MAX_PLACES: u32 = 18;
 
+const POWERS_OF_TEN: [f64; MAX_PLACES as usize + 1] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18,
+];
 /// From here on, a float is written with an exponent.
 const LEAST_WITH_EXPONENT: f64 = 1e16;
 
@@ -226,8 +230,13 @@ impl Decimal {
     }
 
     /// The value in units of 10^-`places`, if that is a whole number and fits.
-    #[inline]
+    #[inline(always)]
     pub fn units_at(self, places: u32) -> Option<i128> {
+        if self.scale == places as i32 { Some(self.units) } else { self.rescaled_to(places) }
+    }
+
+    #[inline(never)]
+    fn rescaled_to(self, places: u32) -> Option<i128> {
         rescaled(self.digits(), places as i32)
     }
 
@@ -264,7 +273,7 @@ impl Decimal {
             Encoding::Scaled(scale)
                 if self.units.unsigned_abs() <= 1 << 53 && scale as u32 <= MAX_PLACES =>
             {
-                self.units as i64 as f64 / 10i64.pow(scale as u32) as f64
+                self.units as i64 as f64 / POWERS_OF_TEN[scale as usize]
             }
             _ => self.to_float(Width::Double),
         }

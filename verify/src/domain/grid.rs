@@ -21,7 +21,7 @@ pub enum Grid {
 }
 
 impl Grid {
-    #[inline]
+    #[inline(always)]
     pub fn value(self, index: i128) -> Decimal {
         match self {
             Self::Places(places) => Decimal::new(index, places),
@@ -79,6 +79,7 @@ impl Grid {
     }
 
     /// The index of a point nearest a double, which may be infinite.
+    #[inline]
     pub fn nearest_to(self, x: f64) -> i128 {
         match self {
             Self::Floats(width) => width.rank(x.clamp(-width.largest(), width.largest())).into(),

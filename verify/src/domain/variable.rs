@@ -76,6 +76,8 @@ pub enum Item {
     List(Vec<Item>),
 }
 
+pub type Items = SmallVec<[Item; 4]>;
+
 impl Item {
     /// The elements of a list. Any other item has none.
     pub fn elements(&self) -> &[Self] {
@@ -99,12 +101,25 @@ impl Domain {
     }
 
     /// Returns the item of each variable in a case of the domain.
-    pub fn items(&self, case: &[Decimal]) -> Vec<Item> {
+    #[inline(always)]
+    pub fn items(&self, case: &[Decimal]) -> Items {
+        let mut items = Items::new();
+        let ending = if self.is_flat() {
+            self.flat_items(case, &mut items)
+        } else {
+            self.walk_items(case, &mut items)
+        };
+        ending.expect("only cases of the domain are read");
+        items
+    }
+
+    fn walk_items(&self, case: &[Decimal], items: &mut Items) -> Option<()> {
         let mut visitor = Unvisited;
         let mut walk = Walk::new(self, Values::Given(case), Mode::Trust, &mut visitor);
         walk.items.watch(self, |_| true);
-        walk.run().expect("only cases of the domain are read");
-        walk.items.0.into_iter().flatten().flatten().collect()
+        walk.run()?;
+        items.extend(walk.items.0.into_iter().flatten().flatten());
+        Some(())
     }
 }
 

@@ -2,18 +2,28 @@
 
 use std::cell::Cell;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::history::History;
+use super::saved::SavedCases;
 use super::stack;
-use super::watchdog::{self, LastWords};
+use super::watchdog::{self, Caller, Inputs};
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::engine::{Costs, Explanation, Judged, RunOptions, Runner, Summary};
 use crate::judge::{Crash, catch, locked, turn_of_last_panic};
 
-#[derive(Default)]
 pub struct Minder {
-    pub last_words: Mutex<Option<Arc<LastWords>>>,
+    pub brief: Mutex<Arc<Brief>>,
     pub history: Mutex<History>,
+}
+
+/// What is needed to report a case without the harness.
+#[derive(Clone)]
+pub struct Brief {
+    pub problem: String,
+    pub subject: String,
+    pub saved: SavedCases,
+    pub timeout: Duration,
 }
 
 thread_local! {
@@ -25,7 +35,7 @@ impl Minder {
     #[inline]
     pub fn call<O>(&self, case: &[Decimal], function: impl FnOnce() -> O) -> Result<O, Crash> {
         let call = || {
-            let result = watchdog::watched(case, || catch(function));
+            let result = catch(|| watchdog::watched(Caller::Function, case, function));
             result.inspect_err(|crash| {
                 locked(&self.history).note_crash(turn_of_last_panic(), case, crash)
             })
@@ -42,9 +52,8 @@ impl Minder {
         }
     }
 
-    fn announce(&self, cases: &Batch) {
-        let last_words = locked(&self.last_words).clone();
-        last_words.into_iter().for_each(|last_words| watchdog::announce(last_words, cases));
+    pub fn brief(&self) -> Arc<Brief> {
+        locked(&self.brief).clone()
     }
 }
 
@@ -56,24 +65,26 @@ fn measuring_each<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// The runner of a function that is called through the minder.
-pub struct Minded<'a>(pub Box<dyn Runner + 'a>, pub Arc<Minder>);
+pub struct Minded<'a>(pub Box<dyn Runner + 'a>, pub Arc<Minder>, pub Domain);
 
 impl Runner for Minded<'_> {
     fn judge(&self, cases: &Batch, options: &RunOptions) -> Judged {
-        let Self(runner, minder) = self;
-        minder.announce(cases);
+        let Self(runner, minder, domain) = self;
+
         // It may have been the oracle that went deep, which only a second run can tell.
-        let judged = match stack::measured(|| runner.judge(cases, options)) {
-            (judged, None) => judged,
-            _ => measuring_each(|| runner.judge(cases, options)),
-        };
-        locked(&minder.history).note(cases, &judged.judgements);
+        let judged = watchdog::over(minder, Inputs::Cases(cases), || {
+            match stack::measured(|| runner.judge(cases, options)) {
+                (judged, None) => judged,
+                _ => measuring_each(|| runner.judge(cases, options)),
+            }
+        });
+        locked(&minder.history).note(domain, cases, &judged.judgements);
         judged
     }
 
     fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
-        self.1.announce(&cases.iter().collect());
-        measuring_each(|| self.0.explain(cases, focus, options))
+        let explain = || measuring_each(|| self.0.explain(cases, focus, options));
+        watchdog::over(&self.1, Inputs::Cases(&cases.iter().collect()), explain)
     }
 
     fn costs(&self, domain: &Domain) -> Costs {

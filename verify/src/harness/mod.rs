@@ -1,10 +1,14 @@
 //! The library's front door: one value that tests, fuzzes and benchmarks a Rust function.
 
+#[cfg(unix)]
+mod aborts;
 mod closeness;
 mod error;
 mod history;
+mod last_words;
 mod minder;
 mod output;
+mod progress;
 mod saved;
 mod signature;
 mod stack;
@@ -23,19 +27,19 @@ use std::time::Duration;
 pub use closeness::Closeness;
 use error::cause;
 pub use error::{NotHeld, SetupError};
-use minder::{Minded, Minder};
+use minder::{Brief, Minded, Minder};
 pub use output::Output;
+use progress::ShrinkingProgress;
 use saved::SavedCases;
 pub use signature::Testable;
 pub use subject::{FunctionUnderTest, RightAnswers};
 use timing::Timer;
 pub use values::{Input, Value};
-use watchdog::LastWords;
 
 use crate::domain::{Case, Decimal};
 use crate::engine::generate::{bytes, edges};
 use crate::engine::map::Mapping;
-use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Unobserved, Verdict};
+use crate::engine::{Check, CheckRecord, Findings, Outcome, Plan, Verdict};
 use crate::judge::locked;
 use crate::problem::Problem;
 use crate::problem::case_dir::CaseDir;
@@ -98,13 +102,23 @@ impl<'a> Ready<'a> {
         function: impl Fn(&[Decimal]) -> O + Send + Sync + 'a,
         timers: Vec<Timer<'a>>,
     ) -> Self {
-        let minder = Arc::<Minder>::default();
+        let saved = SavedCases::new(
+            problem.case_file.clone().expect("a harness declares its inputs"),
+            origin,
+        );
+        let brief = Brief {
+            problem: String::new(),
+            subject: subject.into(),
+            saved: saved.clone(),
+            timeout: USUAL_TIMEOUT,
+        };
+        let minder =
+            Arc::new(Minder { brief: Arc::new(brief).into(), history: Default::default() });
         let own = minder.clone();
         let mut check = problem
             .check_function(subject, move |case: &[Decimal]| own.call(case, || function(case)));
-        check.runner = Box::new(Minded(check.runner, minder.clone()));
-        let saved =
-            SavedCases::new(problem.case_file.expect("a harness declares its inputs"), origin);
+        check.runner = Box::new(Minded(check.runner, minder.clone(), saved.limits().clone()));
+
         Self {
             check,
             saved,
@@ -118,9 +132,8 @@ impl<'a> Ready<'a> {
 
     fn brief_watchdog(&self) {
         let (problem, subject) = (self.check.problem.clone(), self.check.subject.clone());
-        let last_words =
-            LastWords { problem, subject, saved: self.saved.clone(), timeout: self.timeout };
-        *locked(&self.minder.last_words) = Some(last_words.into());
+        *locked(&self.minder.brief) =
+            Brief { problem, subject, saved: self.saved.clone(), timeout: self.timeout }.into();
     }
 
     /// Holds a record's counterexample to what the function has done so far.
@@ -128,16 +141,6 @@ impl<'a> Ready<'a> {
         if record.outcome == Outcome::Fail {
             let history = locked(&self.minder.history).clone();
             history.review(&self.check, &mut record);
-        } else if record
-            .findings
-            .stopped
-            .as_ref()
-            .is_some_and(|reason| reason.starts_with("the reference failed"))
-        {
-            record
-                .findings
-                .notes
-                .push("if it is meant to panic there, call `unless_reference_panics` first".into());
         }
         record
     }
@@ -300,7 +303,9 @@ impl<'a> Harness<'a> {
         *locked(&minder.history) = Default::default();
         let plan = Plan { seed: self.seed, times_shrinking: true, ..plan };
         let record = self.on_threads(|| {
-            check.run_after(&saved, &plan, &Unobserved).map(|record| ready.reviewed(record))
+            check
+                .run_after(&saved, &plan, &ShrinkingProgress::new(minder))
+                .map(|record| ready.reviewed(record))
         })?;
         let mut record = record.map_err(|error| SetupError::TooLarge(cause(error)))?;
         let Findings { cases, unjudged, .. } = record.findings;
@@ -314,10 +319,11 @@ impl<'a> Harness<'a> {
 
     /// Shrinks the case that has just failed among these, and returns it as the error.
     fn shrink(&self, cases: Vec<Case>) -> Result<(), NotHeld> {
-        let ready @ Ready { check, .. } = self.ready()?;
+        let ready @ Ready { check, minder, .. } = self.ready()?;
         let plan = Plan { seed: self.seed, times_shrinking: true, ..Plan::EXHAUSTIVE };
-        let mut record =
-            self.on_threads(|| ready.reviewed(check.replay(&cases, &plan, &Unobserved)))?;
+        let mut record = self.on_threads(|| {
+            ready.reviewed(check.replay(&cases, &plan, &ShrinkingProgress::new(minder)))
+        })?;
         if record.outcome == Outcome::Pass {
             let case = check.domain.line(&cases[0]);
             record.withdraw(format!(

@@ -25,7 +25,7 @@ pub fn allow(allowed: usize) {
 
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the standard library does not say where a stack lies")]
-fn own_stack() -> Option<[usize; 2]> {
+pub fn own_stack() -> Option<[usize; 2]> {
     let (mut attributes, mut low, mut size) =
         (std::mem::MaybeUninit::uninit(), std::ptr::null_mut(), 0);
     // SAFETY: the attributes are read and destroyed only after the first call has set them.
@@ -40,7 +40,7 @@ fn own_stack() -> Option<[usize; 2]> {
 
 #[cfg(target_os = "macos")]
 #[expect(unsafe_code, reason = "the standard library does not say where a stack lies")]
-fn own_stack() -> Option<[usize; 2]> {
+pub fn own_stack() -> Option<[usize; 2]> {
     // SAFETY: both calls only read the record of a thread that is alive.
     let (high, size) = unsafe {
         let own = libc::pthread_self();
@@ -50,7 +50,7 @@ fn own_stack() -> Option<[usize; 2]> {
 }
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn own_stack() -> Option<[usize; 2]> {
+pub fn own_stack() -> Option<[usize; 2]> {
     None
 }
 

@@ -14,7 +14,8 @@ use super::output::Output;
 use super::timing::{Timer, timer};
 use super::typed::Typed;
 use super::values::short_name;
-use super::{Closeness, Harness, Input, Ready, SetupError, Testable};
+use super::watchdog::{self, Caller, Inputs};
+use super::{Closeness, Harness, Input, Ready, SetupError, Testable, stack};
 use crate::domain::{Decimal, Domain, Width};
 use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
 use crate::judge::compare::{Compare, Equal, Property};
@@ -23,6 +24,8 @@ use crate::problem::Problem;
 
 /// The time that the plan allows for one case of a user's function and reference.
 const COST: Duration = Duration::from_micros(1);
+
+const MAY_PANIC: &str = "; if it is meant to panic there, call `unless_reference_panics` first";
 
 /// A function and its inputs, from [`Harness::of`]. Say what is right to get a [`Harness`].
 #[must_use = "nothing is tested until it is told what is right"]
@@ -121,9 +124,11 @@ where
             let (reference, other) = of_cases(&domain, reference);
             let may_panic = self.reference_may_panic;
             let answer = move |case: &[Decimal]| {
-                if may_panic { catch(|| reference(case)).ok() } else { Some(reference(case)) }
+                let call = || watchdog::watched(Caller::Judge, case, || reference(case));
+                if may_panic { catch(call).ok() } else { Some(call()) }
             };
-            let oracle = Computed::new("the reference", COST, answer).with_undefined_cases();
+            let oracle =
+                Computed::new("the reference", COST, answer).with_undefined_cases(MAY_PANIC);
             Ready::new(
                 problem(&domain, (oracle, compare)),
                 &name_of::<F>(),
@@ -214,9 +219,19 @@ where
                 Ready::new(problem, &name_of::<F>(), self.origin, function, vec![timer]);
             ready.check.hints = oracle.hints();
             if let (Some(Width::Single), Closeness::Ulps(ulps)) = (O::WIDTH, closeness) {
+                let minder = ready.minder.clone();
+                // A row that goes too deep is left to the plain way, which tells its case.
                 let map = move |all: &mut [f64]| {
-                    all.iter_mut()
-                        .try_for_each(|x| shared.apply(I::of_float(*x)?).as_float().map(|y| *x = y))
+                    let one = |x: &mut f64| {
+                        let input = I::of_float(*x)?;
+                        watchdog::watched_single(*x as f32, || shared.apply(input))
+                            .as_float()
+                            .map(|y| *x = y)
+                    };
+                    let (mapped, overflow) = watchdog::over(&minder, Inputs::Singles, || {
+                        stack::measured(|| all.iter_mut().try_for_each(one))
+                    });
+                    mapped.filter(|()| overflow.is_none())
                 };
                 ready.check.hints.row_filter = oracle.float_filter(ulps, Arc::new(map));
             }
@@ -230,7 +245,9 @@ where
         Harness::new(self.domain.map(|domain| {
             let ((function, timer), own) =
                 (of_cases(&domain, move |input| self.function.apply(input)), domain.clone());
-            let holds = move |case: &[Decimal], got: &O| property(&I::read(&own, case), got);
+            let holds = move |case: &[Decimal], got: &O| {
+                watchdog::watched(Caller::Judge, case, || property(&I::read(&own, case), got))
+            };
             let judge = (Computed::new("the property", COST, |_| Some(())), Property(holds));
             Ready::new(problem(&domain, judge), &name_of::<F>(), self.origin, function, vec![timer])
         }))

@@ -31,12 +31,14 @@ impl super::Harness<'_> {
     pub fn bench(&self, criterion: &mut criterion::Criterion) -> Result<(), super::NotHeld> {
         use itertools::Itertools;
 
+        use super::watchdog::{self, Caller, Inputs};
+
         // Too many cases for a branch predictor to learn, and few enough values for the memory.
         const CASES: usize = 1 << 14;
         const VALUES: usize = 1 << 22;
         const CASES_AT_ONCE: usize = 1024;
 
-        let super::Ready { check, timers, .. } = self.ready()?;
+        let super::Ready { check, timers, minder, .. } = self.ready()?;
         let mut values = 0;
         let has_room = |case: &Case| {
             values += case.len();
@@ -49,14 +51,26 @@ impl super::Harness<'_> {
         }
         let mut group =
             criterion.benchmark_group(format!("{} on {}", check.subject, check.problem));
-        for (name, timer) in ["function", "reference"].into_iter().zip(timers) {
-            let (mut next, mut crashed) = (0, None);
+        let callers = [("function", Caller::Function), ("reference", Caller::Judge)];
+        for ((name, caller), timer) in callers.into_iter().zip(timers) {
+            let (mut next, mut rehearsed, mut crashed) = (0, 0, None);
+            // The watch would add to the times, so each case is first run once under it.
+            let rehearse = |case: &Case| {
+                let call = || watchdog::watched(caller, case, || timer(std::slice::from_ref(case)));
+                watchdog::over(minder, Inputs::Cases(&[case].into_iter().collect()), call);
+            };
             let mut time = |mut calls: u64| {
                 let mut total = Duration::ZERO;
                 while calls > 0 {
                     let some =
                         &cases[next..cases.len().min(next + CASES_AT_ONCE.min(calls as usize))];
-                    total += crate::judge::catch(|| timer(some)).unwrap_or_else(|_| {
+                    let new = rehearsed..rehearsed.max(next + some.len());
+                    rehearsed = new.end;
+                    let time = || {
+                        cases[new].iter().for_each(rehearse);
+                        timer(some)
+                    };
+                    total += crate::judge::catch(time).unwrap_or_else(|_| {
                         crashed = Some(some.to_vec());
                         // Criterion cannot be stopped, but it takes few samples of what is slow.
                         Duration::from_secs(1)

@@ -2,29 +2,35 @@
 //! then reports its input and saves that, before the process ends.
 
 use std::cell::Cell;
-use std::io::Write;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
-use super::saved::SavedCases;
-use crate::domain::{Batch, Case, Decimal};
-use crate::engine::{CheckRecord, Counterexample, Findings, Kind};
+use super::last_words;
+use super::minder::Minder;
+use crate::domain::{Batch, Case, Decimal, Width};
+use crate::engine::Kind;
 use crate::judge::locked;
-use crate::report;
 
 /// Time is counted in these steps, so a process that is suspended does not pass its limit.
 const POLL: Duration = Duration::from_millis(20);
 /// The status of a test that has failed.
 const FAILED: i32 = 101;
 
-/// What is needed to report a case without the harness.
-#[derive(Clone)]
-pub struct LastWords {
-    pub problem: String,
-    pub subject: String,
-    pub saved: SavedCases,
-    pub timeout: Duration,
+/// Whose code a call runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    Function,
+    /// A reference or a property. It may be a brute force, so it has no limit on its time.
+    Judge,
+}
+
+/// What the next calls of a thread are on.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    Cases(&'a Batch),
+    /// Each case is one `f32`.
+    Singles,
 }
 
 /// What one thread is doing. Only the thread itself writes it, but for `is_aborting`.
@@ -33,20 +39,17 @@ pub struct LastWords {
 struct Post {
     is_taken: AtomicBool,
     calls: AtomicU64,
-    /// The address of the case that the function has, or else 0.
-    address: AtomicUsize,
+    /// The address of the call's case or the bits of its `f32`, above two flags. It is 0 between calls.
+    call: AtomicU64,
     is_aborting: AtomicBool,
-    job: Mutex<WatchedBatch>,
+    job: Mutex<Option<WatchedJob>>,
 }
 
-/// A copy of the cases, as the thread may go on and change its own.
-#[derive(Default)]
-struct WatchedBatch {
-    last_words: Option<Arc<LastWords>>,
-    cases: Batch,
-    /// The address of the thread's own first value, if there are several cases.
-    first: usize,
-}
+const IS_CALL: u64 = 1;
+const IS_JUDGE: u64 = 2;
+
+/// The lifetime of the inputs is in truth that of the call of [`over`].
+struct WatchedJob(Arc<Minder>, Inputs<'static>);
 
 /// A post outlives its thread, and serves the next.
 static POSTS: Mutex<Vec<&'static Post>> = Mutex::new(Vec::new());
@@ -71,7 +74,7 @@ fn take_post() -> &'static Post {
     STARTED.call_once(|| {
         if std::thread::Builder::new().name("counterplay".into()).spawn(watch).is_ok() {
             #[cfg(unix)]
-            aborts::hold_up();
+            super::aborts::hold_up();
         }
     });
     let mut posts = locked(&POSTS);
@@ -81,62 +84,98 @@ fn take_post() -> &'static Post {
         posts[posts.len() - 1]
     });
     POST.set(Some(post));
+    #[cfg(unix)]
+    super::aborts::watch_stack();
     post
 }
 
-/// Tells that this thread's next calls are on these cases.
-pub fn announce(last_words: Arc<LastWords>, cases: &Batch) {
-    let mut job = locked(&HOLDER.with(|holder| holder.0).job);
-    job.cases.copy(cases);
-    (job.last_words, job.first) =
-        (Some(last_words), cases.iter().next().map_or(0, |case| case.as_ptr().addr()));
+/// Does the work, whose watched calls are on these inputs.
+#[expect(
+    unsafe_code,
+    reason = "a copy of each batch for the watchdog would take as long as making it"
+)]
+pub fn over<T>(minder: &Arc<Minder>, inputs: Inputs, work: impl FnOnce() -> T) -> T {
+    struct Restoring(&'static Post, Option<WatchedJob>);
+    impl Drop for Restoring {
+        fn drop(&mut self) {
+            *locked(&self.0.job) = self.1.take();
+        }
+    }
+
+    let post = HOLDER.with(|holder| holder.0);
+    // SAFETY: the inputs are read only under the job's lock, and the job is taken back under it before this returns or unwinds.
+    let inputs = unsafe { std::mem::transmute::<Inputs, Inputs<'static>>(inputs) };
+    let _outer = Restoring(post, locked(&post.job).replace(WatchedJob(minder.clone(), inputs)));
+    work()
 }
 
-/// Does the work, which is a call on one of the announced cases and does not unwind.
+/// Does the work, which is a call on one of the job's cases.
 #[inline]
-pub fn watched<T>(case: &[Decimal], work: impl FnOnce() -> T) -> T {
-    let Some(post) = POST.get() else { return work() };
-    post.calls.store(post.calls.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
-    post.address.store(case.as_ptr().addr(), Ordering::Release);
-    let result = work();
-    post.address.store(0, Ordering::Relaxed);
-    result
+pub fn watched<T>(caller: Caller, case: &[Decimal], work: impl FnOnce() -> T) -> T {
+    let flags = if caller == Caller::Judge { IS_CALL | IS_JUDGE } else { IS_CALL };
+    during((case.as_ptr().addr() as u64) << 2 | flags, work)
+}
+
+/// The same for a call of the function on an `f32`.
+#[inline]
+pub fn watched_single<T>(x: f32, work: impl FnOnce() -> T) -> T {
+    during(u64::from(x.to_bits()) << 2 | IS_CALL, work)
+}
+
+#[inline(always)]
+fn during<T>(call: u64, work: impl FnOnce() -> T) -> T {
+    struct Calling(&'static Post);
+    impl Drop for Calling {
+        #[inline(always)]
+        fn drop(&mut self) {
+            self.0.call.store(0, Ordering::Relaxed);
+        }
+    }
+
+    let _calling = POST.get().map(|post| {
+        post.calls.store(post.calls.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
+        post.call.store(call, Ordering::Release);
+        Calling(post)
+    });
+    work()
 }
 
 impl Post {
-    /// The case that the function has, if it has one.
-    fn call(&self) -> Option<(Arc<LastWords>, Case)> {
+    /// The call that the thread is in, if it is in one.
+    fn call(&self) -> Option<(Arc<Minder>, Caller, Case)> {
         let job = locked(&self.job);
-        let address = Some(self.address.load(Ordering::Acquire)).filter(|&address| address > 0)?;
-        let offset = |case: &[Decimal]| case.as_ptr().addr() - job.cases.case(0).as_ptr().addr();
-        let case = job
-            .cases
-            .iter()
-            .find(|case| job.cases.len() == 1 || job.first + offset(case) == address)?;
-        Some((job.last_words.clone()?, case.to_vec()))
+        let WatchedJob(minder, inputs) = job.as_ref()?;
+        let call = Some(self.call.load(Ordering::Acquire)).filter(|&call| call > 0)?;
+        let case = match inputs {
+            Inputs::Singles => {
+                vec![Decimal::of_float(Width::Single, f32::from_bits((call >> 2) as u32).into())]
+            }
+            Inputs::Cases(cases) => cases
+                .iter()
+                .find(|case| {
+                    cases.len() == 1 || (case.as_ptr().addr() as u64) << 2 >> 2 == call >> 2
+                })?
+                .to_vec(),
+        };
+        Some((
+            minder.clone(),
+            if call & IS_JUDGE == 0 { Caller::Function } else { Caller::Judge },
+            case,
+        ))
     }
 }
 
-impl LastWords {
-    fn say(&self, case: &[Decimal], kind: Kind, got: String) {
-        let domain = self.saved.limits();
-        let found = Counterexample {
-            kind,
-            ..Counterexample::new(domain.write(case), domain.line(case), "an answer".into(), got)
-        };
-        let notes = vec!["the function cannot be stopped or caught, so the case is not shrunk, and the process ends".into()];
-        let findings = Findings {
-            domain: domain.summary(),
-            cases: 1,
-            failures: 1,
-            counterexample: Some(found),
-            notes,
-            ..Findings::default()
-        };
-        let mut record = CheckRecord::new(&self.problem, &self.subject, findings);
-        self.saved.save(&mut record);
-        // A test's captured output would be lost with the process, and `eprintln` writes to that.
-        _ = writeln!(std::io::stderr(), "\n{}", report::plain_check(&record, 0));
+/// If this thread is in a call, waits until the watchdog has reported that as an abort. A signal's handler may call it.
+#[cfg(unix)]
+pub fn await_last_words() {
+    // The watchdog may need a lock that this thread holds, so it is waited for only so many polls.
+    const MAX_POLLS: u32 = 250;
+
+    if let Some(post) = POST.get().filter(|post| post.call.load(Ordering::Relaxed) > 0) {
+        post.is_aborting.store(true, Ordering::Release);
+        let polls = (0..MAX_POLLS).take_while(|_| post.is_aborting.load(Ordering::Acquire));
+        polls.for_each(|_| std::thread::sleep(POLL));
+        post.call.store(0, Ordering::Relaxed);
     }
 }
 
@@ -153,64 +192,28 @@ fn watch() {
                 if std::mem::replace(calls, now) == now { *time + POLL } else { Duration::ZERO };
             let is_aborting = post.is_aborting.load(Ordering::Acquire);
             let call = (is_aborting || !time.is_zero()).then(|| post.call()).flatten();
-            match call.filter(|_| post.calls.load(Ordering::Relaxed) == now) {
-                Some((last_words, case)) if is_aborting => {
-                    let got = "an abort, as of a failed allocation, of endless recursion or of a panic that cannot unwind";
-                    last_words.say(&case, Kind::Crash, got.into());
-                    post.is_aborting.store(false, Ordering::Release);
-                    return;
-                }
-                Some((last_words, case)) if *time > last_words.timeout => {
-                    let got = format!(
-                        "still running after {:?}; `timeout` allows more",
-                        last_words.timeout
-                    );
-                    last_words.say(&case, Kind::Timeout, got);
-                    std::process::exit(FAILED);
-                }
-                _ => {}
-            }
-        }
-    }
-}
-
-#[cfg(unix)]
-#[expect(unsafe_code, reason = "the standard library cannot handle a signal")]
-mod aborts {
-    use std::sync::OnceLock;
-    use std::sync::atomic::Ordering;
-
-    use super::{POLL, POST};
-
-    /// The watchdog may need a lock that the aborting thread holds, so it is waited for only so many polls.
-    const MAX_POLLS: u32 = 250;
-
-    static PREVIOUS: OnceLock<libc::sigaction> = OnceLock::new();
-
-    /// Has an abort within a function wait for the watchdog, and then go on as it would have.
-    pub fn hold_up() {
-        // SAFETY: all zeros are a valid action, and the handler uses only atomics and calls that a handler may make.
-        unsafe {
-            let [mut own, mut previous]: [libc::sigaction; 2] = std::mem::zeroed();
-            own.sa_sigaction = wait as extern "C" fn(libc::c_int) as usize;
-            if libc::sigaction(libc::SIGABRT, std::ptr::null(), &raw mut previous) == 0 {
-                PREVIOUS.get_or_init(|| previous);
-                libc::sigaction(libc::SIGABRT, &raw const own, std::ptr::null_mut());
-            }
-        }
-    }
-
-    extern "C" fn wait(signal: libc::c_int) {
-        if let Some(post) = POST.get().filter(|post| post.address.load(Ordering::Relaxed) > 0) {
-            post.is_aborting.store(true, Ordering::Release);
-            let polls = (0..MAX_POLLS).take_while(|_| post.is_aborting.load(Ordering::Acquire));
-            polls.for_each(|_| std::thread::sleep(POLL));
-        }
-        if let Some(previous) = PREVIOUS.get() {
-            // SAFETY: this is the action that the system gave. The signal comes once this handler has returned.
-            unsafe {
-                libc::sigaction(signal, previous, std::ptr::null_mut());
-                libc::raise(signal);
+            let Some((minder, caller, case)) =
+                call.filter(|_| post.calls.load(Ordering::Relaxed) == now)
+            else {
+                continue;
+            };
+            let timeout = minder.brief().timeout;
+            if is_aborting {
+                let got = "an abort, as of a failed allocation, of endless recursion or of a panic that cannot unwind";
+                last_words::say(&minder, caller, &case, Kind::Crash, got);
+                return post.is_aborting.store(false, Ordering::Release);
+            } else if *time > timeout && caller == Caller::Function {
+                let got = format!("still running after {timeout:?}; `timeout` allows more");
+                last_words::say(&minder, caller, &case, Kind::Timeout, &got);
+                std::process::exit(FAILED);
+            } else if *time > timeout && *time - POLL <= timeout {
+                last_words::say(
+                    &minder,
+                    caller,
+                    &case,
+                    Kind::Timeout,
+                    &format!("still running after {timeout:?}"),
+                );
             }
         }
     }

@@ -119,14 +119,15 @@ impl<'a, F: Function<Own: Borrow<Got>> + 'a, Got: ?Sized + 'a> FunctionRunner<'a
                 continue;
             }
             let reply = self.function.call(input.cases.case(at), input.options);
-            let judgement = Self::judgement(expected, at, &reply)?;
-            judgements.push(judgement);
+            // Its fields have just been written one by one, and a copy of the whole would wait for them.
+            let Judgement { verdict, oracle, error } = Self::judgement(expected, at, &reply)?;
+            judgements.push(Judgement { verdict, oracle, error });
             if let (Some(answer), Reply::Answer(got)) = (answers.get_mut(at), &reply)
                 && let Some(text) = expected.own_text(got.borrow())
             {
                 *answer = Some(digest(text.as_bytes()));
             }
-            if ends_batch(input, at, judgement.verdict) {
+            if ends_batch(input, at, verdict) {
                 break;
             }
         }

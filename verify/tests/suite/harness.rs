@@ -418,11 +418,11 @@ fn a_constant_in_a_fuzzers_bytes_is_that_value() {
         .never_panics()
         .without_saved_cases();
     let bytes = [
-        &b"cp:plain"[..],
-        &(-738_291i64).to_le_bytes(),
+        &(-738_291i64).to_le_bytes()[..],
         &5000u32.to_le_bytes(),
         &(-2.5f64).to_le_bytes(),
         b"q",
+        b"cp:plain",
     ]
     .concat();
     assert_eq!(harness.case_of(&bytes).unwrap().unwrap(), "-738291 5000 -2.5 q");

@@ -12,6 +12,7 @@ use counterplay::internals::engine::generate::sweep::Sweep;
 use counterplay::internals::engine::generate::{Source, bytes, edges, rng_for};
 use counterplay::internals::engine::{Plan, Unobserved};
 use proptest::prelude::*;
+use rand::RngExt;
 
 use crate::common::{cases, domain, planted, seeded};
 
@@ -169,6 +170,15 @@ const LARGE: &[&str] = &[
     "s[0..20]:char c:char n:0..3; g[n][n]:char; v[0..9]:i64",
 ];
 
+const FLAT: &[&str] = &[
+    "a:1..9 k:0..1 b:1..a-1 c:b..a",
+    "n:0..3; x[n-1]:1..n",
+    "n:0..3; x[n]:1..n; m:0..n; y[m/2]:0.0..1.0",
+    "r:0..3 c:0..3; g[r][c]:a..c; p:f32(-1..1)",
+    "x[0..4]:-2..2; s[1..3]:a..z; g[1..2][0..2]:0..1",
+    "s[0..3]:char c:char; v[3]:f64(any)",
+];
+
 fn any_domain() -> impl Strategy<Value = Domain> {
     let specs: Vec<_> = SMALL.iter().map(|(spec, _)| *spec).chain(LARGE.iter().copied()).collect();
     prop::sample::select(specs).prop_map(domain)
@@ -280,12 +290,31 @@ proptest! {
     #[test]
     fn what_is_drawn_or_decoded_is_valid(domain in any_domain(), seed: u64, first in 0..2000u64, fuzzed in prop::collection::vec(any::<u8>(), 0..99)) {
         let drawn = cases(&Random::new(&domain, seed), first..first + 8).into_iter().chain(uniform(&domain, seed).take(2));
-        let plain = bytes::decode(&domain, &[b"cp:plain", &fuzzed[..]].concat());
+        let plain = bytes::decode(&domain, &[&fuzzed[..], b"cp:plain"].concat());
         drawn.chain(bytes::decode(&domain, &fuzzed)).chain(plain).for_each(|case| assert_valid(&domain, &case));
     }
 
-    #[test]
-    fn a_reduction_is_valid_and_simpler(domain in any_domain(), seed: u64, size in 1..9usize) {
+    /// A word at its end adds no value to a case, but sends every case through the walk of the shapes.
+#[test]
+fn a_flat_domain_acts_as_its_shapes_do(spec in prop::sample::select(FLAT), seed: u64, at: prop::sample::Index, value in -3..4i128) {
+    let made = [spec.to_string(), format!("{spec}; \"end\"")].map(|spec| domain(&spec)).map(|domain| {
+        let (rng, mut spans) = (&mut rng_for(seed, 0), Vec::new());
+        let case = domain.build(|span, _| {
+            spans.push(format!("{span:?}"));
+            Some(rng.random_range(span.range.low..=span.range.high))
+        });
+        let facts = case.clone().filter(|case| !case.is_empty()).map(|mut case| {
+            let (items, at) = (format!("{:?}", domain.items(&case)), at.index(case.len()));
+            let of_part = domain.contains(&case[..at]);
+            case[at] = value.into();
+            (items, of_part, domain.contains(&case))
+        });
+        (case, spans, facts)
+    });
+    assert_eq!(made[0], made[1]);
+}
+
+#[test] fn a_reduction_is_valid_and_simpler(domain in any_domain(), seed: u64, size in 1..9usize) {
         let from = domain.lay_out(uniform(&domain, seed).next().unwrap()).unwrap();
         for reduced in from.reductions(size).take(40) {
             assert_valid(&domain, &reduced);

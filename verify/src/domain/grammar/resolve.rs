@@ -250,7 +250,7 @@ impl<'s> Resolver<'s> {
         }
         if field.usage.is_quoted {
             self.outline.unsendable.get_or_insert(name.to_string());
-            self.outline.has_rules = true;
+            self.outline.has_hidden_parts = true;
         }
         let (is_letters, has_space) = (field.extent.grid.is_letters(), field.has_space());
         if is_letters && dimensions.is_empty() && (groups > 0 || has_space) {
@@ -260,7 +260,8 @@ impl<'s> Resolver<'s> {
         if is_unwritten && (!is_letters || has_space) {
             self.ends_line = Some(name.to_string());
         }
-        self.outline.has_rules |= is_unwritten || has_space;
+        self.outline.has_rules |= has_space;
+        self.outline.has_hidden_parts |= is_unwritten;
         let at = self.add(field);
         self.name(name, name, at)?;
         self.pad(at, rules)?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::brackets::Brackets;
 use super::{Mode, Shape, Span, Walk};
 use crate::domain::field::Usage;
-use crate::domain::{Decimal, Item, Range};
+use crate::domain::{Decimal, Field, Item, Range};
 
 /// The values of the field at this position.
 #[derive(Debug)]
@@ -27,19 +27,20 @@ impl Shape for Array {
             Mode::Repair => repair(walk, &span)?,
             Mode::Prune | Mode::Check => check(walk, &span)?,
         }
-        let row =
-            |nth| Item::Row(span.start + nth * span.columns..span.start + (nth + 1) * span.columns);
-        let item = || match field.lengths.len() {
-            1 => row(0),
-            _ => Item::List((0..span.rows).map(row).collect()),
-        };
-        walk.items.push(field.usage.variable?, item);
+        walk.items.push(field.usage.variable?, || array_item(field, &span));
         walk.arrays[self.0] = span.positions();
         if field.usage.is_listed {
             walk.list_array(&span);
         }
         Some(())
     }
+}
+
+#[inline]
+pub fn array_item(field: &Field, span: &Span) -> Item {
+    let row =
+        |nth| Item::Row(span.start + nth * span.columns..span.start + (nth + 1) * span.columns);
+    if field.is_grid() { Item::List((0..span.rows).map(row).collect()) } else { row(0) }
 }
 
 /// A reader would lose a space at an end of a line, or beside another.

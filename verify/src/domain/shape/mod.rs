@@ -28,7 +28,7 @@ mod walk;
 
 use std::fmt;
 
-pub use array::{Array, zero};
+pub use array::{Array, array_item, zero};
 pub use big_integer::{BigBounds, BigInteger, spelt_integer};
 pub use brackets::PAIRS;
 pub use choice::Choice;

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::recall::EarlierValues;
 use super::retry::Retry;
 use super::{Place, RowKey, Shape, Span, Word};
-use crate::domain::bound::{Expr, rational};
+use crate::domain::bound::Expr;
 use crate::domain::variable::OpenItems;
 use crate::domain::{self, Case, Decimal, Domain, Field, fingerprint};
 use crate::lang::Value;
@@ -213,11 +213,9 @@ impl<'a, 'v> Walk<'a, 'v> {
         holds.then_some(())
     }
 
-    /// The value of an expression, rounded down.
     #[inline]
     pub(super) fn whole(&self, expr: &Expr) -> Option<i128> {
-        expr.integer(&self.known)
-            .or_else(|| rational(&expr.evaluate(&self.known)).floor().numer().to_i128())
+        expr.floor_at(&self.known)
     }
 
     #[inline]

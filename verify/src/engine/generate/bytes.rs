@@ -4,8 +4,9 @@
 //! a byte for the mode and the sign, a byte for the scale, then a little-endian payload as wide
 //! as the field. Missing bytes read as 0, and every record means some value of the field.
 //!
-//! Bytes that begin with [`PLAIN`] hold each value as a program's memory would, so a constant that the
-//! fuzzer copies from a comparison decodes to itself. The fuzzer finds that beginning in the same way.
+//! Bytes that end with [`PLAIN`] hold each value as a program's memory would, so a constant that the
+//! fuzzer copies from a comparison decodes to itself. The fuzzer finds that ending in the same way. It is
+//! no beginning because libFuzzer replaces a compared value in its place only if more bytes follow.
 
 use rug::{Integer, Rational};
 
@@ -16,8 +17,8 @@ const PLAIN: [u8; 8] = *b"cp:plain";
 
 /// `None` only if the first values leave a later field without any, or if plain bytes end too soon.
 pub fn decode(domain: &Domain, bytes: &[u8]) -> Option<Case> {
-    if let Some((start, rest)) = bytes.split_first_chunk()
-        && u64::from_le_bytes(*start) == u64::from_le_bytes(PLAIN)
+    if let Some((rest, end)) = bytes.split_last_chunk()
+        && u64::from_le_bytes(*end) == u64::from_le_bytes(PLAIN)
     {
         return decode_plain(domain, rest);
     }
@@ -65,6 +66,7 @@ fn decode_plain(domain: &Domain, mut bytes: &[u8]) -> Option<Case> {
         (own.len() == width || !domain.fields()[field].is_single()).then_some(())?;
         word[..own.len()].copy_from_slice(own);
         let (bits, spare) = (i128::from_le_bytes(word), 128 - 8 * width);
+        show_magnitude(bits as u64);
         let of_float = |width, x| range.grid.index(Decimal::of_float(width, x));
         let index = match range.grid {
             Grid::Floats(Width::Single) => {
@@ -82,9 +84,26 @@ fn decode_plain(domain: &Domain, mut bytes: &[u8]) -> Option<Case> {
     })
 }
 
-/// Bytes that begin with [`PLAIN`] and decode to `case`, if it is in the domain.
+/// A fuzzer keeps an input for each path that it takes, and shares its time among those. Records have dozens
+/// of paths, so plain bytes get one for each length in bits, or they would hardly ever have a turn.
+fn show_magnitude(bits: u64) {
+    #[inline(never)]
+    fn path<const NTH: u8>() {
+        std::hint::black_box(NTH);
+    }
+    const PATHS: [fn(); 16] = [
+        path::<0>, path::<1>, path::<2>, path::<3>, path::<4>, path::<5>, path::<6>, path::<7>,
+        path::<8>, path::<9>, path::<10>, path::<11>, path::<12>, path::<13>, path::<14>,
+        path::<15>,
+    ];
+
+    let length = (bits | 1).ilog2() as u8;
+    (0..=length % 4).for_each(|_| PATHS[usize::from(length / 4)]());
+}
+
+/// Bytes that end with [`PLAIN`] and decode to `case`, if it is in the domain.
 pub fn encode_plain(domain: &Domain, case: &[Decimal]) -> Option<Vec<u8>> {
-    let mut bytes = PLAIN.to_vec();
+    let mut bytes = Vec::new();
     domain.each_span(case, |span| {
         let extent = domain.fields()[span.field].extent;
         for &value in &case[span.positions()] {
@@ -97,6 +116,7 @@ pub fn encode_plain(domain: &Domain, case: &[Decimal]) -> Option<Vec<u8>> {
             bytes.extend(&bits.to_le_bytes()[..plain_width(extent)]);
         }
     })?;
+    bytes.extend(PLAIN);
     (decode(domain, &bytes)? == case).then_some(bytes)
 }
 

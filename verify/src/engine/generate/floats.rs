@@ -4,6 +4,7 @@ use itertools::{Itertools, iproduct};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use super::random::between;
 use crate::domain::{Decimal, Range, Width};
 
 /// Most formulas go wrong somewhere between 2 to minus and plus this power.
@@ -20,7 +21,7 @@ pub fn draw(rng: &mut Pcg64Mcg, range: Range, width: Width, before: Option<Decim
     let share: f64 = rng.random();
     let uniform = low * (1.0 - share) + high * share;
     let (anchor, is_blurred) = match (rng.random_range(0..12), before) {
-        (0 | 1, _) => return rng.random_range(range.low..=range.high),
+        (0 | 1, _) => return between(rng, range.low, range.high),
         (2 | 3, _) => (sign * ((2.0 * share - 1.0) * ORDINARY_EXPONENT).exp2(), false),
         (4, _) => (sign * (16.0 * share - 5.0).exp2(), false),
         (5, _) => (if rng.random() { low } else { high }, true),
@@ -34,7 +35,7 @@ pub fn draw(rng: &mut Pcg64Mcg, range: Range, width: Width, before: Option<Decim
     let index = range.grid.nearest_to(anchor);
     let reach = if is_blurred { (1 << rng.random_range(0..=width.fraction_bits())) - 1 } else { 0 };
     match range.contains(index) {
-        true => rng.random_range(range.clamp(index - reach)..=range.clamp(index + reach)),
+        true => between(rng, range.clamp(index - reach), range.clamp(index + reach)),
         false => range.clamp(range.grid.nearest_to(uniform)),
     }
 }

@@ -80,48 +80,79 @@ impl Random {
     ) -> Attempt {
         let style = level.has_rules().then(|| draw_style(rng));
         let mut windows: SmallVec<[_; 8]> = smallvec![None; level.fields().len()];
+        // Nearly all values are of an array that has a window, so that case is kept short.
+        let (mut array, mut window) = (0..0, (0, 0));
         level.build_in(case, style, |span, so_far| {
-            let (field, range) = (&level.fields()[span.field], span.range);
-            let window = &mut windows[span.field];
-            if field.usage.gives_length && self.is_long {
-                return Some(between(rng, range.low.midpoint(range.high + 1), range.high));
-            } else if field.usage.gives_length {
-                let most = range.simplest() + (NESTED_VALUES / span.place.copies()).max(3) as i128;
-                let length = draw_length(rng, range, bits);
-                return Some(if span.place.depth > 0 { length.min(most) } else { length });
+            let range = span.range;
+            if array.contains(&so_far.len()) && array.start == span.start + 1 {
+                return Some(range.clamp(between(rng, window.0, window.1)));
             }
-            let [nth, count] = match span.place.row() {
-                Some(row) if !field.is_array() => row,
-                _ => [so_far.len() - span.start, span.positions().len()],
-            };
-            let is_steady = field.is_array() || field.is_fixed() || field.usage.is_steady;
-            let opens = nth == 0 && count > 1 && is_steady;
-            window.take_if(|_| nth == 0);
-            if range.grid == domain::Grid::Letters(Alphabet::ANY) {
-                let (mix, _) = *window.get_or_insert_with(|| (rng.random_range(0..16), 0));
-                return Some(characters::draw(rng, range, mix));
-            } else if let Some((low, high)) = *window {
-                return Some(range.clamp(between(rng, low, high)));
-            }
-            if let Some(width) = range.grid.width() {
-                // Half of all arrays lie close around their first value, where differences cancel.
-                let index = floats::draw(rng, range, width, so_far.last().copied());
-                if opens {
-                    let reach = 1 << rng.random_range(0..=width.fraction_bits() + 3);
-                    let around = (range.clamp(index - reach), range.clamp(index + reach));
-                    *window = rng.random::<bool>().then_some(around);
+            let index = self.draw_in(level, bits, rng, span, so_far, &mut windows);
+            array = match windows[span.field] {
+                Some(own)
+                    if level.fields()[span.field].is_array()
+                        && range.grid != domain::Grid::Letters(Alphabet::ANY) =>
+                {
+                    window = own;
+                    span.start + 1..span.positions().end
                 }
-                return Some(index);
-            }
-            let has_window = opens && field.is_data() && rng.random_ratio(2, 3);
-            *window = has_window.then(|| draw_window(rng, range, bits));
-            let is_number = field.is_data() && !range.grid.is_letters();
-            Some(match *window {
-                Some((low, high)) => between(rng, low, high),
-                None if is_number => draw(rng, span, so_far, bits),
-                None => between(rng, range.low, range.high),
-            })
+                _ => 0..0,
+            };
+            Some(index)
         })
+    }
+
+    /// One value of a case that has arrays.
+    #[inline(never)]
+    fn draw_in(
+        &self,
+        level: &Domain,
+        bits: u32,
+        rng: &mut Pcg64Mcg,
+        span: &Span,
+        so_far: &[Decimal],
+        windows: &mut [Option<(i128, i128)>],
+    ) -> i128 {
+        let (field, range) = (&level.fields()[span.field], span.range);
+        let window = &mut windows[span.field];
+        if field.usage.gives_length && self.is_long {
+            return between(rng, range.low.midpoint(range.high + 1), range.high);
+        } else if field.usage.gives_length {
+            let most = range.simplest() + (NESTED_VALUES / span.place.copies()).max(3) as i128;
+            let length = draw_length(rng, range, bits);
+            return if span.place.depth > 0 { length.min(most) } else { length };
+        }
+        let [nth, count] = match span.place.row() {
+            Some(row) if !field.is_array() => row,
+            _ => [so_far.len() - span.start, span.positions().len()],
+        };
+        let is_steady = field.is_array() || field.is_fixed() || field.usage.is_steady;
+        let opens = nth == 0 && count > 1 && is_steady;
+        window.take_if(|_| nth == 0);
+        if range.grid == domain::Grid::Letters(Alphabet::ANY) {
+            let (mix, _) = *window.get_or_insert_with(|| (rng.random_range(0..16), 0));
+            return characters::draw(rng, range, mix);
+        } else if let Some((low, high)) = *window {
+            return range.clamp(between(rng, low, high));
+        }
+        if let Some(width) = range.grid.width() {
+            // Half of all arrays lie close around their first value, where differences cancel.
+            let index = floats::draw(rng, range, width, so_far.last().copied());
+            if opens {
+                let reach = 1 << rng.random_range(0..=width.fraction_bits() + 3);
+                let around = (range.clamp(index - reach), range.clamp(index + reach));
+                *window = rng.random::<bool>().then_some(around);
+            }
+            return index;
+        }
+        let has_window = opens && field.is_data() && rng.random_ratio(2, 3);
+        *window = has_window.then(|| draw_window(rng, range, bits));
+        let is_number = field.is_data() && !range.grid.is_letters();
+        match *window {
+            Some((low, high)) => between(rng, low, high),
+            None if is_number => draw(rng, span, so_far, bits),
+            None => between(rng, range.low, range.high),
+        }
     }
 }
 

@@ -121,10 +121,16 @@ impl Draws {
     }
 }
 
-/// Choosing a case from earlier results takes about a microsecond. Where cases are no slower than
-/// that, those after the first few thousand have this price, which leaves the time to plainer strategies.
+/// Choosing a case from earlier results takes some microseconds. Where cases are much quicker than that, those
+/// after the first few thousand have this price, which leaves the time to plainer strategies.
 fn steering_price(scan: Scan, so_far: u64, price: u64) -> u64 {
-    if scan.costs().estimate <= Duration::from_micros(1) && so_far > 4096 { price } else { 1 }
+    const BESIDE_EQUATIONS: u64 = 24;
+    match scan.costs().estimate.as_nanos() {
+        _ if so_far <= 4096 => 1,
+        ..=1000 => price,
+        ..=5000 => price.min(BESIDE_EQUATIONS),
+        _ => 1,
+    }
 }
 
 /// The weight of a strategy that stays near a few known places. Once it has tried so many cases,

@@ -1,4 +1,4 @@
-//! Round numbers give or take a few units, and the numbers that are written in the subject's source.
+//! Round numbers give or take a few units, long runs of bits, and the numbers that are written in the subject's source.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -50,7 +50,7 @@ fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
         domain.fields().iter().map(|field| field.extent.high.abs().max(field.extent.low.abs()));
     let base: i128 = if rng.random_ratio(2, 3) { 10 } else { 2 };
     let exponent = rng.random_range(0..=sizes.max()?.max(1).ilog(base));
-    let uses_written = rng.random();
+    let (uses_written, has_runs) = (rng.random(), base == 2 && rng.random());
     domain.build(|span, _| {
         let range @ Range { low, high, grid } = span.range;
         let near = |whole: i128| grid.nearest(&whole.into());
@@ -65,6 +65,10 @@ fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
             _ if domain.gives_length(span.field) => range.simplest() + rng.random_range(0..=SHORT),
             _ if range.size() <= MOST_EXPONENTS && rng.random() => exponent.into(),
             _ if range.size() <= MOST_EXPONENTS => rng.random_range(low..=high),
+            _ if has_runs && grid == Grid::Places(0) => {
+                let sign = if low < 0 && rng.random() { -1 } else { 1 };
+                sign * runs_of_bits(high.max(-low).max(1).ilog2() + 1, rng)
+            }
             _ => {
                 let most = *[1, 9, 999].choose(rng)?;
                 let factor = rng.random_range(1..=most);
@@ -76,4 +80,12 @@ fn case(domain: &Domain, written: &[i128], rng: &mut Pcg64Mcg) -> Option<Case> {
         };
         Some(range.clamp(index))
     })
+}
+
+/// A number of up to so many bits, in a few long runs of ones and zeros. Carries go far in such a number, and
+/// its words are often all ones or equal to another's, which is where long arithmetic has its rare branches.
+fn runs_of_bits(bits: u32, rng: &mut Pcg64Mcg) -> i128 {
+    let top = if rng.random() { bits } else { rng.random_range(1..=bits) };
+    let changes = 0..rng.random_range(0..6);
+    changes.fold((1 << top) - 1, |runs, _| runs ^ ((1 << rng.random_range(0..top)) - 1))
 }

@@ -12,6 +12,8 @@ pub struct Computed<F> {
     cost: Duration,
     function: F,
     gap: NoAnswer,
+    /// Follows the message of a panic.
+    advice: &'static str,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -28,12 +30,12 @@ impl<F> Computed<F> {
     where
         F: Fn(&[Decimal]) -> Option<Right>,
     {
-        Self { name, cost, function, gap: NoAnswer::Unknown }
+        Self { name, cost, function, gap: NoAnswer::Unknown, advice: "" }
     }
 
     /// The same, but such a case has no right answer.
-    pub fn with_undefined_cases(self) -> Self {
-        Self { gap: NoAnswer::Undefined, ..self }
+    pub fn with_undefined_cases(self, advice: &'static str) -> Self {
+        Self { gap: NoAnswer::Undefined, advice, ..self }
     }
 }
 
@@ -45,7 +47,7 @@ impl<Right, F: Fn(&[Decimal]) -> Option<Right> + Send + Sync> Oracle for Compute
         let all = catch(|| input.cases.iter().for_each(answer));
         let Err(crash) = all else { return Ok(()) };
         let case = input.text()?.name(&[answers.len()]);
-        Err(Panicked { name: self.name, case, cause: crash.0 }.into())
+        Err(Panicked { name: self.name, case, cause: crash.0 + self.advice }.into())
     }
 
     fn cost(&self, _: &Domain) -> Duration {
