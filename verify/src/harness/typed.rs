@@ -9,7 +9,7 @@ use super::output::{AnswerTree, Output};
 use crate::domain::Width;
 use crate::engine::{Halt, Judgement, Kind, Remark, Verdict};
 use crate::judge::Solution;
-use crate::judge::compare::output::{LONGEST_SHOWN, words};
+use crate::judge::compare::output::{LONGEST_SHOWN, OTHER_CASE, words};
 use crate::judge::compare::ulps::WithinUlps;
 use crate::judge::compare::{CaseAt, Compare, Exactly, Match, Rule, ToleranceError};
 use crate::lang::{Evaluated, Value};
@@ -123,11 +123,13 @@ impl<O: Output> Compare<Solution, O> for Typed {
             return Remark::plain(right, Some(got));
         }
         let text = tree.map(|_| all.iter().map(|(word, _)| word).join(" "));
-        self.exactly.remark_on(
+        let mut remark = self.exactly.remark_on(
             right,
             text.as_ref().map(String::as_bytes),
             judged.map_or(0, |(_, word)| word),
-        )
+        );
+        remark.details.retain(|detail| detail != OTHER_CASE);
+        remark
     }
 
     fn rule(&self) -> Rule {

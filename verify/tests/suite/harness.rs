@@ -446,3 +446,25 @@ fn inputs_on_which_the_reference_panics_can_be_left_out() {
     let never = tested().unless_reference_panics().equals(|_, _| panic!()).without_saved_cases();
     assert_eq!(never.test(100).unwrap_err().kind(), None);
 }
+
+#[test]
+fn a_fault_that_needs_a_long_run_of_bits_is_found() {
+    let is_run =
+        |n: u128| (n >> 28) as u32 == u32::MAX && n & (1 << 10 | 1 << 70 | 1 << 90) == 1 << 90;
+    let harness = Harness::of("n:0..2^96-1", is_run).satisfies(|_, &is_run| !is_run);
+    assert_eq!(
+        harness.without_saved_cases().test(100_000).unwrap_err().kind(),
+        Some(counterplay::Kind::WrongAnswer)
+    );
+}
+
+#[test]
+fn a_report_advises_no_option_of_the_command_line() {
+    let shouting = Harness::of("n:0..9", |_: u8| "YES").exactly("\"yes\"");
+    let halving = Harness::of("n:0..9", |n: u8| n / 2).exactly("n/2");
+    let rare = Harness::of("n:0..1e18 where n*n % 1000000007 == 2", |n: u64| n).never_panics();
+    for harness in [shouting, halving, rare] {
+        let report = harness.without_saved_cases().test(100).unwrap_err().to_string();
+        assert!(!report.contains("--"), "{report}");
+    }
+}

@@ -117,11 +117,14 @@ impl<'s> Resolver<'s> {
         length.ends(&self.fields).is_some_and(|[low, _]| low > 0)
     }
 
-    /// Adds the field of a length that is not written. The length must be `least` or more.
-    pub fn unwritten(&mut self, name: &str, bounds: &[Written; 2], least: i128) -> ResolvedLength {
+    /// Adds the field of a length that is not written.
+    pub fn unwritten(&mut self, name: &str, bounds: &[Written; 2]) -> ResolvedLength {
         let mut length = self.whole_field(name, bounds)?;
-        let cause = format!("a length that is not written must be at least {least}");
-        self.ensure(length.extent.low >= least, bounds[0].text, cause)?;
+        self.ensure(
+            length.extent.low >= 0,
+            bounds[0].text,
+            "a length that is not written must be at least 0",
+        )?;
         let longest = length.extent.high.try_into().unwrap_or(usize::MAX);
         length.usage.role = Role::Length;
         Ok((Expr::Field(self.add(length)), longest))
@@ -161,7 +164,10 @@ impl<'s> Resolver<'s> {
         let cause = "rows that nothing counts must be one line each";
         self.ensure(!is_inline(group) && has_one_line_rows(group), bounds[0].text, cause)?;
         let at = self.fields.len();
-        let count = self.unwritten("rows", bounds, (ending == EndOfRows::Blank).into())?;
+        let count = self.unwritten("rows", bounds)?;
+        if ending == EndOfRows::Blank {
+            self.allow_empty(at, "rows", "[]");
+        }
         let row = |this: &mut Self| this.row(group);
         let rows = self.rows(group.place, (count, None), &group.rules, false, row)?;
         let openings = match self.fields.get(at + 1).map(|field| &field.usage.role) {

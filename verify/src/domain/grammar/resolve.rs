@@ -192,7 +192,7 @@ impl<'s> Resolver<'s> {
             let rows = self.counted(name, &declaration.dimensions[level])?;
             return self.rows(name, rows, rules, is_inline, row);
         };
-        let (at, count) = (self.fields.len(), self.unwritten(&format!("len({name})"), bounds, 0)?);
+        let (at, count) = (self.fields.len(), self.unwritten(&format!("len({name})"), bounds)?);
         self.fields[at].usage.ending = Some(EndOfRows::Line);
         self.allow_empty(at, name, "[]");
         let rows = self.rows(name, (count, None), rules, is_inline, row)?;
@@ -227,7 +227,7 @@ impl<'s> Resolver<'s> {
                 Dimension::Length(written) => self.length(written)?,
                 Dimension::Unwritten(bounds) if dimensions.len() == 1 => {
                     shapes.push(Box::new(Scalar(self.fields.len())));
-                    self.unwritten(&format!("len({name})"), bounds, 0)?
+                    self.unwritten(&format!("len({name})"), bounds)?
                 }
                 _ => return Err(declaration.error("only the last length can go unwritten")),
             };

@@ -32,9 +32,13 @@ pub struct Condition {
     operands: Vec<ConditionOperand>,
     /// The operand and the field of an array, if the condition holds just when it does for each element alone.
     each: Option<(usize, usize)>,
-    /// The machines that no thread is using.
-    machines: Mutex<Vec<Machine>>,
+    /// Each thread of a pool keeps its machine in a place of its own, so that they do not wait for each other.
+    machines: Box<[IdleMachine; 64]>,
 }
+
+#[derive(Default)]
+#[repr(align(128))]
+struct IdleMachine(Mutex<Option<Box<Machine>>>);
 
 /// Where a variable of the code gets its value.
 #[derive(Clone, Copy)]
@@ -57,7 +61,13 @@ impl Condition {
         operands: Vec<ConditionOperand>,
         each: Option<(usize, usize)>,
     ) -> Self {
-        Self { text, code: code.into(), operands, each, machines: Mutex::default() }
+        Self {
+            text,
+            code: code.into(),
+            operands,
+            each,
+            machines: std::array::from_fn(|_| IdleMachine::default()).into(),
+        }
     }
 
     /// `only` is a position, which stands for the whole array of `each`.
@@ -108,13 +118,15 @@ impl Condition {
 
     /// A condition with no value does not hold. One that cannot be worked out is noted in the domain.
     fn holds(&self, walk: &mut Walk, only: Option<usize>) -> bool {
-        let idle = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
+        let place =
+            &self.machines[rayon::current_thread_index().unwrap_or(0) % self.machines.len()];
+        let idle = || place.0.lock().unwrap_or_else(PoisonError::into_inner);
         let new_machine = |precision| Machine::new(self.code.clone(), precision);
-        let machine = idle().pop();
-        let mut machine = machine.unwrap_or_else(|| new_machine(Precision::FRACTIONS));
+        let machine = idle().take();
+        let mut machine = machine.unwrap_or_else(|| new_machine(Precision::FRACTIONS).into());
         let mut truth = self.evaluate(walk, only, &mut machine);
         walk.work += machine.spent + OVERHEAD;
-        idle().push(machine);
+        *idle() = Some(machine);
         if truth == Err(Stop::Undecided) {
             truth = self.evaluate(walk, only, &mut new_machine(Precision::HIGHEST));
         }

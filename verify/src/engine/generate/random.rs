@@ -25,6 +25,10 @@ const MAX_WORK: u64 = 200_000;
 /// The rows around a length and that length multiply to about this at most.
 const NESTED_VALUES: u64 = 1 << 14;
 
+/// Later cases share their level in blocks, so that the processor can predict the branches that depend on it.
+const FIRST_IN_BLOCKS: u64 = 1 << 14;
+const BLOCK: u64 = 64;
+
 pub struct Random {
     levels: Vec<Domain>,
     seed: u64,
@@ -55,7 +59,13 @@ impl Random {
             let bits = bits.min(MAX_BITS.into()) as u32;
             // The last level is the whole domain, and gets a third of the cases.
             let last = self.levels.len() - 1;
-            let nth = if last == 0 { 0 } else { rng.random_range(0..=last + last / 2) };
+            let nth = match last {
+                0 => 0,
+                _ if attempt == 0 && number >= FIRST_IN_BLOCKS => {
+                    mix(stream ^ (number / BLOCK)) as usize % (last + last / 2 + 1)
+                }
+                _ => rng.random_range(0..=last + last / 2),
+            };
             let level = &self.levels[nth.min(last)];
             if level.has_arrays() || level.unsendable().is_some() {
                 return self.make_arrays(level, bits, &mut rng, case);

@@ -19,8 +19,9 @@ const LENGTHS: [i128; 3] = [24, 400, 4_000_000];
 
 /// Ends a sentence on a condition that is hard to meet.
 fn remedy(domain: &Domain) -> String {
-    let general =
-        || "state it with bounds, `prev`, `distinct`, `sum` or `count`, or use --gen".into();
+    let general = || {
+        "state it with bounds, `prev`, `distinct`, `sum` or `count`, or have a generator make the inputs".into()
+    };
     domain.advice().map_or_else(general, |advice| format!("{advice} may say it better"))
 }
 

@@ -63,7 +63,7 @@ impl Strategy for Ends<'_> {
             (self.is_largest_judged && !is_short) || ledger.swept() == Some(&Extent::Domain);
         if (1..HANDFUL).contains(&judged) && is_late && !has_largest {
             let cases = counted(judged, "case");
-            ledger.doubts.push(format!("only {cases} could be judged, and the largest was not among them; allow more --time, or narrow the domain"));
+            ledger.doubts.push(format!("only {cases} could be judged, and the largest was not among them; allow more time, or narrow the domain"));
         }
     }
 }

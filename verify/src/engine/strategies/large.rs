@@ -18,6 +18,9 @@ const VALUE_COST: Duration = Duration::from_nanos(50);
 const LEAST_VALUES: u64 = 200;
 /// What an attempt that made no case is taken to have cost.
 const VALUES_IN_VAIN: u64 = 1 << 19;
+/// Where cases are as quick as this, a turn may have so many values, which keeps the cores busy.
+const QUICK_CASE: Duration = Duration::from_micros(30);
+const TURN_VALUES: u64 = 1 << 21;
 /// The edges of long arrays wait for so many of the others, which catch more.
 const BEFORE_EDGES: u64 = 14;
 
@@ -38,7 +41,9 @@ pub fn domain<'a>(survey: &'a Survey) -> Option<&'a Domain> {
 /// One large case may take as long as a whole turn of small ones.
 pub fn turn_size(scan: Scan, most: u64) -> u64 {
     let cores = scan.options.deadline.map_or(0, |_| rayon::current_num_threads() as u64);
-    most.min(cores.max(2))
+    let is_quick = scan.costs().measured.is_none() && scan.costs().estimate <= QUICK_CASE;
+    let fitting = if is_quick { TURN_VALUES / scan.domain.longest_case().max(1) as u64 } else { 0 };
+    most.min(cores.max(2).max(fitting))
 }
 
 pub fn price(scan: Scan, attempts: u64, results: &Tally) -> u64 {

@@ -119,6 +119,8 @@ pub fn excerpt(answer: &[u8], focus: usize) -> String {
     format!("{before}{}", shortened(&shown, LONGEST_SHOWN))
 }
 
+pub const OTHER_CASE: &str = "only upper and lower case differ; --ignore-case allows that";
+
 /// What to tell the author of a wrong answer that is wrong only in how it is spelt.
 pub fn hint(expected: &[u8], got: &[u8]) -> Option<&'static str> {
     let number = |word: &[u8]| Some(parse_decimal(str::from_utf8(word).ok()?).ok()?.0);
@@ -129,7 +131,7 @@ pub fn hint(expected: &[u8], got: &[u8]) -> Option<&'static str> {
     } else if number(right).is_some_and(|right| number(wrong) == Some(right)) {
         "the value is right, but it is not written as expected"
     } else if right.eq_ignore_ascii_case(wrong) {
-        "only upper and lower case differ; --ignore-case allows that"
+        OTHER_CASE
     } else {
         return None;
     })
