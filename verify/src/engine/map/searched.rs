@@ -300,10 +300,14 @@ impl<'a> Mapper<'a> {
             values += case.len();
             values < MAX_VALUES / MAX_ROUNDS
         };
+        let powers = borders
+            .iter()
+            .rev()
+            .take(4)
+            .flat_map(|[example, _]| at_powers_of_two(domain, &example.case));
         self.judge(
-            (0..most / 2)
-                .filter_map(|nth| steps.case(nth))
-                .interleave(drawn)
+            powers
+                .chain((0..most / 2).filter_map(|nth| steps.case(nth)).interleave(drawn))
                 .take_while(has_room)
                 .collect(),
         );
@@ -402,6 +406,22 @@ fn between(domain: &Domain, a: &Case, b: &Case) -> Option<Case> {
     };
     from.edited((0..shorter.len()).take_while(is_shared).map(middle))
         .filter(|case| case != a && case != b)
+}
+
+/// The case with its first integers moved to the powers of 2 around them. A threshold on a product is
+/// mostly such a power, and steps hardly ever hit it, which would leave `<` and `<=` untold.
+fn at_powers_of_two(domain: &Domain, case: &Case) -> Vec<Case> {
+    let Some(from) = domain.lay_out(case.clone()) else { return Vec::new() };
+    let around = (0..case.len())
+        .filter(|&at| domain.fields()[from.span(at).field].is_data())
+        .take(3)
+        .filter_map(|at| {
+            from.span(at).range.whole()?;
+            let whole = case[at].units();
+            let below = whole.signum() << whole.unsigned_abs().checked_ilog2()?;
+            Some([below, below.saturating_mul(2)].map(|power| (at, Decimal::from(power))))
+        });
+    around.multi_cartesian_product().filter_map(|edits| from.edited(edits)).collect()
 }
 
 /// A runner that admits only the cases of some parts.
