@@ -30,9 +30,11 @@ struct Row {
 }
 
 const STORM: &str = "Storm's exact mode";
+const CACHED: &str = "CPython with `functools.cache`";
+const CONTEST_PRIME: u32 = 998_244_353;
 const MPMATH: &str = "mpmath, 30 digits";
 
-const ROWS: [Row; 5] = [
+const ROWS: [Row; 7] = [
     Row {
         name: "equations: a walk on 40 × 40",
         against: STORM,
@@ -51,8 +53,26 @@ const ROWS: [Row; 5] = [
         equations: "P(s) = 0 if s == 0 else 1 if s == n else 0.49*P(s+1) + 0.51*P(s-1); P(5000)",
     },
     Row {
-        name: "equations: Wythoff's game to 200",
-        against: "CPython with `functools.cache`",
+name: "equations: the best way over ice, 25 × 25",
+against: STORM,
+target: 10.0,
+work: "ice",
+input: "n:24..24",
+equations: "go(x, y) = T(max(0, min(n, x)), max(0, min(n, y)))
+            T(x, y) = 0 if x == n and y == n else 1 + min(
+                0.7*go(x+a, y+b) + 0.2*go(x+b, y-a) + 0.1*go(x-a, y-b) for a, b in ((1, 0), (0, 1), (-1, 0), (0, -1)))
+            T(0, 0)",
+},
+Row {
+name: "equations: a recurrence of 10^6 terms, modulo a prime",
+against: CACHED,
+target: 10.0,
+work: "recurrence",
+input: "n:1e6..1e6",
+equations: "D(k) = 1 - k if k < 2 else (k - 1) * (D(k-1) + D(k-2)); D(n)",
+},
+Row { name: "equations: Wythoff's game to 200",
+        against: CACHED,
         target: 10.0,
         work: "wythoff",
         input: "a:0..200 b:0..200",
@@ -116,9 +136,16 @@ fn compare(bench: &Bench, row: &Row) -> Result<()> {
                 let relative = Some((1, 1_000_000_000).into());
                 Tolerance { relative, ..Tolerance::default() }.comparison(None, None)?.rule
             }
+            _ if row.work == "recurrence" => Match::modulo(CONTEST_PRIME.into())?,
             _ => Match::Equal,
         };
-        let judge = (Equations::new(row.equations, &domain)?, Exactly { rule, ignore_case: false });
+        let equations = match &rule {
+            Match::Modulo(modulus) if row.against != STORM => {
+                Equations::modulo(row.equations, &domain, modulus)
+            }
+            _ => Equations::new(row.equations, &domain),
+        };
+        let judge = (equations?, Exactly { rule, ignore_case: false });
         for (batch, answers) in batches.iter().zip(answers.chunks(BATCH)) {
             let input = BatchInput::new(batch, &format, &options);
             let (expected, _) = Judge::<[u8]>::expect(&judge, &input);

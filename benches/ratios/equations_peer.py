@@ -21,6 +21,21 @@ RUIN = """dtmc module ruin
   [] s > 0 & s < 10000 -> 49/100: (s'=s+1) + 51/100: (s'=s-1);
 endmodule"""
 
+
+def ice() -> str:
+    """The fewest steps to a corner, where a step may slip sideways or back."""
+
+    def to(a: int, b: int) -> str:
+        return f"(x'=max(0, min(24, x + ({a})))) & (y'=max(0, min(24, y + ({b}))))"
+
+    moves = [
+        f"[] x + y < 48 -> 7/10: {to(a, b)} + 2/10: {to(b, -a)} + 1/10: {to(-a, -b)};"
+        for a, b in ((1, 0), (0, 1), (-1, 0), (0, -1))
+    ]
+    start = "mdp module ice x: [0..24] init 0; y: [0..24] init 0;"
+    return "\n".join([start, *moves, "endmodule rewards true: 1; endrewards"])
+
+
 Work = Callable[[], Sequence[object]]
 
 
@@ -47,6 +62,16 @@ def wythoff() -> Work:
     return lambda: [int(win(a, b)) for a in range(201) for b in range(201)]
 
 
+def recurrence() -> Work:
+    """The terms are asked for in order, as CPython cannot recurse so deep."""
+
+    @functools.cache
+    def term(k: int) -> int:
+        return 1 - k if k < 2 else (k - 1) * (term(k - 1) + term(k - 2)) % 998244353
+
+    return lambda: [term(k) for k in range(10**6 + 1)][-1:]
+
+
 def formula(function: Callable[..., mpmath.mpf]) -> Work:
     """Reading the numbers is not timed."""
     mpmath.mp.dps = 30
@@ -66,6 +91,8 @@ def density(x: mpmath.mpf, s: mpmath.mpf) -> mpmath.mpf:
 WORK: dict[str, Callable[[], Work]] = {
     "walk": lambda: storm(WALK, "R=? [F x=0 | x=41 | y=0 | y=41]"),
     "chain": lambda: storm(RUIN, "P=? [F s=10000]"),
+    "ice": lambda: storm(ice(), "Rmin=? [F x + y = 48]"),
+    "recurrence": recurrence,
     "wythoff": wythoff,
     "ruin": lambda: formula(ruin),
     "density": lambda: formula(density),

@@ -52,7 +52,7 @@ pub fn run(text: &str) {
 }
 
 fn contradict(one: &Evaluated<Value>, other: &Evaluated<Value>) -> bool {
-    let mut arithmetic = Arithmetic { precision: Precision::HIGHEST, steps: u64::MAX };
+    let mut arithmetic = Arithmetic::new(Precision::HIGHEST, u64::MAX);
     match (one, other) {
         (Ok(one), Ok(other)) => arithmetic.holds(Relation::Equal, one, other) == Ok(false),
         (Ok(_), Err(stop)) | (Err(stop), Ok(_)) => matches!(stop, Stop::Undefined(_)),

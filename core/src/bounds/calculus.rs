@@ -91,8 +91,8 @@ pub(super) fn partials<C: Calculus>(
             Asinh => inverse(calculus.apply(Op::Hypot, one, a)),
             Acosh => inverse(multiply(call(Sqrt, subtract(a, one)), call(Sqrt, add(a, one)))),
             Atanh => inverse(subtract(one, square(a))),
-            Erf => divide(
-                multiply(whole(2), call(Exp, negate(square(a)))),
+            Erf | Erfc => divide(
+                multiply(whole(if function == Erf { 2 } else { -2 }), call(Exp, negate(square(a)))),
                 call(Sqrt, unary(Op::Pi, a)),
             ),
         },

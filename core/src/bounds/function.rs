@@ -64,6 +64,7 @@ table! {
     Acosh "acosh" ACOSH [1.0, INFINITY], [0.0, INFINITY], [1.0, 0.0];
     Atanh "atanh" ATANH [-BELOW_ONE, BELOW_ONE], ANY, ORIGIN;
     Erf "erf" ERF ANY, UNIT, ORIGIN;
+    Erfc "erfc" ERFC ANY, [0.0, 2.0], [0.0, 1.0];
 }
 
 /// The exact value of a function, given the double that the library has for it. The two steps to

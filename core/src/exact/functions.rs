@@ -14,10 +14,14 @@ pub struct Elementary {
     pub double: fn(f64) -> f64,
 }
 
+/// The logarithm of the size of gamma.
+pub const LGAMMA: Elementary =
+    Elementary { rounded: |x, round| x.ln_abs_gamma_round(round).1, double: pxfm::f_lgamma };
+
 macro_rules! functions {
     ($($name:ident $rounded:ident $double:path,)*) => {
         $(pub const $name: Elementary = Elementary { rounded: Float::$rounded, double: $double };)*
-        pub const ALL: &[(&str, Elementary)] = &[$((stringify!($name), $name)),*];
+        pub const ALL: &[(&str, Elementary)] = &[$((stringify!($name), $name),)* ("LGAMMA", LGAMMA)];
     };
 }
 
@@ -43,5 +47,7 @@ functions! {
     ACOSH acosh_round pxfm::f_acosh,
     ATANH atanh_round pxfm::f_atanh,
     ERF erf_round pxfm::f_erf,
-    GAMMA gamma_round pxfm::f_tgamma,
+    ERFC erfc_round pxfm::f_erfc,
+GAMMA gamma_round pxfm::f_tgamma,
+DIGAMMA digamma_round pxfm::f_digamma,
 }

@@ -43,7 +43,7 @@ impl Interval {
         Self::new(bits, Constant::Pi, Constant::Pi)
     }
 
-    fn bits(&self) -> u32 {
+    pub(super) fn bits(&self) -> u32 {
         self.low.prec()
     }
 
@@ -113,7 +113,7 @@ impl Interval {
     }
 
     /// The image of one point. MPFR tells whether it rounded, so one call gives both ends.
-    fn at(point: &Float, function: Rounded) -> Self {
+    pub(super) fn at(point: &Float, function: Rounded) -> Self {
         let mut low = point.clone();
         let is_exact = function(&mut low, Round::Down).is_eq();
         let mut high = low.clone();
@@ -132,14 +132,5 @@ impl Interval {
         let Self { low, high } =
             Self::at(&self.low, function).plus(&Self { low: -width.clone(), high: width });
         Self { low: low.clamp(&-1, &1), high: high.clamp(&-1, &1) }
-    }
-
-    /// `None` if the interval may hold a pole or a turning point. Between two poles the digamma
-    /// function only rises, and gamma turns only where that is 0.
-    pub fn gamma(&self) -> Option<Self> {
-        let has_pole = self.low <= 0 && self.low.clone().ceil() <= self.high;
-        let slope = self.monotonic(Float::digamma_round);
-        (self.is_finite() && !has_pole && (slope.low > 0 || slope.high < 0))
-            .then(|| self.monotonic(Float::gamma_round))
     }
 }

@@ -9,6 +9,10 @@ pub mod functions;
 pub mod interval;
 pub mod minimax;
 #[cfg(feature = "rug")]
+pub mod process;
+#[cfg(feature = "rug")]
 pub mod rounding;
+#[cfg(feature = "rug")]
+pub mod special;
 pub mod stop;
 pub mod ulps;

@@ -29,7 +29,7 @@ pub struct SolveArguments {
     /// Print each answer as a fraction
     #[arg(long)]
     exact: bool,
-    /// For Euclid's game, also print a game in which both sides play perfectly
+    /// Also print the best choice that the equations make, or for Euclid's game a perfect game
     #[arg(long, conflicts_with = "exact")]
     explain: bool,
     #[command(flatten)]

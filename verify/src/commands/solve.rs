@@ -38,8 +38,8 @@ pub fn run(
     sink: &mut impl AnswerSink,
 ) -> Fallible<Solved> {
     let Some(builtin) = request.statement.builtin else {
-        if method == Method::Explained || !request.candidates.is_empty() {
-            refuse!("--explain and --candidate are for built-in problems");
+        if !request.candidates.is_empty() {
+            refuse!("--candidate is for built-in problems");
         }
         return own_cases(request, path, method, sink);
     };
@@ -48,7 +48,7 @@ pub fn run(
     }
     let method = match (&request.candidates[..], method) {
         ([], Method::Explained) if !builtin.solver().explains() => {
-            refuse!("--explain is for Euclid's game")
+            refuse!("--explain is for Euclid's game, and for equations")
         }
         ([], method) => method,
         ([name], Method::Rounded) => Method::Candidate(builtin.candidate(name)?.0),
@@ -102,8 +102,11 @@ fn own_cases(
     sink: &mut impl AnswerSink,
 ) -> Fallible<Solved> {
     let stated = StatedProblem::with_answers(&request.statement)?;
-    if method == Method::Fraction && stated.equations.is_none() {
-        refuse!("--exact needs a problem with an `oracle`");
+    if method != Method::Rounded && stated.equations.is_none() {
+        refuse!(
+            "{} needs a problem with an `oracle`",
+            if method == Method::Fraction { "--exact" } else { "--explain" }
+        );
     }
     let (text, framing) = (text_file::read(path)?, &stated.protocol.settings.framing);
     let (cases, _) = framing.read(&stated.problem.domain, &text).map_err(CommandError::usage)?;
@@ -112,13 +115,27 @@ fn own_cases(
         sink.begin(&stated.problem.name)?;
         for (nth, case) in cases.iter().enumerate() {
             match answer(&stated, case, method) {
-                Ok(text) => sink.answer(nth as u64 + 1, numbered(&text, nth).as_bytes())?,
+                Ok(text) => {
+                    let choices = stated
+                        .equations
+                        .iter()
+                        .filter(|_| method == Method::Explained)
+                        .flat_map(|own| own.best_choices(case, &options(&stated)));
+                    let text = choices.fold(numbered(&text, nth), |text, choice| {
+                        format!("{text}\n  {}", printable(choice.as_bytes()))
+                    });
+                    sink.answer(nth as u64 + 1, text.as_bytes())?
+                }
                 Err(error) => return Ok(Err(error.at(format!("case {}", nth + 1)))),
             }
         }
         Ok(Ok(()))
     };
     Ok(answer_all())
+}
+
+fn options(stated: &StatedProblem) -> RunOptions<'static> {
+    RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() }
 }
 
 fn answer(stated: &StatedProblem, case: &[Decimal], method: Method) -> Fallible<String> {
@@ -141,8 +158,7 @@ fn ask(
     question: fn(&Solution) -> Evaluated<String>,
     undecided: &str,
 ) -> Fallible<String> {
-    let options =
-        RunOptions { oracle_budget: stated.problem.oracle_budget, ..RunOptions::default() };
+    let options = options(stated);
     let ask = |equations: &Equations| {
         equations.solution(case, &options).and_then(|right| question(&right))
     };

@@ -161,7 +161,7 @@ pub fn rational(value: &Value) -> Rational {
 
 impl Operation {
     fn apply(self, a: &Value, b: &Value) -> Value {
-        let mut exactly = Arithmetic { precision: Precision::HIGHEST, steps: u64::MAX };
+        let mut exactly = Arithmetic::new(Precision::HIGHEST, u64::MAX);
         let result = match self {
             Self::Arithmetic(operator) => exactly.apply(operator, a, b),
             Self::Extreme(side) => exactly.extreme(side, a, b),

@@ -144,7 +144,7 @@ impl<Got: ?Sized, O: Oracle, C: Compare<O::Right, Got>> Expected<Got> for Answer
         let Ok(right) = &self.rights[at] else { return Remark::plain("an answer", None) };
         let case = CaseAt { input: self.input, at };
         let mut remark = self.compare.remark(case, right, got);
-        remark.details.splice(0..0, self.oracle.detail(case.values()));
+        remark.details.splice(0..0, self.oracle.detail(case.values(), self.input.options));
         remark
     }
 }

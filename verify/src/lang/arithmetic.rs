@@ -13,6 +13,7 @@ use counterplay_core::exact::ulps::Width;
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
+use super::residues::Modulus;
 use super::{Evaluated, Limit, Stop, Value, linear, power_of_ten, sequences};
 
 /// No exact number has more bits.
@@ -21,23 +22,39 @@ pub const MAX_BITS: u64 = 1 << 22;
 pub const DIVISION_BY_ZERO: Stop = Stop::Undefined("it divides by zero");
 
 /// The bits that a fraction may have, and those of an interval's ends. The first level has no
-/// fractions, and works in doubles.
-const LEVELS: [(u64, u32); 5] =
-    [(0, 64), (1 << 11, 128), (1 << 14, 512), (1 << 18, 2048), (MAX_BITS, 8192)];
+/// fractions, and works in doubles. The next two keep a longer fraction as a residue, and take its place under a modulus.
+const LEVELS: [(u64, u32); 7] = [
+    (0, 64),
+    (1 << 8, 128),
+    (1 << 14, 512),
+    (1 << 11, 128),
+    (1 << 14, 512),
+    (1 << 18, 2048),
+    (MAX_BITS, 8192),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Precision(pub(super) usize);
 
 impl Precision {
     pub const DOUBLES: Self = Self(0);
-    pub const FRACTIONS: Self = Self(1);
+    pub const RESIDUES: Self = Self(1);
+    pub const FRACTIONS: Self = Self(3);
     pub const HIGHEST: Self = Self(LEVELS.len() - 1);
     /// Like `HIGHEST`, but an argument that it cannot tell from the closed end of a
     /// function's domain is that end.
     pub const AT_ENDS: Self = Self(LEVELS.len());
 
     pub fn next(self) -> Option<Self> {
-        (self < Self::HIGHEST).then_some(Self(self.0 + 1))
+        (self < Self::HIGHEST).then_some(if self == Self::DOUBLES {
+            Self::FRACTIONS
+        } else {
+            Self(self.0 + 1)
+        })
+    }
+
+    pub(super) fn has_residues(self) -> bool {
+        Self::RESIDUES <= self && self < Self::FRACTIONS
     }
 
     /// The form of a constant that is quickest to work with.
@@ -97,6 +114,8 @@ pub struct Arithmetic {
     pub precision: Precision,
     /// The steps that are left. One is about 20 ns, or 3 bytes that may be kept.
     pub steps: u64,
+    /// Present if long numbers are kept as residues.
+    pub(super) modulus: Option<Box<Modulus>>,
 }
 
 pub(super) fn bits(number: &Rational) -> u64 {
@@ -104,6 +123,10 @@ pub(super) fn bits(number: &Rational) -> u64 {
 }
 
 impl Arithmetic {
+    pub fn new(precision: Precision, steps: u64) -> Self {
+        Self { precision, steps, modulus: None }
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Evaluated<()> {
         let before = self.steps;
@@ -167,6 +190,12 @@ impl Arithmetic {
         {
             return Ok(Value::Near(result));
         }
+        if let (Value::Residue(_), Value::Residue(_) | Value::Int(_))
+        | (Value::Int(_), Value::Residue(_)) = (a, b)
+            && operator != Operator::Power
+        {
+            return self.on_residues(operator, a, b);
+        }
         self.apply_generally(operator, a, b)
     }
 
@@ -174,7 +203,7 @@ impl Arithmetic {
         use Operator::*;
         use Value::Int;
         if a.is_linear() || b.is_linear() {
-            return linear::apply(self, operator, a, b);
+            return linear::apply(self, operator, a.clone(), b);
         }
         if !(a.is_number() && b.is_number()) {
             return sequences::apply(self, operator, a, b);
@@ -200,7 +229,10 @@ impl Arithmetic {
         if let (Some(a), Some(b)) = (a.as_exact(), b.as_exact()) {
             let is_whole_sum = is_whole && operator != Multiply;
             let size = if is_whole_sum { bits(&a).max(bits(&b)) } else { bits(&a) + bits(&b) };
-            if size <= if is_whole { MAX_BITS } else { self.precision.fraction_bits() } {
+            // A long input that is moved by a little may well be an exponent.
+            let is_nudge = is_whole_sum && bits(&a).min(bits(&b)) <= 64;
+            let stays_whole = is_whole && (self.modulus.is_none() || is_nudge);
+            if size <= if stays_whole { MAX_BITS } else { self.precision.fraction_bits() } {
                 self.spend_on_bits(size, !is_whole)?;
                 let (a, b) = (&*a, &*b);
                 return Ok(Value::from(match operator {
@@ -210,6 +242,9 @@ impl Arithmetic {
                     _ => Rational::from(a / b),
                 }));
             }
+        }
+        if let Ok(residue) = self.on_residues(operator, a, b) {
+            return self.spend(4 + (a.bytes() + b.bytes()) as u64 / 32).map(|()| residue);
         }
         if operator == Divide {
             self.sign(b)?;
@@ -280,6 +315,9 @@ impl Arithmetic {
             Value::Near(near) => Ok(Value::Near(near.abs())),
             Value::Float(x) => Ok(x.map(f64::abs)),
             Value::Real(real) => self.real(real.abs()),
+            Value::Linear(_) => self.negate(value).and_then(|negated| {
+                linear::choose(self, std::cmp::Ordering::Greater, &[value.clone(), negated])
+            }),
             _ if self.sign(value)?.is_lt() => self.negate(value),
             _ => Ok(value.clone()),
         }

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use counterplay_core::exact::functions;
+use counterplay_core::exact::interval::Interval;
 use counterplay_core::exact::ulps::Width;
 use rug::Integer;
 
 use super::Operator::{Add, Divide, Modulo, Multiply, Power};
 use super::Relation::{AtLeast, AtMost, Equal, Greater, Less};
 use super::arithmetic::bits;
-use super::{Arithmetic, Evaluated, Mistake, Stop, Value, sequences};
+use super::{Arithmetic, Evaluated, Mistake, Stop, Value, linear, sequences};
 
 /// One call of GMP cannot be stopped, so it gets no more work than this, about 0.1 s.
 const MAX_UNBROKEN_STEPS: u64 = 5_000_000;
@@ -56,7 +57,7 @@ const fn many(name: &'static str, gives: Gives, function: Primitive) -> BuiltinF
     BuiltinFunction { name, takes: Takes::Many, gives, function }
 }
 
-pub static BUILTINS: [BuiltinFunction; 53] = [
+pub static BUILTINS: [BuiltinFunction; 64] = [
     many("sum", Gives::Same, |a, x| fold(a, x, Value::Int(0), |a, x, y| a.apply(Add, x, y))),
     many("prod", Gives::Same, |a, x| fold(a, x, Value::Int(1), |a, x, y| a.apply(Multiply, x, y))),
     many("min", Gives::Same, |a, x| extreme(a, x, Ordering::Less)),
@@ -80,6 +81,13 @@ pub static BUILTINS: [BuiltinFunction; 53] = [
     same("abs", |a, x| a.abs(&x[0])),
     whole("floor", 1, |a, x| a.floor(&x[0])),
     whole("ceil", 1, |a, x| a.ceil(&x[0])),
+    whole("round", 1, |a, x| a.round(&x[0])),
+    whole("trunc", 1, |a, x| a.trunc(&x[0])),
+    BuiltinFunction { takes: Takes::Exactly(2), ..same("fmod", |a, x| a.fmod(&x[0], &x[1])) },
+    BuiltinFunction {
+        takes: Takes::Exactly(2),
+        ..same("copysign", |a, x| a.copysign(&x[0], &x[1]))
+    },
     whole("factorial", 1, |a, x| a.factorial(&x[0])),
     whole("binom", 2, |a, x| a.binomial(&x[0], &x[1])),
     real("sqrt", 1, |a, x| a.root(&x[0], 2)),
@@ -110,10 +118,14 @@ pub static BUILTINS: [BuiltinFunction; 53] = [
     real("acosh", 1, |a, x| a.monotonic(&x[0], functions::ACOSH, &[(AtLeast, 1)])),
     real("atanh", 1, |a, x| a.monotonic(&x[0], functions::ATANH, &[(Greater, -1), (Less, 1)])),
     real("hypot", 2, |a, x| a.hypot(&x[0], &x[1])),
-    real("erf", 1, |a, x| {
-        a.spend_on_series()?;
-        a.monotonic(&x[0], functions::ERF, &[])
-    }),
+    real("erf", 1, |a, x| a.error_function(&x[0], functions::ERF, Interval::erf)),
+    real("erfc", 1, |a, x| a.error_function(&x[0], functions::ERFC, Interval::erfc)),
+    real("lgamma", 1, |a, x| a.between_poles(&x[0], functions::LGAMMA, Interval::lgamma)),
+    real("digamma", 1, |a, x| a.between_poles(&x[0], functions::DIGAMMA, Interval::digamma)),
+    real("beta", 2, |a, x| a.rounded_once(x, |a, x| a.beta(&x[0], &x[1]))),
+    real("gammainc", 2, |a, x| a.rounded_once(x, |a, x| a.incomplete_gamma(&x[0], &x[1], false))),
+    real("gammaincc", 2, |a, x| a.rounded_once(x, |a, x| a.incomplete_gamma(&x[0], &x[1], true))),
+    real("betainc", 3, |a, x| a.rounded_once(x, |a, x| a.incomplete_beta(&x[0], &x[1], &x[2]))),
     real("gamma", 1, |a, x| a.gamma(&x[0])),
     real("fma", 3, |a, x| a.multiply_add(&x[0], &x[1], &x[2])),
     real("f32", 1, |a, x| a.cast(Width::Single, &x[0])),
@@ -140,7 +152,10 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "ln" => "log",
         "fabs" => "abs",
         "comb" | "choose" => "binom",
-        "int" | "round" => "floor or ceil",
+        "int" => "trunc",
+        "tgamma" => "gamma",
+        "loggamma" | "gammaln" => "lgamma",
+        "psi" => "digamma",
         "INF" | "Inf" | "infinity" | "oo" => "inf",
         "None" | "null" => "none",
         "true" | "false" => "True or False",
@@ -229,6 +244,9 @@ fn gcd(a: i64, b: i64) -> i64 {
 
 fn extreme(a: &mut Arithmetic, x: &[Value], side: Ordering) -> Evaluated {
     let values = spread(a, x)?;
+    if values.iter().any(Value::is_linear) {
+        return linear::choose(a, side, &values);
+    }
     let [first, rest @ ..] = &values[..] else { return Ok(Value::Infinite(side.reverse())) };
     rest.iter().try_fold(first.clone(), |best, next| a.extreme(side, &best, next))
 }

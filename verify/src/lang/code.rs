@@ -4,13 +4,14 @@ use counterplay_core::exact::ulps::Width;
 use rustc_hash::FxHashMap;
 
 use super::builtins::Primitive;
+use super::choices::{ChoiceSite, SiteRole};
 use super::{Form, Operator, Relation, Value};
 
 /// A register of the current call or, if it is negative, the variable or constant `!operand`.
 pub type Operand = i32;
 pub type Register = i32;
 
-/// A place in [`Code::labels`].
+/// The place of an instruction or, while the code is being compiled, the number of a label.
 pub type Target = u32;
 
 /// A stretch of [`Code::arguments`].
@@ -28,8 +29,15 @@ pub enum Instruction {
     Apply { operator: Operator, to: Register, a: Operand, b: Operand },
     /// Calls a function. With a `width`, a result that is an exact number becomes the nearest float.
     Builtin { function: Primitive, to: Register, arguments: Arguments, width: Option<Width> },
-    /// Calls a definition, unless its memo has the value.
-    Call { definition: u32, to: Register, arguments: Arguments },
+    /// Calls a definition, unless its memo has the value. The callee's registers begin at `window`. Up to two
+    /// arguments are also in `pair`, filled up with a 0, where they are quicker to reach.
+    Call {
+        definition: u32,
+        to: Register,
+        arguments: Arguments,
+        window: Register,
+        pair: Option<[Operand; 2]>,
+    },
     /// Ends the current call with this value.
     Return(Operand),
     /// Continues at the label.
@@ -52,6 +60,20 @@ pub enum Instruction {
     Collect(Register),
 }
 
+impl Instruction {
+    pub fn target(&mut self) -> Option<&mut Target> {
+        match self {
+            Self::Jump(target)
+            | Self::JumpIf { target, .. }
+            | Self::JumpIfRelated { target, .. }
+            | Self::JumpIfZero { target, .. }
+            | Self::Count { exit: target, .. }
+            | Self::Next { exit: target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Routine {
     pub name: String,
@@ -71,7 +93,8 @@ pub struct Code {
     pub places: Vec<usize>,
     /// The name of the function of each [`Instruction::Builtin`], by its place.
     pub functions: FxHashMap<usize, &'static str>,
-    pub labels: Vec<usize>,
+    /// What to say of the instructions that make or prepare a choice, by their places.
+    pub choices: FxHashMap<usize, ChoiceSite>,
     pub arguments: Vec<Operand>,
     /// The definitions, and last the answer.
     pub routines: Vec<Routine>,
@@ -82,6 +105,8 @@ pub struct Code {
     pub widest_real: Option<Width>,
     /// Whether it stands for a program, in which a cycle is a recursion that never ends.
     pub is_formula: bool,
+    /// Present if only the residue of the answer is asked for. It is below 2^63.
+    pub modulus: Option<u64>,
     pub constants: Vec<Value>,
     pub answer: Form,
     /// Whether the answer opens with the case's place in its input.
@@ -91,6 +116,12 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn has_choices(&self) -> bool {
+        self.choices
+            .values()
+            .any(|site| matches!(site.role, SiteRole::Found | SiteRole::Extreme(..)))
+    }
+
     #[inline]
     pub fn operands(&self, Arguments { first, count }: Arguments) -> &[Operand] {
         &self.arguments[first as usize..][..count as usize]

@@ -62,7 +62,9 @@ pub type Evaluated<T = Value> = Result<T, Stop>;
 pub enum Limit {
     #[error("it takes more steps than the budget allows, which is 10^8 unless you raise it")]
     Steps,
-    #[error("it has more states than the budget allows, which is 1 for every 100 steps")]
+    #[error(
+        "it has more states than the budget allows, which is 12 million in 1 GB unless you raise it"
+    )]
     States,
     #[error("it is slow, and slow cases had taken a fifth of the time")]
     Time,
@@ -88,13 +90,15 @@ pub enum Mistake {
     #[error("a slice cannot have the step 0")]
     ZeroStep,
     #[error(
-        "a recursion that returns to itself may only add its values and multiply them by numbers"
+        "a recursion that returns to itself may only add its values, multiply them by numbers, and take `min` or `max` (for a game with draws, use the values -1, 0 and 1)"
     )]
     NotLinear,
-    #[error(
-        "on a cycle, the factors of the recursive calls must be 0 or more and add up to at most 1 (for turns, write a definition for each player)"
-    )]
+    #[error("on a cycle, the sizes of the factors of the recursive calls must add up to at most 1")]
     NotChances,
+    #[error(
+        "this cycle can go on for ever through gains and losses, so its value may never settle, or may depend on when it is cut off"
+    )]
+    NoLimit,
 }
 
 impl From<Limit> for Stop {

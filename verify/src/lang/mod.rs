@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod builtins;
+mod choices;
 mod code;
 mod compile;
 mod error;
@@ -18,7 +19,10 @@ mod names;
 mod number;
 mod order;
 mod reals;
+mod residues;
+mod rounding;
 mod sequences;
+mod special;
 pub mod symbolic;
 pub mod syntax;
 mod trace;
@@ -40,7 +44,7 @@ pub use order::Relation;
 pub use trace::{Step, Trace};
 pub use value::Value;
 
-/// The steps that one case may take, which are about 3 s and 700 MB at most.
+/// The steps that one case may take, which are some seconds and about 1 GB at most.
 pub const USUAL_BUDGET: u64 = 100_000_000;
 
 /// Evaluates a small expression without variables, and passes its value to `question`.

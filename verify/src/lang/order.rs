@@ -48,6 +48,11 @@ impl Arithmetic {
             Relation::Equal | Relation::Unequal if !(a.is_number() && b.is_number()) => {
                 Ok(self.are_equal(a, b)? == (relation == Relation::Equal))
             }
+            Relation::Equal | Relation::Unequal
+                if (a.is_inexact() || b.is_inexact()) && self.differ_in_residues(a, b) =>
+            {
+                Ok(relation == Relation::Unequal)
+            }
             _ if is_nan(a) || is_nan(b) => Ok(relation == Relation::Unequal),
             // The first elements that differ decide, and a nan differs from everything.
             _ if let (Value::List(x), Value::List(y)) = (a, b) => {

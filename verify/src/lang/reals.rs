@@ -12,6 +12,7 @@ use rug::{Integer, Rational};
 
 use super::Operator::{Add, Divide, Multiply, Power, Subtract};
 use super::arithmetic::{DIVISION_BY_ZERO, MAX_BITS, bits, enclosed, near};
+use super::residues::Residue;
 use super::{Arithmetic, Evaluated, Limit, Precision, Relation, Stop, Value};
 
 /// A whole power or a factorial of up to this many bits is exact at every precision.
@@ -20,14 +21,14 @@ const SMALL_BITS: u64 = 1 << 12;
 /// The steps for a function of an interval in doubles.
 const DOUBLE_STEPS: u64 = 2;
 
-const OUTSIDE: Stop = Stop::Undefined("a function is given a number outside its domain");
+pub(super) const OUTSIDE: Stop = Stop::Undefined("a function is given a number outside its domain");
 
 /// Where a function is defined: the relations that its argument must have to some integers.
 pub type Bounds = &'static [(Relation, i64)];
 
 impl Arithmetic {
     fn exact_bits(&self) -> u64 {
-        self.precision.fraction_bits().max(SMALL_BITS)
+        self.precision.fraction_bits().max(if self.modulus.is_some() { 0 } else { SMALL_BITS })
     }
 
     /// A function that only rises or only falls where it is defined.
@@ -87,13 +88,17 @@ impl Arithmetic {
         self.through_mpfr(x, |x| Some(x.wave(f.rounded)))
     }
 
-    fn through_mpfr(&mut self, x: &Value, f: impl Fn(&Interval) -> Option<Interval>) -> Evaluated {
+    pub(super) fn through_mpfr(
+        &mut self,
+        x: &Value,
+        f: impl Fn(&Interval) -> Option<Interval>,
+    ) -> Evaluated {
         self.spend(200 + u64::from(self.precision.interval_bits()).pow(2) / 512)?;
         let image = f(&*self.interval(x)?).ok_or(Stop::Undecided)?;
         self.real(image)
     }
 
-    /// Pays for what `erf` and `gamma` cost beyond an elementary function.
+    /// Pays for what `gamma` and its kin cost beyond an elementary function.
     pub(super) fn spend_on_series(&mut self) -> Evaluated<()> {
         self.spend(u64::from(self.precision.interval_bits()).pow(2) / 16)
     }
@@ -211,6 +216,9 @@ impl Arithmetic {
         if *base == Value::Int(-1) {
             return Ok(Value::Int(if has_bit(0) { -1 } else { 1 }));
         }
+        if self.modulus.is_some() && (matches!(base, Value::Residue(_)) || !base.is_inexact()) {
+            return self.residue_of_power(base, size, has_bit);
+        }
         // An even power of an interval around 0 must not reach below it.
         let base = if has_bit(0) { base.clone() } else { self.abs(base)? };
         let base = match base {
@@ -248,9 +256,14 @@ impl Arithmetic {
         if whole < 0 {
             return Err(Stop::Undefined("a factorial or gamma has a pole there"));
         }
+        if self.modulus.is_some() && whole > self.exact_bits() / 6 {
+            return self
+                .residue_of_factorial(whole.to_u64().unwrap_or(u64::MAX))
+                .map(|residue| Value::Residue(Residue::whole(residue)));
+        }
         let small = whole.to_u32().ok_or(Limit::Size)?;
         let size = u64::from(small) * u64::from(whole.significant_bits());
-        if size > self.exact_bits() {
+        if size > self.exact_bits() && self.modulus.is_none() {
             return self.through_mpfr(&Value::Int(i64::from(small) + 1), Interval::gamma);
         }
         self.spend_on_bits(size, false).map(|()| Integer::from(Integer::factorial(small)).into())
@@ -258,6 +271,16 @@ impl Arithmetic {
 
     /// The binomial coefficient. It is 0 if k is negative, or above an n that is not.
     pub(super) fn binomial(&mut self, n: &Value, k: &Value) -> Evaluated {
+        if let (&Value::Int(n), &Value::Int(k)) = (n, k)
+            && self.modulus.is_some()
+            && (0..=n).contains(&k)
+        {
+            let size =
+                (k.min(n - k) as u64).saturating_mul(u64::from((n | 1).ilog2()) + 2).min(n as u64);
+            if size > self.exact_bits() {
+                return self.residue_of_binomial(n as u64, k as u64);
+            }
+        }
         let (top, k) = (n.integer()?, k.integer()?);
         let k = if top >= 0 { k.clone().min(&top - k) } else { k };
         if k < 0 {

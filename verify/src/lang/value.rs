@@ -13,6 +13,7 @@ use rug::{Integer, Rational};
 
 use super::float::Float;
 use super::linear::Linear;
+use super::residues::Residue;
 use super::{Evaluated, Limit, Mistake, Stop};
 
 pub const MAX_ELEMENTS: usize = 4_000_000;
@@ -28,6 +29,8 @@ pub enum Value {
     /// A real number that lies in this interval.
     Near(DoubleInterval),
     Real(Arc<Interval>),
+    /// A rational of which only the residue is known.
+    Residue(Residue),
     /// `inf` if its sign is `Greater`, and `-inf` if that is `Less`.
     Infinite(Ordering),
     /// Only in a formula that runs in floating point.
@@ -114,7 +117,7 @@ impl Value {
     }
 
     pub fn is_inexact(&self) -> bool {
-        matches!(self, Self::Near(_) | Self::Real(_))
+        matches!(self, Self::Near(_) | Self::Real(_) | Self::Residue(_))
     }
 
     pub fn is_linear(&self) -> bool {
@@ -151,6 +154,7 @@ impl Value {
     pub fn is_no(&self, needs: &'static str) -> Stop {
         let gets = match self {
             Self::Linear(_) => return Mistake::NotLinear.into(),
+            Self::Residue(_) => return Stop::Undecided,
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
             Self::Infinite(_) => "an infinity",
@@ -220,6 +224,7 @@ impl Hash for Value {
             Self::Int(whole) => whole.hash(state),
             Self::Exact(number) => number.hash(state),
             Self::Float(x) => x.hash(state),
+            Self::Residue(residue) => residue.hash(state),
             Self::Text(text) => text.hash(state),
             Self::List(list) => list.items.hash(state),
             Self::Real(interval) => (interval.low.to_f64() + 0.0).to_bits().hash(state),
@@ -240,7 +245,7 @@ impl fmt::Display for Value {
             Self::Float(x) => f.write_str(&crate::lang::show_float(x.width, x.value())),
             Self::Text(text) => write!(f, "{:?}", String::from_iter(text.iter())),
             Self::List(list) => write!(f, "[{}]", list.items.iter().format(", ")),
-            Self::Linear(_) => write!(f, "…"),
+            Self::Linear(_) | Self::Residue(_) => write!(f, "…"),
         }
     }
 }

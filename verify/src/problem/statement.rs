@@ -83,7 +83,13 @@ impl Statement {
             .ok_or(CommandError::usage("--oracle needs --input, whose fields are its variables"))?;
         let file = self.file.as_ref().filter(|file| file.has_oracle);
         let place = file.map_or("--oracle".into(), |file| format!("{:?}, oracle", file.name));
-        Equations::new(text, domain).map(Some).map_err(|error| CommandError::usage(error).at(place))
+        let equations = match &self.tolerance {
+            Tolerance { modulus: Some(modulus), digits: None, only_measures: false, .. } => {
+                Equations::modulo(text, domain, modulus)
+            }
+            _ => Equations::new(text, domain),
+        };
+        equations.map(Some).map_err(|error| CommandError::usage(error).at(place))
     }
 
     pub fn has_checker(&self) -> bool {

@@ -9,12 +9,12 @@ mod bareiss;
 mod components;
 mod dixon;
 mod expansion;
-mod meter;
-mod modular;
-mod order;
+pub(super) mod meter;
+pub(super) mod modular;
+pub(super) mod order;
 mod radix;
 mod solution;
-mod system;
+pub(super) mod system;
 
 use std::cmp::Ordering;
 

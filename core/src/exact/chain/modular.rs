@@ -86,7 +86,8 @@ impl Factors {
         500 + rows.sum::<u64>()
     }
 
-    fn modulo(modulus: &Integer, system: &System) -> Option<Self> {
+    /// `None` if a pivot has no inverse, or if the work must stop.
+    pub fn modulo(modulus: &Integer, system: &System) -> Option<Self> {
         let prime = modulus.to_i64_wrapping();
         let mut factors =
             Self { prime, lower: Matrix::new(), inverses: Vec::new(), upper: Matrix::new() };

@@ -146,7 +146,7 @@ impl Walk<'_, '_> {
         let variable = &self.domain.variables()[field.usage.variable.expect("it is written")];
         let (mut list, length) =
             self.lists[number].value.take().unwrap_or((Value::list(Vec::new())?, 0));
-        let arithmetic = &mut Arithmetic { precision: Precision::HIGHEST, steps: u64::MAX };
+        let arithmetic = &mut Arithmetic::new(Precision::HIGHEST, u64::MAX);
         for positions in &self.lists[number].items[length..] {
             let item = field.like().item(positions.clone());
             let mut number = |grid, value| binding::exactly(arithmetic, grid, value);

@@ -138,7 +138,7 @@ fn all_terms(domain: &Domain, hints: &TermHints) -> Vec<Feature> {
 }
 
 fn double(value: &Value) -> f64 {
-    let arithmetic = &mut Arithmetic { precision: Precision::FRACTIONS, steps: u64::MAX };
+    let arithmetic = &mut Arithmetic::new(Precision::FRACTIONS, u64::MAX);
     let middle = |_| near(value).map(|near| near.low.midpoint(near.high));
     arithmetic.nearest(Width::Double, value).or_else(middle).unwrap_or(0.0) + 0.0
 }

@@ -8,7 +8,7 @@ use counterplay_core::euclid::oracle::{self, Authority, Ruling, quick_ruling};
 use counterplay_core::euclid::rules::Position;
 
 use crate::domain::{Decimal, Domain};
-use crate::engine::{Halt, Judgement, Remark, Summary, Verdict};
+use crate::engine::{Halt, Judgement, Remark, RunOptions, Summary, Verdict};
 use crate::judge::compare::{AnswerForm, CaseAt, Compare, Rule, output};
 use crate::judge::{Answers, BatchInput, Oracle};
 
@@ -46,7 +46,7 @@ impl Oracle for PerfectPlay {
         }
     }
 
-    fn detail(&self, case: &[Decimal]) -> Option<String> {
+    fn detail(&self, case: &[Decimal], _: &RunOptions) -> Option<String> {
         let to = winning_moves(Position::new(case[0].whole(), case[1].whole())).next()?.leaves;
         Some(format!("by moving to {} {}", to.large(), to.small()))
     }

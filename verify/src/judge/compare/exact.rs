@@ -11,6 +11,8 @@ use crate::lang::{Arithmetic, Evaluated, Stop, Value, parse_number};
 
 /// The digits of the exact value in a report.
 const SHOWN_DIGITS: u32 = 20;
+/// An answer is printed with so many digits more than its tolerance needs, or with fewer if those would be costly.
+const SPARE_DIGITS: u32 = 4;
 
 /// The rules for the numbers of an answer, and for its other words.
 pub struct Exactly {
@@ -75,7 +77,11 @@ impl Exactly {
 
     pub(super) fn digits(&self, right: &Solution) -> Evaluated<String> {
         right.settle(|arithmetic, items| {
-            print::all(items, |item| self.rule.print(arithmetic, item, items))
+            let fewest = if right.is_costly { 1 } else { SPARE_DIGITS };
+            let mut texts = (fewest..=SPARE_DIGITS).rev().map(|spare| {
+                print::all(items, |item| self.rule.print(arithmetic, item, items, spare))
+            });
+            texts.find(|text| *text != Err(Stop::Undecided)).unwrap_or(Err(Stop::Undecided))
         })
     }
 
@@ -104,7 +110,11 @@ impl Exactly {
             }
             _ => Ok(None),
         };
-        let exact = right.settle(exact).ok().flatten().filter(|(exact, _)| exact != expected);
+        let is_cheap = !right.is_costly && !matches!(right.first, Value::Residue(_));
+        let exact = is_cheap
+            .then(|| right.settle(exact).ok().flatten())
+            .flatten()
+            .filter(|(exact, _)| exact != expected);
         let mut remark = self.remark_at(expected.as_bytes(), got, word);
         let detail = exact.map(|(exact, sign)| format!("exact value {sign}{exact}"));
         remark.details.splice(0..0, detail);

@@ -1,5 +1,6 @@
 //! When a printed number is right, and how a right one is printed.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use rug::{Integer, Rational};
@@ -139,6 +140,7 @@ impl Match {
         arithmetic: &mut Arithmetic,
         item: &AnswerItem,
         all: &[AnswerItem],
+        spare_digits: u32,
     ) -> Evaluated<String> {
         let (value, precision) = (&item.value, arithmetic.precision);
         match self {
@@ -151,7 +153,8 @@ impl Match {
                 if within.unit == Unit::Absolute {
                     whole = near(&arithmetic.abs(value)?)?.high.log10().max(0.0);
                 }
-                let digits = (4.0 + whole - within.rough.log10()).clamp(10.0, MAX_PLACES.into());
+                let digits = (f64::from(spare_digits) + whole - within.rough.log10())
+                    .clamp(10.0, MAX_PLACES.into());
                 print::significant(arithmetic, value, digits as u32, within.unit != Unit::Relative)
             }
             Self::Ulps(rule) => Ok(show_float(rule.width, arithmetic.nearest(rule.width, value)?)),
@@ -178,7 +181,11 @@ fn is_written(value: &Value, word: &[u8]) -> Evaluated<bool> {
 }
 
 fn residue(value: &Value, modulus: &Integer) -> Evaluated<Integer> {
-    let fraction = value.exact()?;
+    let fraction = if let Value::Residue(own) = value {
+        Cow::Owned(own.congruent())
+    } else {
+        value.exact()?
+    };
     let inverse = fraction.denom().clone().invert(modulus);
     let inverse =
         inverse.map_err(|_| Stop::Undefined("its denominator has no inverse for that modulus"))?;

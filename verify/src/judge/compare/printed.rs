@@ -5,8 +5,8 @@ use std::time::Duration;
 use counterplay_core::exact::stop::heeding;
 
 use super::Exactly;
-use crate::domain::Domain;
-use crate::engine::{Halt, Summary};
+use crate::domain::{Decimal, Domain};
+use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::{Answers, BatchInput, Equations, Oracle, Solution};
 use crate::lang::{Evaluated, Stop};
 
@@ -46,6 +46,10 @@ impl Oracle for Printed {
         self.each(input, answers, |right| self.1.digits(right), |_, text| (text + "\n").into())
     }
 
+    fn detail(&self, case: &[Decimal], options: &RunOptions) -> Option<String> {
+        self.0.detail(case, options)
+    }
+
     fn cost(&self, domain: &Domain) -> Duration {
         self.0.cost(domain)
     }
@@ -68,6 +72,10 @@ impl Oracle for Prepared {
             right
         };
         self.0.each(input, answers, print, keep)
+    }
+
+    fn detail(&self, case: &[Decimal], options: &RunOptions) -> Option<String> {
+        self.0.detail(case, options)
     }
 
     fn cost(&self, domain: &Domain) -> Duration {

@@ -86,7 +86,7 @@ impl Exactly {
     /// A printed number is an exact value like any other, and is worked out as precisely as is needed.
     fn judge_number(&self, right: &[u8], own: &[u8], is_count: bool) -> Judgement {
         let attempt = |precision| {
-            let arithmetic = &mut Arithmetic { precision, steps: USUAL_BUDGET };
+            let arithmetic = &mut Arithmetic::new(precision, USUAL_BUDGET);
             let value = read_real(arithmetic, right)?.ok_or(Stop::Undecided)?;
             self.rule.judge(arithmetic, &AnswerItem { value, is_count }, &[], own)
         };

@@ -51,8 +51,7 @@ impl Formula {
     }
 
     fn local<'a>(&self, width: Width, step: &'a Step) -> Option<Local<'a>> {
-        let arithmetic =
-            &mut Arithmetic { precision: Precision::HIGHEST, steps: USUAL_BUDGET / 100 };
+        let arithmetic = &mut Arithmetic::new(Precision::HIGHEST, USUAL_BUDGET / 100);
         let rounded = step.operands.iter().map(|value| arithmetic.rounded(width, value));
         let operands: Vec<_> = rounded.try_collect().ok()?;
         let mut result = |operands| {

@@ -1,5 +1,6 @@
 //! Equations as the oracle.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use counterplay_core::exact::stop::heeding;
+use rug::Integer;
 
 use super::patience::{Budget, Patience, QUICK_PART, STEP_COST};
 use super::{AnswerItem, Answers, NoAnswer, Oracle, Solution};
@@ -22,6 +24,16 @@ use crate::text::shortened;
 
 const CASE_COST: Duration = Duration::from_micros(2);
 
+/// A case is costly if it takes this part of the budget.
+const COSTLY_PART: u64 = 32;
+
+pub(super) struct WorkedOut {
+    pub precision: Precision,
+    pub value: Value,
+    /// Whether it has a cycle so large that more precision would take long, if it is within reach at all.
+    pub is_costly: bool,
+}
+
 /// It is cheap to clone, and the clones share their memos.
 #[derive(Clone)]
 pub struct Equations(Arc<Shared>);
@@ -31,6 +43,7 @@ struct Shared {
     domain: Domain,
     /// The machines that no thread is using, by their precision. Each keeps the memos that last.
     machines: Mutex<BTreeMap<Precision, Vec<Machine>>>,
+    /// Set once doubles have failed on a cycle, as they then mostly will.
     skips_doubles: AtomicBool,
     cost: OnceLock<Duration>,
     patience: Patience,
@@ -63,6 +76,13 @@ pub fn run_at(machine: &mut Machine, budget: u64, input: impl Fn() -> Value) -> 
 impl Equations {
     pub fn new(text: &str, domain: &Domain) -> Result<Self, SourceError> {
         lang::compile(text, &binding::variables(domain)).map(|code| Self::of_code(code, domain))
+    }
+
+    /// The same, where only the answer's residue is asked for.
+    pub fn modulo(text: &str, domain: &Domain, modulus: &Integer) -> Result<Self, SourceError> {
+        let modulus = modulus.to_i64().filter(|&size| size >= 2).map(i64::unsigned_abs);
+        lang::compile(text, &binding::variables(domain))
+            .map(|code| Self::of_code(Code { modulus, ..code }, domain))
     }
 
     /// The code may be that of a formula, which then runs under the same limits as an oracle.
@@ -145,7 +165,7 @@ impl Equations {
         let idle = locked(&self.0.machines).entry(precision).or_default().pop();
         let mut machine = idle.unwrap_or_else(|| Machine::new(self.0.code.clone(), precision));
         let outcome = work(&mut machine);
-        self.0.skips_doubles.fetch_or(machine.has_met_cycle, Ordering::Relaxed);
+
         locked(&self.0.machines).entry(machine.arithmetic.precision).or_default().push(machine);
         outcome
     }
@@ -159,7 +179,9 @@ impl Equations {
     ) -> Evaluated<Value> {
         let Shared { code, domain, .. } = &*self.0;
         if code.has_branch_cut && !code.is_formula && case.iter().any(|x| x.is_minus_zero()) {
-            return Err(Stop::Undefined("real numbers have no -0, by which atan2 would go"));
+            return Err(Stop::Undefined(
+                "real numbers have no -0, by which atan2 or copysign would go",
+            ));
         }
         let load = |arithmetic: &mut Arithmetic, variables: &mut [Value]| {
             let read = |grid: Grid, value: Decimal| match code
@@ -179,7 +201,7 @@ impl Equations {
     }
 
     /// The value at the least precision from `first` on that gives one, as wide intervals can be
-    /// undecided or overflow where tight ones do not. `machine` is one for `first`, if at hand.
+    /// undecided or overflow where tight ones do not. `machine` is one for `first` if this is the first try at the case.
     pub(super) fn value_from(
         &self,
         first: Precision,
@@ -187,9 +209,22 @@ impl Equations {
         case: &[Decimal],
         budget: Budget,
         must_stop: &dyn Fn() -> bool,
-    ) -> Evaluated<(Precision, Value)> {
+    ) -> Evaluated<WorkedOut> {
         self.0.patience.within(budget, |steps| {
-            let run = |machine: &mut Machine| self.run(machine, case, steps, must_stop);
+            let has_met_cycle = Cell::new(false);
+            let run = |machine: &mut Machine| {
+                let (outcome, precision) =
+                    (self.run(machine, case, steps, must_stop), machine.arithmetic.precision);
+                has_met_cycle.set(machine.has_met_cycle);
+                if machine.has_met_cycle
+                    && precision == Precision::DOUBLES
+                    && outcome == Err(Stop::Undecided)
+                {
+                    self.0.skips_doubles.store(true, Ordering::Relaxed);
+                }
+                let is_costly = machine.has_met_cycle && machine.spent > budget.steps / COSTLY_PART;
+                outcome.map(|value| WorkedOut { precision, value, is_costly })
+            };
             let mut precision = first;
             let mut outcome =
                 machine.as_deref_mut().map_or_else(|| self.with_machine(first, run), run);
@@ -198,17 +233,46 @@ impl Equations {
             {
                 (precision, outcome) = (next, self.with_machine(next, run));
             }
-            outcome.map(|value| (precision, value))
+            // A cycle that is beyond fractions may yet be enclosed in doubles.
+            let has_skipped =
+                machine.is_some() && first == Precision::FRACTIONS && has_met_cycle.get();
+            match outcome {
+                Err(limit @ Stop::Limit(_)) if has_skipped => self
+                    .with_machine(Precision::DOUBLES, run)
+                    .map_err(|stop| if stop == Stop::Interrupted { stop } else { limit }),
+                outcome => outcome,
+            }
         })
     }
 
-    /// A counterexample skips the quick pass in doubles, and starts with fractions.
+    /// The least precision that does not rest on doubles.
+    fn exact_precision(&self) -> Precision {
+        if self.0.code.modulus.is_some() { Precision::RESIDUES } else { Precision::FRACTIONS }
+    }
+
+    /// A counterexample skips the quick pass in doubles, and so does a residue, which doubles cannot give.
     fn first_precision(&self, options: &RunOptions) -> Precision {
-        if options.is_explaining || self.0.skips_doubles.load(Ordering::Relaxed) {
-            Precision::FRACTIONS
-        } else {
-            Precision::DOUBLES
-        }
+        let skips = options.is_explaining
+            || self.0.code.modulus.is_some()
+            || self.0.skips_doubles.load(Ordering::Relaxed);
+        if skips { self.exact_precision() } else { Precision::DOUBLES }
+    }
+
+    /// A sentence for each best choice at the states that the answer asks for. There is none if no precision tells.
+    pub fn best_choices(&self, case: &[Decimal], options: &RunOptions) -> Vec<String> {
+        let choices = |precision| {
+            let mut machine = Machine::new(self.0.code.clone(), precision);
+            machine.note_choices();
+            let steps = options.oracle_budget.unwrap_or(USUAL_BUDGET);
+            self.run(&mut machine, case, steps, &|| options.observer.is_interrupted())
+                .and_then(|_| machine.best_choices())
+        };
+        let first = self.0.code.has_choices().then_some(Precision::DOUBLES);
+        let mut outcomes = std::iter::successors(first, |precision| precision.next()).map(choices);
+        outcomes
+            .find(|outcome| !matches!(outcome, Err(Stop::Undecided | Stop::Limit(Limit::Size))))
+            .and_then(Result::ok)
+            .unwrap_or_default()
     }
 
     pub fn solution(&self, case: &[Decimal], options: &RunOptions) -> Evaluated<Solution> {
@@ -252,10 +316,14 @@ impl Oracle for Equations {
         })
     }
 
+    fn detail(&self, case: &[Decimal], options: &RunOptions) -> Option<String> {
+        Some(self.best_choices(case, options).join(", ")).filter(|text| !text.is_empty())
+    }
+
     /// Estimates the cost from the steps that a few cases take.
     fn cost(&self, _: &Domain) -> Duration {
         *self.0.cost.get_or_init(|| {
-            let mut machine = Machine::new(self.0.code.clone(), Precision::FRACTIONS);
+            let mut machine = Machine::new(self.0.code.clone(), self.exact_precision());
             let short = self.0.domain.with_short_arrays(1000);
             let steps = uniform(&short, 0).take(8).map(|case| {
                 let _ = self.run(&mut machine, &case, USUAL_BUDGET / QUICK_PART, &|| false);

@@ -18,7 +18,7 @@ pub use minimax::{ByMinimax, USUAL_MOVES};
 pub use solution::{AnswerItem, Solution};
 
 use crate::domain::{Decimal, Domain};
-use crate::engine::{Halt, Summary};
+use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::BatchInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub trait Oracle: Send + Sync {
     }
 
     /// Why that is the right answer, for a report.
-    fn detail(&self, _case: &[Decimal]) -> Option<String> {
+    fn detail(&self, _case: &[Decimal], _options: &RunOptions) -> Option<String> {
         None
     }
 
@@ -67,8 +67,8 @@ impl<O: Oracle> Oracle for Arc<O> {
         (**self).source(right)
     }
 
-    fn detail(&self, case: &[Decimal]) -> Option<String> {
-        (**self).detail(case)
+    fn detail(&self, case: &[Decimal], options: &RunOptions) -> Option<String> {
+        (**self).detail(case, options)
     }
 
     fn cost(&self, domain: &Domain) -> Duration {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use counterplay_core::exact::stop::heeding;
 use smallvec::SmallVec;
 
-use super::equations::Refusal;
+use super::equations::{Refusal, WorkedOut};
 use super::patience::Budget;
 use super::{Equations, NoAnswer};
 use crate::domain::Decimal;
@@ -21,6 +21,8 @@ pub struct Solution {
     known: RefCell<(Precision, Items)>,
     /// The answer as it was first found. More precision changes its numbers, and not its lists.
     pub first: Value,
+    /// Whether more precision would take long, if it is within reach at all.
+    pub is_costly: bool,
     /// The comparison keeps the answer's text here.
     pub text: OnceCell<String>,
 }
@@ -52,7 +54,10 @@ fn flatten(value: &Value, form: &Form, items: &mut Items) {
 }
 
 /// Splits a value that was found at some precision into its items.
-fn items(equations: &Equations, (precision, value): (Precision, Value)) -> (Precision, Items) {
+fn items(
+    equations: &Equations,
+    WorkedOut { precision, value, .. }: WorkedOut,
+) -> (Precision, Items) {
     let mut items = Items::new();
     flatten(&value, &equations.code().answer, &mut items);
     (precision, items)
@@ -70,9 +75,17 @@ impl Solution {
         let (first, budget) = (machine.arithmetic.precision, Budget::of(options));
         let must_stop = || options.observer.is_interrupted() || budget.is_overdue();
         let found = equations.value_from(first, Some(machine), case, budget, &must_stop)?;
-        let first = found.1.clone();
+        let (first, is_costly) = (found.value.clone(), found.is_costly);
         let (equations, known) = (equations.clone(), items(equations, found).into());
-        Ok(Self { equations, case: case.into(), budget, known, first, text: OnceCell::new() })
+        Ok(Self {
+            equations,
+            case: case.into(),
+            budget,
+            known,
+            first,
+            is_costly,
+            text: OnceCell::new(),
+        })
     }
 
     /// Asks `question` at ever higher precisions, until it is decided. Last of all, an argument
@@ -85,8 +98,7 @@ impl Solution {
         let (precision, known) = &mut *self.known.borrow_mut();
         loop {
             let (steps, is_highest) = (self.budget.steps, *precision == Precision::HIGHEST);
-            let mut arithmetic =
-                Arithmetic { precision: Precision::HIGHEST.min(*precision), steps };
+            let mut arithmetic = Arithmetic::new(Precision::HIGHEST.min(*precision), steps);
             let outcome = question(&mut arithmetic, known);
             let is_sharp = is_highest && known.iter().all(|item| item.value.is_sharp());
             match (outcome, precision.next().or(is_sharp.then_some(Precision::AT_ENDS))) {

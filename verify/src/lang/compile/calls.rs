@@ -1,13 +1,16 @@
 //! Calls of definitions and of built-in functions.
 
+use std::cmp::Ordering;
+
 use counterplay_core::exact::ulps::Width;
 
 use super::{Compiled, Compiler};
 use crate::lang::builtins::{self, BuiltinFunction, Takes};
+use crate::lang::choices::{ChoiceSite, SiteRole};
 use crate::lang::code::{Instruction, Register};
 use crate::lang::names::Meaning;
 use crate::lang::syntax::{Node, NodeKind};
-use crate::lang::{Operator, SourceError};
+use crate::lang::{Operator, SourceError, Value};
 
 impl<'s> Compiler<'s> {
     /// A name alone is a call with no arguments.
@@ -17,8 +20,15 @@ impl<'s> Compiler<'s> {
         }
         match (self.names.function(name), name, &node.parts[..]) {
             (Some(Meaning::Definition(at)), _, parts) => {
-                let arguments = self.operands(parts).map(|operands| self.arguments(&operands))?;
-                self.emit(Instruction::Call { definition: at as u32, to, arguments });
+                let window = if to + 1 == self.free { to } else { self.free };
+                let operands = self.operands(parts)?;
+                let pair = (parts.len() <= 2).then(|| {
+                    [0, 1].map(|nth| {
+                        operands.get(nth).copied().unwrap_or_else(|| self.constant(Value::Int(0)))
+                    })
+                });
+                let arguments = self.arguments(&operands);
+                self.emit(Instruction::Call { definition: at as u32, to, arguments, window, pair });
             }
             (_, "any" | "all", [each @ Node { kind: NodeKind::Comprehension, .. }]) => {
                 self.search(each, name == "any", to)?
@@ -34,7 +44,7 @@ impl<'s> Compiler<'s> {
                 self.width = outer;
             }
             (Some(Meaning::Builtin(&BuiltinFunction { name, function, .. })), _, parts) => {
-                self.code.has_branch_cut |= name == "atan2";
+                self.code.has_branch_cut |= matches!(name, "atan2" | "copysign");
                 self.code.is_numbered |= name == "numbered";
                 let operands = self.operands(parts)?;
                 let width = match name {
@@ -43,6 +53,20 @@ impl<'s> Compiler<'s> {
                     _ => self.width,
                 };
                 self.builtin_in(width, (name, function), to, &operands);
+                if matches!(name, "min" | "max") && self.names.calls_recursion(node) {
+                    let side = if name == "min" { Ordering::Less } else { Ordering::Greater };
+                    let listed = if let [Node { kind: NodeKind::List, parts, .. }] = parts {
+                        &parts[..]
+                    } else {
+                        parts
+                    };
+                    let is_written = listed.len() > 1 || !std::ptr::eq(listed, parts);
+                    let texts = listed
+                        .iter()
+                        .filter(|_| is_written)
+                        .map(|part| part.text(self.source).into());
+                    self.note_site(SiteRole::Extreme(side, texts.collect()));
+                }
             }
             _ => {}
         }
@@ -77,6 +101,9 @@ impl<'s> Compiler<'s> {
         self.each(comprehension, &mut |this, next| {
             this.branch(&comprehension.parts[0], !wanted, next)?;
             this.set(to, wanted.into());
+            if wanted && this.names.calls_recursion(comprehension) {
+                this.note_site(SiteRole::Found);
+            }
             this.emit(Instruction::Jump(end));
             Ok(())
         })?;
@@ -100,9 +127,22 @@ impl<'s> Compiler<'s> {
     pub(super) fn collect(&mut self, comprehension: &Node<'s>, to: Register) -> Compiled {
         self.emit(Instruction::Mark(to));
         self.each(comprehension, &mut |this, _| {
-            this.operand(&comprehension.parts[0]).map(|item| this.emit(Instruction::Push(item)))
+            let item = this.operand(&comprehension.parts[0])?;
+            this.emit(Instruction::Push(item));
+            this.note_site(SiteRole::Element);
+            Ok(())
         })?;
         self.emit(Instruction::Collect(to));
+        self.note_site(SiteRole::Collected);
         Ok(())
+    }
+
+    /// Notes what the last instruction has to do with a choice, which is one only if an option calls a recursion.
+    fn note_site(&mut self, role: SiteRole) {
+        let variables = self.locals[self.parameters..]
+            .iter()
+            .map(|&(name, register)| (name.into(), register))
+            .collect();
+        self.code.choices.insert(self.code.instructions.len() - 1, ChoiceSite { role, variables });
     }
 }

@@ -9,11 +9,12 @@ use counterplay_core::exact::rounding::nearest_float;
 use counterplay_core::exact::ulps::Width;
 use winnow::stream::Offset;
 
-use super::Operator::{self, Modulo, Multiply, Power};
+use super::Operator::{self, Divide, Modulo, Multiply, Power};
 use super::builtins::{Primitive, power_modulo};
 use super::code::{Arguments, Code, Instruction, Operand, Register, Routine, Target};
 use super::forms::Forms;
 use super::names::{InputVariable, Meaning, Names};
+use super::special::quotient_of_logarithms;
 use super::syntax::{self, Definition, Node, NodeKind};
 use super::{SourceError, Value, sequences};
 
@@ -29,10 +30,14 @@ struct Compiler<'s> {
     names: Names<'s>,
     forms: Forms,
     code: Code,
+    /// The place of each label.
+    labels: Vec<Target>,
     /// The width that operations round to here. Inside `real(…)` there is none, even if the code has one.
     width: Option<Width>,
     /// The parameters and loop variables in scope, the innermost last.
     locals: Vec<(&'s str, Register)>,
+    /// How many of those are parameters.
+    parameters: usize,
     /// Registers are taken and given back as a stack.
     free: Register,
     most: Register,
@@ -66,12 +71,15 @@ pub fn compile_in(width: Option<Width>, source: &str, inputs: &[InputVariable]) 
     for (at, Definition { name, parameters, body }) in definitions.iter().enumerate() {
         compiler.locals = parameters.iter().copied().zip(0..).collect();
         compiler.free = parameters.len() as Register;
-        compiler.most = compiler.free;
+        (compiler.most, compiler.parameters) = (compiler.free, parameters.len());
         compiler.code.routines[at].entry = compiler.code.instructions.len();
         let value = compiler.operand(body)?;
         compiler.place = if name.is_empty() { body.place } else { name };
         compiler.emit(Instruction::Return(value));
         compiler.code.routines[at].registers = compiler.most as usize;
+    }
+    for target in compiler.code.instructions.iter_mut().filter_map(Instruction::target) {
+        *target = compiler.labels[*target as usize];
     }
     let Forms { answer, widest_real, .. } = compiler.forms;
     Ok(Code { answer, widest_real, ..compiler.code })
@@ -99,13 +107,13 @@ impl<'s> Compiler<'s> {
     }
 
     fn label(&mut self) -> Target {
-        self.code.labels.push(0);
-        self.code.labels.len() as Target - 1
+        self.labels.push(0);
+        self.labels.len() as Target - 1
     }
 
     /// Makes the label lead to the next instruction.
     fn bind(&mut self, label: Target) {
-        self.code.labels[label as usize] = self.code.instructions.len();
+        self.labels[label as usize] = self.code.instructions.len() as Target;
     }
 
     fn constant(&mut self, value: Value) -> Operand {
@@ -240,6 +248,24 @@ impl<'s> Compiler<'s> {
             (Modulo, NodeKind::Binary(Power)) if is_exact => {
                 let operands = [self.operands(&a.parts)?, vec![self.operand(b)?]].concat();
                 self.builtin(("a modular power", power_modulo), to, &operands);
+            }
+            (Divide, &NodeKind::Call(name @ ("log" | "log2" | "log10")))
+                if is_exact
+                    && matches!(b.kind, NodeKind::Call(other) if other == name)
+                    && a.parts.len() == 1
+                    && b.parts.len() == 1
+                    && let Some(Meaning::Builtin(log)) = self.names.function(name) =>
+            {
+                let (numbers, other) =
+                    ([self.operand(&a.parts[0])?, self.operand(&b.parts[0])?], self.register());
+                self.builtin((log.name, log.function), to, &numbers[..1]);
+                self.builtin((log.name, log.function), other, &numbers[1..]);
+                self.emit(Instruction::Apply { operator, to, a: to, b: other });
+                self.builtin(
+                    ("a quotient of logarithms", quotient_of_logarithms),
+                    to,
+                    &[to, numbers[0], numbers[1]],
+                );
             }
             _ if is_product && self.names.calls_recursion(b) => self.term(a, b, to)?,
             _ if is_product && self.names.calls_recursion(a) => self.term(b, a, to)?,

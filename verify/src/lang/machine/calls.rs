@@ -1,155 +1,231 @@
 //! Memoized calls. Tarjan's algorithm runs along with them, and finds the sets that form cycles.
 
-use super::memo::{self, Entry, MemoKey};
-use super::{Machine, place};
-use crate::lang::code::{Code, Operand, Register};
+use super::Machine;
+use super::memo::{self, Entry, Memo, MemoKey, Packed};
+use crate::lang::code::{Code, Instruction, Operand, Register};
 use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value, linear};
 
-/// The steps for a call, beyond those for its registers.
+/// The steps for a call, beside one for each of so many of its registers.
 const CALL_STEPS: u64 = 4;
-
-/// The bytes of a memo's entry beyond its values, and the bytes that one step may keep.
-const ENTRY_BYTES: usize = 100;
-const BYTES_A_STEP: u64 = 3;
-
+const REGISTERS_A_STEP: u64 = 4;
+/// A state whose value is a plain number brings so many steps with it, so that the memory limits a simple recursion.
+const STATE_ALLOWANCE: u64 = 48;
+/// There may be a state for so many steps of the budget, and together they may take so many bytes for each of those.
+pub const STEPS_FOR_A_STATE: u64 = 8;
+const BYTES_FOR_A_STATE: u64 = 76;
+/// They are measured once in so many calls.
+const MEASURED_EVERY: u64 = 64;
 /// Hashing, comparing or measuring a value reads so many bytes in a step.
 const BYTES_READ_A_STEP: u64 = 32;
-
 const ENDLESS: Stop = Stop::Undefined("a recursion never ends");
+const NONE: u32 = u32::MAX;
 
+#[derive(Clone, Copy)]
 pub struct Frame {
-    /// The caller's base, next instruction and register for the result.
-    caller: (usize, usize, Register),
+    /// The caller's base and its next instruction.
+    base: u32,
+    next: u32,
     /// Its place among the open states, unless it is not memoized.
-    pub state: Option<usize>,
+    state: u32,
     /// The earliest open state that it has been seen to depend on.
-    earliest: usize,
+    earliest: u32,
 }
 
+impl Frame {
+    pub fn state(self) -> Option<usize> {
+        (self.state != NONE).then_some(self.state as usize)
+    }
+
+    /// The definition that it runs, and its caller's register for the result. The answer has neither.
+    #[inline(always)]
+    pub fn call(self, code: &Code) -> Option<(usize, Register)> {
+        let Instruction::Call { definition, to, .. } =
+            code.instructions[self.next.checked_sub(1)? as usize]
+        else {
+            return None;
+        };
+        Some((definition as usize, to))
+    }
+}
+
+/// A definition and a key, laid out to take little room.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
 pub struct State {
-    pub definition: usize,
-    pub key: MemoKey,
-    /// What the call came to, if it has ended and waits on an earlier one.
-    pub equation: Option<Box<linear::Linear>>,
+    words: Packed,
+    is_packed: bool,
+    pub definition: u16,
+}
+
+impl State {
+    #[inline(always)]
+    pub fn key(self) -> MemoKey {
+        MemoKey { words: self.words, is_packed: self.is_packed }
+    }
 }
 
 impl Machine {
     pub(super) fn enter_answer(&mut self, code: &Code) -> usize {
         let answer = &code.routines[code.routines.len() - 1];
-        self.frames.push(Frame { caller: (0, 0, 0), state: None, earliest: usize::MAX });
+        self.frames.push(Frame { base: 0, next: 0, state: NONE, earliest: NONE });
         self.base = self.registers.len();
         self.registers.resize(self.base + answer.registers, Value::Int(0));
         answer.entry
     }
 
-    /// Gives the next instruction: the callee's first, or `next` if its value is known.
-    pub(super) fn call(
-        &mut self,
-        code: &Code,
-        definition: usize,
-        operands: &[Operand],
-        to: Register,
-        next: usize,
-    ) -> Evaluated<usize> {
-        let routine = &code.routines[definition];
-        let key = self.key(operands, routine.is_recursive)?;
-        if let Some(key) = &key
-            && let Some(entry) = self.memos[definition].get(key).cloned()
+    /// Makes the call that comes before `next`. Gives the next instruction: the callee's first, or `next` if its value is known.
+    #[inline(never)]
+    pub(super) fn call(&mut self, code: &Code, next: usize) -> Evaluated<usize> {
+        let Instruction::Call { definition, to, arguments, window, .. } =
+            code.instructions[next - 1]
+        else {
+            return Ok(next);
+        };
+        let (routine, operands) = (&code.routines[definition as usize], code.operands(arguments));
+        let key = match memo::pack(operands.iter().map(|&operand| self.get(operand))) {
+            Some(words) => Some(MemoKey { words, is_packed: true }),
+            None => self.number(definition as usize, operands, routine.is_recursive)?,
+        };
+        let state = key.map(|MemoKey { words, is_packed }| State {
+            words,
+            is_packed,
+            definition: definition as u16,
+        });
+        if let Some(state) = state
+            && let Some(entry) = self.memos[definition as usize].get(state.key())
         {
             let value = match entry {
                 Entry::Done(value) => value,
-                Entry::InChain(chain, nth) => self.ask(&chain, nth, (definition, key.clone()))?,
+                Entry::InChain(chain, nth) => self.ask(&chain, nth, state)?,
                 Entry::Open(_) if code.is_formula => return Err(ENDLESS),
-                Entry::Open(state) => self.depend_on(state, key)?,
+                Entry::Open(open) => self.depend_on(open)?,
             };
             self.set(to, value);
             return Ok(next);
         }
-        self.arithmetic.spend(CALL_STEPS + 2 * routine.registers as u64)?;
-        self.states_left =
-            self.states_left.checked_sub(key.is_some().into()).ok_or(Limit::States)?;
-        let state = key.map(|key| {
-            self.memos[definition].set(key.clone(), Entry::Open(self.open.len()));
-            self.open.push(State { definition, key, equation: None });
-            self.open.len() - 1
-        });
-        self.frames.push(Frame { caller: (self.base, next, to), state, earliest: usize::MAX });
-        let base = self.registers.len();
-        for &operand in operands {
-            self.registers.push(self.registers[place(self.base, operand)].clone());
+        self.arithmetic.spend(CALL_STEPS + routine.registers as u64 / REGISTERS_A_STEP)?;
+        self.calls += u64::from(state.is_some());
+        if self.calls.is_multiple_of(MEASURED_EVERY) && self.is_full() {
+            return Err(Limit::States.into());
         }
-        self.registers.resize(base + routine.registers, Value::Int(0));
-        self.base = base;
+        let own = state.map_or(NONE, |state| {
+            self.memos[definition as usize].open(state.key(), self.open.len());
+            self.open.push(state);
+            self.open.len() as u32 - 1
+        });
+        self.frames.push(Frame {
+            base: self.base as u32,
+            next: next as u32,
+            state: own,
+            earliest: NONE,
+        });
+        let base = self.base + window as usize;
+        while self.registers.len() < base + routine.registers {
+            self.registers.push(Value::Int(0));
+        }
+        // The arguments may lie in the callee's own registers.
+        match key {
+            Some(MemoKey { words: (a, b), is_packed: true }) if operands.len() <= 2 => {
+                self.base = base;
+                (0..operands.len() as Register)
+                    .zip([a, b])
+                    .for_each(|(to, whole)| self.set_int(to, whole as i64));
+            }
+            _ => {
+                let values: smallvec::SmallVec<[Value; 6]> =
+                    operands.iter().map(|&operand| self.get(operand).clone()).collect();
+                self.base = base;
+                (0..).zip(values).for_each(|(to, value)| self.set(to, value));
+            }
+        }
         Ok(routine.entry)
     }
 
-    /// The memo's key for these arguments, or `None` if the call is not to be memoized.
-    fn key(&mut self, operands: &[Operand], is_recursive: bool) -> Evaluated<Option<MemoKey>> {
+    #[cold]
+    fn is_full(&self) -> bool {
+        self.calls > self.most_states
+            || self.bytes().saturating_sub(self.kept_bytes) / BYTES_FOR_A_STATE > self.most_states
+    }
+
+    /// About the memory of the states, the calls and the cycles that are not solved yet.
+    pub(super) fn bytes(&self) -> u64 {
+        let stacks = size_of_val(&self.open[..])
+            + size_of_val(&self.frames[..])
+            + size_of_val(&self.registers[..]);
+        (self.memos.iter().map(Memo::bytes).sum::<usize>() + stacks + self.unsolved.bytes()) as u64
+    }
+
+    /// The memo's key for arguments that cannot be packed, or `None` if the call is not to be memoized.
+    fn number(
+        &mut self,
+        definition: usize,
+        operands: &[Operand],
+        is_recursive: bool,
+    ) -> Evaluated<Option<MemoKey>> {
         let arguments = || operands.iter().map(|&operand| self.get(operand));
-        if let Some(packed) = memo::pack(arguments()) {
-            return Ok(Some(MemoKey::Packed(packed)));
-        }
         let is_rough = self.arithmetic.precision == Precision::DOUBLES
             && arguments().any(|value| value.contains(Value::is_inexact));
         let is_linear = arguments().any(|value| value.contains(Value::is_linear));
         let size: usize = arguments().map(Value::bytes).sum();
-        let key = (!is_rough && !is_linear).then(|| MemoKey::Any(arguments().cloned().collect()));
+        let kept = (!is_rough && !is_linear).then(|| arguments().cloned().collect());
         self.arithmetic.spend(8 * operands.len() as u64 + size as u64 / BYTES_READ_A_STEP)?;
         match (is_recursive, is_linear, is_rough) {
             (true, true, _) => Err(Mistake::NotLinear.into()),
             // Equal arguments would round differently, and not be found again.
             (true, _, true) => Err(Stop::Undecided),
-            _ => Ok(key),
+            _ => Ok(kept.map(|arguments| self.memos[definition].number(arguments))),
         }
     }
 
     /// The value of an open state, for the current call.
-    fn depend_on(&mut self, state: usize, key: &MemoKey) -> Evaluated {
+    fn depend_on(&mut self, state: usize) -> Evaluated {
         self.has_met_cycle = true;
         // Equal intervals need not hold the same number, so they show no cycle.
-        if key.unpacked().iter().any(|value| value.contains(Value::is_inexact)) {
+        let own = self.open[state];
+        if self.memos[own.definition as usize].has_inexact_argument(own.key()) {
             return Err(Stop::Undecided);
         }
-        self.note_dependence(state);
+        self.note_dependence(state as u32);
         Ok(linear::unknown(state))
     }
 
-    fn note_dependence(&mut self, state: usize) {
+    #[inline(always)]
+    fn note_dependence(&mut self, state: u32) {
         if let Some(frame) = self.frames.last_mut() {
             frame.earliest = frame.earliest.min(state);
         }
     }
 
-    /// Gives the caller its value, and tells where it goes on.
-    pub(super) fn finish_call(&mut self, code: &Code, value: Value) -> Evaluated<usize> {
-        let Frame { caller: (base, next, to), state, earliest } =
-            self.frames[self.frames.len() - 1];
-        let open = state.map(|state| &self.open[state]);
-        if let Some(open) = open.filter(|open| code.routines[open.definition].lasts) {
-            let bytes: usize = open.key.unpacked().iter().chain([&value]).map(Value::bytes).sum();
-            self.kept_steps += (ENTRY_BYTES + bytes) as u64 / BYTES_A_STEP;
-            self.has_kept = true;
-            self.arithmetic.spend(bytes as u64 / (8 * BYTES_READ_A_STEP))?;
+    /// Keeps the value of a state that is no longer open.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, state: State, value: &Value) -> Evaluated<()> {
+        self.memos[state.definition as usize].set(state.key(), value);
+        if let Value::Int(_) | Value::Near(_) | Value::Residue(_) = value {
+            let allowance = STATE_ALLOWANCE.min(self.allowance);
+            (self.arithmetic.steps, self.allowance) =
+                (self.arithmetic.steps.saturating_add(allowance), self.allowance - allowance);
+            return Ok(());
         }
-        let value = match state {
-            None => value,
-            Some(state) if earliest == usize::MAX => {
-                let State { definition, key, .. } = self.open.swap_remove(state);
-                self.memos[definition].set(key, Entry::Done(value.clone()));
-                value
-            }
-            Some(state) => {
-                self.open[state].equation = Some(linear::of(&value)?.into());
-                if earliest < state { linear::unknown(state) } else { self.solve_from(state)? }
-            }
-        };
+        self.arithmetic.spend(value.bytes() as u64 / (8 * BYTES_READ_A_STEP))
+    }
+
+    /// Gives the caller the value in this operand, and tells where it goes on.
+    #[inline(never)]
+    pub(super) fn finish_call(&mut self, code: &Code, value: Operand) -> Evaluated<usize> {
+        let frame @ Frame { base, next, state, earliest } = self.frames[self.frames.len() - 1];
+        let mut value = self.get(value).clone();
+        if state != NONE && earliest == NONE {
+            let own = self.open.swap_remove(state as usize);
+            self.settle(own, &value)?;
+        } else if state != NONE {
+            value = self.close_state(state as usize, &value, earliest >= state)?;
+        }
         self.frames.pop();
-        if state.is_none_or(|state| earliest < state) {
+        if earliest < state {
             self.note_dependence(earliest);
         }
-        self.registers.truncate(self.base);
-        self.base = base;
-        self.set(to, value);
-        Ok(next)
+        self.base = base as usize;
+        frame.call(code).into_iter().zip([value]).for_each(|((_, to), value)| self.set(to, value));
+        Ok(next as usize)
     }
 }

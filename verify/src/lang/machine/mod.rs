@@ -1,25 +1,37 @@
 //! Runs compiled equations. Its calls are kept on the heap, so only the budget limits their depth.
 
 mod calls;
+mod context;
 mod cycles;
-mod dense;
 mod memo;
+mod unsolved;
 
 use std::sync::Arc;
 
-use calls::{Frame, State};
+use calls::{Frame, STEPS_FOR_A_STATE, State};
 use counterplay_core::exact::stop::heeding;
 use memo::Memo;
+use rustc_hash::FxHashMap;
+use unsolved::UnsolvedStates;
 
 use super::arithmetic::bits;
+use super::choices::ChoiceNotes;
 use super::code::{Code, Instruction, Operand, Register};
+use super::residues::Modulus;
 use super::sequences::ELEMENT_STEPS;
 use super::value::MAX_ELEMENTS;
 use super::{
     Arithmetic, Evaluated, Limit, Operator, Precision, Relation, SourceError, Stop, Trace, Value,
+    linear,
 };
 
-const STEPS_FOR_A_STATE: u64 = 100;
+/// The allowances of the states add up to at most so many times the budget.
+const ALLOWANCES: u64 = 5;
+/// The memos that last are forgotten once they take so many bytes, or so many for each step of a larger budget.
+const MAX_KEPT_BYTES: u64 = 300 << 20;
+const BYTES_A_STEP: u64 = 3;
+/// The stacks of a run that went deeper give their memory back.
+const MAX_KEPT_DEPTH: usize = 1 << 20;
 
 /// A built-in function may copy an exact number, which costs one step for so many bits.
 const BITS_A_STEP: u64 = 1024;
@@ -31,7 +43,7 @@ pub struct Machine {
     )]
     code: Arc<Arc<Code>>,
     pub arithmetic: Arithmetic,
-    /// The variables, the constants, and then the registers of each call in turn.
+    /// The variables, the constants, and then the registers of each call in turn. Those of a call that has ended stay.
     registers: Vec<Value>,
     /// Where the registers of the current call begin.
     base: usize,
@@ -41,37 +53,53 @@ pub struct Machine {
     memos: Vec<Memo>,
     /// The elements of the lists that are being built, and the arguments of a built-in function.
     pushed: Vec<Value>,
-    states_left: u64,
-    /// The state that a mistake lies in, if that is not the current call's.
+    unsolved: UnsolvedStates,
+    /// The states that this run has opened, the most that it may, and what is left for their allowances.
+    calls: u64,
+    most_states: u64,
+    allowance: u64,
+    /// The state that a mistake lies in, if that is not the current call's, and where the states of its cycle lead.
     suspect: Option<usize>,
-    /// Roughly the memory of the memos that last, in steps, and whether this run has added to them.
-    kept_steps: u64,
-    has_kept: bool,
+    refused: FxHashMap<usize, Vec<usize>>,
+    /// A chain's memory is not in its values, but the steps of the runs that have used it bound that.
+    chain_steps: u64,
+    has_used_chain: bool,
+    /// What the memos took when the last run had ended.
+    kept_bytes: u64,
     /// The steps that the last run took.
     pub spent: u64,
-    /// Whether a cycle has been met, for which doubles are of no use.
+    /// Whether the last run has met a cycle.
     pub has_met_cycle: bool,
     /// If it is set, runs are noted in it, and no memo lasts.
     pub trace: Option<Trace>,
+    choices: Option<Box<ChoiceNotes>>,
 }
 
 impl Machine {
     pub fn new(code: Arc<Code>, precision: Precision) -> Self {
         let mut registers = vec![Value::Int(0); code.variables];
         registers.extend(code.constants.iter().map(|constant| precision.rounded(constant)));
+        let modulus =
+            code.modulus.filter(|_| precision.has_residues()).map(|size| Modulus::new(size).into());
         Self {
             memos: code.routines.iter().map(|_| Memo::default()).collect(),
             code: code.into(),
-            arithmetic: Arithmetic { precision, steps: 0 },
+            arithmetic: Arithmetic { precision, steps: 0, modulus },
             registers,
             base: 0,
             frames: Vec::new(),
             open: Vec::new(),
             pushed: Vec::new(),
-            states_left: 0,
+            unsolved: UnsolvedStates::default(),
+            calls: 0,
+            most_states: 0,
+            allowance: 0,
             suspect: None,
-            kept_steps: 0,
-            has_kept: false,
+            refused: FxHashMap::default(),
+            chain_steps: 0,
+            has_used_chain: false,
+            kept_bytes: 0,
+            choices: None,
             spent: 0,
             has_met_cycle: false,
             trace: None,
@@ -86,9 +114,19 @@ impl Machine {
         load: impl FnOnce(&mut Arithmetic, &mut [Value]) -> Evaluated<()>,
         must_stop: &dyn Fn() -> bool,
     ) -> Evaluated {
-        (self.arithmetic.steps, self.states_left) = (budget, budget / STEPS_FOR_A_STATE);
+        self.arithmetic.steps = budget;
         load(&mut self.arithmetic, &mut self.registers[..self.code.variables])?;
         heeding(must_stop, || self.run_loaded(budget))
+    }
+
+    /// Has the next runs note the best choices at the states that they ask for. A state in a memo is not worked out again.
+    pub fn note_choices(&mut self) {
+        self.choices = Some(Box::default());
+    }
+
+    /// A sentence for each of those choices.
+    pub fn best_choices(&self) -> Evaluated<Vec<String>> {
+        self.choices.as_ref().map_or(Ok(Vec::new()), |notes| notes.sentences())
     }
 
     /// Lets go of the variables, so that their owner can change a list without copying it.
@@ -98,8 +136,17 @@ impl Machine {
 
     fn run_loaded(&mut self, budget: u64) -> Evaluated {
         let code = self.code.clone();
+        let allowance = budget.saturating_mul(ALLOWANCES);
+        (self.calls, self.allowance, self.has_met_cycle) = (0, allowance, false);
+        self.most_states = budget / STEPS_FOR_A_STATE;
         let mut at = self.enter_answer(&code);
-        let answer = self.execute(&code, &mut at).map_err(|stop| match stop {
+        let is_watched = self.trace.is_some() || self.choices.is_some();
+        let answer = if is_watched {
+            self.execute::<true>(&code, &mut at)
+        } else {
+            self.execute::<false>(&code, &mut at)
+        };
+        let answer = answer.map_err(|stop| match stop {
             Stop::Mistake(mistake) => {
                 let cause = format!("{mistake}{}", self.context(&code, mistake));
                 Stop::Refused(SourceError::new(&code.source, code.places[at - 1], cause).into())
@@ -107,21 +154,38 @@ impl Machine {
             other => other,
         });
 
-        for state in self.open.drain(..) {
-            self.memos[state.definition].remove(&state.key);
-        }
+        self.spent = budget.saturating_add(allowance - self.allowance) - self.arithmetic.steps;
         self.frames.clear();
         self.pushed.clear();
         self.registers.truncate(code.variables + code.constants.len());
-        self.spent = budget - self.arithmetic.steps;
-        // A chain's memory is not in its values, but the steps of solving it bound that.
-        self.kept_steps += if self.has_met_cycle && self.has_kept { self.spent } else { 0 };
-        self.has_kept = false;
-        let forgets = self.kept_steps > budget.max(super::USUAL_BUDGET) || self.trace.is_some();
-        self.kept_steps = if forgets { 0 } else { self.kept_steps };
-        let memos = self.memos.iter_mut().zip(&code.routines);
-        memos.filter(|(_, routine)| forgets || !routine.lasts).for_each(|(memo, _)| memo.clear());
+        if self.calls > 0 || self.has_used_chain {
+            self.tidy(&code, budget);
+        }
         answer
+    }
+
+    /// Forgets the calls that did not end, the memos that do not last, and all memos if they have grown too large.
+    fn tidy(&mut self, code: &Code, budget: u64) {
+        for state in self.open.drain(..) {
+            self.memos[state.definition as usize].remove(state.key());
+        }
+        self.unsolved.clear();
+        if self.frames.capacity() > MAX_KEPT_DEPTH {
+            (self.frames, self.open) = Default::default();
+            self.registers.shrink_to_fit();
+        }
+        self.memos
+            .iter_mut()
+            .zip(&code.routines)
+            .filter(|(_, routine)| !routine.lasts)
+            .for_each(|(memo, _)| memo.clear());
+        self.chain_steps += if std::mem::take(&mut self.has_used_chain) { self.spent } else { 0 };
+        let kept = self.bytes().saturating_add(self.chain_steps.saturating_mul(BYTES_A_STEP));
+        if kept > MAX_KEPT_BYTES.max(budget.saturating_mul(BYTES_A_STEP)) || self.trace.is_some() {
+            self.memos.iter_mut().for_each(Memo::clear);
+            self.chain_steps = 0;
+        }
+        self.kept_bytes = self.bytes();
     }
 
     #[inline(always)]
@@ -152,11 +216,10 @@ impl Machine {
 
     /// `at` is left just past the instruction that stopped it. Inlining keeps that in a register.
     #[inline(always)]
-    fn execute(&mut self, code: &Code, at: &mut usize) -> Evaluated {
-        let is_traced = self.trace.is_some();
+    fn execute<const IS_WATCHED: bool>(&mut self, code: &Code, at: &mut usize) -> Evaluated {
         loop {
             let instruction = &code.instructions[*at];
-            if is_traced && let Some(trace) = &mut self.trace {
+            if IS_WATCHED && let Some(trace) = &mut self.trace {
                 trace.note(code, *at, |operand| self.registers[place(self.base, operand)].clone());
             }
             *at += 1;
@@ -166,6 +229,14 @@ impl Machine {
                         && let Some(result) = operator.on_ints(*a, *b)
                     {
                         self.set_int(to, result);
+                    } else if a == to && b != to && self.get(a).is_linear() {
+                        let own = std::mem::replace(
+                            &mut self.registers[self.base + to as usize],
+                            Value::Int(0),
+                        );
+                        let (arithmetic, b, _) = self.with(b, b);
+                        let result = linear::apply(arithmetic, operator, own, b)?;
+                        self.set(to, result);
                     } else {
                         let (arithmetic, a, b) = self.with(a, b);
                         let result = arithmetic.apply(operator, a, b)?;
@@ -173,21 +244,36 @@ impl Machine {
                     }
                     continue;
                 }
-                Instruction::Call { definition, to, arguments } => {
-                    let (definition, operands) = (definition as usize, code.operands(arguments));
-                    if let Some(key) = memo::pack(operands.iter().map(|&operand| self.get(operand)))
-                        && let Some(known) = self.memos[definition].get_int(key)
-                    {
-                        self.set_int(to, known);
+                Instruction::Call { definition, to, arguments, pair, .. } => {
+                    let key = match pair.map(|pair| pair.map(|operand| self.get(operand))) {
+                        Some([&Value::Int(a), &Value::Int(b)]) => Some((a as u64, b as u64)),
+                        Some(_) => None,
+                        None => memo::pack(
+                            code.operands(arguments).iter().map(|&operand| self.get(operand)),
+                        ),
+                    };
+                    let Some(known) =
+                        key.and_then(|key| self.memos[definition as usize].get_int(key))
+                    else {
+                        *at = self.call(code, *at)?;
+                        self.arithmetic.spend(1)?;
                         continue;
+                    };
+                    self.set_int(to, known);
+                    // Minimax tests nearly every value that it looks up.
+                    match code.instructions[*at] {
+                        Instruction::JumpIf { value, when, target }
+                            if value == to && !IS_WATCHED =>
+                        {
+                            *at += 1;
+                            ((known != 0) == when).then_some(target)
+                        }
+                        _ => continue,
                     }
-                    *at = self.call(code, definition, operands, to, *at)?;
-                    None
                 }
                 Instruction::Return(value) => {
-                    let value = self.get(value).clone();
                     if self.frames.len() == 1 {
-                        return Ok(value);
+                        return Ok(self.get(value).clone());
                     }
                     *at = self.finish_call(code, value)?;
                     continue;
@@ -219,14 +305,20 @@ impl Machine {
                     (holds == when).then_some(target)
                 }
                 Instruction::Jump(target) => Some(target),
-                _ => self.execute_rarer(code, *instruction)?,
+                _ => {
+                    let target = self.execute_rarer(code, *instruction)?;
+                    if IS_WATCHED {
+                        self.note_choice(code, *at - 1);
+                    }
+                    target
+                }
             };
-            *at = target.map_or(*at, |label| code.labels[label as usize]);
+            *at = target.map_or(*at, |target| target as usize);
             self.arithmetic.spend(1)?;
         }
     }
 
-    /// Gives the label to jump to, if there is one.
+    /// Gives the place to jump to, if there is one.
     fn execute_rarer(&mut self, code: &Code, instruction: Instruction) -> Evaluated<Option<u32>> {
         match instruction {
             Instruction::Move { to, from } => self.set(to, self.get(from).clone()),

@@ -97,7 +97,7 @@ impl Symbols {
             return Err("a recursion".into());
         }
         let variables = inputs.iter().map(|&(node, width)| Symbol::Term(node, width)).collect_vec();
-        let arithmetic = &mut Arithmetic { precision: Precision::FRACTIONS, steps: MAX_STEPS };
+        let arithmetic = &mut Arithmetic::new(Precision::FRACTIONS, MAX_STEPS);
         let (mut ways, mut choices) = (Vec::new(), Vec::new());
         while ways.len() < MAX_PATHS {
             let (facts, memo) = Default::default();
@@ -203,7 +203,7 @@ impl Execution<'_> {
                         self.builtin(code.functions[&at], function, &all(arguments), width)?,
                     ));
                 }
-                Instruction::Call { definition, to, arguments } => {
+                Instruction::Call { definition, to, arguments, .. } => {
                     results.push((to, self.call(definition as usize, all(arguments))?))
                 }
                 Instruction::Return(value) => {
@@ -243,7 +243,7 @@ impl Execution<'_> {
                 }
                 registers[register as usize] = result;
             }
-            at = target.map_or(at + 1, |label| code.labels[label as usize]);
+            at = target.map_or(at + 1, |target| target as usize);
         }
     }
 }

@@ -267,7 +267,7 @@ impl Execution<'_> {
         let spread = || if let [list] = arguments { list.elements() } else { Ok(arguments) };
         let whole = |whole| Symbol::of(Value::Int(whole));
         Ok(match (name, arguments) {
-            ("rounding", [x]) => x.clone(),
+            ("rounding", [x]) | ("a quotient of logarithms", [x, ..]) => x.clone(),
             ("pi", []) => Symbol::Term(self.symbols.graph.leaf(Op::Pi), None),
             ("e", []) => self.function("exp", &[whole(1)])?,
             ("len", [list]) => whole(list.elements()?.len() as i64),

@@ -8,6 +8,7 @@ pub use parser::{KEYWORDS, Parser};
 use rug::Rational;
 pub use terms::total_terms;
 pub use tokens::{Token, is_space, name, spaced_tokens, unquoted};
+use winnow::stream::Offset;
 
 use super::{Operator, Relation, SourceError};
 
@@ -71,6 +72,35 @@ pub fn equations(source: &str) -> Result<Vec<Definition<'_>>, SourceError> {
 }
 
 impl<'s> Node<'s> {
+    /// What it is written as, given the source.
+    pub fn text(&self, source: &'s str) -> &'s str {
+        let (mut start, mut end) = self.extent(source);
+        // The brackets at its ends are no places of any node.
+        let (mut open, mut unopened) = (0, 0);
+        for bracket in source[start..end].chars().filter(|c| "()[]".contains(*c)) {
+            match bracket {
+                '(' | '[' => open += 1,
+                _ if open > 0 => open -= 1,
+                _ => unopened += 1,
+            }
+        }
+        for _ in 0..unopened {
+            start = source[..start].rfind(['(', '[']).unwrap_or(start);
+        }
+        for _ in 0..open {
+            end += source[end..].find([')', ']']).map_or(0, |at| at + 1);
+        }
+        &source[start..end]
+    }
+
+    fn extent(&self, source: &str) -> (usize, usize) {
+        let start = self.place.offset_from(&source);
+        let all = self.parts.iter().map(|part| part.extent(source));
+        all.fold((start, start + self.place.len()), |(start, end), (first, last)| {
+            (start.min(first), end.max(last))
+        })
+    }
+
     /// Whether `test` holds for this node or for one below it.
     pub fn contains(&self, test: &impl Fn(&Node<'s>) -> bool) -> bool {
         self.find(test).is_some()

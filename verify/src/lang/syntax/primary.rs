@@ -45,8 +45,12 @@ impl<'s> Parser<'s> {
             },
             _ => {
                 let (mut parts, _) = self.bracketed("]", |this| this.elements("]"))?;
-                // `[(x for x in s)]` has the place of its round bracket.
-                if let [Node { kind: NodeKind::Comprehension, place: "]", .. }] = parts[..] {
+                // A comprehension within brackets of its own has the place of those, and is one element.
+                let is_closed_here =
+                    |place: &str| place.as_bytes().as_ptr_range().end == self.rest.as_ptr();
+                if let [Node { kind: NodeKind::Comprehension, place, .. }] = parts[..]
+                    && is_closed_here(place)
+                {
                     return Ok(parts.remove(0));
                 }
                 (NodeKind::List, parts)

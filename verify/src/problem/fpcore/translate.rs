@@ -13,7 +13,7 @@ use crate::lang::is_reserved;
 
 /// The functions of one operand that have the same name in both languages.
 const UNARY: &str = "sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan \
-                     sinh cosh tanh asinh acosh atanh erf floor ceil";
+                     sinh cosh tanh asinh acosh atanh erf erfc lgamma floor ceil round trunc";
 
 const LOOPS: [&str; 6] = ["while", "while*", "for", "for*", "tensor", "tensor*"];
 
@@ -283,7 +283,7 @@ impl<'s> Translator<'s> {
             ("fabs", [_]) => call("abs"),
             ("fmin" | "fmax", [_, _, ..]) => call(&name[1..]),
             ("tgamma", [_]) => call("gamma"),
-            ("atan2" | "hypot", [_, _]) | ("fma", [_, _, _]) => call(name),
+            ("atan2" | "hypot" | "fmod" | "copysign", [_, _]) | ("fma", [_, _, _]) => call(name),
             (_, [_]) if UNARY.split(' ').contains(name) => call(name),
             _ => return Err(Unsupported::Unknown(name.into())),
         };

@@ -72,7 +72,7 @@ fn what_is_not_supported_is_listed_and_the_rest_runs() {
         (FPCore wide (x) :precision binary80 x)
         (FPCore (x) :name "up" :round toPositive (+ x 1))
         (FPCore (x) :name "a \"root\"" :pre (and (>= x 1) (< (* x x) 1e20)) (- (sqrt (+ x 1)) (sqrt x)))
-        (FPCore (x) (lgamma x))
+        (FPCore (x) (remainder x 2))
         (FPCore (x) :name "past the floats" :pre (< 1e400 x 1) x)
         (FPCore (x) :name "empty" :pre (< 2 x 1) x)
         (FPCore again (x) (again x))"#,
@@ -82,7 +82,7 @@ fn what_is_not_supported_is_listed_and_the_rest_runs() {
         ("loop", "a loop"),
         ("wide", "binary80"),
         ("up", "toPositive"),
-        ("FPCore 5", "lgamma"),
+        ("FPCore 5", "remainder"),
         ("past the floats", "no value"),
         ("empty", "no value"),
         ("again", "recursion"),

@@ -108,7 +108,7 @@ fn a_memo_tells_the_two_zeros_apart() {
 
 #[test]
 fn rounding_a_value_rounds_each_number_in_it() {
-    let mut arithmetic = Arithmetic { precision: Precision::FRACTIONS, steps: BUDGET };
+    let mut arithmetic = Arithmetic::new(Precision::FRACTIONS, BUDGET);
     let rounded = arithmetic.rounded(Single, &settled("1/3, ['a', 2]").unwrap()).unwrap();
     assert_eq!(rounded.to_string(), r#"[0.33333334, ["a", 2.0]]"#);
 }

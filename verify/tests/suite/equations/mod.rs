@@ -1,10 +1,13 @@
 //! The language of equations.
 
+mod choices;
 mod counts;
 mod floats;
 mod memos;
 mod precisions;
+mod residues;
 mod sequences;
+mod special;
 
 mod syntax;
 mod traces;
@@ -60,6 +63,10 @@ fn it_reads_as_python_does_but_for_powers_ranges_and_exact_numbers() {
         ("1 + 1..2 * 2, 3..2, 0.5..2.5", "[[2, 3, 4], [], [1, 2]]"),
         ("1 < 2 < 2, 1 < 2 <= 2, True + True, 0 or 5, 2 and 3", "[0, 1, 2, 5, 3]"),
         ("'ab' + \"c\", 'abc'[-1], 'abc'[::-1], 'bc' in 'abc'", r#"["abc", "c", "cba", 1]"#),
+        (
+            "[[x for x in 1..2]], [[x for x in 1..2],], [(x for x in 1..2)], [x for x in 1..2 ]",
+            "[[[1, 2]], [[1, 2]], [[1, 2]], [1, 2]]",
+        ),
         ("[a*b for a in 1..3 if a != 2 for b in a..3]", "[1, 2, 3, 9]"),
         ("x = 2 # two\r\n\r\nf(x) = x + 1; f(5) * x", "12"),
         ("f(k) = (1 +\n k)\nf(1)", "2"),
@@ -125,10 +132,10 @@ fn cycles_are_solved_exactly() {
 fn a_cycle_that_is_no_chain_is_refused_and_shown() {
     for (text, cause) in [
         ("w(s) = not w(1-s); w(0)", "may only add its values"),
-        ("w(s) = max(w(1-s)/2, 1/3); w(0)", "may only add its values"),
         ("w(s) = 1/4 + w(1-s)*w(1-s)/2; w(0)", "may only add its values"),
         ("w(s) = 1 + 2*w(1-s); w(0)", "add up to at most 1"),
-        ("w(s) = 1 - w(1-s)/2; w(0)", "must be 0 or more"),
+        ("w(s) = 1 - max(w(1-s), 0)/2 + 2*w(1-s)/3; w(0)", "add up to at most 1"),
+        ("w(s) = 1 - w(1-s); w(0)", "may never settle"),
     ] {
         let (message, _) = refusal(text);
         let is_shown =
@@ -240,7 +247,7 @@ fn what_is_too_large_names_its_limit() {
     for (text, limit) in [
         ("f(k) = 1 + f(k+1); f(0)", Limit::States),
         ("P(s) = 0 if s == 0 else 1 if s == 10^9 else (P(s+1) + P(s-1))/2; P(1)", Limit::States),
-        ("x = 1 + x/sqrt(2); x", Limit::Irrational),
+        ("x = 1 + y/sqrt(2); y = x; x", Limit::Irrational),
         ("2^2^99", Limit::Size),
         ("factorial(10^18)", Limit::Size),
         ("sum(k for k in 1..10^18)", Limit::Steps),
@@ -263,7 +270,7 @@ fn it_agrees_with_python_at_every_precision() {
         match (settled(text), right.strip_prefix('~')) {
             (Err(Stop::Undefined(_)), _) => assert_eq!(right, "undefined", "{text}"),
             (Ok(value), Some(rough)) => {
-                let mut arithmetic = Arithmetic { precision: Precision::HIGHEST, steps: BUDGET };
+                let mut arithmetic = Arithmetic::new(Precision::HIGHEST, BUDGET);
                 let (own, rough) = (
                     arithmetic.nearest(Width::Double, &value).unwrap(),
                     rough.parse::<f64>().unwrap(),
@@ -282,11 +289,8 @@ fn it_agrees_with_python_at_every_precision() {
             for (precision, value) in
                 precisions().filter_map(|precision| Some((precision, at(precision, text).ok()?)))
             {
-                let holds = Arithmetic { precision, steps: BUDGET }.holds(
-                    Relation::Unequal,
-                    &value,
-                    &right,
-                );
+                let holds =
+                    Arithmetic::new(precision, BUDGET).holds(Relation::Unequal, &value, &right);
                 assert_ne!(holds, Ok(true), "{text} at {precision:?}");
             }
         }

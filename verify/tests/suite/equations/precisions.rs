@@ -172,7 +172,7 @@ fn whole_numbers_stay_exact_at_any_size() {
 #[test]
 fn the_nearest_float_is_given_only_where_the_whole_interval_has_it() {
     let nearest = |precision, width, text| {
-        Arithmetic { precision, steps: BUDGET }.nearest(width, &at(precision, text).unwrap())
+        Arithmetic::new(precision, BUDGET).nearest(width, &at(precision, text).unwrap())
     };
     let [doubles, fractions] = [Precision::DOUBLES, Precision::FRACTIONS];
     assert_eq!(nearest(doubles, Double, "pi"), Err(Stop::Undecided));
@@ -187,14 +187,14 @@ fn the_nearest_float_is_given_only_where_the_whole_interval_has_it() {
 
 #[test]
 fn a_double_and_a_decimal_get_their_exact_values() {
-    let mut exact = Arithmetic { precision: Precision::FRACTIONS, steps: BUDGET };
+    let mut exact = Arithmetic::new(Precision::FRACTIONS, BUDGET);
     for x in [3.0, -0.1, 1e18, 1e19, -1e300] {
         assert_eq!(exact.double(x), Rational::from_f64(x).unwrap().into());
     }
     let decimals = [(7, 0), (25, 2), (5, 20)]
         .map(|(units, places)| exact.decimal(units, places).unwrap().to_string());
     assert_eq!(decimals, ["7", "1/4", "1/20000000000000000000"]);
-    let rough = Arithmetic { precision: Precision::DOUBLES, steps: BUDGET };
+    let rough = Arithmetic::new(Precision::DOUBLES, BUDGET);
     assert_eq!([3.0, 0.5].map(|x| rough.double(x).is_inexact()), [false, true]);
     let is_point = |whole| near(&Value::Int(whole)).is_ok_and(|bounds| bounds.low == bounds.high);
     assert_eq!([1 << 53, (1 << 53) + 1].map(is_point), [true, false]);

@@ -76,7 +76,7 @@ fn an_error_points_at_its_place_and_says_what_to_change() {
         ("pow(2, 3)", "write a^b", "pow(2, 3)"),
         ("fabs(2)", "write abs", "fabs(2)"),
         ("comb(2, 1)", "write binom", "comb(2, 1)"),
-        ("round(2)", "floor or ceil", "round(2)"),
+        ("int(2)", "trunc", "int(2)"),
         ("true", "True or False", "true"),
         ("f(p) = g(p); f(1)", "is named g", "g(p); f(1)"),
         ("abs(1, 2)", "takes 1 argument, not 2", "abs(1, 2)"),

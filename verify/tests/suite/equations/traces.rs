@@ -12,7 +12,7 @@ use crate::common::domain;
 /// What `ask` says of each step that the trace keeps, with `each` runs of an instruction.
 fn asked<T>(text: &str, each: u8, ask: impl Fn(&Step, &Equations, &mut Arithmetic) -> T) -> Vec<T> {
     let equations = Equations::new(text, &domain("n:1..9")).unwrap();
-    let arithmetic = &mut Arithmetic { precision: Precision::HIGHEST, steps: BUDGET };
+    let arithmetic = &mut Arithmetic::new(Precision::HIGHEST, BUDGET);
     let trace = equations.trace(&[3.into()], each);
     trace.steps.iter().map(|step| ask(step, &equations, arithmetic)).collect()
 }
