@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::cases::Choose;
 use super::shape::{Place, array_item};
-use super::{Attempt, Case, Decimal, Domain, Item, Items, Range, Span};
+use super::{Attempt, Case, CaseItems, Decimal, Domain, Item, Range, Span};
 
 enum FlatEnding {
     Invalid,
@@ -91,7 +91,7 @@ impl Domain {
     }
 
     #[inline(always)]
-    pub(super) fn flat_items(&self, case: &[Decimal], items: &mut Items) -> Option<()> {
+    pub(super) fn flat_items(&self, case: &[Decimal], items: &mut CaseItems) -> Option<()> {
         let ending = self.walk_flat(|span| {
             let field = &self.fields[span.field];
             match field.lengths.len() {

@@ -40,5 +40,5 @@ pub(crate) mod internal {
     pub use crate::domain::simplicity::Simplicity;
     pub use crate::domain::sizes::MOST_NAMED;
     pub use crate::domain::text::words;
-    pub use crate::domain::variable::{Item, Items, Level, Variable};
+    pub use crate::domain::variable::{CaseItems, Item, Level, Variable};
 }

@@ -76,7 +76,7 @@ pub enum Item {
     List(Vec<Item>),
 }
 
-pub type Items = SmallVec<[Item; 4]>;
+pub type CaseItems = SmallVec<[Item; 4]>;
 
 impl Item {
     /// The elements of a list. Any other item has none.
@@ -102,8 +102,8 @@ impl Domain {
 
     /// Returns the item of each variable in a case of the domain.
     #[inline(always)]
-    pub fn items(&self, case: &[Decimal]) -> Items {
-        let mut items = Items::new();
+    pub fn items(&self, case: &[Decimal]) -> CaseItems {
+        let mut items = CaseItems::new();
         let ending = if self.is_flat() {
             self.flat_items(case, &mut items)
         } else {
@@ -113,7 +113,7 @@ impl Domain {
         items
     }
 
-    fn walk_items(&self, case: &[Decimal], items: &mut Items) -> Option<()> {
+    fn walk_items(&self, case: &[Decimal], items: &mut CaseItems) -> Option<()> {
         let mut visitor = Unvisited;
         let mut walk = Walk::new(self, Values::Given(case), Mode::Trust, &mut visitor);
         walk.items.watch(self, |_| true);

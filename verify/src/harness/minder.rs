@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::history::History;
 use super::saved::SavedCases;
 use super::stack;
-use super::watchdog::{self, Caller, Inputs};
+use super::watchdog::{self, Caller, WatchedInputs};
 use crate::domain::{Batch, Case, Decimal, Domain};
 use crate::engine::{Costs, Explanation, Judged, RunOptions, Runner, Summary};
 use crate::judge::{Crash, catch, locked, turn_of_last_panic};
@@ -72,19 +72,20 @@ impl Runner for Minded<'_> {
         let Self(runner, minder, domain) = self;
 
         // It may have been the oracle that went deep, which only a second run can tell.
-        let judged = watchdog::over(minder, Inputs::Cases(cases), || {
-            match stack::measured(|| runner.judge(cases, options)) {
-                (judged, None) => judged,
-                _ => measuring_each(|| runner.judge(cases, options)),
-            }
-        });
+        let judged =
+            watchdog::over(minder, WatchedInputs::Cases(cases), || {
+                match stack::measured(|| runner.judge(cases, options)) {
+                    (judged, None) => judged,
+                    _ => measuring_each(|| runner.judge(cases, options)),
+                }
+            });
         locked(&minder.history).note(domain, cases, &judged.judgements);
         judged
     }
 
     fn explain(&self, cases: &[Case], focus: usize, options: &RunOptions) -> Explanation {
         let explain = || measuring_each(|| self.0.explain(cases, focus, options));
-        watchdog::over(&self.1, Inputs::Cases(&cases.iter().collect()), explain)
+        watchdog::over(&self.1, WatchedInputs::Cases(&cases.iter().collect()), explain)
     }
 
     fn costs(&self, domain: &Domain) -> Costs {

@@ -14,7 +14,7 @@ use super::output::Output;
 use super::timing::{Timer, timer};
 use super::typed::Typed;
 use super::values::short_name;
-use super::watchdog::{self, Caller, Inputs};
+use super::watchdog::{self, Caller, WatchedInputs};
 use super::{Closeness, Harness, Input, Ready, SetupError, Testable, stack};
 use crate::domain::{Decimal, Domain, Width};
 use crate::games::ruin::{self, CaseLayout, RUIN, RuinGame};
@@ -228,9 +228,10 @@ where
                             .as_float()
                             .map(|y| *x = y)
                     };
-                    let (mapped, overflow) = watchdog::over(&minder, Inputs::Singles, || {
-                        stack::measured(|| all.iter_mut().try_for_each(one))
-                    });
+                    let (mapped, overflow) =
+                        watchdog::over(&minder, WatchedInputs::Singles, || {
+                            stack::measured(|| all.iter_mut().try_for_each(one))
+                        });
                     mapped.filter(|()| overflow.is_none())
                 };
                 ready.check.hints.row_filter = oracle.float_filter(ulps, Arc::new(map));

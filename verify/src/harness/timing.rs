@@ -31,7 +31,7 @@ impl super::Harness<'_> {
     pub fn bench(&self, criterion: &mut criterion::Criterion) -> Result<(), super::NotHeld> {
         use itertools::Itertools;
 
-        use super::watchdog::{self, Caller, Inputs};
+        use super::watchdog::{self, Caller, WatchedInputs};
 
         // Too many cases for a branch predictor to learn, and few enough values for the memory.
         const CASES: usize = 1 << 14;
@@ -57,7 +57,7 @@ impl super::Harness<'_> {
             // The watch would add to the times, so each case is first run once under it.
             let rehearse = |case: &Case| {
                 let call = || watchdog::watched(caller, case, || timer(std::slice::from_ref(case)));
-                watchdog::over(minder, Inputs::Cases(&[case].into_iter().collect()), call);
+                watchdog::over(minder, WatchedInputs::Cases(&[case].into_iter().collect()), call);
             };
             let mut time = |mut calls: u64| {
                 let mut total = Duration::ZERO;

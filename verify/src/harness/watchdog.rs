@@ -27,7 +27,7 @@ pub enum Caller {
 
 /// What the next calls of a thread are on.
 #[derive(Clone, Copy)]
-pub enum Inputs<'a> {
+pub enum WatchedInputs<'a> {
     Cases(&'a Batch),
     /// Each case is one `f32`.
     Singles,
@@ -49,7 +49,7 @@ const IS_CALL: u64 = 1;
 const IS_JUDGE: u64 = 2;
 
 /// The lifetime of the inputs is in truth that of the call of [`over`].
-struct WatchedJob(Arc<Minder>, Inputs<'static>);
+struct WatchedJob(Arc<Minder>, WatchedInputs<'static>);
 
 /// A post outlives its thread, and serves the next.
 static POSTS: Mutex<Vec<&'static Post>> = Mutex::new(Vec::new());
@@ -94,7 +94,7 @@ fn take_post() -> &'static Post {
     unsafe_code,
     reason = "a copy of each batch for the watchdog would take as long as making it"
 )]
-pub fn over<T>(minder: &Arc<Minder>, inputs: Inputs, work: impl FnOnce() -> T) -> T {
+pub fn over<T>(minder: &Arc<Minder>, inputs: WatchedInputs, work: impl FnOnce() -> T) -> T {
     struct Restoring(&'static Post, Option<WatchedJob>);
     impl Drop for Restoring {
         fn drop(&mut self) {
@@ -104,7 +104,7 @@ pub fn over<T>(minder: &Arc<Minder>, inputs: Inputs, work: impl FnOnce() -> T) -
 
     let post = HOLDER.with(|holder| holder.0);
     // SAFETY: the inputs are read only under the job's lock, and the job is taken back under it before this returns or unwinds.
-    let inputs = unsafe { std::mem::transmute::<Inputs, Inputs<'static>>(inputs) };
+    let inputs = unsafe { std::mem::transmute::<WatchedInputs, WatchedInputs<'static>>(inputs) };
     let _outer = Restoring(post, locked(&post.job).replace(WatchedJob(minder.clone(), inputs)));
     work()
 }
@@ -147,10 +147,10 @@ impl Post {
         let WatchedJob(minder, inputs) = job.as_ref()?;
         let call = Some(self.call.load(Ordering::Acquire)).filter(|&call| call > 0)?;
         let case = match inputs {
-            Inputs::Singles => {
+            WatchedInputs::Singles => {
                 vec![Decimal::of_float(Width::Single, f32::from_bits((call >> 2) as u32).into())]
             }
-            Inputs::Cases(cases) => cases
+            WatchedInputs::Cases(cases) => cases
                 .iter()
                 .find(|case| {
                     cases.len() == 1 || (case.as_ptr().addr() as u64) << 2 >> 2 == call >> 2

@@ -190,12 +190,6 @@ impl Arithmetic {
         {
             return Ok(Value::Near(result));
         }
-        if let (Value::Residue(_), Value::Residue(_) | Value::Int(_))
-        | (Value::Int(_), Value::Residue(_)) = (a, b)
-            && operator != Operator::Power
-        {
-            return self.on_residues(operator, a, b);
-        }
         self.apply_generally(operator, a, b)
     }
 

@@ -21,7 +21,9 @@ pub struct Arguments {
     pub count: u32,
 }
 
+/// A plain tag is quicker to dispatch on than one that is folded into a field.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub enum Instruction {
     /// Copies a value.
     Move { to: Register, from: Operand },
@@ -48,8 +50,8 @@ pub enum Instruction {
     JumpIfRelated { relation: Relation, a: Operand, b: Operand, when: bool, target: Target },
     /// Jumps only if the value is known to be 0.
     JumpIfZero { value: Operand, target: Target },
-    /// Adds 1 to the counter, and jumps if that passes `last`.
-    Count { counter: Register, last: Operand, exit: Target },
+    /// Adds 1 to the counter, and jumps if that passes `last`. A lookup is a loop that only tests a call.
+    Count { counter: Register, last: Operand, exit: Target, is_lookup: bool },
     /// Takes the element at `index` and moves that on, or jumps if there is none.
     Next { sequence: Operand, index: Register, to: Register, exit: Target },
     /// Starts a list, and notes in the register where its elements begin.

@@ -61,7 +61,7 @@ impl Modulus {
     }
 
     /// `None` unless it is a rational whose denominator has an inverse.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, value: &Value) -> Option<Residue> {
         match *value {
             Value::Residue(residue) => Some(residue),
@@ -80,8 +80,15 @@ impl Modulus {
         self.has_inverse(below).then_some(Residue { above, below })
     }
 
-    #[inline]
-    pub fn apply(&self, operator: Operator, a: Residue, b: Residue) -> Option<Residue> {
+    /// The result, if an operand is a residue already and the operation can be made on those.
+    #[inline(always)]
+    pub fn on_values(&self, operator: Operator, a: &Value, b: &Value) -> Option<Residue> {
+        (matches!(a, Value::Residue(_)) || matches!(b, Value::Residue(_))).then_some(())?;
+        self.apply(operator, self.of(a)?, self.of(b)?)
+    }
+
+    #[inline(always)]
+    fn apply(&self, operator: Operator, a: Residue, b: Residue) -> Option<Residue> {
         let (above, below) = match operator {
             Add | Subtract => {
                 let (first, second, below) = match a.below == b.below {

@@ -56,20 +56,30 @@ impl Solver<'_> {
         side: Ordering,
         values: &[Rational],
     ) -> Result<Option<Vec<bool>>, Unsettled> {
-        let is_short =
-            |node: usize| self.process.is_state(node) && values[node].cmp0() == side.reverse();
+        // A node that falls without end also starts from 0, and a side that can wait keeps what it got from that.
+        let sign = |node: usize| self.infinite[node].map(|(sign, _)| sign);
+        let is_short = |node: usize| {
+            sign(node).map_or(
+                self.process.is_state(node) && values[node].cmp0() == side.reverse(),
+                |sign| sign != side,
+            )
+        };
         if !(0..values.len()).any(is_short) {
             return Ok(Some(vec![true; values.len()]));
         }
         let mut stopping = Process::default();
         for (node, value) in values.iter().enumerate() {
-            for row in self.live_rows(node) {
+            let is_bounded = |&row: &usize| {
+                sign(node) != Some(side)
+                    && self.process.steps(row).all(|(next, _)| sign(next) != Some(side))
+            };
+            for row in self.process.rows(node).filter(is_bounded) {
                 self.process
                     .steps(row)
                     .for_each(|(next, factor)| stopping.step(2 * next + 1, factor.clone()));
                 stopping.end_row(self.process.gain(row).clone());
             }
-            if self.infinite[node].is_some() {
+            if sign(node) == Some(side) {
                 stopping.end_row(Rational::new());
             }
             stopping.end_node(self.process.side(node), false);

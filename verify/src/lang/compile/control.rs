@@ -95,7 +95,7 @@ impl<'s> Compiler<'s> {
                 };
                 this.builtin(("a range", before), element, &ends[..1]);
                 this.builtin(("a range", |a, x| a.floor(&x[0])), last, &ends[1..]);
-                Instruction::Count { counter: element, last, exit }
+                Instruction::Count { counter: element, last, exit, is_lookup: false }
             } else {
                 let (sequence, index) = (this.operand(source)?, this.register());
                 this.set(index, 0);

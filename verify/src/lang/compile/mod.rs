@@ -13,6 +13,7 @@ use super::Operator::{self, Divide, Modulo, Multiply, Power};
 use super::builtins::{Primitive, power_modulo};
 use super::code::{Arguments, Code, Instruction, Operand, Register, Routine, Target};
 use super::forms::Forms;
+use super::machine::is_lookup;
 use super::names::{InputVariable, Meaning, Names};
 use super::special::quotient_of_logarithms;
 use super::syntax::{self, Definition, Node, NodeKind};
@@ -80,6 +81,13 @@ pub fn compile_in(width: Option<Width>, source: &str, inputs: &[InputVariable]) 
     }
     for target in compiler.code.instructions.iter_mut().filter_map(Instruction::target) {
         *target = compiler.labels[*target as usize];
+    }
+    for top in 0..compiler.code.instructions.len() {
+        let instructions = &mut compiler.code.instructions;
+        if let Instruction::Count { counter, last, exit, .. } = instructions[top] {
+            instructions[top] =
+                Instruction::Count { counter, last, exit, is_lookup: is_lookup(instructions, top) };
+        }
     }
     let Forms { answer, widest_real, .. } = compiler.forms;
     Ok(Code { answer, widest_real, ..compiler.code })

@@ -1,8 +1,11 @@
 //! Memoized calls. Tarjan's algorithm runs along with them, and finds the sets that form cycles.
 
+use smallvec::SmallVec;
+
 use super::Machine;
 use super::memo::{self, Entry, Memo, MemoKey, Packed};
 use crate::lang::code::{Code, Instruction, Operand, Register};
+use crate::lang::residues::Residue;
 use crate::lang::{Evaluated, Limit, Mistake, Precision, Stop, Value, linear};
 
 /// The steps for a call, beside one for each of so many of its registers.
@@ -59,6 +62,11 @@ pub struct State {
 
 impl State {
     #[inline(always)]
+    fn new(definition: u32, MemoKey { words, is_packed }: MemoKey) -> Self {
+        Self { words, is_packed, definition: definition as u16 }
+    }
+
+    #[inline(always)]
     pub fn key(self) -> MemoKey {
         MemoKey { words: self.words, is_packed: self.is_packed }
     }
@@ -76,8 +84,7 @@ impl Machine {
     /// Makes the call that comes before `next`. Gives the next instruction: the callee's first, or `next` if its value is known.
     #[inline(never)]
     pub(super) fn call(&mut self, code: &Code, next: usize) -> Evaluated<usize> {
-        let Instruction::Call { definition, to, arguments, window, .. } =
-            code.instructions[next - 1]
+        let Instruction::Call { definition, to, arguments, .. } = code.instructions[next - 1]
         else {
             return Ok(next);
         };
@@ -86,33 +93,45 @@ impl Machine {
             Some(words) => Some(MemoKey { words, is_packed: true }),
             None => self.number(definition as usize, operands, routine.is_recursive)?,
         };
-        let state = key.map(|MemoKey { words, is_packed }| State {
-            words,
-            is_packed,
-            definition: definition as u16,
-        });
-        if let Some(state) = state
-            && let Some(entry) = self.memos[definition as usize].get(state.key())
-        {
-            let value = match entry {
-                Entry::Done(value) => value,
-                Entry::InChain(chain, nth) => self.ask(&chain, nth, state)?,
-                Entry::Open(_) if code.is_formula => return Err(ENDLESS),
-                Entry::Open(open) => self.depend_on(open)?,
-            };
-            self.set(to, value);
+        let Some((key, entry)) =
+            key.and_then(|key| Some((key, self.memos[definition as usize].get(key)?)))
+        else {
+            return self.enter_call(code, next, key);
+        };
+        let value = match entry {
+            Entry::Done(value) => value,
+            Entry::InChain(chain, nth) => self.ask(&chain, nth, State::new(definition, key))?,
+            Entry::Open(_) if code.is_formula => return Err(ENDLESS),
+            Entry::Open(open) => self.depend_on(open)?,
+        };
+        self.set(to, value);
+        Ok(next)
+    }
+
+    /// The same for a call whose value is not known.
+    #[inline(always)]
+    pub(super) fn enter_call(
+        &mut self,
+        code: &Code,
+        next: usize,
+        key: Option<MemoKey>,
+    ) -> Evaluated<usize> {
+        let Instruction::Call { definition, arguments, window, .. } = code.instructions[next - 1]
+        else {
             return Ok(next);
-        }
+        };
+        let (routine, state) =
+            (&code.routines[definition as usize], key.map(|key| State::new(definition, key)));
         self.arithmetic.spend(CALL_STEPS + routine.registers as u64 / REGISTERS_A_STEP)?;
         self.calls += u64::from(state.is_some());
         if self.calls.is_multiple_of(MEASURED_EVERY) && self.is_full() {
             return Err(Limit::States.into());
         }
-        let own = state.map_or(NONE, |state| {
+        let own = if state.is_some() { self.open.len() as u32 } else { NONE };
+        if let Some(state) = state {
             self.memos[definition as usize].open(state.key(), self.open.len());
             self.open.push(state);
-            self.open.len() as u32 - 1
-        });
+        }
         self.frames.push(Frame {
             base: self.base as u32,
             next: next as u32,
@@ -120,25 +139,28 @@ impl Machine {
             earliest: NONE,
         });
         let base = self.base + window as usize;
-        while self.registers.len() < base + routine.registers {
-            self.registers.push(Value::Int(0));
+        if self.registers.len() < base + routine.registers {
+            self.registers.resize_with(base + routine.registers, || Value::Int(0));
         }
-        // The arguments may lie in the callee's own registers.
         match key {
-            Some(MemoKey { words: (a, b), is_packed: true }) if operands.len() <= 2 => {
+            Some(MemoKey { words: (a, b), is_packed: true }) if routine.parameters <= 2 => {
                 self.base = base;
-                (0..operands.len() as Register)
+                (0..routine.parameters as Register)
                     .zip([a, b])
                     .for_each(|(to, whole)| self.set_int(to, whole as i64));
             }
-            _ => {
-                let values: smallvec::SmallVec<[Value; 6]> =
-                    operands.iter().map(|&operand| self.get(operand).clone()).collect();
-                self.base = base;
-                (0..).zip(values).for_each(|(to, value)| self.set(to, value));
-            }
+            _ => self.pass(code.operands(arguments), base),
         }
         Ok(routine.entry)
+    }
+
+    /// The arguments may lie in the callee's own registers, so all are read before any is written.
+    #[inline(never)]
+    fn pass(&mut self, operands: &[Operand], base: usize) {
+        let values: SmallVec<[Value; 6]> =
+            operands.iter().map(|&operand| self.get(operand).clone()).collect();
+        self.base = base;
+        (0..).zip(values).for_each(|(to, value)| self.set(to, value));
     }
 
     #[cold]
@@ -196,14 +218,20 @@ impl Machine {
         }
     }
 
+    /// Adds to the steps that are left, as far as the allowances go.
+    #[inline(always)]
+    pub(super) fn grant(&mut self, steps: u64) {
+        let steps = steps.min(self.allowance).min(u64::MAX - self.arithmetic.steps);
+        (self.arithmetic.steps, self.allowance) =
+            (self.arithmetic.steps + steps, self.allowance - steps);
+    }
+
     /// Keeps the value of a state that is no longer open.
     #[inline(always)]
     pub(super) fn settle(&mut self, state: State, value: &Value) -> Evaluated<()> {
         self.memos[state.definition as usize].set(state.key(), value);
         if let Value::Int(_) | Value::Near(_) | Value::Residue(_) = value {
-            let allowance = STATE_ALLOWANCE.min(self.allowance);
-            (self.arithmetic.steps, self.allowance) =
-                (self.arithmetic.steps.saturating_add(allowance), self.allowance - allowance);
+            self.grant(STATE_ALLOWANCE);
             return Ok(());
         }
         self.arithmetic.spend(value.bytes() as u64 / (8 * BYTES_READ_A_STEP))
@@ -212,20 +240,62 @@ impl Machine {
     /// Gives the caller the value in this operand, and tells where it goes on.
     #[inline(never)]
     pub(super) fn finish_call(&mut self, code: &Code, value: Operand) -> Evaluated<usize> {
-        let frame @ Frame { base, next, state, earliest } = self.frames[self.frames.len() - 1];
-        let mut value = self.get(value).clone();
-        if state != NONE && earliest == NONE {
-            let own = self.open.swap_remove(state as usize);
-            self.settle(own, &value)?;
-        } else if state != NONE {
-            value = self.close_state(state as usize, &value, earliest >= state)?;
+        // A copy of a whole `Value` would stall the processor, so each plain kind has code of its own.
+        match *self.get(value) {
+            Value::Int(whole) if self.is_off_cycles() => {
+                self.leave_call(code, &Value::Int(whole), |this, to| this.set_int(to, whole))
+            }
+            Value::Residue(Residue { above, below }) if self.is_off_cycles() => {
+                self.leave_call(code, &Value::Residue(Residue { above, below }), |this, to| {
+                    this.set_residue(to, Residue { above, below })
+                })
+            }
+            _ => self.finish_any_call(code, self.get(value).clone()),
         }
-        self.frames.pop();
+    }
+
+    #[inline(always)]
+    fn is_off_cycles(&self) -> bool {
+        self.frames[self.frames.len() - 1].earliest == NONE
+    }
+
+    #[inline(never)]
+    fn finish_any_call(&mut self, code: &Code, value: Value) -> Evaluated<usize> {
+        let top = self.frames.len() - 1;
+        let Frame { state, earliest, .. } = self.frames[top];
+        let is_on_cycle = state != NONE && earliest != NONE;
+        let value = if is_on_cycle {
+            self.close_state(state as usize, &value, earliest >= state)?
+        } else {
+            value
+        };
+        self.frames[top].state = if is_on_cycle { NONE } else { state };
+        let next = self.leave_call(code, &value, |this, to| this.set(to, value.clone()))?;
         if earliest < state {
             self.note_dependence(earliest);
         }
-        self.base = base as usize;
-        frame.call(code).into_iter().zip([value]).for_each(|((_, to), value)| self.set(to, value));
-        Ok(next as usize)
+        Ok(next)
+    }
+
+    /// Ends the current call, whose state has this value if it still has one. `give` sets the caller's register.
+    #[inline(always)]
+    fn leave_call(
+        &mut self,
+        code: &Code,
+        value: &Value,
+        give: impl FnOnce(&mut Self, Register),
+    ) -> Evaluated<usize> {
+        let frame = self.frames[self.frames.len() - 1];
+        if frame.state != NONE
+            && let Some(own) = self.open.pop()
+        {
+            self.settle(own, value)?;
+        }
+        self.frames.pop();
+        self.base = frame.base as usize;
+        if let Some((_, to)) = frame.call(code) {
+            give(self, to);
+        }
+        Ok(frame.next as usize)
     }
 }

@@ -20,6 +20,8 @@ use crate::lang::{Arithmetic, Evaluated, Limit, Mistake, Precision, Relation, St
 
 /// Under a modulus, a chain of up to so many states is still solved in fractions if its gains are such.
 const SMALL_CHAIN: usize = 6;
+/// A state that doubles have enclosed brings so many more steps, as it has kept none of the memory that it paid for.
+const ENCLOSED_ALLOWANCE: u64 = 256;
 
 /// A cycle with no choices. Lowest terms can cost more than the solving, so a state is worked out when it is asked for.
 pub struct LazyChain {
@@ -99,6 +101,7 @@ impl Machine {
             let all = in_doubles(process)?
                 .by_enclosure(&mut self.arithmetic.steps)?
                 .ok_or(Stop::Undecided)?;
+            self.grant(ENCLOSED_ALLOWANCE * cycle.nodes.len() as u64);
             let value = |_: &mut _, &high: &f64, low: Option<&f64>| {
                 Ok(Value::Near(DoubleInterval { low: -low.unwrap_or(&f64::INFINITY), high }))
             };

@@ -39,6 +39,14 @@ pub enum Entry {
     InChain(Arc<LazyChain>, usize),
 }
 
+/// What one word tells of an entry.
+pub enum Glance {
+    Int(i64),
+    Residue(u64),
+    Absent,
+    Other,
+}
+
 /// An entry in one word, whose last two bits tell its kind. It is 0 if there is none.
 type MemoCell = u64;
 const INT: u64 = 1;
@@ -120,9 +128,13 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn get_int(&self, key: Packed) -> Option<i64> {
-        let cell = self.packed_cell(key);
-        (cell & 3 == INT).then_some(cell as i64 >> 2)
+    pub fn glance(&self, key: Packed) -> Glance {
+        match self.packed_cell(key) {
+            cell if cell & 3 == INT => Glance::Int(cell as i64 >> 2),
+            cell if cell & 7 == RESIDUE => Glance::Residue(cell >> 3),
+            0 => Glance::Absent,
+            _ => Glance::Other,
+        }
     }
 
     /// The key for arguments that cannot be packed.

@@ -3,6 +3,7 @@
 mod calls;
 mod context;
 mod cycles;
+mod lookups;
 mod memo;
 mod unsolved;
 
@@ -10,14 +11,15 @@ use std::sync::Arc;
 
 use calls::{Frame, STEPS_FOR_A_STATE, State};
 use counterplay_core::exact::stop::heeding;
-use memo::Memo;
+pub(super) use lookups::is_lookup;
+use memo::{Glance, Memo, MemoKey};
 use rustc_hash::FxHashMap;
 use unsolved::UnsolvedStates;
 
 use super::arithmetic::bits;
 use super::choices::ChoiceNotes;
 use super::code::{Code, Instruction, Operand, Register};
-use super::residues::Modulus;
+use super::residues::{Modulus, Residue};
 use super::sequences::ELEMENT_STEPS;
 use super::value::MAX_ELEMENTS;
 use super::{
@@ -207,6 +209,14 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
+    fn set_residue(&mut self, to: Register, Residue { above, below }: Residue) {
+        match &mut self.registers[self.base + to as usize] {
+            Value::Residue(old) => (old.above, old.below) = (above, below),
+            other => *other = Value::Residue(Residue { above, below }),
+        }
+    }
+
     /// Two operands, with the arithmetic to work on them.
     #[inline(always)]
     fn with(&mut self, a: Operand, b: Operand) -> (&mut Arithmetic, &Value, &Value) {
@@ -229,6 +239,10 @@ impl Machine {
                         && let Some(result) = operator.on_ints(*a, *b)
                     {
                         self.set_int(to, result);
+                    } else if let Some(modulus) = &self.arithmetic.modulus
+                        && let Some(residue) = modulus.on_values(operator, self.get(a), self.get(b))
+                    {
+                        self.set_residue(to, residue);
                     } else if a == to && b != to && self.get(a).is_linear() {
                         let own = std::mem::replace(
                             &mut self.registers[self.base + to as usize],
@@ -252,12 +266,24 @@ impl Machine {
                             code.operands(arguments).iter().map(|&operand| self.get(operand)),
                         ),
                     };
-                    let Some(known) =
-                        key.and_then(|key| self.memos[definition as usize].get_int(key))
-                    else {
-                        *at = self.call(code, *at)?;
-                        self.arithmetic.spend(1)?;
-                        continue;
+                    let known = match key.map(|key| self.memos[definition as usize].glance(key)) {
+                        Some(Glance::Int(known)) => known,
+                        Some(Glance::Residue(above)) => {
+                            self.set_residue(to, Residue::whole(above));
+                            continue;
+                        }
+                        glance => {
+                            *at = match key.filter(|_| matches!(glance, Some(Glance::Absent))) {
+                                Some(words) => self.enter_call(
+                                    code,
+                                    *at,
+                                    Some(MemoKey { words, is_packed: true }),
+                                )?,
+                                None => self.call(code, *at)?,
+                            };
+                            self.arithmetic.spend(1)?;
+                            continue;
+                        }
                     };
                     self.set_int(to, known);
                     // Minimax tests nearly every value that it looks up.
@@ -278,19 +304,32 @@ impl Machine {
                     *at = self.finish_call(code, value)?;
                     continue;
                 }
-                Instruction::Count { counter, last, exit } => match self.with(counter, last) {
-                    (_, &Value::Int(count), &Value::Int(last)) if count < last => {
-                        self.set_int(counter, count + 1);
-                        continue;
+                Instruction::Count { counter, last, exit, is_lookup } => {
+                    match self.with(counter, last) {
+                        (_, &Value::Int(count), &Value::Int(last))
+                            if is_lookup
+                                && !IS_WATCHED
+                                && last.saturating_sub(count) > lookups::LEAST_ROUNDS =>
+                        {
+                            let rounds =
+                                self.known_rounds(code, *at, counter, [count, last]).unwrap_or(0);
+                            self.set_int(counter, count + 1 + rounds);
+                            self.arithmetic.spend(rounds as u64)?;
+                            continue;
+                        }
+                        (_, &Value::Int(count), &Value::Int(last)) if count < last => {
+                            self.set_int(counter, count + 1);
+                            continue;
+                        }
+                        (_, Value::Int(_), Value::Int(_)) => Some(exit),
+                        (arithmetic, count, last) => {
+                            let is_over = !arithmetic.holds(Relation::Less, count, last)?;
+                            let next = arithmetic.apply(Operator::Add, count, &Value::Int(1))?;
+                            self.set(counter, next);
+                            is_over.then_some(exit)
+                        }
                     }
-                    (_, Value::Int(_), Value::Int(_)) => Some(exit),
-                    (arithmetic, count, last) => {
-                        let is_over = !arithmetic.holds(Relation::Less, count, last)?;
-                        let next = arithmetic.apply(Operator::Add, count, &Value::Int(1))?;
-                        self.set(counter, next);
-                        is_over.then_some(exit)
-                    }
-                },
+                }
                 Instruction::JumpIf { value, when, target } => match self.with(value, value) {
                     (_, Value::Int(whole), _) => ((*whole != 0) == when).then_some(target),
                     (arithmetic, x, _) => (arithmetic.is_true(x)? == when).then_some(target),
@@ -305,6 +344,12 @@ impl Machine {
                     (holds == when).then_some(target)
                 }
                 Instruction::Jump(target) => Some(target),
+                Instruction::Move { to, from }
+                    if !IS_WATCHED && let Value::Int(whole) = *self.get(from) =>
+                {
+                    self.set_int(to, whole);
+                    None
+                }
                 _ => {
                     let target = self.execute_rarer(code, *instruction)?;
                     if IS_WATCHED {
@@ -313,7 +358,11 @@ impl Machine {
                     target
                 }
             };
-            *at = target.map_or(*at, |target| target as usize);
+            // This must be a branch that the processor predicts. A conditional move would wait for each value.
+            match target {
+                Some(target) => *at = target as usize,
+                None => std::hint::cold_path(),
+            }
             self.arithmetic.spend(1)?;
         }
     }

@@ -218,7 +218,7 @@ impl Execution<'_> {
                     target = (self.holds(relation, &get(a), &get(b))? == when).then_some(label);
                 }
                 Instruction::JumpIfZero { .. } => return unsupported("a recursion"),
-                Instruction::Count { counter, last, exit } => {
+                Instruction::Count { counter, last, exit, .. } => {
                     target =
                         (!self.holds(Relation::Less, &get(counter), &get(last))?).then_some(exit);
                     results.push((counter, self.apply(Operator::Add, &get(counter), &whole(1))?));

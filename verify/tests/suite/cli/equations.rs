@@ -199,3 +199,45 @@ fn solve_gives_the_true_reason_for_having_no_answer() {
         assert!(ran.status == 3 && ran.err.contains(reason), "{file}: {ran:?}");
     }
 }
+
+#[test]
+fn the_best_choice_is_shown_by_solve_and_beside_a_counterexample() {
+    let problem =
+        "--input 's:2..9 c:1..3' --relative 1e-9 --oracle 'V = max(s/2, s - c + V/4 - 1/2); V'";
+    let folder = Folder::new().script("cases", "8 1");
+    let solved = folder.run(&format!("solve {problem} cases --explain")).out;
+    assert_eq!(solved, "8.666666666667\n  the best choice at V is `s - c + V/4 - 1/2`\n");
+    for subject in ["--candidate 's/2'", "-- echo 1"] {
+        let ran = folder.run(&format!("check {problem} {subject}"));
+        assert!(ran.status == 1 && ran.out.contains("the best choice at V is `s"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_modulus_leaves_no_large_case_unjudged() {
+    let script = "while read n; do python3 -c \"print(pow(3, $n % CUT, 1000003))\"; done";
+    let folder = Folder::new()
+        .script("right", &script.replace("CUT", "10**30"))
+        .script("cut", &script.replace("CUT", "2**32"));
+    let options = "--input n:1e17..1e18 --oracle '3^n' --mod 1000003 --framing eof --cases 12";
+    assert_eq!(folder.check(&format!("{options} -- sh right"), 0)["unjudged"], 0);
+    folder.check(&format!("{options} -- sh cut"), 1);
+    let falls_back =
+        "--input n:1..3 --oracle '7^(500*n)/7^(500*n - 1) + 3' --mod 7 --exhaustive -- echo 3";
+    assert_eq!(folder.check(falls_back, 0)["exhaustive"], true);
+}
+
+#[test]
+fn a_game_too_large_for_fractions_is_enclosed_and_its_counterexample_stands() {
+    let game = "W(a, b, k) = 1 if a + k >= g else max(1 - W(b, a+k, 0), (1 - W(b, a, 0) + sum(W(a, b, k+r) for r in 2..6))/6); W(0, 0, 0)";
+    let (folder, problem) = (
+        Folder::new().script("goal", "30"),
+        format!("--input g:30..30 --oracle '{game}' --relative 1e-9"),
+    );
+    let right: f64 =
+        folder.run(&format!("solve {problem} goal --budget 1e10")).out.trim().parse().unwrap();
+    assert_eq!(folder.run(&format!("solve {problem} goal --budget 2e6 --exact")).status, 3);
+    for (factor, status) in [(1.0 + 9e-10, 0), (1.0 + 11e-10, 1)] {
+        folder.check(&format!("{problem} --budget 2e6 -- echo {}", right * factor), status);
+    }
+}

@@ -18,6 +18,7 @@ fn the_examples_give_known_answers() {
         ("coupons", "6 6", "--exact", "147/10"),
         ("euclid", "34 12\n15 24\n0 0", "", "Stan wins\nOllie wins"),
         // The Grundy values of rows of 27 and 11 pins are 8 and 6, and those of 5 and 9 both 4.
+        ("pig", "20 0 0 0", "--exact", "15116544/24557443"),
         ("kayles", "2\n27 11", "", "First"),
         ("kayles", "2\n5 9", "", "Second"),
         ("penney", "3\nbaa\naaa", "--exact", "7/8"),

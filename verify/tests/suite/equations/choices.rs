@@ -250,6 +250,7 @@ fn a_value_is_the_best_of_all_strategies_and_the_limit_of_the_rounds() {
             Err(stop) => panic!("{text}: {stop:?}"),
         }
     }
+
     assert!(missed * 20 < cases && enclosed * 2 > cases, "{missed} {enclosed}");
 }
 

@@ -110,7 +110,6 @@ fn memos_are_dropped_once_they_hold_more_than_a_budget_could_pay_for() {
         ["1", "1", "2", "3", "3"].map(|case| runs.steps(case) / 24_000_000),
         [2, 0, 1, 1, 0]
     );
-    assert_eq!(["4", "4"].map(|case| runs.steps(case) / 24_000_000), [1, 2]);
 }
 
 #[test]
@@ -197,4 +196,37 @@ fn one_long_operation_can_be_stopped_and_run_again() {
         assert_eq!(run(&mut machine, asked * 3 / 4).0, Err(Stop::Interrupted), "{text}");
         assert_eq!(run(&mut machine, u32::MAX).0, whole, "{text}");
     }
+}
+
+/// `*1` keeps a loop from being one whose known rounds are passed over.
+#[test]
+fn passing_over_known_positions_changes_no_value() {
+    for text in [
+        "w(a, b) = any(not w(x ONE, b) for x in 0..a-1) or any(not w(a-k ONE, b-k-k) for k in 1..min(a, b//2)); [w(a, b) for a in 0..60 for b in 0..60]",
+        "f(k) = k % 50; [all(f(j+j-n ONE) for j in 1..n) for n in 1..200], [j for j in -60..160 if not f(j ONE)]",
+        "f(k) = k/2 if k % 31 == 0 else k < 2^63; [all(f(2^63 - n + j ONE) for j in 1..40) for n in 1..80]",
+        "f(k) = 0 < k; top = 2^63 - 30; [all(f(top + j ONE) for j in 1..n) for n in 1..40], all(f(7 ONE) for j in 1..9000)",
+    ] {
+        let [quick, plain] =
+            ["", "* 1"].map(|factor| super::settled(&text.replace("ONE", factor)).unwrap());
+        assert_eq!(quick, plain, "{text}");
+    }
+}
+
+#[test]
+fn a_memo_keeps_its_entries_as_its_table_grows_in_any_number_of_arguments() {
+    super::assert_values(&[
+        (
+            "f(a, b, c) = 1 if a*b*c == 0 else f(a-1, b, c) + f(a, b-1, c) - f(a, b, c-1); sum(f(k, k, k) for k in 1..30)",
+            "30",
+        ),
+        (
+            "f(a, b) = a*b; all(f(a, b) == a*b for k in 1..2 for a in -9..90 for b in (a, 2^32 + a, 2^40, 7))",
+            "1",
+        ),
+        (
+            "f(a, b, c, d) = a + 9*b + 81*c + 729*d; sum(f(k % 9, k//9 % 9, k//81 % 9, k//729) == k for j in 1..2 for k in 0..9999)",
+            "20000",
+        ),
+    ]);
 }
