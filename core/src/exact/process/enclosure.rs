@@ -33,19 +33,22 @@ impl Process<DoubleInterval> {
         }
         let most = MAX_ROUNDS.min(ROUNDS + ROUNDS_A_NODE * self.len());
         let (mut bounds, mut earlier) = (vec![0.0; self.len()], f64::INFINITY);
+        // Rounding can make the last bits swing for ever. From then on a bound only rises, which must end.
+        let mut only_rises = false;
         for round in 1..=most {
             Meter::new(work).spend((1 + self.size() / TERMS_A_UNIT) as u64)?;
-            let (mut change, mut is_steady) = (0.0, true);
+            let (mut change, mut rounding, mut is_steady) = (0.0, 0.0, true);
             for node in 0..self.len() {
                 let (bound, error, _) = self.bound(node, &bounds);
-                let moved = (bound + error - bounds[node]).abs();
-                (change, is_steady) = (change + moved, is_steady & (moved <= error));
-                bounds[node] = bound + error;
+                let new = if only_rises && bound < bounds[node] { bounds[node] } else { bound + error };
+                let moved = (new - std::mem::replace(&mut bounds[node], new)).abs();
+                (change, rounding, is_steady) = (change + moved, rounding + error, is_steady & (moved <= error));
             }
             if is_steady && let Some(proved) = self.proved(&bounds) {
                 return Ok(Some(proved));
             }
             if round % STRETCH == 0 {
+                only_rises |= change <= rounding;
                 // At this pace the change must fall by 2^20 at least in the rounds that are left.
                 let halvings = (std::mem::replace(&mut earlier, change) / change).log2()
                     * ((most - round) / STRETCH) as f64;
