@@ -17,6 +17,8 @@ const ROUNDS_A_NODE: usize = 2;
 const MAX_ROUNDS: usize = 20_000;
 /// The pace of the iteration is measured over so many rounds.
 const STRETCH: usize = 128;
+/// A change of up to so many times the rounding is taken for its noise.
+const SWING: f64 = 32.0;
 /// A unit of work pays for so many rows and steps.
 const TERMS_A_UNIT: usize = 16;
 
@@ -48,12 +50,12 @@ impl Process<DoubleInterval> {
                 return Ok(Some(proved));
             }
             if round % STRETCH == 0 {
-                only_rises |= change <= rounding;
+                only_rises |= change <= SWING * rounding;
                 // At this pace the change must fall by 2^20 at least in the rounds that are left.
                 let halvings = (std::mem::replace(&mut earlier, change) / change).log2()
                     * ((most - round) / STRETCH) as f64;
                 if !change.is_finite()
-                    || (round > 2 * STRETCH + self.len().min(most / 4) && halvings < 20.0)
+                    || (!only_rises && round > 2 * STRETCH + self.len().min(most / 4) && halvings < 20.0)
                 {
                     break;
                 }

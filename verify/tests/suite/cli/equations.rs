@@ -241,3 +241,11 @@ fn a_game_too_large_for_fractions_is_enclosed_and_its_counterexample_stands() {
         folder.check(&format!("{problem} --budget 2e6 -- echo {}", right * factor), status);
     }
 }
+
+#[test]
+fn an_enclosure_ends_where_its_last_bits_swing() {
+    let pig = concat!(env!("CARGO_MANIFEST_DIR"), "/problems/pig.toml");
+    let folder = Folder::new().script("start", "50 0 0 0");
+    let ran = folder.run(&format!("solve {pig} start --input goal:50..50 --digits 9"));
+    assert_eq!(ran.out.trim(), "0.546150844", "{}", ran.err);
+}
