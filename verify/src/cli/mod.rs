@@ -1,6 +1,7 @@
 //! The command line, one file for each command. It only parses and prints.
 
 mod accuracy;
+mod audit;
 mod check;
 mod export;
 mod junit_file;
@@ -50,6 +51,8 @@ struct Cli {
 enum Command {
     /// Search for the smallest input on which a program or a formula is wrong
     Check(check::CheckArguments),
+    /// Hold every submission of a problem package to its tests, and search for what those miss
+    Audit(audit::AuditArguments),
     /// Find the largest floating-point error of a formula or a program
     Accuracy(accuracy::AccuracyArguments),
     /// Print a few cases of a declaration
@@ -92,6 +95,7 @@ pub fn run() -> ExitCode {
         Command::List => list::run(json),
         Command::Verify(arguments) => verify::run(&arguments, json),
         Command::Check(arguments) => check::run(&arguments, json),
+        Command::Audit(arguments) => audit::run(&arguments, json),
         Command::Accuracy(arguments) => accuracy::run(&arguments, json),
         Command::Sample(arguments) => sample::run(&arguments, json),
         Command::Solve(arguments) => solve::run(&arguments, json),

@@ -1,6 +1,7 @@
 //! What each command does with a problem. The results are data, which `cli` prints.
 
 pub mod accuracy;
+pub mod audit;
 pub mod check;
 pub mod export;
 mod given;

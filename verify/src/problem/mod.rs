@@ -6,6 +6,8 @@ mod error;
 pub mod fpcore;
 pub mod line;
 #[cfg(feature = "cli")]
+pub mod package;
+#[cfg(feature = "cli")]
 pub mod request;
 #[cfg(feature = "cli")]
 mod stated;

@@ -102,6 +102,7 @@ impl Statement {
             framing: self.framing.clone().unwrap_or(usual.framing),
             timeout: self.timeout.unwrap_or(usual.timeout),
             memory: self.memory.unwrap_or(usual.memory),
+            output: usual.output,
             batch: self.batch.unwrap_or(usual.batch),
             answer_lines: self.answer_lines.unwrap_or(usual.answer_lines),
         }

@@ -72,7 +72,7 @@ impl Launcher<'_> {
         let output = places.iter().map(longest).fold(LEAST_OUTPUT, usize::saturating_add);
         Limits {
             time,
-            output: output.min(MAX_OUTPUT),
+            output: output.min(self.runner.protocol.settings.output),
             memory: self.runner.protocol.settings.memory,
         }
     }

@@ -6,6 +6,7 @@ mod bisect;
 mod checker;
 mod edits;
 mod generator;
+mod input_cache;
 mod launch;
 mod numbering;
 mod protocol;
@@ -22,13 +23,14 @@ use std::time::Duration;
 
 pub use checker::{Checker, Convention};
 pub use generator::Generator;
+pub use input_cache::InputCache;
 pub use protocol::Protocol;
 pub use reference::Reference;
 use run::Limits;
 pub use runner::ProgramRunner;
 pub use sanitizer::Sanitizer;
-pub use seeds::SeedSearch;
-pub use validator::{Validator, ValidatorError};
+pub use seeds::{LONGEST_CHANGED, SeedSearch};
+pub use validator::{ACCEPTED, Validator, ValidatorCall, ValidatorError};
 
 use crate::judge::Framing;
 
@@ -45,6 +47,8 @@ pub struct Settings {
     /// For one case.
     pub timeout: Duration,
     pub memory: u64,
+    /// The most bytes that the subject may print.
+    pub output: usize,
     /// The most cases in one input.
     pub batch: usize,
     /// The lines of each answer in a batch, where no oracle knows.
@@ -57,7 +61,7 @@ impl Settings {
 
     pub fn new(framing: Framing) -> Self {
         let (timeout, memory) = (Self::TIMEOUT, Self::MEMORY);
-        Self { framing, timeout, memory, batch: usize::MAX, answer_lines: 1 }
+        Self { framing, timeout, memory, output: MAX_OUTPUT, batch: usize::MAX, answer_lines: 1 }
     }
 
     pub fn max_cases(&self) -> usize {

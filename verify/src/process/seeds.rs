@@ -8,6 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::edits::InputWords;
@@ -36,7 +38,9 @@ const FIRST_EDIT: i128 = 1 << 64;
 
 /// Changed tests have the numbers from here on, and are made from stored ones of up to so many bytes.
 const FIRST_MUTANT: u64 = 1 << 63;
-const LONGEST_CHANGED: usize = 1 << 14;
+pub const LONGEST_CHANGED: usize = 1 << 14;
+/// Two changes in three are made to an earlier valid change. Of those so many are kept, and short ones for longest.
+const MAX_PARENTS: usize = 64;
 
 pub struct SeedSearch {
     pub protocol: Arc<Protocol>,
@@ -52,13 +56,24 @@ impl SeedSearch {
     }
 
     /// A stored test as it is or, once each has had its turn, changed a little. `None` if that is not valid.
-    fn mutant(&self, seed: u64, nth: u64, options: &RunOptions) -> Option<Arc<str>> {
+    fn mutant(
+        &self,
+        seed: u64,
+        nth: u64,
+        parents: &[Arc<str>],
+        options: &RunOptions,
+    ) -> Option<Arc<str>> {
         let short = self.stored.partition_point(|text| text.len() <= LONGEST_CHANGED).max(1);
         let stored = &self.stored[nth as usize % short];
         if nth < short as u64 {
             return Some(stored[..].into());
         }
-        let text = InputWords::of(stored).mutant(&mut rng_for(seed, nth))?.text();
+        let rng = &mut rng_for(seed, nth);
+        let parent = parents
+            .choose(rng)
+            .filter(|_| rng.random_ratio(2, 3))
+            .map_or(&stored[..], |parent| parent);
+        let text = InputWords::of(parent).mutant(rng)?.text();
         self.validator
             .as_ref()?
             .rejection(text.as_bytes(), options)
@@ -156,6 +171,7 @@ struct Seeds<'a> {
     seen: HashSet<u64>,
     turn: Vec<Case>,
     kept: Vec<Case>,
+    parents: Vec<Arc<str>>,
 }
 
 /// Some numbers give no case, so that a seed which repeats an input counts as an attempt.
@@ -177,7 +193,10 @@ impl Strategy for Seeds<'_> {
                 if self.changes_tests { FIRST_MUTANT + nth } else { self.first.wrapping_add(nth) };
             let case = search.generator.case(seed, nth, u64::MAX);
             match self.changes_tests {
-                true => Some((Some(search.mutant(self.first, nth, &scan.options)?), case)),
+                true => Some((
+                    Some(search.mutant(self.first, nth, &self.parents, &scan.options)?),
+                    case,
+                )),
                 false => Some((search.input(&case, &scan.options), case)),
             }
         };
@@ -189,7 +208,13 @@ impl Strategy for Seeds<'_> {
             if input.as_ref().is_none_or(|input| self.seen.insert(fingerprint(input))) {
                 input.iter().for_each(|input| search.generator.keep(&case, input));
                 self.turn.push(case);
+                self.parents.extend(input.filter(|_| self.changes_tests));
             }
+        }
+        while self.parents.len() > MAX_PARENTS {
+            let longest =
+                self.parents[..MAX_PARENTS / 4].iter().position_max_by_key(|parent| parent.len());
+            self.parents.remove(longest.unwrap_or(0));
         }
         let name = if self.changes_tests { "mutation" } else { "generator" };
         Proposal::of(scan, CaseRange::all(name, self).take(size))
@@ -227,8 +252,17 @@ impl Strategy for Seeds<'_> {
 impl Search for SeedSearch {
     fn explore(&self, scan: Scan, _: &[Case], plan: &Plan) -> Ledger {
         let seeds = |changes_tests| {
-            let (tried, seen, turn, kept) = Default::default();
-            Seeds { search: self, first: plan.seed, changes_tests, tried, seen, turn, kept }
+            let (tried, seen, turn, kept, parents) = Default::default();
+            Seeds {
+                search: self,
+                first: plan.seed,
+                changes_tests,
+                tried,
+                seen,
+                turn,
+                kept,
+                parents,
+            }
         };
         let mut both = [
             (!self.stored.is_empty()).then(|| seeds(true)),

@@ -1,14 +1,15 @@
 //! A program that says whether an input is valid: by exiting with 0, as testlib's do, or with 42,
 //! as Kattis's do. Any other ending is a rejection, as many are written with assertions.
 
+use std::ffi::OsStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use itertools::{Itertools, chain};
 
-use super::Protocol;
 use super::run::{Ending, Program, last_line};
+use super::{InputCache, Protocol};
 use crate::engine::generate::large::Large;
 use crate::engine::{Halt, RunOptions};
 use crate::judge::BatchInput;
@@ -16,17 +17,26 @@ use crate::judge::compare::output::excerpt;
 use crate::text::shortened;
 
 /// The status by which Kattis's validators accept.
-pub(super) const ACCEPTED: i32 = 42;
+pub const ACCEPTED: i32 = 42;
 
 /// The try-out takes so many cases whatever they cost, and more within this time.
 const LEAST_TRIED: usize = 12;
 const TRY_OUT_TIME: Duration = Duration::from_millis(1500);
 const LARGE_TRIED: u64 = 8;
 
+/// An input is valid if each call accepts it.
 pub struct Validator {
-    program: Arc<Program>,
+    calls: Vec<ValidatorCall>,
     protocol: Arc<Protocol>,
     follows_kattis: AtomicBool,
+    known: InputCache<Option<String>>,
+}
+
+pub struct ValidatorCall {
+    pub program: Arc<Program>,
+    pub arguments: Vec<String>,
+    /// The one status by which it accepts, where that is known.
+    pub accepts_with: Option<i32>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,24 +46,51 @@ pub enum ValidatorError {
     #[error(
         "the validator ({0}) accepts even nonsense; it must exit with another status than 0 or 42 for a bad input"
     )]
-    AcceptsAll(Arc<Program>),
+    AcceptsAll(String),
 }
 
 impl Validator {
     pub fn new(program: Arc<Program>, protocol: Arc<Protocol>) -> Self {
-        Self { program, protocol, follows_kattis: false.into() }
+        Self::of_calls(
+            vec![ValidatorCall { program, arguments: Vec::new(), accepts_with: None }],
+            protocol,
+        )
+    }
+
+    pub fn of_calls(calls: Vec<ValidatorCall>, protocol: Arc<Protocol>) -> Self {
+        Self { calls, protocol, follows_kattis: false.into(), known: InputCache::default() }
     }
 
     /// The validator's message, if it rejects this whole standard input.
     pub fn rejection(&self, input: &[u8], options: &RunOptions) -> Result<Option<String>, Halt> {
-        let run = self.program.run(&[], input, self.protocol.settings.helper_limits(), options)?;
+        let ask = || {
+            self.calls
+                .iter()
+                .find_map(|call| self.ask(call, input, options).transpose())
+                .transpose()
+        };
+        // What a status of 0 means can change while the convention is unknown, so such verdicts are not kept.
+        let is_steady = self.calls.iter().all(|call| call.accepts_with.is_some());
+        if is_steady && !options.is_plain { self.known.get_or(input, ask, |_| true) } else { ask() }
+    }
+
+    fn ask(
+        &self,
+        call: &ValidatorCall,
+        input: &[u8],
+        options: &RunOptions,
+    ) -> Result<Option<String>, Halt> {
+        let arguments = call.arguments.iter().map(OsStr::new).collect_vec();
+        let run =
+            call.program.run(&arguments, input, self.protocol.settings.helper_limits(), options)?;
         let Ending::Exited(status) = run.ending else {
             let on = format!("`{}`", excerpt(input, 0));
-            return Err(self.program.failure("validator", &run, on).into());
+            return Err(call.program.failure("validator", &run, on).into());
         };
         let is_accepted = status.code() == Some(ACCEPTED);
         let follows_kattis = self.follows_kattis.fetch_or(is_accepted, Ordering::Relaxed);
-        if is_accepted || (status.success() && !follows_kattis) {
+        let is_usual = is_accepted || (status.success() && !follows_kattis);
+        if call.accepts_with.map_or(is_usual, |own| status.code() == Some(own)) {
             return Ok(None);
         }
         Ok(Some(last_line(run.message()).unwrap_or_else(|| run.describe())))
@@ -89,6 +126,7 @@ impl Validator {
                 return Ok(());
             }
         }
-        Err(ValidatorError::AcceptsAll(self.program.clone()).into())
+        Err(ValidatorError::AcceptsAll(self.calls.iter().map(|call| &call.program).join(", "))
+            .into())
     }
 }

@@ -16,11 +16,7 @@ use crate::text::{
 /// `style` marks the verdict and `dim` the labels. The alternate form of each ends it.
 pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Display; 2]) -> String {
     let CheckRecord { problem, subject, outcome, findings } = record;
-    let word = match outcome {
-        Outcome::Pass => "PASS",
-        Outcome::Incomplete => "INCOMPLETE",
-        Outcome::Fail => "FAIL",
-    };
+    let word = word(*outcome);
     let title = printable(format!("{subject} on {problem}: {}", headline(findings)).as_bytes());
     let shown = findings.counterexample.iter().flat_map(counterexample);
     let rows = rows(
@@ -28,6 +24,14 @@ pub(super) fn styled(record: &CheckRecord, seed: u64, [style, dim]: [impl Displa
         dim,
     );
     format!("{style}{word}{style:#}  {}\n{rows}", title.replace('\n', "\\n"))
+}
+
+pub(super) fn word(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Pass => "PASS",
+        Outcome::Incomplete => "INCOMPLETE",
+        Outcome::Fail => "FAIL",
+    }
 }
 
 /// Lays out texts in a column beside their labels.
@@ -116,7 +120,7 @@ fn arrangements(reruns: &[Share], cases: u64) -> String {
     format!(", in batches ({}) {alone}", ["rising"].into_iter().chain(orders).join(", "))
 }
 
-fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
+pub(super) fn counterexample(found: &Counterexample) -> Vec<(&'static str, String)> {
     let detail = found.detail.as_ref().map_or(String::new(), |detail| format!("  ({detail})"));
     let smallest = match found.smallest {
         Smallest::Proved => "proved: every smaller input of the domain passes",

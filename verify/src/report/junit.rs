@@ -8,15 +8,21 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::check::{headline, plain_check};
 use crate::engine::{CheckRecord, ClaimRecord, Outcome, Run};
 
-struct TestCase {
-    record: CheckRecord,
+pub(super) struct TestCase {
+    pub name: String,
+    pub class: String,
+    pub outcome: Outcome,
     /// What a failure or an error is headed with.
-    message: String,
+    pub message: String,
+    pub report: String,
 }
 
 pub fn junit(run: &Run) -> io::Result<String> {
-    let tests = test_cases(run);
-    let count = |outcome| tests.iter().filter(|test| test.record.outcome == outcome).count();
+    document(&test_cases(run))
+}
+
+pub(super) fn document(tests: &[TestCase]) -> io::Result<String> {
+    let count = |outcome| tests.iter().filter(|test| test.outcome == outcome).count();
     let counts = [tests.len(), count(Outcome::Fail), count(Outcome::Incomplete)];
     let [total, failures, errors] = counts.map(|count| count.to_string());
     // Jenkins's schema requires these four on a suite, and allows no other count on the root.
@@ -28,7 +34,7 @@ pub fn junit(run: &Run) -> io::Result<String> {
     xml.create_element("testsuites").with_attributes(totals).write_inner_content(|xml| {
         let suite = xml.create_element("testsuite").with_attributes(totals);
         let suite = suite.with_attribute(("skipped", "0"));
-        let write = |xml: &mut _| tests.iter().try_for_each(|test| write_test(xml, test, run.seed));
+        let write = |xml: &mut _| tests.iter().try_for_each(|test| write_test(xml, test));
         suite.write_inner_content(write)?;
         Ok(())
     })?;
@@ -37,6 +43,13 @@ pub fn junit(run: &Run) -> io::Result<String> {
 }
 
 fn test_cases(run: &Run) -> Vec<TestCase> {
+    let test = |record: &CheckRecord, message| TestCase {
+        name: record.subject.clone(),
+        class: record.problem.clone(),
+        outcome: record.outcome,
+        message,
+        report: plain_check(record, run.seed),
+    };
     let of_claim = |claim: &ClaimRecord| {
         let ClaimRecord { statement, expected, observed, .. } = claim;
         let record = CheckRecord {
@@ -46,21 +59,17 @@ fn test_cases(run: &Run) -> Vec<TestCase> {
             findings: claim.findings.clone(),
         };
         let message = format!("{statement}: expected {expected:?}, observed {observed:?}");
-        TestCase { record, message }
+        test(&record, message)
     };
-    let of_check = |check: &CheckRecord| TestCase {
-        record: check.clone(),
-        message: headline(&check.findings),
-    };
+    let of_check = |check: &CheckRecord| test(check, headline(&check.findings));
     let checks = run.checks.iter().filter(|_| run.claims.is_empty());
     run.claims.iter().map(of_claim).chain(checks.map(of_check)).collect()
 }
 
-fn write_test(xml: &mut Writer<Vec<u8>>, test: &TestCase, seed: u64) -> io::Result<()> {
-    let TestCase { record, message } = test;
-    let texts = [&record.subject, &record.problem, message, &plain_check(record, seed)];
+fn write_test(xml: &mut Writer<Vec<u8>>, test: &TestCase) -> io::Result<()> {
+    let texts = [&test.name, &test.class, &test.message, &test.report];
     let [name, class, message, report] = texts.map(|text| escape_forbidden(text));
-    let status = match record.outcome {
+    let status = match test.outcome {
         Outcome::Pass => None,
         Outcome::Fail => Some("failure"),
         // A skip would leave a build green.

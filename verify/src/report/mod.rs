@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod accuracy;
+#[cfg(feature = "cli")]
+mod audit;
 mod check;
 #[cfg(feature = "cli")]
 mod claims;
@@ -19,4 +21,12 @@ mod svg;
 
 pub use check::plain_check;
 #[cfg(feature = "cli")]
-pub use {claims::claims, colours::check, html::html, junit::junit, map_page::map_page, svg::svg};
+pub use {
+    audit::{audit, audit_junit},
+    claims::claims,
+    colours::check,
+    html::html,
+    junit::junit,
+    map_page::map_page,
+    svg::svg,
+};

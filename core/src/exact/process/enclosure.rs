@@ -42,9 +42,11 @@ impl Process<DoubleInterval> {
             let (mut change, mut rounding, mut is_steady) = (0.0, 0.0, true);
             for node in 0..self.len() {
                 let (bound, error, _) = self.bound(node, &bounds);
-                let new = if only_rises && bound < bounds[node] { bounds[node] } else { bound + error };
+                let new =
+                    if only_rises && bound < bounds[node] { bounds[node] } else { bound + error };
                 let moved = (new - std::mem::replace(&mut bounds[node], new)).abs();
-                (change, rounding, is_steady) = (change + moved, rounding + error, is_steady & (moved <= error));
+                (change, rounding, is_steady) =
+                    (change + moved, rounding + error, is_steady & (moved <= error));
             }
             if is_steady && let Some(proved) = self.proved(&bounds) {
                 return Ok(Some(proved));
@@ -55,7 +57,9 @@ impl Process<DoubleInterval> {
                 let halvings = (std::mem::replace(&mut earlier, change) / change).log2()
                     * ((most - round) / STRETCH) as f64;
                 if !change.is_finite()
-                    || (!only_rises && round > 2 * STRETCH + self.len().min(most / 4) && halvings < 20.0)
+                    || (!only_rises
+                        && round > 2 * STRETCH + self.len().min(most / 4)
+                        && halvings < 20.0)
                 {
                     break;
                 }

@@ -63,6 +63,8 @@ pub struct Checker {
     settings: Settings,
     /// Without an oracle, the right answer that it gets is empty.
     has_oracle: bool,
+    /// Whether its verdicts stand with no test of the checker itself, as they do on a judge.
+    is_trusted: bool,
     seen: CheckerHabits,
 }
 
@@ -107,7 +109,19 @@ impl Checker {
         settings: Settings,
         has_oracle: bool,
     ) -> Self {
-        Self { program, convention, flags, settings, has_oracle, seen: CheckerHabits::default() }
+        Self {
+            program,
+            convention,
+            flags,
+            settings,
+            has_oracle,
+            is_trusted: false,
+            seen: CheckerHabits::default(),
+        }
+    }
+
+    pub fn taken_at_its_word(self, is_trusted: bool) -> Self {
+        Self { is_trusted, ..self }
     }
 
     /// Where cases share an input, only the lines tell which answer goes to the checker.
@@ -118,6 +132,9 @@ impl Checker {
     }
 
     fn check(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
+        if self.is_trusted {
+            return self.ask(case, right, got);
+        }
         let Some(said) = self.ask(case, right, got)? else {
             self.probe(case, right, got);
             let text = case.input.text()?;

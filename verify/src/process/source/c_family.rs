@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use super::cache::{CacheKey, cached, fresh};
 use super::native::{self, PROGRAM};
 use super::tool::Tool;
-use super::{BuildError, Language, SourceFile, first_accepted};
+use super::{BuildError, BuildOptions, Language, SourceFile, first_accepted};
 use crate::process::run::{Fill, Recipe};
 
 /// A source that the first standard refuses is tried with the others.
@@ -74,7 +74,7 @@ enum BuildChecks {
 
 /// `is_subject` says that the sanitized build is sure to be needed.
 pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError> {
-    let standards = if source.language == Language::C { C_STANDARDS } else { CXX_STANDARDS };
+    let (_, standards, _) = compiler(source.language, &source.options)?;
     let link_with = |standard, checks| link(&source, standard, checks);
     let (plain, early) = std::thread::scope(|scope| {
         let poisoned = || link_with(standards[0], BuildChecks::All(Fill::Poison)).ok();
@@ -99,11 +99,19 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
     Ok(Recipe { sanitized: Some(Arc::new(sanitized)), ..plain })
 }
 
+/// A language's compiler, its standards, and the user's flags for it.
+pub fn compiler(
+    language: Language,
+    options: &BuildOptions,
+) -> Result<(Tool, &'static [&'static str], &[String]), BuildError> {
+    Ok(match language {
+        Language::C => (Tool::named("CC", "cc")?, C_STANDARDS, &options.c),
+        _ => (Tool::named("CXX", "c++")?, CXX_STANDARDS, &options.cxx),
+    })
+}
+
 fn link(source: &SourceFile, standard: &str, checks: BuildChecks) -> Result<Recipe, BuildError> {
-    let (bare, own) = match source.language {
-        Language::C => (Tool::named("CC", "cc")?, &source.options.c),
-        _ => (Tool::named("CXX", "c++")?, &source.options.cxx),
-    };
+    let (bare, _, own) = compiler(source.language, &source.options)?;
     let fill = match checks {
         BuildChecks::Filled(fill) | BuildChecks::All(fill) => Some(fill),
         BuildChecks::None | BuildChecks::Sanitizers => None,

@@ -2,6 +2,7 @@
 
 mod c_family;
 mod cache;
+mod folder;
 mod java;
 mod native;
 mod python;
@@ -12,7 +13,9 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::run::{CannotRun, Program};
+pub use folder::of_package;
+
+use super::run::{CannotRun, Program, Recipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Language {
@@ -34,6 +37,8 @@ pub struct BuildOptions {
     pub memory: u64,
     /// Whether C and C++ get no builds under the sanitizers.
     pub no_sanitize: bool,
+    /// Whether Python is run by PyPy, if that is installed and `PYTHON` names no other.
+    pub prefers_pypy: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +49,10 @@ pub enum BuildError {
     Refused(String),
     #[error("it has no class with a `main`")]
     NoMain,
+    #[error("it is not written in one of C, C++, Rust, Python 3 and Java")]
+    Language,
+    #[error("it has several source files, and no one of them is the main one")]
+    NoEntry,
     #[error("the classes {0} each have a `main`; make the one to run public")]
     SeveralMains(String),
     #[error("cannot build it: {0}")]
@@ -81,7 +90,7 @@ impl Language {
             "c" => Self::C,
             "cpp" | "cc" | "cxx" | "c++" | "C" | "CPP" => Self::Cxx,
             "rs" => Self::Rust,
-            "py" => Self::Python,
+            "py" | "py3" => Self::Python,
             "java" => Self::Java,
             _ => return None,
         })
@@ -116,25 +125,31 @@ fn build(
     let Some(source) = SourceFile::read(&path, options).map_err(refuse)? else {
         return Ok(Program::new(words)?);
     };
-    let recipe = match source.language {
-        Language::C | Language::Cxx => c_family::build(source, is_subject),
-        Language::Rust => rust::build(&source),
-        Language::Python => python::check(&source),
-        Language::Java => java::build(&source),
-    };
-    Ok(Program::built(words, recipe.map_err(refuse)?))
+    Ok(Program::built(words, source.build(is_subject).map_err(refuse)?))
 }
 
 impl SourceFile {
+    fn new(language: Language, path: &Path, options: &BuildOptions) -> Result<Self, BuildError> {
+        let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
+        Ok(Self { language, text: std::fs::read(&path)?, path, options: options.clone() })
+    }
+
+    fn build(self, is_subject: bool) -> Result<Recipe, BuildError> {
+        match self.language {
+            Language::C | Language::Cxx => c_family::build(self, is_subject),
+            Language::Rust => rust::build(&self),
+            Language::Python => python::check(&self),
+            Language::Java => java::build(&self),
+        }
+    }
+
     /// `None` for a command. A script that can be run by its `#!` line is one.
     fn read(path: &Path, options: &BuildOptions) -> Result<Option<Self>, BuildError> {
         let Some(language) = Language::of(path) else { return Ok(None) };
-        let text = std::fs::read(path)?;
+        let source @ Self { text, .. } = &Self::new(language, path, options)?;
         let names_other = text.starts_with(b"#!") && !text.starts_with(b"#!/usr/bin/env python3");
-        let is_command = names_other && which::which(path).is_ok();
-        let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
-        Ok((!is_command).then(|| Self { language, path, text, options: options.clone() }))
+        Ok((!names_other || which::which(path).is_err()).then(|| source.clone()))
     }
 }
 

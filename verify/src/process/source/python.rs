@@ -18,7 +18,8 @@ except (SyntaxError, ValueError) as error:
 print(sys.executable)";
 
 pub fn check(source: &SourceFile) -> Result<Recipe, BuildError> {
-    let python = Tool::named("PYTHON", "python3")?;
+    let has_pypy = source.options.prefers_pypy && which::which("pypy3").is_ok();
+    let python = Tool::named("PYTHON", if has_pypy { "pypy3" } else { "python3" })?;
     let interpreter = python.with(["-c", CHECK]).with([&source.path]).run(b"")?.output;
     // A command with more words keeps them, and so cannot be told to be a server.
     let recipe = if python.0.arguments.is_empty() {

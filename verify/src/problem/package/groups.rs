@@ -1,0 +1,149 @@
+//! What a package says of each test: the arguments of its validators, and so how its answers are compared.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use yaml_rust2::Yaml;
+
+use super::{Package, load, words};
+use crate::judge::compare::Tolerance;
+use crate::judge::compare::real_places::Numbers;
+use crate::judge::compare::words::Words;
+use crate::judge::{Judge, Oracle};
+use crate::problem::request::options::OptionKey;
+use crate::problem::{CommandError, Fallible, Problem, Request};
+use crate::process::run::Program;
+use crate::process::{Checker, Convention, Protocol};
+use crate::text::quoted;
+
+const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+
+/// Tests with equal settings are judged alike, in whichever folders they lie.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TestGroup {
+    input_flags: Yaml,
+    pub output_flags: Vec<String>,
+    /// Whether a submission gets arguments or files beside its standard input.
+    pub has_extras: bool,
+}
+
+/// How the answers of a group are compared.
+#[derive(Clone)]
+pub enum GroupJudge {
+    Default(Box<Tolerance>),
+    Own(Arc<Program>, Vec<String>),
+}
+
+impl Package {
+    /// Each setting comes from the test's own file, or else from the nearest folder that has it.
+    pub fn group_of(&self, input: &Path) -> Fallible<TestGroup> {
+        let folders = input.ancestors().skip(1).take_while(|folder| *folder != self.root);
+        let files = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+        let files =
+            [input.with_extension("yaml")].into_iter().chain(files).filter(|file| file.is_file());
+        let all: Vec<_> = files.map(|file| load(&file)).try_collect()?;
+        let nearest = |keys: &[&str]| {
+            let mut values = all.iter().flat_map(|file| keys.iter().map(move |&key| &file[key]));
+            values.find(|value| !value.is_badvalue()).cloned().unwrap_or(Yaml::Null)
+        };
+        let output_flags = words(&nearest(&["output_validator_flags", "output_validator_args"]));
+        Ok(TestGroup {
+            input_flags: nearest(&["input_validator_flags", "input_validator_args"]),
+            output_flags: [words(&self.settings["validator_flags"]), output_flags].concat(),
+            has_extras: !words(&nearest(&["args"])).is_empty()
+                || input.with_extension("files").is_dir(),
+        })
+    }
+}
+
+impl TestGroup {
+    /// The arguments are for all validators, or else listed by validator.
+    pub(super) fn arguments_for(&self, validator: &Path) -> Vec<String> {
+        let names = [validator.file_name(), validator.file_stem()]
+            .map(|name| name.and_then(|name| name.to_str()));
+        let own = |name: &str| match self.input_flags["name"].as_str() == Some(name) {
+            true => &self.input_flags["flags"],
+            false => &self.input_flags[name],
+        };
+        words(
+            names
+                .into_iter()
+                .flatten()
+                .map(own)
+                .find(|flags| !flags.is_badvalue())
+                .unwrap_or(&self.input_flags),
+        )
+    }
+
+    pub fn judge(&self, validator: Option<&Arc<Program>>) -> Fallible<GroupJudge> {
+        if let Some(program) = validator {
+            return Ok(GroupJudge::Own(program.clone(), self.output_flags.clone()));
+        }
+        let mut request = Request::default();
+        for (key, value) in of_default_validator(&self.output_flags)? {
+            (key.set)(&mut request, value.as_ref()).map_err(|cause| {
+                CommandError::usage(format!("the package's tolerance {}: {cause}", quoted(&value)))
+            })?;
+        }
+        let tolerance = request.statement.tolerance.for_printed_answers();
+        tolerance.comparison(None, None).map_err(CommandError::usage)?;
+        Ok(GroupJudge::Default(tolerance.into()))
+    }
+}
+
+impl GroupJudge {
+    /// `is_stored` says that the oracle gives answer files, which need not be outputs that the validator accepts.
+    pub fn problem(
+        &self,
+        oracle: impl Oracle<Right = Vec<u8>> + 'static,
+        protocol: &Protocol,
+        is_stored: bool,
+    ) -> Problem<'static> {
+        let judge: Arc<dyn Judge<[u8]>> = match self.clone() {
+            Self::Default(tolerance) => {
+                let exactly =
+                    tolerance.comparison(None, None).expect("the group has tried its tolerance");
+                Arc::new((oracle, Words::new(exactly, |_, _| Numbers::Reals)))
+            }
+            Self::Own(program, flags) => {
+                let checker = Checker::new(
+                    program,
+                    (Convention::Kattis, flags),
+                    protocol.settings.clone(),
+                    true,
+                );
+                Arc::new((oracle, checker.taken_at_its_word(is_stored)))
+            }
+        };
+        Problem { format: protocol.format.clone(), ..Problem::new(protocol.cases(), judge) }
+    }
+}
+
+/// The options that the flags of Kattis's default validator stand for.
+pub fn of_default_validator(flags: &[String]) -> Fallible<Vec<(&'static OptionKey, String)>> {
+    let (mut options, mut flags) = (BTreeMap::from([("ignore-case", String::new())]), flags.iter());
+    while let Some(flag) = flags.next() {
+        let refuse = || {
+            CommandError::usage(format!(
+                "the package's validator flag {} is not supported; `check` can name a judge of answers with --output-validator",
+                quoted(flag)
+            ))
+        };
+        let names: &[_] = match flag.as_str() {
+            "case_sensitive" => {
+                options.remove("ignore-case");
+                continue;
+            }
+            "float_relative_tolerance" => &["relative"],
+            "float_absolute_tolerance" => &["absolute"],
+            "float_tolerance" => &["relative", "absolute"],
+            _ => return Err(refuse()),
+        };
+        let number = flags.next().ok_or_else(refuse)?;
+        options.extend(names.iter().map(|&name| (name, number.clone())));
+    }
+    let key = |name| OptionKey::named(name).expect("the table has these options");
+    Ok(options.into_iter().map(|(name, value)| (key(name), value)).collect())
+}
