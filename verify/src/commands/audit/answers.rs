@@ -3,8 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::domain::Domain;
 use crate::engine::{Halt, RunOptions, Summary};
+use crate::judge::compare::output::words;
 use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
 use crate::process::run::{Limits, Program};
 use crate::process::{InputCache, Settings, Validator};
@@ -21,6 +24,8 @@ pub struct Answerer {
 pub struct AcceptedAnswers {
     /// The first that ends well on an input gives its answer.
     pub answerers: Vec<Arc<Answerer>>,
+    /// Whether an input has an answer only if all that end well give the same words.
+    pub must_agree: bool,
     /// An input that it rejects has no answer, so no submission gets it.
     pub validator: Arc<Validator>,
 }
@@ -60,11 +65,14 @@ impl Oracle for AcceptedAnswers {
             let answer = match self.validator.rejection(&stdin, input.options)? {
                 Some(_) => Err(NoAnswer::Undefined),
                 None => {
-                    let first = self
+                    let all = self
                         .answerers
                         .iter()
-                        .find_map(|one| one.answer(&stdin, input.options).transpose());
-                    first.transpose()?.ok_or(NoAnswer::Unknown)
+                        .filter_map(|one| one.answer(&stdin, input.options).transpose());
+                    let mut all: Vec<_> =
+                        all.take(if self.must_agree { usize::MAX } else { 1 }).try_collect()?;
+                    let agree = all.iter().map(|answer| words(answer).collect_vec()).all_equal();
+                    all.pop().filter(|_| agree).ok_or(NoAnswer::Unknown)
                 }
             };
             answers.extend([answer]);

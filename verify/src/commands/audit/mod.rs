@@ -6,6 +6,7 @@ mod record;
 mod search;
 mod test_set;
 mod verdicts;
+mod vote;
 
 use std::path::Path;
 use std::sync::Arc;

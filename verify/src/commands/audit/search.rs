@@ -1,4 +1,4 @@
-//! Looks for inputs that break a submission which passes the tests. The accepted ones then vote on the answer.
+//! Looks for inputs that break a submission which passes the tests.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -10,14 +10,13 @@ use rayon::prelude::*;
 
 use super::answers::{AcceptedAnswers, Answerer};
 use super::test_set::{PackageTest, TestSet};
-use super::{Auditor, Entrant};
+use super::{Auditor, Entrant, vote};
 use crate::domain::Domain;
-use crate::engine::{Counterexample, Findings, Halt, Kind, Plan, RunOptions, Unobserved};
+use crate::engine::{Findings, Plan, RunOptions};
 use crate::judge::{Framing, InputFormat};
 use crate::problem::{CommandError, Fallible};
 use crate::process::run::Fill;
 use crate::process::{LONGEST_CHANGED, Protocol, SeedSearch, Settings};
-use crate::text::counted;
 
 /// The search starts from so many of the shortest tests, and from as many spread over the other short ones.
 const SEEDS: usize = 12;
@@ -27,17 +26,17 @@ pub struct PackageSearch<'a> {
     pub set: &'a TestSet,
     pub limits: Settings,
     /// The group whose rules hold in the search, and the last folder that has tests of it.
-    group: usize,
+    pub group: usize,
     pub folder: PathBuf,
     seeds: Vec<String>,
     /// The accepted submissions that pass the tests, by their places among the entrants. The fastest is first.
-    voters: Vec<(usize, Arc<Answerer>)>,
+    pub voters: Vec<(usize, Arc<Answerer>)>,
     /// The inputs that broke a submission, with the answers that a majority agrees on.
     pub finds: Vec<PackageTest>,
     pub notes: Vec<String>,
 }
 
-fn is_searched(entrant: &Entrant) -> bool {
+pub(super) fn is_searched(entrant: &Entrant) -> bool {
     entrant.record.on_tests == Some(None)
         && (entrant.submission.is_accepted() || !entrant.record.as_expected)
 }
@@ -167,7 +166,7 @@ impl<'a> PackageSearch<'a> {
                         entrants[nth].record.stopped.take().or(findings.stopped);
                     break;
                 };
-                if !self.settle(&found, nth, entrants)? {
+                if !vote::settle(self, &found, nth, entrants)? {
                     let reason =
                         format!("a failure was seen that did not happen again: {}", found.kind);
                     entrants[nth].record.stopped = Some(reason);
@@ -195,6 +194,10 @@ impl<'a> PackageSearch<'a> {
         });
         let oracle = AcceptedAnswers {
             answerers: voters.map(|(_, one)| one.clone()).collect(),
+            must_agree: self
+                .voters
+                .iter()
+                .all(|&(own, _)| entrants[own].record.counterexample.is_some()),
             validator: rules.validator.clone(),
         };
         let protocol = match domain.cloned() {
@@ -220,123 +223,5 @@ impl<'a> PackageSearch<'a> {
         }
         self.auditor.observer.label(&entrant.record.path.escape_debug().to_string());
         Ok(check.run(plan, self.auditor.observer).map_err(CommandError::usage)?.findings)
-    }
-
-    /// The different answers of the voters to an input, each with those who pass by it. The largest party is first.
-    fn parties(
-        &self,
-        input: &Arc<[u8]>,
-        entrants: &[Entrant],
-    ) -> Result<Vec<(PackageTest, Vec<usize>)>, Halt> {
-        let mut parties: Vec<(PackageTest, Vec<usize>)> = Vec::new();
-        for (nth, voter) in &self.voters {
-            if parties.iter().any(|(_, members)| members.contains(nth)) {
-                continue;
-            }
-            let Some(answer) =
-                voter.output(input, &RunOptions { is_plain: true, ..RunOptions::default() })?
-            else {
-                continue;
-            };
-            let test = [PackageTest {
-                path: self.folder.clone(),
-                input: input.clone(),
-                answer: answer.into(),
-                group: self.group,
-            }];
-            let passes = |own: &usize| {
-                matches!(
-                    self.set
-                        .runner(&test, &entrants[*own].program, &self.limits, true)
-                        .run(0, &Unobserved),
-                    Ok(Ok(_))
-                )
-            };
-            let members: Vec<_> =
-                self.voters.par_iter().map(|&(own, _)| own).filter(passes).collect();
-            let [test] = test;
-            parties.push((test, members));
-        }
-        parties.sort_by_key(|(_, members)| Reverse(members.len()));
-        Ok(parties)
-    }
-
-    /// Has the voters answer a failing input, and enters who fails by that. Tells whether anyone newly does.
-    fn settle(
-        &mut self,
-        found: &Counterexample,
-        suspect: usize,
-        entrants: &mut [Entrant],
-    ) -> Fallible<bool> {
-        let input: Arc<[u8]> = found.bytes().into();
-        if self.set.groups[self.group]
-            .validator
-            .rejection(&input, &RunOptions { is_plain: true, ..RunOptions::default() })?
-            .is_some()
-        {
-            return Ok(false);
-        }
-        let mut parties = self.parties(&input, entrants)?;
-        if parties.is_empty() {
-            parties.push((
-                PackageTest {
-                    path: self.folder.clone(),
-                    input,
-                    answer: [].into(),
-                    group: self.group,
-                },
-                Vec::new(),
-            ));
-        }
-        let most = parties[0].1.len();
-        parties.retain(|(_, members)| members.len() == most);
-        let (is_tied, mut is_new) =
-            (most > 0 && parties.iter().any(|(_, members)| *members != parties[0].1), false);
-        for (test, members) in &parties {
-            let names = members.iter().map(|&nth| &entrants[nth].record.path).join(", ");
-            let has_answer = most > 0 && !is_tied;
-            for (nth, entrant) in entrants.iter_mut().enumerate() {
-                let is_accepted = entrant.submission.is_accepted();
-                if !is_searched(entrant)
-                    || entrant.record.counterexample.is_some()
-                    || members.contains(&nth)
-                {
-                    continue;
-                }
-                let runner = self.set.runner(
-                    std::slice::from_ref(test),
-                    &entrant.program,
-                    &self.limits,
-                    is_accepted,
-                );
-                let (check, given) = runner.check_and_input(0);
-                let Some(own) = check.run_input(&given, &Unobserved).findings.counterexample else {
-                    continue;
-                };
-                let is_of_answer =
-                    ![Kind::Crash, Kind::UndefinedBehavior, Kind::Timeout, Kind::MemoryLimit]
-                        .contains(&own.kind);
-                if is_of_answer && !has_answer && !(is_tied && is_accepted) {
-                    continue;
-                }
-                entrant.record.notes.extend(is_of_answer.then(|| match (is_tied, is_accepted) {
-                    (true, _) => format!("as many accepted ones give each answer, so this may be the right one; it differs from {names}"),
-                    (false, true) => format!("it is in the minority, against {}: {names}", counted(most as u64, "accepted submission")),
-                    (false, false) => format!("the answer is that of {names}"),
-                }));
-                let case = if nth == suspect { found.case.clone() } else { String::new() };
-                entrant.record.counterexample =
-                    Some(Counterexample { found_by: found.found_by.clone(), case, ..own });
-                (entrant.record.stopped, is_new) = (None, true);
-            }
-        }
-        self.finds.extend(
-            parties
-                .into_iter()
-                .next()
-                .map(|(test, _)| test)
-                .filter(|_| is_new && most > 0 && !is_tied),
-        );
-        Ok(is_new)
     }
 }
