@@ -23,7 +23,7 @@ fuzz: prerequisites-c++ build
 # Measures each speed target against its yardstick, side by side, and fails if one is missed.
 ratios: build python
 	@sh .ci/prerequisites.sh lrsnash gappa
-	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check mpmath==1.4.1 stormpy==2.0.0
+	@$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check mpmath==1.4.1 stormpy==2.0.0 problemtools==1.20260907
 	@PATH="$(PYTHON_TOOLS)/bin:$$PATH" cargo run --locked --release -p counterplay-benches --bin ratios --  \
 		--counterplay $(COUNTERPLAY) $(if $(FPCORES),--fpcores '$(FPCORES)') '$(ONLY)'
 

@@ -6,6 +6,7 @@ mod faults;
 mod floats;
 mod games;
 mod graphs;
+mod packages;
 mod peers;
 mod programs;
 mod rows;
@@ -49,6 +50,7 @@ fn main() -> Result<ExitCode> {
         graphs::measure,
         rows::measure,
         programs::measure,
+        packages::measure,
         testers::measure,
     ]
     .iter()

@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod accuracy;
+mod audit;
 
 mod builds;
 mod check;

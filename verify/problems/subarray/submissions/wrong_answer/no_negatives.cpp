@@ -1,0 +1,13 @@
+#include <algorithm>
+#include <cstdio>
+
+int main() {
+    int n, x, best = -1000, here = 0;
+    std::scanf("%d", &n);
+    while (n--) {
+        std::scanf("%d", &x);
+        here = x < 0 ? x : std::max(here, 0) + x;
+        best = std::max(best, here);
+    }
+    std::printf("%d\n", best);
+}

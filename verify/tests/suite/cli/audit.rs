@@ -1,0 +1,227 @@
+//! `audit`, on packages whose problem is to print the largest of some numbers.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::programs::Folder;
+
+const VALIDATOR: &str = "import re, sys
+text, most = sys.stdin.read(), int((sys.argv + ['50'])[1])
+assert re.fullmatch(r'[1-9]\\d*\\n(0|-?[1-9]\\d*)( (0|-?[1-9]\\d*))*\\n', text)
+n, *x = map(int, text.split())
+assert n == len(x) and all(abs(v) <= most for v in x)
+sys.exit(42)";
+
+/// A program in C that prints `answer`, where `best` is the largest number and `n` their count.
+fn program(answer: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n, best = -1000, x; scanf(\"%d\", &n);
+        for (int i = 0; i < n; i++) {{ scanf(\"%d\", &x); if (x > best) best = x; }} printf(\"%d\\n\", {answer}); }}"
+    )
+}
+
+/// The files take the place of the usual ones, and an empty one is left out.
+fn package(files: &[(&str, &str)]) -> Folder {
+    let (folder, right) = (Folder::new(), program("best"));
+    let usual = [
+        ("problem.yaml", "name: Largest"),
+        ("input_validators/check/__main__.py", VALIDATOR),
+        ("data/sample/1.in", "2\n3 4\n"),
+        ("data/sample/1.ans", "4\n"),
+        ("data/secret/1.in", "3\n9 5 -7\n"),
+        ("data/secret/1.ans", "9\n"),
+        ("submissions/accepted/right.c", &right),
+    ];
+    let is_kept = |(name, _): &&(&str, &str)| files.iter().all(|(own, _)| own != name);
+    for (name, text) in
+        usual.iter().filter(is_kept).chain(files).filter(|(_, text)| !text.is_empty())
+    {
+        let path = folder.path().join("p").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+fn audit(folder: &Folder, options: &str, status: i32) -> Value {
+    let ran = folder.run(&format!("audit p --json {options}"));
+    assert_eq!(ran.status, status, "{ran:?}");
+    ran.json()
+}
+
+fn row<'a>(audit: &'a Value, path: &str) -> &'a Value {
+    audit["submissions"].as_array().unwrap().iter().find(|row| row["path"] == path).unwrap()
+}
+
+fn column(audit: &Value, key: &str) -> Value {
+    audit["submissions"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+fn files(folder: &Folder) -> String {
+    folder.shell("find p -type f | sort | xargs cksum").out
+}
+
+#[test]
+fn each_folder_has_its_verdict_and_nothing_is_written() {
+    let folder = package(&[
+        ("submissions/accepted/two/a.c", "int same(int x) { return x; }"),
+        ("submissions/accepted/two/b.c", &format!("int same(int);\n{}", program("same(best)"))),
+        (
+            "submissions/accepted/with_script/run",
+            "#!/bin/sh\nread n; tr ' ' '\\n' | sort -n | tail -1",
+        ),
+        ("submissions/run_time_error/a.c", &program("(abort(), 0)")),
+        ("submissions/time_limit_exceeded/a.c", "int main(void) { for (;;); }"),
+        ("submissions/wrong_answer/a.c", &program("x")),
+    ]);
+    let (before, audit) = (files(&folder), audit(&folder, "--time 0s --junit out.xml", 0));
+    assert_eq!(
+        column(&audit, "on_tests"),
+        json!(["pass", "pass", "pass", "crash", "timeout", "wrong-answer"])
+    );
+    assert_eq!(row(&audit, "wrong_answer/a.c")["test"], "data/secret/1.in");
+    assert_eq!(files(&folder), before);
+    assert!(folder.shell("cat out.xml").out.contains(r#"tests="6" failures="0" errors="0""#));
+}
+
+#[test]
+fn a_verdict_of_another_kind_is_not_the_expected_one() {
+    let folder = package(&[
+        ("submissions/accepted/wrong.c", &program("x")),
+        ("submissions/time_limit_exceeded/fast.c", &program("best")),
+        ("submissions/wrong_answer/crashes.c", &program("(abort(), 0)")),
+    ]);
+    assert_eq!(
+        column(&audit(&folder, "--time 0s", 1), "outcome"),
+        json!(["pass", "fail", "fail", "fail"])
+    );
+}
+
+#[test]
+fn the_minority_is_blamed_and_one_added_test_catches_all() {
+    let from_zero = program("best < 0 ? 0 : best");
+    let folder = package(&[
+        ("submissions/accepted/also_right.c", &program("+best")),
+        ("submissions/accepted/a_zero.c", &from_zero),
+        ("submissions/wrong_answer/zero.c", &from_zero),
+        ("data/secret/zz-counterplay-001.in", "1\n5\n"),
+        ("data/secret/zz-counterplay-001.ans", "5\n"),
+    ]);
+    let (before, found) = (files(&folder), audit(&folder, "--time 24s --add", 1));
+    assert_eq!(column(&found, "outcome"), json!(["fail", "pass", "pass", "fail"]));
+    let wrong = row(&found, "accepted/a_zero.c");
+    assert_eq!(wrong["counterexample"]["input"], "1\n-1\n");
+    assert!(wrong["notes"][0].as_str().unwrap().contains("minority"));
+    assert_eq!(found["added"], json!(["p/data/secret/zz-counterplay-002.in"]));
+    assert_eq!(folder.shell("cat p/data/secret/*002.ans").out, "-1\n");
+    assert!(before.lines().all(|line| files(&folder).contains(line)));
+    assert_eq!(
+        column(&audit(&folder, "--time 0s", 1), "on_tests"),
+        json!(["wrong-answer", "pass", "pass", "wrong-answer"])
+    );
+}
+
+#[test]
+fn an_even_vote_adds_no_test_unless_a_slow_submission_breaks_the_tie() {
+    let from_zero = program("best < 0 ? 0 : best");
+    let (wrong, options) = (
+        ("submissions/accepted/zero.c", &*from_zero),
+        "--time 8s --input 'n:1..2; x[n]:-3..3' --add",
+    );
+    let even = audit(&package(&[wrong]), options, 1);
+    assert!(
+        row(&even, "accepted/right.c")["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("may be the right one")
+    );
+    assert_eq!(even["added"], json!([]));
+    let small = program("n > 2 ? (abort(), 0) : best");
+    let broken =
+        audit(&package(&[wrong, ("submissions/run_time_error/small.c", &small)]), options, 1);
+    assert!(row(&broken, "accepted/right.c")["counterexample"].is_null());
+    assert_eq!(row(&broken, "accepted/zero.c")["counterexample"]["expected"], "-1");
+}
+
+#[test]
+fn an_input_that_no_validator_vouches_for_is_not_held_against_a_program() {
+    let bounded = program("best > 9 ? 9 : best");
+    let (wrong, options) =
+        (("submissions/accepted/bounded.c", &*bounded), "--time 4s --input 'n:1..1; x[n]:0..40'");
+    for (change, status) in [
+        (("data/testdata.yaml", "input_validator_flags: 9"), 0..=3),
+        (("input_validators/check/__main__.py", ""), 3..=3),
+        (("input_validators/check/__main__.py", "exit(42)"), 3..=3),
+        (("input_validators/other.viva", "<n>"), 3..=3),
+    ] {
+        let ran = package(&[wrong, change]).run(&format!("audit p --json {options}"));
+        assert!(status.contains(&ran.status), "{ran:?}");
+        assert_eq!(column(&ran.json(), "counterexample"), json!([null, null]), "{change:?}");
+    }
+    assert_eq!(
+        row(&audit(&package(&[wrong]), options, 1), "accepted/bounded.c")["counterexample"]["input"],
+        "1\n10\n"
+    );
+}
+
+#[test]
+fn what_cannot_be_judged_is_named_and_is_no_pass() {
+    for (change, reason) in [
+        (("problem.yaml", "validation: custom interactive"), "interactive"),
+        (("problem.yaml", "validator_flags: space_change_sensitive"), "space_change_sensitive"),
+        (("submissions/partially_accepted/a.c", "int main(void) {}"), "partial score"),
+        (("submissions/wrong_answer/a.hs", "main = print 1"), "not written in"),
+        (
+            ("submissions/wrong_answer/a.py", "#!/usr/bin/env python2\nraw_input()"),
+            "not written in",
+        ),
+        (("submissions/wrong_answer/a.c", "int main("), "does not compile"),
+    ] {
+        let audit = audit(&package(&[change]), "--time 0s", 3);
+        let last = audit["submissions"].as_array().unwrap().last().unwrap();
+        assert_eq!(last["on_tests"], "unjudged");
+        assert!(last["stopped"].as_str().unwrap().contains(reason), "{last}");
+    }
+}
+
+#[test]
+fn a_broken_package_gets_an_error_that_names_the_file() {
+    for (change, file) in [
+        (("problem.yaml", ""), "problem.yaml"),
+        (("problem.yaml", "a: [1"), "problem.yaml"),
+        (("problem.yaml", "limits: {memory: much}"), "problem.yaml"),
+        (("problem.yaml", "validation: custom"), "output_validators"),
+        (("data/secret/1.ans", ""), "secret/1.in"),
+        (("data/secret/1.in", "2\n1\n"), "secret/1.in"),
+        (("data/secret/testdata.yaml", "{"), "testdata.yaml"),
+        (("input_validators/bad.c", "int main("), "bad.c"),
+        (("submissions/submissions.yaml", "accepted: {permitted: [OK]}"), "submissions.yaml"),
+        (("submissions/accepted/right.c", ""), "accepted"),
+    ] {
+        let ran = package(&[change]).run("audit p --time 0s");
+        assert!(ran.status == 2 && ran.err.contains(file), "{change:?}: {ran:?}");
+    }
+}
+
+#[test]
+fn the_current_version_has_its_own_validator_and_rules() {
+    let near = "import sys\nsys.exit(42 if abs(int(input()) - int(open(sys.argv[2]).read().split()[-1])) <= int(sys.argv[4]) else 43)";
+    let (late_crash, one_more) = (program("n > 2 ? (abort(), 0) : 0"), program("best + 1"));
+    let files = [
+        ("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 2.5}"),
+        ("output_validator/near.py", near),
+        ("data/test_group.yaml", "output_validator_args: ['1']"),
+        ("data/sample/1.ans", "about 4\n"),
+        ("submissions/accepted/near.c", &one_more),
+        ("submissions/wrong_answer/late_crash.c", &late_crash),
+    ];
+    let strict = audit(&package(&files), "--time 0s", 1);
+    assert_eq!(column(&strict, "on_tests"), json!(["pass", "pass", "crash"]));
+    assert_eq!(strict["time_limit"], 2.5);
+    let rule = (
+        "submissions/submissions.yaml",
+        "wrong_answer: {permitted: [AC, WA, RTE]}\n'*/late_*.{c,py}': {required: [RTE]}",
+    );
+    audit(&package(&[&files[..], &[rule]].concat()), "--time 0s", 0);
+}
