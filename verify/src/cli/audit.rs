@@ -11,19 +11,20 @@ use crate::commands::audit;
 use crate::problem::Fallible;
 use crate::report;
 
-const OWN_HELP: [(&str, &str); 4] = [
+const OWN_HELP: [(&str, &str); 5] = [
     (
         "input",
         "Also search these inputs, as in 'n:1..100; x[n]:-1e9..1e9', as far as the validators accept them",
     ),
     ("time", "The time for all searches together; 0s runs only the stored tests [default: 30s]"),
+    ("cases", "Stop each search after this many inputs"),
     ("timeout", "The time limit for one test [default: the package's]"),
     ("memory", "The limit on resident memory [default: the package's]"),
 ];
 
 #[derive(Args)]
 #[command(
-    args = options::named(&["input time seed jobs timeout memory junit cflags cxxflags rustflags javacflags no-sanitize"])
+    args = options::named(&["input time cases seed jobs timeout memory junit cflags cxxflags rustflags javacflags no-sanitize"])
         .into_iter()
         .map(|argument| match OWN_HELP.iter().find(|(name, _)| argument.get_id() == name) {
             Some((_, help)) => argument.help(help),

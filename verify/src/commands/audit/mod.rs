@@ -90,8 +90,9 @@ pub fn run(
             .iter()
             .map(|reason| format!("the tests were not validated in full: {reason}")),
     );
-    let (time, mut written) = (request.time.unwrap_or(DEFAULT_TIME), Ok(()));
-    if let Some(limits) = limits.filter(|_| !time.is_zero())
+    let (time, mut written) =
+        (request.time.or(request.cases.is_none().then_some(DEFAULT_TIME)), Ok(()));
+    if let Some(limits) = limits.filter(|_| time != Some(Duration::ZERO))
         && let Some(mut search) =
             search::PackageSearch::new(&auditor, &tests, limits, &mut entrants)?
     {

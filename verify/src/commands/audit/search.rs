@@ -136,7 +136,7 @@ impl<'a> PackageSearch<'a> {
     pub(super) fn run(
         &mut self,
         domain: Option<&Domain>,
-        time: Duration,
+        time: Option<Duration>,
         entrants: &mut [Entrant],
     ) -> Fallible {
         // The sanitized builds are made now, side by side, and outside the time for the search.
@@ -152,7 +152,7 @@ impl<'a> PackageSearch<'a> {
             .collect_vec();
         let sources = domain.map(Some).into_iter().chain([None]).collect_vec();
         let plan = Plan {
-            time: Some(time / (order.len() * sources.len()) as u32),
+            time: time.map(|time| time / (order.len() * sources.len()) as u32),
             ..self.auditor.request.plan()
         };
         for (nth, domain) in order.into_iter().cartesian_product(sources) {
@@ -167,8 +167,10 @@ impl<'a> PackageSearch<'a> {
                     break;
                 };
                 if !vote::settle(self, &found, nth, entrants)? {
-                    let reason =
-                        format!("a failure was seen that did not happen again: {}", found.kind);
+                    let reason = format!(
+                        "the search saw a failure that the vote did not confirm: {}",
+                        found.kind
+                    );
                     entrants[nth].record.stopped = Some(reason);
                     break;
                 }

@@ -57,7 +57,7 @@ fn largest_parties(
         },
         members: Vec::new(),
     };
-    let mut parties = vec![party(Vec::new())];
+    let mut parties = Vec::<Party>::new();
     for (nth, voter) in &search.voters {
         if !parties.iter().any(|party| party.members.contains(nth))
             && let Some(answer) =
@@ -68,6 +68,7 @@ fn largest_parties(
             parties.push(new);
         }
     }
+    parties.extend(parties.is_empty().then(|| party(Vec::new())));
     let largest = |all: Vec<Party>| {
         all.into_iter()
             .unique_by(|party| party.members.clone())

@@ -142,7 +142,7 @@ fn entries(folder: &Path) -> Fallible<Vec<PathBuf>> {
     let is_ignored = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         name.starts_with(['.', '-'])
-            || name.starts_with("readme")
+            || name.split('.').next() == Some("readme")
             || name.ends_with('~')
             || name == "__pycache__"
     };

@@ -108,7 +108,7 @@ fn the_minority_is_blamed_and_one_added_test_catches_all() {
         ("data/secret/zz-counterplay-001.in", "1\n5\n"),
         ("data/secret/zz-counterplay-001.ans", "5\n"),
     ]);
-    let (before, found) = (files(&folder), audit(&folder, "--time 24s --add", 1));
+    let (before, found) = (files(&folder), audit(&folder, "--cases 200 --add", 1));
     assert_eq!(column(&found, "outcome"), json!(["fail", "pass", "pass", "fail"]));
     let wrong = row(&found, "accepted/a_zero.c");
     assert_eq!(wrong["counterexample"]["input"], "1\n-1\n");
@@ -127,7 +127,7 @@ fn an_even_vote_adds_no_test_unless_a_slow_submission_breaks_the_tie() {
     let from_zero = program("best < 0 ? 0 : best");
     let (wrong, options) = (
         ("submissions/accepted/zero.c", &*from_zero),
-        "--time 8s --input 'n:1..2; x[n]:-3..3' --add",
+        "--cases 40 --input 'n:1..2; x[n]:-3..3' --add",
     );
     let even = audit(&package(&[wrong]), options, 1);
     assert!(
@@ -148,15 +148,15 @@ fn an_even_vote_adds_no_test_unless_a_slow_submission_breaks_the_tie() {
 fn an_input_that_no_validator_vouches_for_is_not_held_against_a_program() {
     let bounded = program("best > 9 ? 9 : best");
     let (wrong, options) =
-        (("submissions/accepted/bounded.c", &*bounded), "--time 4s --input 'n:1..1; x[n]:0..40'");
+        (("submissions/accepted/bounded.c", &*bounded), "--cases 40 --input 'n:1..1; x[n]:0..40'");
     for (change, status) in [
-        (("data/testdata.yaml", "input_validator_flags: 9"), 0..=3),
-        (("input_validators/check/__main__.py", ""), 3..=3),
-        (("input_validators/check/__main__.py", "exit(42)"), 3..=3),
-        (("input_validators/other.viva", "<n>"), 3..=3),
+        (("data/testdata.yaml", "input_validator_flags: 9"), 0),
+        (("input_validators/check/__main__.py", ""), 3),
+        (("input_validators/check/__main__.py", "exit(42)"), 3),
+        (("input_validators/other.viva", "<n>"), 3),
     ] {
         let ran = package(&[wrong, change]).run(&format!("audit p --json {options}"));
-        assert!(status.contains(&ran.status), "{ran:?}");
+        assert_eq!(ran.status, status, "{ran:?}");
         assert_eq!(column(&ran.json(), "counterexample"), json!([null, null]), "{change:?}");
     }
     assert_eq!(
