@@ -1,5 +1,7 @@
 //! Holds each submission's verdicts on the stored tests to those that are expected of it.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -101,20 +103,23 @@ fn results(
         (true, is_permitted) => is_permitted || !package.is_scored() || submission.is_accepted(),
         (false, is_permitted) => !is_permitted,
     };
-    let mut results = Vec::new();
-    // Only a program that should pass them all is run on several tests at once.
-    let width = if submission.is_accepted() { 4 * rayon::current_num_threads() } else { 1 };
-    for first in (0..tests.tests.len()).step_by(width) {
-        let some = (first..tests.tests.len().min(first + width)).into_par_iter().with_max_len(1);
-        for (nth, result) in
-            some.map(|nth| (nth, runner.run(nth, auditor.observer))).collect::<Vec<_>>()
-        {
-            let result = result?;
-            results.push((nth, result));
-            if result.is_err_and(settles) {
-                return Ok(results);
-            }
+    // Free cores take the next tests in order. What they began after the settling one is dropped.
+    let last = AtomicUsize::new(usize::MAX);
+    let run = |nth| {
+        let result = runner.run(nth, auditor.observer);
+        if !result.as_ref().is_ok_and(|result| !result.is_err_and(settles)) {
+            last.fetch_min(nth, Relaxed);
         }
-    }
-    Ok(results)
+        (nth, result)
+    };
+    let all: Vec<_> = (0..tests.tests.len())
+        .take_while(|&nth| nth <= last.load(Relaxed))
+        .par_bridge()
+        .map(run)
+        .collect();
+    let all = all
+        .into_iter()
+        .filter(|(nth, _)| *nth <= last.load(Relaxed))
+        .sorted_by_key(|(nth, _)| *nth);
+    all.map(|(nth, result)| Ok((nth, result?))).collect()
 }

@@ -22,6 +22,9 @@ const SETTINGS_FILE: &str = "problem.yaml";
 /// Where the time limit follows from the accepted programs, they get this long.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
+/// The endings of what editors and compilers leave beside a source.
+const LEFTOVERS: [&str; 8] = ["~", "#", ".exe", ".bin", ".o", ".class", ".pyc", "__pycache__"];
+
 pub struct Package {
     pub root: PathBuf,
     settings: Yaml,
@@ -132,7 +135,7 @@ impl Package {
     }
 }
 
-/// What is in a folder, by name, without what the format says to ignore. A missing folder is empty.
+/// What is in a folder, by name, without hidden files, notes and leftovers. A missing folder is empty.
 fn entries(folder: &Path) -> Fallible<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -143,8 +146,7 @@ fn entries(folder: &Path) -> Fallible<Vec<PathBuf>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         name.starts_with(['.', '-'])
             || name.split('.').next() == Some("readme")
-            || name.ends_with('~')
-            || name == "__pycache__"
+            || LEFTOVERS.iter().any(|end| name.ends_with(end))
     };
     Ok(all.into_iter().filter(|path| !is_ignored(path)).sorted().collect())
 }
