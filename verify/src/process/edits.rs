@@ -63,7 +63,10 @@ impl InputWords {
     }
 
     fn with(mut self, (line, word): WordPlace, value: impl ToString) -> Self {
-        self.0[line][word] = value.to_string();
+        // A cut may have taken the word.
+        if let Some(own) = self.0[line].get_mut(word) {
+            *own = value.to_string();
+        }
         self
     }
 
@@ -195,4 +198,27 @@ impl InputWords {
 /// Where a cut of `size` out of `all` things may start.
 fn starts(all: usize, size: usize) -> std::vec::IntoIter<usize> {
     if size <= all { windows(all, size) } else { Vec::new() }.into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use rand::RngExt;
+
+    use super::InputWords;
+    use crate::engine::generate::rng_for;
+
+    #[test]
+    fn small_numbers_in_any_layout_can_be_cut_and_changed() {
+        for nth in 0..3000 {
+            let rng = &mut rng_for(1, nth);
+            let lengths = (0..rng.random_range(0..5)).map(|_| rng.random_range(0..5)).collect_vec();
+            let line = |length| (0..length).map(|_| rng.random_range(0..5).to_string()).collect();
+            let words = InputWords(lengths.into_iter().map(line).collect());
+            for form in (1..4).flat_map(|size| words.cuts(size)).chain(words.lowered()) {
+                assert!(form.text().len() <= words.text().len(), "{}", words.text());
+            }
+            assert!(words.clone().mutant(rng).is_none_or(|new| new.0.len() <= words.0.len()));
+        }
+    }
 }

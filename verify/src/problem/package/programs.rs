@@ -15,12 +15,15 @@ use crate::process::{ACCEPTED, ValidatorCall};
 const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
 
 impl Package {
-    /// The programs in any of these folders. A header beside them is none.
+    /// The programs in any of these folders. A header is none, and nor is one that was set aside, as `check.ctd.old`.
     fn programs_in(&self, folders: &[&str]) -> Fallible<Vec<PathBuf>> {
         let is_header =
             |path: &PathBuf| path.extension().is_some_and(|end| end == "h" || end == "hpp");
         let all = folders.iter().map(|name| entries(&self.root.join(name))).flatten_ok();
-        all.filter_ok(|path| !is_header(path)).collect()
+        let is_set_aside = |path: &PathBuf| {
+            is_ctd(&path.with_extension("")) && !source::is_source(path) && !is_ctd(path)
+        };
+        all.filter_ok(|path| !is_header(path) && !is_set_aside(path)).collect()
     }
 
     pub fn input_validators(&self) -> Fallible<Vec<PathBuf>> {
