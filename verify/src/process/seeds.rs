@@ -64,11 +64,12 @@ impl SeedSearch {
         options: &RunOptions,
     ) -> Option<Arc<str>> {
         let short = self.stored.partition_point(|text| text.len() <= LONGEST_CHANGED).max(1);
-        let stored = &self.stored[nth as usize % short];
         if nth < short as u64 {
-            return Some(stored[..].into());
+            return Some(self.stored[nth as usize][..].into());
         }
         let rng = &mut rng_for(seed, nth);
+        // Faults that tests miss are mostly on tiny inputs, so half of the draws fall in the shortest eighth.
+        let stored = &self.stored[(short as f64 * rng.random::<f64>().powi(3)) as usize];
         let parent = parents
             .choose(rng)
             .filter(|_| rng.random_ratio(2, 3))

@@ -166,6 +166,13 @@ impl<'a> PackageSearch<'a> {
                         entrants[nth].record.stopped.take().or(findings.stopped);
                     break;
                 };
+                // One fault often lies beside another, and a shrunk input is smaller than most tests.
+                if found.input.len() <= LONGEST_CHANGED && !self.seeds.contains(&found.input) {
+                    self.seeds.insert(
+                        self.seeds.partition_point(|seed| seed.len() < found.input.len()),
+                        found.input.clone(),
+                    );
+                }
                 if !vote::settle(self, &found, nth, entrants)? {
                     let reason = format!(
                         "the search saw a failure that the vote did not confirm: {}",
