@@ -128,7 +128,7 @@ fn steering_price(scan: Scan, so_far: u64, price: u64) -> u64 {
     match scan.costs().estimate.as_nanos() {
         _ if so_far <= 4096 => 1,
         ..=1000 => price,
-        ..=30_000 => price.min(BESIDE_EQUATIONS),
+        1001..=30_000 => price.min(BESIDE_EQUATIONS),
         _ => 1,
     }
 }

@@ -31,7 +31,7 @@ fn assert_encloses(text: &str, right: &Float) {
 fn each_precision_encloses_the_value() {
     for tenths in [-273, -95, -71, -25, -1, 3, 14, 15, 68, 97, 139, 401] {
         let x = Float::with_val(BITS, tenths) / 10u8;
-        let functions: [(&str, fn(Float) -> Float); 4] = [
+        let functions: [(_, fn(_) -> Float); 4] = [
             ("erf", Float::erf),
             ("erfc", Float::erfc),
             ("digamma", Float::digamma),
