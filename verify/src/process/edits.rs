@@ -152,7 +152,7 @@ impl InputWords {
         for _ in 0..*[1, 1, 2, 3].choose(rng)? {
             let [line, other] = [(); 2].map(|()| rng.random_range(0..self.0.len().max(1)));
             let is_alike = self.0.get(line)?.len() == self.0[other].len();
-            match (rng.random_range(0..12), self.integers().choose(rng)) {
+            match (rng.random_range(0..13), self.integers().choose(rng)) {
                 (0, _) if is_alike => self.0.swap(line, other),
                 (1, _) if is_alike => self.0[line] = self.0[other].clone(),
                 (1 | 2, _) => self.0[line].shuffle(rng),
@@ -161,8 +161,9 @@ impl InputWords {
                     let size = self.longest() >> rng.random_range(1..=3);
                     self = self.cuts(size.max(1)).take(MAX_LOWERED).choose(rng)?;
                 }
-                (6, Some((place, _))) => self = self.with(place, rng.random_range(0..=2)),
-                (7.., Some((place, value))) => {
+                (6, Some((place, _))) => self = self.with(place, rng.random_range(-1..=2)),
+                (7, Some((place, value))) => self = self.with(place, value.saturating_neg()),
+                (8.., Some((place, value))) => {
                     self = self.with(place, nudged(any.clamp(value), any, rng))
                 }
                 _ => {

@@ -162,8 +162,11 @@ impl<'a> PackageSearch<'a> {
                 entrants[nth].record.cases +=
                     findings.cases - findings.undefined - findings.unjudged;
                 let Some(found) = findings.counterexample else {
-                    entrants[nth].record.stopped =
-                        entrants[nth].record.stopped.take().or(findings.stopped);
+                    let is_rejected = findings.cases > 0 && findings.undefined == findings.cases;
+                    let stopped = is_rejected
+                        .then(|| "the validators reject every input of --input".into())
+                        .or(findings.stopped);
+                    entrants[nth].record.stopped = entrants[nth].record.stopped.take().or(stopped);
                     break;
                 };
                 // One fault often lies beside another, and a shrunk input is smaller than most tests.

@@ -17,11 +17,18 @@ use super::text_file::read_text;
 use super::{CommandError, Fallible};
 use crate::judge::Framing;
 use crate::process::Settings;
+use crate::text::quoted;
 
 const SETTINGS_FILE: &str = "problem.yaml";
 /// Where the time limit follows from the accepted programs, they get this long.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
+/// A misspelt word under one of these keys would have answers judged in another way than was meant.
+const KNOWN_WORDS: [(&str, &str); 3] = [
+    ("problem_format_version", "legacy legacy-icpc 2023-07 2023-07-draft 2025-09 draft"),
+    ("type", "pass-fail scoring interactive multi-pass submit-answer"),
+    ("validation", "default custom interactive score multi-pass"),
+];
 /// The endings of what editors and compilers leave beside a source.
 const LEFTOVERS: [&str; 8] = ["~", "#", ".exe", ".bin", ".o", ".class", ".pyc", "__pycache__"];
 
@@ -34,10 +41,23 @@ impl Package {
     pub fn open(root: &Path) -> Fallible<Self> {
         let file = root.join(SETTINGS_FILE);
         let package = Self { root: root.into(), settings: load(&file)? };
-        match package.settings {
-            Yaml::Hash(_) | Yaml::Null | Yaml::BadValue => Ok(package),
-            _ => Err(CommandError::in_file(file, "it must have keys with their values")),
+        let is_map = |value: &Yaml| matches!(value, Yaml::Hash(_) | Yaml::Null | Yaml::BadValue);
+        if !is_map(&package.settings) || !is_map(&package.settings["limits"]) {
+            return Err(CommandError::in_file(
+                file,
+                "it must have keys with their values, and so must `limits`",
+            ));
         }
+        for (key, known) in KNOWN_WORDS {
+            let is_unknown = |word: &String| !known.split(' ').contains(&word.as_str());
+            if let Some(word) = words(&package.settings[key]).into_iter().find(is_unknown) {
+                return Err(CommandError::in_file(
+                    file,
+                    format!("{key} has {}, which is none of: {known}", quoted(&word)),
+                ));
+            }
+        }
+        Ok(package)
     }
 
     /// The package that `folder` is, or in whose `data` it lies.

@@ -108,7 +108,7 @@ fn the_minority_is_blamed_and_one_added_test_catches_all() {
         ("data/secret/zz-counterplay-001.in", "1\n5\n"),
         ("data/secret/zz-counterplay-001.ans", "5\n"),
     ]);
-    let (before, found) = (files(&folder), audit(&folder, "--cases 200 --add", 1));
+    let (before, found) = (files(&folder), audit(&folder, "--cases 600 --add", 1));
     assert_eq!(column(&found, "outcome"), json!(["fail", "pass", "pass", "fail"]));
     let wrong = row(&found, "accepted/a_zero.c");
     assert_eq!(wrong["counterexample"]["input"], "1\n-1\n");
@@ -190,6 +190,9 @@ fn a_broken_package_gets_an_error_that_names_the_file() {
     for (change, file) in [
         (("problem.yaml", ""), "problem.yaml"),
         (("problem.yaml", "a: [1"), "problem.yaml"),
+        (("problem.yaml", "limits: 3"), "problem.yaml"),
+        (("problem.yaml", "validation: Custom"), "problem.yaml"),
+        (("problem.yaml", "problem_format_version: 2099"), "problem.yaml"),
         (("problem.yaml", "limits: {memory: much}"), "problem.yaml"),
         (("problem.yaml", "validation: custom"), "output_validators"),
         (("data/secret/1.ans", ""), "secret/1.in"),

@@ -74,7 +74,7 @@ fn execute(folder: &Folder, command: &str, cases: u32) -> Ran {
         .iter()
         .filter(|_| is_search)
         .fold(command.to_owned(), |command, (old, new)| command.replace(old, new));
-    let command = command.replace("counterplay audit ", "counterplay audit --cases 300 ");
+    let command = command.replace("counterplay audit ", "counterplay audit --cases 900 ");
     folder.shell(&command.replace("counterplay ", &format!("'{PROGRAM}' ")))
 }
 

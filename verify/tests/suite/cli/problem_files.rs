@@ -6,7 +6,11 @@ pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/problems");
 
 fn with_examples() -> Folder {
     let folder = Folder::new();
-    for file in std::fs::read_dir(EXAMPLES).unwrap().map(Result::unwrap) {
+    for file in std::fs::read_dir(EXAMPLES)
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|file| file.path().is_file())
+    {
         std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
     folder
