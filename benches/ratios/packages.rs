@@ -12,7 +12,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
         return Ok(());
     }
     // The example package, without the one submission that its tests let through.
-    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../verify/problems/subarray");
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../verify/packages/subarray");
     bench.shell(&format!(
         "cp -r '{example}' . && rm subarray/submissions/wrong_answer/no_negatives.cpp"
     ))?;

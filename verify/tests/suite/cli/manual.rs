@@ -91,7 +91,7 @@ fn each_run_prints_what_is_shown() {
     let mut count = 0;
     for (path, page) in pages() {
         let folder = with_files(Folder::new(), &page);
-        folder.shell(&format!("cp -r '{ROOT}/verify/problems/subarray' ."));
+        folder.shell(&format!("cp -r '{ROOT}/verify/packages/subarray' ."));
         for (_, text) in blocks(&page).filter(|(language, _)| *language == "console") {
             for run in text.replace("\\\n", "").split("$ ").skip(1) {
                 let (command, shown) = run.split_once('\n').unwrap();

@@ -6,11 +6,7 @@ pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/problems");
 
 fn with_examples() -> Folder {
     let folder = Folder::new();
-    for file in std::fs::read_dir(EXAMPLES)
-        .unwrap()
-        .map(Result::unwrap)
-        .filter(|file| file.path().is_file())
-    {
+    for file in std::fs::read_dir(EXAMPLES).unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
     folder
