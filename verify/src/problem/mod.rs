@@ -25,7 +25,7 @@ pub use error::{CommandError, Fallible, Status};
 #[cfg(feature = "cli")]
 pub use {
     request::Request,
-    stated::{StatedProblem, ensure_sendable},
+    stated::{StatedProblem, ensure_sendable, prepare_for_programs},
     statement::Statement,
 };
 

@@ -127,18 +127,10 @@ impl StatedProblem {
         stated.prepare().map(|()| stated)
     }
 
-    /// Sets this process up to run programs as a judge does. Call it once they are all built.
+    /// Call it once its programs are all built.
     pub fn prepare(&mut self) -> Fallible {
         if !self.programs.is_empty() {
-            run::adopt_orphans().map_err(CommandError::usage)?;
-            if !run::allow_stack(self.protocol.settings.memory.max(Settings::MEMORY))
-                .map_err(CommandError::usage)?
-            {
-                self.notes.push(
-                    "the system's hard limit keeps the stack below the memory limit (ulimit -Hs)"
-                        .into(),
-                );
-            }
+            self.notes.extend(prepare_for_programs(self.protocol.settings.memory)?);
         }
         Ok(())
     }
@@ -156,6 +148,15 @@ impl StatedProblem {
         let error = CommandError::from(halt);
         if is_refused { CommandError::usage(error.message) } else { error }
     }
+}
+
+/// Sets this process up to run programs as a judge does. Gives a note if their stack stays below this memory limit.
+pub fn prepare_for_programs(memory: u64) -> Fallible<Option<String>> {
+    run::adopt_orphans().map_err(CommandError::usage)?;
+    let has_stack = run::allow_stack(memory.max(Settings::MEMORY)).map_err(CommandError::usage)?;
+    Ok((!has_stack).then(|| {
+        "the system's hard limit keeps the stack below the memory limit (ulimit -Hs)".into()
+    }))
 }
 
 /// Refuses a domain whose cases a program could not read.

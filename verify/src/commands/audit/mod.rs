@@ -19,9 +19,9 @@ use test_set::TestSet;
 
 use crate::engine::{Halt, Observer, Phase};
 use crate::problem::package::{Package, Submission};
-use crate::problem::{CommandError, Fallible, Request, ensure_sendable};
+use crate::problem::{CommandError, Fallible, Request, ensure_sendable, prepare_for_programs};
 use crate::process::Settings;
-use crate::process::run::{self, Program};
+use crate::process::run::Program;
 use crate::process::source::{BuildError, BuildOptions, NoProgram};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -77,9 +77,7 @@ pub fn run(
             Err(reason) => audit.submissions.push(SubmissionRecord::unjudged(&submission, &reason)),
         }
     }
-    run::adopt_orphans().map_err(CommandError::usage)?;
-    run::allow_stack(auditor.limits(None)?.memory.max(Settings::MEMORY))
-        .map_err(CommandError::usage)?;
+    audit.notes.extend(prepare_for_programs(auditor.limits(None)?.memory)?);
     tests.validate(observer)?;
     let limits = verdicts::judge(&auditor, &tests, &mut entrants)?;
     (audit.tests, audit.time_limit) =
