@@ -47,7 +47,7 @@ fn check_command(trial: &Trial, is_wanted: impl Fn(&Setting) -> bool, more: &[&s
 pub fn of_whole_check(trial: &Trial) -> String {
     // A package gives its options again, and they mean more there.
     let is_from_package = |setting: &Setting| {
-        trial.request.statement.tolerates_counts && setting.key.is_among("relative absolute")
+        trial.request.statement.follows_kattis && setting.key.is_among("relative absolute")
     };
     check_command(trial, |setting| setting.key.states_problem && !is_from_package(setting), &[])
 }

@@ -89,6 +89,8 @@ pub struct Judged {
     pub only_run: Vec<usize>,
     /// One for each failure that need not happen again.
     pub failed_runs: Vec<FailedRun>,
+    /// The longest time of such a run, as it counts toward the limit.
+    pub failed_time: Duration,
     /// What went wrong, if the last verdict is that the oracle failed.
     pub oracle_failure: Option<String>,
 }

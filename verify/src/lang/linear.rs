@@ -84,7 +84,7 @@ pub fn apply(arithmetic: &mut Arithmetic, operator: Operator, a: Value, b: &Valu
                 linear.terms.push((unknown.clone(), arithmetic.negate(factor)?));
             }
         }
-        Multiply if b.is_infinite() => return Err(Mistake::NotChances.into()),
+        Multiply | Divide if b.is_infinite() => return Err(Mistake::NotChances.into()),
         Multiply | Divide if b.is_number() => {
             for (_, factor) in &mut linear.terms {
                 *factor = arithmetic.apply(operator, factor, b)?;

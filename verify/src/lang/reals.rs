@@ -243,6 +243,8 @@ impl Arithmetic {
     pub(super) fn gamma(&mut self, x: &Value) -> Evaluated {
         if let Value::Float(x) = x {
             return Ok(x.map(functions::GAMMA.double));
+        } else if x.is_infinite() {
+            return if self.sign(x)?.is_gt() { Ok(x.clone()) } else { Err(OUTSIDE) };
         }
         if !x.is_integer() {
             self.spend_on_series()?;

@@ -33,8 +33,8 @@ pub struct Statement {
     pub output_validator: Option<String>,
     pub validator_flags: Vec<String>,
     pub tolerance: Tolerance,
-    /// Whether the tolerance also holds for integers in stored answers, as it does in a package.
-    pub tolerates_counts: bool,
+    /// Whether stored answers are compared as by Kattis's default validator, with its flags.
+    pub follows_kattis: bool,
     pub framing: Option<Framing>,
     pub answer_lines: Option<usize>,
     pub batch: Option<usize>,

@@ -229,6 +229,7 @@ impl Bisection<'_> {
             return Continue(spent);
         }
 
+        self.judged.failed_time = self.judged.failed_time.max(run.busy_time);
         let (seen, together) = (launch.observed(places.len()), Arc::<[usize]>::from(places));
         let answers = self.launcher.answers(places, run);
         for (nth, kind) in failed {

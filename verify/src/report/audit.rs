@@ -82,8 +82,9 @@ pub fn audit(out: &mut impl Write, audit: &Audit) -> io::Result<()> {
         "{}",
         rows(added.chain(audit.notes.iter().map(|note| ("note", note.clone()))), DIM)
     )?;
-    for own in audit.submissions.iter().filter(|own| !details(own).is_empty()) {
-        write!(out, "\n{}\n{}", on_one_line(&own.path), rows(details(own).into_iter(), DIM))?;
+    let all = audit.submissions.iter().map(|own| (own, details(own)));
+    for (own, details) in all.filter(|(_, details)| !details.is_empty()) {
+        write!(out, "\n{}\n{}", on_one_line(&own.path), rows(details.into_iter(), DIM))?;
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::exact::double_interval::DoubleInterval;
 const ROUNDS: usize = 400;
 const ROUNDS_A_NODE: usize = 2;
 const MAX_ROUNDS: usize = 20_000;
+const PATIENT_ROUNDS: usize = 1 << 22;
 /// The pace of the iteration is measured over so many rounds.
 const STRETCH: usize = 128;
 /// A change of up to so many times the rounding is taken for its noise.
@@ -26,14 +27,23 @@ impl Process<DoubleInterval> {
     /// An upper bound on each node, from the upper end of each gain. `None` if there is no such vector, as
     /// where play can go on for ever at no cost, or if the factors of a row add up to more than 1. Factors
     /// that doubles cannot tell from that pass, as a process has no value if they do.
-    pub fn by_enclosure(&self, work: &mut u64) -> Result<Option<Vec<Best<f64>>>, Unsolved> {
+    /// `is_patient` allows many more rounds, for a process that nothing else can solve.
+    pub fn by_enclosure(
+        &self,
+        is_patient: bool,
+        work: &mut u64,
+    ) -> Result<Option<Vec<Best<f64>>>, Unsolved> {
         let is_too_large = |row| {
             self.steps(row).fold(0.0, |sum: f64, (_, factor)| (sum + factor.low).next_down()) > 1.0
         };
         if (0..self.rows.len()).any(is_too_large) {
             return Ok(None);
         }
-        let most = MAX_ROUNDS.min(ROUNDS + ROUNDS_A_NODE * self.len());
+        let most = if is_patient {
+            PATIENT_ROUNDS
+        } else {
+            MAX_ROUNDS.min(ROUNDS + ROUNDS_A_NODE * self.len())
+        };
         let (mut bounds, mut earlier) = (vec![0.0; self.len()], f64::INFINITY);
         // Rounding can make the last bits swing for ever. From then on a bound only rises, which must end.
         let mut only_rises = false;

@@ -1,12 +1,18 @@
 //! The accepted submissions as an oracle. Each answers an input once, for all who are held to it.
 
+use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
+use super::Entrant;
+use super::scopes::by_length;
+use super::search::is_searched;
+use super::test_set::{PackageTest, TestSet};
 use crate::domain::Domain;
-use crate::engine::{Halt, RunOptions, Summary};
+use crate::engine::{Halt, RunOptions, Summary, Unobserved};
 use crate::judge::compare::output::words;
 use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
 use crate::process::run::{Limits, Program};
@@ -14,6 +20,9 @@ use crate::process::{InputCache, Settings, Validator};
 
 /// A longer answer is not kept.
 const LONGEST_KEPT: usize = 1 << 14;
+
+/// The voters' outputs are compared with the answers of so many of the shortest tests.
+const TRIED: usize = 6;
 
 pub struct Answerer {
     program: Arc<Program>,
@@ -30,11 +39,55 @@ pub struct AcceptedAnswers {
     pub validator: Arc<Validator>,
 }
 
+/// The accepted submissions that pass the tests, by their places among the entrants. The one whose
+/// words are most often the stored ones is first, as it is most likely the jury's, and then the fastest.
+/// The error says why they can give no answers.
+pub fn voters(
+    set: &TestSet,
+    limits: &Settings,
+    entrants: &[Entrant],
+    options: &RunOptions,
+) -> Result<Vec<(usize, Arc<Answerer>)>, String> {
+    let tests = by_length(&set.tests).into_iter().take(TRIED).collect_vec();
+    let output = |voter: &Answerer, test: &PackageTest| {
+        voter.answer(&test.input, options).ok().flatten().unwrap_or_default()
+    };
+    let voter = |(nth, one): (usize, &Entrant)| {
+        let voter = Arc::new(Answerer::new(one.program.clone(), limits));
+        let differences =
+            tests.iter().filter(|test| !words(&test.answer).eq(words(&output(&voter, test))));
+        ((differences.count(), Duration::from_secs_f64(one.record.seconds)), (nth, voter))
+    };
+    let accepted = entrants
+        .par_iter()
+        .enumerate()
+        .filter(|(_, one)| one.submission.is_accepted() && is_searched(one));
+    let ranked: Vec<_> = accepted.map(voter).collect();
+    let voters =
+        ranked.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, voter)| voter).collect_vec();
+    let (_, first) = voters.first().ok_or("no accepted submission passes the tests")?;
+    // An output validator may want any kind of answer file. An output will do if the stored ones
+    // are outputs too, or their first words, or hold nothing of the test.
+    let is_like_output = |test: &&PackageTest| {
+        let (printed, stored) = (output(first, test), words(&test.answer).collect_vec());
+        words(&printed).take(stored.len()).eq(stored) || passes_as_output(set, limits, test)
+    };
+    let is_constant = set.tests.len() > 1 && set.tests.iter().map(|test| &test.answer).all_equal();
+    match is_constant || tests.iter().all(is_like_output) {
+        true => Ok(voters),
+        false => Err("the stored answers are not outputs, so no submission can make one".into()),
+    }
+}
+
+fn passes_as_output(set: &TestSet, limits: &Settings, test: &PackageTest) -> bool {
+    Program::printing(&test.answer).is_ok_and(|program| {
+        let runner = set.runner(slice::from_ref(test), &program.into(), limits, false);
+        runner.run(0, &Unobserved).is_ok_and(|result| result.failure.is_none())
+    })
+}
+
 impl Answerer {
-    pub fn new(
-        program: Arc<Program>,
-        &Settings { timeout, output, memory, .. }: &Settings,
-    ) -> Self {
+    fn new(program: Arc<Program>, &Settings { timeout, output, memory, .. }: &Settings) -> Self {
         Self {
             program,
             limits: Limits { time: timeout, output, memory },

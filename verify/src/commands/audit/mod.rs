@@ -3,6 +3,8 @@
 mod add;
 mod answers;
 mod record;
+mod sanitizers;
+mod scopes;
 mod search;
 mod test_set;
 mod verdicts;
@@ -15,6 +17,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use rayon::prelude::*;
 pub use record::{Audit, SubmissionRecord};
+use search::{PackageSearch, is_searched};
 use test_set::TestSet;
 
 use crate::engine::{Halt, Observer, Phase};
@@ -48,9 +51,11 @@ pub fn run(
     observer: &dyn Observer,
 ) -> Fallible<(Audit, Fallible)> {
     let auditor = Auditor { package: Package::open(root)?, request, observer };
-    let (submissions, domain) = (auditor.package.submissions()?, request.statement.domain()?);
-    ensure_sendable(domain.as_ref())?;
     let mut audit = Audit::new(root, request.seed());
+    audit.notes = auditor.package.unused()?;
+    let (submissions, domain) =
+        (auditor.package.submissions(&mut audit.notes)?, request.statement.domain()?);
+    ensure_sendable(domain.as_ref())?;
     let refused = |mut audit: Audit, submissions: &[Submission], reason: &str| {
         audit.submissions =
             submissions.iter().map(|one| SubmissionRecord::unjudged(one, reason)).collect();
@@ -90,13 +95,26 @@ pub fn run(
     );
     let (time, mut written) =
         (request.time.or(request.cases.is_none().then_some(DEFAULT_TIME)), Ok(()));
-    if let Some(limits) = limits.filter(|_| time != Some(Duration::ZERO))
-        && let Some(mut search) =
-            search::PackageSearch::new(&auditor, &tests, limits, &mut entrants)?
-    {
-        search.run(domain.as_ref(), time, &mut entrants)?;
-        audit.notes.append(&mut search.notes);
-        written = if adds { add::tests(&search, &entrants, &mut audit) } else { Ok(()) };
+    if let Some(limits) = limits.filter(|_| time != Some(Duration::ZERO)) {
+        match PackageSearch::new(&auditor, &tests, limits, &entrants) {
+            Ok(mut search) => {
+                search.run(domain.as_ref(), time, &mut entrants)?;
+                let folders = search
+                    .scopes
+                    .iter()
+                    .map(|scope| auditor.package.name_of(&scope.folder.path))
+                    .join(", ");
+                let has_others = tests.folders.iter().unique_by(|folder| folder.group).count() > 1;
+                audit.notes.extend(
+                    has_others
+                        .then(|| format!("the search went by the validator flags of {folders}")),
+                );
+                written = if adds { add::tests(&search, &entrants, &mut audit) } else { Ok(()) };
+            }
+            Err(reason) => entrants.iter_mut().filter(|one| is_searched(one)).for_each(|one| {
+                one.record.stopped = Some(format!("there was no search: {reason}"))
+            }),
+        }
     }
     audit.submissions.extend(entrants.into_iter().map(|entrant| entrant.record));
     Ok((audit.concluded(), written))

@@ -36,7 +36,7 @@ pub struct SubmissionRecord {
     pub as_expected: bool,
     /// The test that it fails, from the package's root.
     pub test: Option<String>,
-    /// Its longest time on a test that it passed.
+    /// Its longest time on a test, within the limit.
     pub seconds: f64,
     /// The inputs on which the search ran it.
     pub cases: u64,

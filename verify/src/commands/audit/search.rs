@@ -1,39 +1,35 @@
 //! Looks for inputs that break a submission which passes the tests.
 
-use std::cmp::Reverse;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
-use rayon::prelude::*;
+use itertools::{Itertools, iproduct};
 
-use super::answers::{AcceptedAnswers, Answerer};
+use super::answers::{self, AcceptedAnswers, Answerer};
+use super::scopes::{self, SearchScope};
 use super::test_set::{PackageTest, TestSet};
-use super::{Auditor, Entrant, vote};
+use super::vote::{self, Ruling};
+use super::{Auditor, Entrant, sanitizers};
 use crate::domain::Domain;
 use crate::engine::{Findings, Plan, RunOptions};
+use crate::judge::compare::output::excerpt;
 use crate::judge::{Framing, InputFormat};
+use crate::problem::package::GroupJudge;
 use crate::problem::{CommandError, Fallible};
-use crate::process::run::Fill;
 use crate::process::{LONGEST_CHANGED, Protocol, SeedSearch, Settings};
 
-/// The search starts from so many of the shortest tests, and from as many spread over the other short ones.
-const SEEDS: usize = 12;
+/// The sanitizers may spend a part in so many of the time on the stored tests.
+const SANITIZERS_PART: u32 = 4;
 
 pub struct PackageSearch<'a> {
-    auditor: &'a Auditor<'a>,
+    pub auditor: &'a Auditor<'a>,
     pub set: &'a TestSet,
     pub limits: Settings,
-    /// The group whose rules hold in the search, and the last folder that has tests of it.
-    pub group: usize,
-    pub folder: PathBuf,
-    seeds: Vec<String>,
-    /// The accepted submissions that pass the tests, by their places among the entrants. The fastest is first.
+    pub scopes: Vec<SearchScope>,
+    /// The accepted submissions that pass the tests, by their places among the entrants. Answers are asked for in this order.
     pub voters: Vec<(usize, Arc<Answerer>)>,
-    /// The inputs that broke a submission, with the answers that a majority agrees on.
+    /// The inputs that broke a submission, with the answers that the vote gave. The path is that of the folder.
     pub finds: Vec<PackageTest>,
-    pub notes: Vec<String>,
 }
 
 pub(super) fn is_searched(entrant: &Entrant) -> bool {
@@ -42,94 +38,27 @@ pub(super) fn is_searched(entrant: &Entrant) -> bool {
 }
 
 impl<'a> PackageSearch<'a> {
-    /// `None` if there can be no search. The entrants' records then say why.
+    /// The error says why there can be no search.
     pub(super) fn new(
         auditor: &'a Auditor,
         set: &'a TestSet,
         limits: Settings,
-        entrants: &mut [Entrant],
-    ) -> Fallible<Option<Self>> {
+        entrants: &[Entrant],
+    ) -> Result<Self, String> {
+        set.unchecked.clone().map_or(Ok(()), Err)?;
         let options = RunOptions { observer: auditor.observer, ..RunOptions::default() };
-        let by_length = set
-            .tests
-            .iter()
-            .sorted_by_key(|test| test.input.len())
-            .unique_by(|test| &test.input)
-            .collect_vec();
-        let short = &by_length
-            [..by_length.partition_point(|test| test.input.len() <= LONGEST_CHANGED).max(1)];
-        let step = short.len().div_ceil(SEEDS);
-        let seeds = short
-            .iter()
-            .enumerate()
-            .filter(|(nth, _)| *nth < SEEDS || nth % step == 0)
-            .map(|(_, test)| &test.input)
-            .collect_vec();
-        let valid_in = |group: usize| {
-            let is_valid = |input: &&&Arc<[u8]>| {
-                matches!(set.groups[group].validator.rejection(input, &options), Ok(None))
-            };
-            seeds
-                .par_iter()
-                .filter(is_valid)
-                .filter_map(|input| String::from_utf8(input.to_vec()).ok())
-                .collect::<Vec<_>>()
-        };
-        // The widest group allows the most of the tests. Of equal ones, the last is taken.
-        let secret = auditor.package.root.join("data/secret");
-        let last_of_each = set.tests.iter().rev().unique_by(|test| test.group);
-        let groups = last_of_each.map(|test| (test, valid_in(test.group)));
-        let (home, seeds) = groups
-            .min_by_key(|(test, seeds)| (!test.path.starts_with(&secret), Reverse(seeds.len())))
-            .expect("there is a test");
-        let folder = home
-            .path
-            .parent()
-            .filter(|folder| folder.starts_with(&secret))
-            .unwrap_or(&secret)
-            .to_owned();
-        let voters = entrants
-            .iter()
-            .enumerate()
-            .filter(|(_, one)| one.submission.is_accepted() && is_searched(one));
-        let voters =
-            voters.sorted_by(|(_, a), (_, b)| a.record.seconds.total_cmp(&b.record.seconds));
-        let voters = voters
-            .map(|(nth, one)| (nth, Answerer::new(one.program.clone(), &limits).into()))
-            .collect_vec();
-        let obstacle = set
-            .unchecked
-            .clone()
-            .or_else(|| voters.is_empty().then(|| "no accepted submission passes the tests".into()))
-            .or_else(|| seeds.is_empty().then(|| "no test is a text that could be changed".into()))
-            .or_else(|| {
-                set.groups[home.group]
-                    .validator
-                    .try_out(&options)
-                    .err()
-                    .map(|halt| CommandError::from(halt).message)
-            });
-        if let Some(reason) = obstacle {
-            entrants.iter_mut().filter(|one| is_searched(one)).for_each(|one| {
-                one.record.stopped = Some(format!("there was no search: {reason}"))
-            });
-            return Ok(None);
+        let voters = answers::voters(set, &limits, entrants, &options)?;
+        let scopes = scopes::widest(set, &options);
+        if scopes.is_empty() || scopes.iter().any(|scope| scope.seeds.is_empty()) {
+            return Err("no test is a text that could be changed".into());
         }
-        let notes = Vec::from_iter(
-            (set.groups.len() > 1)
-                .then(|| format!("the search went by the validator flags of {folder:?}")),
-        );
-        Ok(Some(Self {
-            auditor,
-            set,
-            limits,
-            group: home.group,
-            folder,
-            seeds,
-            voters,
-            finds: Vec::new(),
-            notes,
-        }))
+        for scope in &scopes {
+            set.groups[scope.folder.group]
+                .validator
+                .try_out(&options)
+                .map_err(|halt| CommandError::from(halt).message)?;
+        }
+        Ok(Self { auditor, set, limits, scopes, voters, finds: Vec::new() })
     }
 
     /// The entrants get equal shares of the time. The accepted ones go first, so that a wrong one stops giving answers.
@@ -139,10 +68,10 @@ impl<'a> PackageSearch<'a> {
         time: Option<Duration>,
         entrants: &mut [Entrant],
     ) -> Fallible {
-        // The sanitized builds are made now, side by side, and outside the time for the search.
-        self.voters.par_iter().for_each(|&(nth, _)| {
-            entrants[nth].program.sanitized(Fill::Poison);
-        });
+        let part = time.map(|time| time / SANITIZERS_PART);
+        let (unsound, spent) =
+            sanitizers::findings(self.auditor, self.set, &self.limits, part, entrants);
+        let time = time.map(|time| time - spent.min(time / SANITIZERS_PART));
         let order = self
             .voters
             .iter()
@@ -151,40 +80,26 @@ impl<'a> PackageSearch<'a> {
             .unique()
             .collect_vec();
         let sources = domain.map(Some).into_iter().chain([None]).collect_vec();
-        let plan = Plan {
-            time: time.map(|time| time / (order.len() * sources.len()) as u32),
-            ..self.auditor.request.plan()
-        };
-        for (nth, domain) in order.into_iter().cartesian_product(sources) {
-            // A difference may be the fault of the one that gave the answer. Then the entrant's search is made again.
-            while entrants[nth].record.counterexample.is_none() {
-                let findings = self.search(nth, domain, &plan, entrants)?;
-                entrants[nth].record.cases +=
-                    findings.cases - findings.undefined - findings.unjudged;
-                let Some(found) = findings.counterexample else {
-                    let is_rejected = findings.cases > 0 && findings.undefined == findings.cases;
-                    let stopped = is_rejected
-                        .then(|| "the validators reject every input of --input".into())
-                        .or(findings.stopped);
-                    entrants[nth].record.stopped = entrants[nth].record.stopped.take().or(stopped);
-                    break;
-                };
-                // One fault often lies beside another, and a shrunk input is smaller than most tests.
-                if found.input.len() <= LONGEST_CHANGED && !self.seeds.contains(&found.input) {
-                    self.seeds.insert(
-                        self.seeds.partition_point(|seed| seed.len() < found.input.len()),
-                        found.input.clone(),
-                    );
-                }
-                if !vote::settle(self, &found, nth, entrants)? {
-                    let reason = format!(
-                        "the search saw a failure that the vote did not confirm: {}",
-                        found.kind
-                    );
-                    entrants[nth].record.stopped = Some(reason);
-                    break;
-                }
+        let searches = order.len() * sources.len() * self.scopes.len();
+        let plan =
+            Plan { time: time.map(|time| time / searches as u32), ..self.auditor.request.plan() };
+        let mut troubled = Vec::new();
+        for &nth in &order {
+            self.pursue(nth, &sources, &plan, entrants)?;
+            troubled.extend(
+                entrants[nth].record.stopped.is_some().then(|| (nth, self.convicted(entrants))),
+            );
+        }
+        // A search that broke down may have had its answers from one that is now known to be wrong.
+        for (nth, convicted) in troubled {
+            if self.convicted(entrants) > convicted {
+                entrants[nth].record.stopped = None;
+                self.pursue(nth, &sources, &plan, entrants)?;
             }
+        }
+        // What the search found has been shrunk, so that comes first.
+        for (entrant, found) in entrants.iter_mut().zip(unsound) {
+            entrant.record.counterexample = entrant.record.counterexample.take().or(found);
         }
         if let [(only, _)] = self.voters[..] {
             entrants[only].record.notes.push("no other accepted submission checks its answers, so the search looked for crashes and limits".into());
@@ -192,24 +107,90 @@ impl<'a> PackageSearch<'a> {
         Ok(())
     }
 
+    /// How many voters are known to be wrong.
+    fn convicted(&self, entrants: &[Entrant]) -> usize {
+        self.voters
+            .iter()
+            .filter(|&&(nth, _)| entrants[nth].record.counterexample.is_some())
+            .count()
+    }
+
+    /// Searches each scope with each source of inputs, until the entrant is known to be wrong.
+    fn pursue(
+        &mut self,
+        nth: usize,
+        sources: &[Option<&Domain>],
+        plan: &Plan,
+        entrants: &mut [Entrant],
+    ) -> Fallible {
+        let mut rejecting_scopes = 0;
+        for (&domain, scope) in iproduct!(sources, 0..self.scopes.len()) {
+            let mut acquittals = 0;
+            // A difference may be the fault of the one that gave the answer. Then the search is made again.
+            while entrants[nth].record.counterexample.is_none() {
+                let findings = self.search(nth, &self.scopes[scope], domain, plan, entrants)?;
+                let record = &mut entrants[nth].record;
+                record.cases += findings.cases - findings.undefined - findings.unjudged;
+                let Some(found) = findings.counterexample else {
+                    let is_rejected = findings.cases > 0 && findings.undefined == findings.cases;
+                    rejecting_scopes += usize::from(is_rejected);
+                    let stopped = match is_rejected {
+                        true => (rejecting_scopes == self.scopes.len())
+                            .then(|| "the validators reject every input of --input".into()),
+                        false => findings.stopped,
+                    };
+                    record.stopped = record.stopped.take().or(stopped);
+                    break;
+                };
+                match vote::settle(self, scope, &found, nth, entrants)? {
+                    // One fault often lies beside another, and a shrunk input is smaller than most tests.
+                    Ruling::Convicted => {
+                        let seeds = &mut self.scopes[scope].seeds;
+                        if found.input.len() <= LONGEST_CHANGED && !seeds.contains(&found.input) {
+                            seeds.insert(
+                                seeds.partition_point(|seed| seed.len() < found.input.len()),
+                                found.input,
+                            );
+                        }
+                    }
+                    Ruling::AllPassBy(founder) if acquittals < self.voters.len() => {
+                        acquittals += 1;
+                        self.voters.sort_by_key(|&(own, _)| own != founder);
+                    }
+                    _ => {
+                        let (kind, input) = (found.kind, excerpt(found.bytes(), 0));
+                        entrants[nth].record.stopped = Some(format!(
+                            "the vote did not confirm a failure on `{input}`: {kind}"
+                        ));
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn search(
         &self,
         nth: usize,
+        scope: &SearchScope,
         domain: Option<&Domain>,
         plan: &Plan,
         entrants: &[Entrant],
     ) -> Fallible<Findings> {
-        let (entrant, rules) = (&entrants[nth], &self.set.groups[self.group]);
+        let (entrant, rules) = (&entrants[nth], &self.set.groups[scope.folder.group]);
+        // An output validator may pass whatever is as good as the answer. So there each voter is held to
+        // the next, in a ring, which has a step from worse to better wherever two differ.
+        let is_ring = matches!(rules.judge, GroupJudge::Own(..));
+        let place = self.voters.iter().position(|&(own, _)| is_ring && own == nth).unwrap_or(0);
         // Its own answers come after those of the sound others, and before those of one that is known to be wrong.
-        let voters = self.voters.iter().sorted_by_key(|&&(own, _)| {
-            (entrants[own].record.counterexample.is_some(), own == nth)
-        });
+        let voters =
+            self.voters[place..].iter().chain(&self.voters[..place]).sorted_by_key(|&&(own, _)| {
+                (entrants[own].record.counterexample.is_some(), own == nth)
+            });
         let oracle = AcceptedAnswers {
             answerers: voters.map(|(_, one)| one.clone()).collect(),
-            must_agree: self
-                .voters
-                .iter()
-                .all(|&(own, _)| entrants[own].record.counterexample.is_some()),
+            must_agree: self.convicted(entrants) == self.voters.len(),
             validator: rules.validator.clone(),
         };
         let protocol = match domain.cloned() {
@@ -230,8 +211,12 @@ impl<'a> PackageSearch<'a> {
         if domain.is_none() {
             let (generator, validator) =
                 (protocol.shared_generator(), Some(rules.validator.clone()));
-            check.search =
-                Box::new(SeedSearch { protocol, generator, validator, stored: self.seeds.clone() });
+            check.search = Box::new(SeedSearch {
+                protocol,
+                generator,
+                validator,
+                stored: scope.seeds.clone(),
+            });
         }
         self.auditor.observer.label(&entrant.record.path.escape_debug().to_string());
         Ok(check.run(plan, self.auditor.observer).map_err(CommandError::usage)?.findings)

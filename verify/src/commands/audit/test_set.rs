@@ -1,5 +1,6 @@
 //! The stored tests of a package, with the validators and the comparison of each.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +9,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Auditor;
-use crate::engine::{Check, GivenInput, Halt, Kind, Observer, Phase, RunOptions, Verdict};
-use crate::judge::{Computed, Framing};
-use crate::problem::package::{GroupJudge, TestGroup};
+use super::add::NEW_NAME;
+use crate::commands::stored_answers;
+use crate::engine::{
+    Check, Counterexample, GivenInput, Halt, Kind, Observer, Phase, RunOptions, Unobserved, Verdict,
+};
+use crate::judge::Framing;
+use crate::problem::package::{GroupJudge, JudgeVerdict, TestGroup};
 use crate::problem::request::test_folder;
 use crate::problem::{CommandError, Fallible};
 use crate::process::run::Program;
@@ -32,10 +37,22 @@ pub struct GroupRules {
     pub judge: GroupJudge,
 }
 
+/// A folder in which a new test could lie.
+#[derive(Clone)]
+pub struct TestFolder {
+    pub path: PathBuf,
+    /// That of a test with no settings of its own.
+    pub group: usize,
+}
+
 pub struct TestSet {
     /// In the order in which a judge runs them.
     pub tests: Vec<PackageTest>,
     pub groups: Vec<GroupRules>,
+    /// The folders of the secret tests, in order.
+    pub folders: Vec<TestFolder>,
+    /// The inputs that the validators must reject, with their groups.
+    invalid: Vec<(PathBuf, usize)>,
     /// Why the validators here cannot tell that an input is valid.
     pub unchecked: Option<String>,
 }
@@ -45,6 +62,20 @@ pub struct TestRunner<'a> {
     tests: &'a [PackageTest],
     /// One for each group.
     checks: Vec<Check<'static>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TestResult {
+    /// The test's number.
+    pub nth: usize,
+    pub time: Duration,
+    pub failure: Option<Kind>,
+}
+
+impl TestResult {
+    pub fn verdict(&self) -> JudgeVerdict {
+        JudgeVerdict::of(self.failure)
+    }
 }
 
 impl TestSet {
@@ -59,7 +90,13 @@ impl TestSet {
                     .map(|path| auditor.build_validator(path))
                     .collect::<Fallible<Vec<_>>>()
             },
-            || package.output_validator()?.map(|path| auditor.build_validator(&path)).transpose(),
+            || {
+                package
+                    .output_validators()?
+                    .pop()
+                    .map(|path| auditor.build_validator(&path))
+                    .transpose()
+            },
         );
         let (validators, checker) = (validators?, checker?.transpose());
         let (mut tests, mut groups) = (Vec::new(), Vec::new());
@@ -67,16 +104,42 @@ impl TestSet {
             std::fs::read(path).map(Arc::from).map_err(|cause| CommandError::in_file(path, cause))
         };
         let data = package.root.join("data");
+        let secret = data.join("secret");
         let is_run = |[input, _]: &[PathBuf; 2]| {
-            ["sample", "secret"].iter().any(|name| input.starts_with(data.join(name)))
+            let is_set_aside = |name: &OsStr| name.as_encoded_bytes().starts_with(b"-");
+            [&data.join("sample"), &secret].iter().any(|folder| {
+                input.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_set_aside))
+            })
+        };
+        let mut group_of = |input: &Path| {
+            let own = package.group_of(input)?;
+            let group = groups.iter().position(|known| *known == own).unwrap_or(groups.len());
+            groups.extend((group == groups.len()).then_some(own));
+            Fallible::Ok(group)
         };
         let files = test_folder::list(&data).map_err(CommandError::usage)?;
         for [path, answer] in files.into_iter().filter(is_run) {
-            let own = package.group_of(&path)?;
-            let group = groups.iter().position(|known| *known == own).unwrap_or(groups.len());
-            groups.extend((group == groups.len()).then_some(own));
-            tests.push(PackageTest { input: read(&path)?, answer: read(&answer)?, path, group });
+            tests.push(PackageTest {
+                input: read(&path)?,
+                answer: read(&answer)?,
+                group: group_of(&path)?,
+                path,
+            });
         }
+        let folders = tests
+            .iter()
+            .filter_map(|test| test.path.parent())
+            .filter(|folder| folder.starts_with(&secret));
+        let folders = folders.unique().pad_using(1, |_| &secret);
+        let folders = folders.map(|path| {
+            Fallible::Ok(TestFolder { group: group_of(&path.join(NEW_NAME))?, path: path.into() })
+        });
+        let folders = folders.try_collect()?;
+        let invalid = package
+            .invalid_inputs()?
+            .into_iter()
+            .map(|path| group_of(&path).map(|group| (path, group)))
+            .try_collect()?;
         if tests.is_empty() {
             return Err(CommandError::in_file(data, "it has no test under `sample` or `secret`"));
         }
@@ -99,17 +162,31 @@ impl TestSet {
         let missing = validators.iter().find_map(|built| built.clone().err());
         let unchecked =
             missing.or(paths.is_empty().then(|| "the package has no input validator".into()));
-        Ok(groups.iter().map(rules).try_collect().map(|groups| Self { tests, groups, unchecked }))
+        Ok(groups.iter().map(rules).try_collect().map(|groups| Self {
+            tests,
+            groups,
+            folders,
+            invalid,
+            unchecked,
+        }))
     }
 
-    /// A test that the package's own validators reject makes it a broken package.
+    /// The package is broken if its own validators reject a test, or accept what it calls invalid.
     pub fn validate(&self, observer: &dyn Observer) -> Fallible {
         observer.label("validating");
         observer.begin(Phase::Searching { cases: Some(self.tests.len() as u64), time: None });
+        let options = RunOptions { observer, ..RunOptions::default() };
+        for (path, group) in self.invalid.iter().filter(|_| self.unchecked.is_none()) {
+            let input = std::fs::read(path).map_err(|cause| CommandError::in_file(path, cause))?;
+            if self.groups[*group].validator.rejection(&input, &options)?.is_none() {
+                return Err(CommandError::in_file(
+                    path,
+                    "it is to be invalid, but every input validator accepts it",
+                ));
+            }
+        }
         let fault = |test: &PackageTest| {
-            let said = self.groups[test.group]
-                .validator
-                .rejection(&test.input, &RunOptions { observer, ..RunOptions::default() });
+            let said = self.groups[test.group].validator.rejection(&test.input, &options);
             observer.judged(1);
             match said {
                 Ok(said) => Some(CommandError::in_file(
@@ -132,12 +209,8 @@ impl TestSet {
     ) -> TestRunner<'a> {
         let answers: Arc<[_]> = tests.iter().map(|test| test.answer.clone()).collect();
         let check = |group: &GroupRules| {
-            let (answers, protocol) =
-                (answers.clone(), Protocol::generated(Arc::default(), limits.clone()));
-            let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| {
-                Some(answers[case[0].whole::<usize>()].to_vec())
-            });
-            group.judge.problem(oracle, &protocol, true).check_program(
+            let protocol = Protocol::generated(Arc::default(), limits.clone());
+            group.judge.problem(stored_answers(answers.clone()), &protocol, true).check_program(
                 program,
                 &protocol,
                 is_sanitized,
@@ -148,7 +221,13 @@ impl TestSet {
 }
 
 impl TestRunner<'_> {
-    pub fn check_and_input(&self, nth: usize) -> (&Check<'static>, GivenInput) {
+    /// The account of a failure on a test, which has been confirmed.
+    pub fn counterexample(&self, nth: usize) -> Option<Counterexample> {
+        let (check, input) = self.check_and_input(nth);
+        check.run_input(&input, &Unobserved).findings.counterexample
+    }
+
+    fn check_and_input(&self, nth: usize) -> (&Check<'static>, GivenInput) {
         let PackageTest { input, group, .. } = &self.tests[nth];
         (
             &self.checks[*group],
@@ -156,8 +235,8 @@ impl TestRunner<'_> {
         )
     }
 
-    /// One plain launch on a test. Gives the time of a pass, or the kind of failure.
-    pub fn run(&self, nth: usize, observer: &dyn Observer) -> Fallible<Result<Duration, Kind>> {
+    /// One plain launch on a test.
+    pub fn run(&self, nth: usize, observer: &dyn Observer) -> Fallible<TestResult> {
         let (check, input) = self.check_and_input(nth);
         let options = RunOptions {
             observer,
@@ -167,11 +246,10 @@ impl TestRunner<'_> {
         };
         let judged = check.runner.judge(&input.cases.iter().collect(), &options);
         observer.judged(1);
+        let time = judged.loads.first().map_or(judged.failed_time, |(_, load)| load.time);
         match judged.judgements.first().map(|judgement| judgement.verdict) {
-            Some(Verdict::Pass | Verdict::Tie) => {
-                Ok(Ok(judged.loads.first().map_or(Duration::ZERO, |(_, load)| load.time)))
-            }
-            Some(Verdict::Fail(kind)) => Ok(Err(kind)),
+            Some(Verdict::Pass | Verdict::Tie) => Ok(TestResult { nth, time, failure: None }),
+            Some(Verdict::Fail(kind)) => Ok(TestResult { nth, time, failure: Some(kind) }),
             None => Err(Halt::Interrupted.into()),
             Some(_) => {
                 let cause =

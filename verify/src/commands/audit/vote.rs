@@ -8,19 +8,29 @@ use rayon::prelude::*;
 
 use super::Entrant;
 use super::search::{PackageSearch, is_searched};
-use super::test_set::PackageTest;
+use super::test_set::{PackageTest, TestFolder};
 use crate::engine::{Counterexample, Kind, RunOptions, Unobserved};
 use crate::problem::Fallible;
-use crate::problem::package::JudgeVerdict;
+use crate::problem::package::{GroupJudge, JudgeVerdict};
 use crate::text::counted;
 
 /// Failures of these kinds need no right answer.
 const PLAIN_FAULTS: [Kind; 4] =
     [Kind::Crash, Kind::UndefinedBehavior, Kind::Timeout, Kind::MemoryLimit];
 
+pub enum Ruling {
+    /// Someone newly fails.
+    Convicted,
+    /// The suspect and all voters pass by this entrant's answer, as those on both sides of a tolerance do by the exact one.
+    AllPassBy(usize),
+    Unconfirmed,
+}
+
 /// An answer to the input, and the entrants that pass by it.
 struct Party {
     test: PackageTest,
+    /// Who gave the answer.
+    founder: usize,
     members: Vec<usize>,
 }
 
@@ -34,41 +44,54 @@ impl Party {
                 &search.limits,
                 submission.is_accepted(),
             );
-            matches!(runner.run(0, &Unobserved), Ok(Ok(_)))
+            runner.run(0, &Unobserved).is_ok_and(|result| result.failure.is_none())
         };
         let new: Vec<_> = some.into_par_iter().filter(passes).collect();
         self.members.extend(new);
     }
+
+    /// Whether the other's founder fails by this answer though this one passes by the other's, as the better of two solutions does.
+    fn beats(&self, other: &Self) -> bool {
+        other.members.contains(&self.founder) && !self.members.contains(&other.founder)
+    }
 }
 
 /// The answers with the most votes. Submissions that are only too slow or too large break a tie. If no
-/// accepted one is sound on the input, there is one party with no members.
+/// accepted one is sound on the input, there are none.
 fn largest_parties(
     search: &PackageSearch,
-    input: &Arc<[u8]>,
+    blank: &PackageTest,
     entrants: &[Entrant],
 ) -> Fallible<Vec<Party>> {
-    let party = |answer: Vec<u8>| Party {
-        test: PackageTest {
-            path: search.folder.clone(),
-            input: input.clone(),
-            answer: answer.into(),
-            group: search.group,
-        },
-        members: Vec::new(),
-    };
     let mut parties = Vec::<Party>::new();
-    for (nth, voter) in &search.voters {
-        if !parties.iter().any(|party| party.members.contains(nth))
-            && let Some(answer) =
-                voter.output(input, &RunOptions { is_plain: true, ..RunOptions::default() })?
-        {
-            let mut new = party(answer);
+    for &(founder, ref voter) in &search.voters {
+        let answer =
+            voter.output(&blank.input, &RunOptions { is_plain: true, ..RunOptions::default() })?;
+        let is_new = |answer: &Vec<u8>| parties.iter().all(|party| *party.test.answer != **answer);
+        if let Some(answer) = answer.filter(is_new) {
+            let mut new = Party {
+                test: PackageTest { answer: answer.into(), ..blank.clone() },
+                founder,
+                members: Vec::new(),
+            };
             new.admit(search, entrants, search.voters.iter().map(|&(own, _)| own).collect());
-            parties.push(new);
+            // An output validator may reject an output even with itself as the answer.
+            parties.extend(new.members.contains(&founder).then_some(new));
         }
     }
-    parties.extend(parties.is_empty().then(|| party(Vec::new())));
+    // The default validator prefers no answer, though at the edge of a relative tolerance it may seem to.
+    if matches!(search.set.groups[blank.group].judge, GroupJudge::Own(..)) {
+        let is_beaten = parties
+            .iter()
+            .map(|party| parties.iter().any(|other| other.beats(party)))
+            .collect_vec();
+        parties = parties
+            .into_iter()
+            .zip(is_beaten)
+            .filter(|(_, is_beaten)| !is_beaten)
+            .map(|(party, _)| party)
+            .collect();
+    }
     let largest = |all: Vec<Party>| {
         all.into_iter()
             .unique_by(|party| party.members.clone())
@@ -87,23 +110,31 @@ fn largest_parties(
     Ok(largest(parties))
 }
 
-/// Enters who fails on the input that `suspect` was found to fail. Tells whether anyone newly does.
+/// Enters who fails on the input that `suspect` was found to fail.
 pub(super) fn settle(
     search: &mut PackageSearch,
+    scope: usize,
     found: &Counterexample,
     suspect: usize,
     entrants: &mut [Entrant],
-) -> Fallible<bool> {
-    let (input, plainly) =
-        (found.bytes().into(), RunOptions { is_plain: true, ..RunOptions::default() });
-    if search.set.groups[search.group].validator.rejection(found.bytes(), &plainly)?.is_some() {
-        return Ok(false);
+) -> Fallible<Ruling> {
+    let TestFolder { path, group } = search.scopes[scope].folder.clone();
+    let blank = PackageTest { path, group, input: found.bytes().into(), answer: Arc::default() };
+    let plainly = RunOptions { is_plain: true, ..RunOptions::default() };
+    if search.set.groups[group].validator.rejection(found.bytes(), &plainly)?.is_some() {
+        return Ok(Ruling::Unconfirmed);
     }
-    let (mut parties, mut is_new) = (largest_parties(search, &input, entrants)?, false);
-    let is_tied = parties.len() > 1;
-    let has_answer = !is_tied && !parties[0].members.is_empty();
-    for Party { test, members } in &parties {
+    let (mut parties, mut is_new) = (largest_parties(search, &blank, entrants)?, false);
+    let (is_tied, has_answer) = (parties.len() > 1, parties.len() == 1);
+    // Crashes and limits can be judged with no answer.
+    parties.extend(parties.is_empty().then_some(Party {
+        test: blank,
+        founder: suspect,
+        members: Vec::new(),
+    }));
+    for Party { test, members, .. } in &parties {
         let names = members.iter().map(|&nth| &entrants[nth].record.path).join(", ");
+        let are_most = 2 * members.len() > search.voters.len();
         for (nth, entrant) in entrants.iter_mut().enumerate() {
             if !is_searched(entrant)
                 || entrant.record.counterexample.is_some()
@@ -118,17 +149,14 @@ pub(super) fn settle(
                 &search.limits,
                 is_accepted,
             );
-            let (check, given) = runner.check_and_input(0);
-            let Some(mut own) = check.run_input(&given, &Unobserved).findings.counterexample else {
-                continue;
-            };
+            let Some(mut own) = runner.counterexample(0) else { continue };
             let note = match (PLAIN_FAULTS.contains(&own.kind), has_answer, is_accepted) {
                 (true, ..) => None,
-                (false, true, true) => Some(format!(
+                (false, true, true) if are_most => Some(format!(
                     "it is in the minority, against {}: {names}",
                     counted(members.len() as u64, "submission")
                 )),
-                (false, true, false) => Some(format!("the answer is that of {names}")),
+                (false, true, _) => Some(format!("the answer is that of {names}")),
                 (false, false, true) if is_tied => Some(format!(
                     "the votes are even, so this may be the right one; it differs from {names}"
                 )),
@@ -144,6 +172,11 @@ pub(super) fn settle(
                 (Some(own), None, true);
         }
     }
-    search.finds.extend(parties.pop().map(|party| party.test).filter(|_| is_new && has_answer));
-    Ok(is_new)
+    let Party { test, founder, .. } = parties.swap_remove(0);
+    search.finds.extend((is_new && has_answer).then_some(test));
+    Ok(match (is_new, has_answer && !PLAIN_FAULTS.contains(&found.kind)) {
+        (true, _) => Ruling::Convicted,
+        (false, true) => Ruling::AllPassBy(founder),
+        (false, false) => Ruling::Unconfirmed,
+    })
 }

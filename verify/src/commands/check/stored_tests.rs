@@ -4,16 +4,15 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::{Trial, second_look};
-use crate::commands::{given, replay_line, saved};
+use crate::commands::{given, replay_line, saved, stored_answers};
 use crate::engine::{Check, CheckRecord, GivenInput, Kind, Outcome, RunOptions};
-use crate::judge::compare::real_places::{Numbers, RealPlaces};
+use crate::judge::compare::real_places::RealPlaces;
 use crate::judge::compare::words::Words;
-use crate::judge::{Computed, Framing};
+use crate::judge::{Framing, Judge};
 use crate::problem::request::{package, test_folder};
 use crate::problem::text_file::read_text;
 use crate::problem::{CommandError, Fallible, Problem};
@@ -153,24 +152,21 @@ fn as_problem(
     protocol: &Protocol,
 ) -> Fallible<Problem<'static>> {
     let (statement, reals) = (&trial.request.statement, RealPlaces::default());
-    let answers = tests.iter().map(|test| test.answer.clone()).collect_vec();
-    answers.iter().for_each(|answer| reals.learn(answer));
-    let oracle = Computed::new("the stored answer", Duration::ZERO, move |case| {
-        Some(answers[case[0].whole::<usize>()].clone())
-    });
+    tests.iter().for_each(|test| reals.learn(&test.answer));
+    let oracle = stored_answers(tests.iter().map(|test| test.answer[..].into()).collect());
     // A stored answer is a whole file, so the place of a number in it tells nothing.
-    let numbers = if statement.tolerates_counts { Numbers::Reals } else { reals.anywhere() };
+    let numbers = reals.anywhere();
     let tolerance = statement.tolerance.for_printed_answers();
     let exactly =
         tolerance.comparison(trial.check.domain.width(), None).map_err(CommandError::usage)?;
     let checker = trial.stated.checker.clone();
-    let problem = match checker.map(|own| statement.checker(own, &protocol.settings, true)) {
-        Some(checker) => Problem::new(protocol.cases(), Arc::new((oracle, checker))),
-        None => Problem::new(
-            protocol.cases(),
-            Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
-        ),
-    };
+    let judge: Arc<dyn Judge<[u8]>> =
+        match checker.map(|own| statement.checker(own, &protocol.settings, true)) {
+            Some(checker) => Arc::new((oracle, checker)),
+            None if statement.follows_kattis => Arc::new((oracle, Words::of_kattis(exactly))),
+            None => Arc::new((oracle, Words::new(exactly, move |_, _| numbers))),
+        };
+    let problem = Problem::new(protocol.cases(), judge);
     Ok(Problem { name: trial.check.problem.clone(), format: protocol.format.clone(), ..problem })
 }
 
@@ -196,10 +192,7 @@ impl StoredTest {
         let Some(input) = self.declared.as_ref().filter(|_| has_exact_oracle(trial)) else {
             return Ok(());
         };
-        let file = tempfile::NamedTempFile::new().map_err(CommandError::usage)?;
-        std::fs::write(&file, &self.answer).map_err(CommandError::usage)?;
-        let cat =
-            Program::new(vec!["cat".into(), file.path().into()]).map_err(CommandError::usage)?;
+        let cat = Program::printing(&self.answer).map_err(CommandError::usage)?;
         let check = trial.stated.problem.check_program(&cat.into(), &trial.stated.protocol, false);
         let Some(found) = check.run_input(input, trial.observer).findings.counterexample else {
             return Ok(());

@@ -26,6 +26,7 @@ pub struct Words {
     exactly: Exactly,
     numbers_at: Box<NumbersAt>,
     form: AnswerForm,
+    is_of_kattis: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -117,7 +118,31 @@ impl Words {
         exactly: Exactly,
         numbers_at: impl Fn(usize, usize) -> Numbers + Send + Sync + 'static,
     ) -> Self {
-        Self { exactly, numbers_at: Box::new(numbers_at), form: AnswerForm::LikeExpected }
+        Self {
+            exactly,
+            numbers_at: Box::new(numbers_at),
+            form: AnswerForm::LikeExpected,
+            is_of_kattis: false,
+        }
+    }
+
+    /// As Kattis's default validator compares: every number has the tolerance, nan is a word like
+    /// any other, and only the letters of ASCII have two cases.
+    pub fn of_kattis(exactly: Exactly) -> Self {
+        Self { is_of_kattis: true, ..Self::new(exactly, |_, _| Numbers::Reals) }
+    }
+
+    fn judge_as_kattis(&self, right: &[u8], own: &[u8]) -> Judgement {
+        let Exactly { rule, ignore_case } = &self.exactly;
+        if right == own || (*ignore_case && right.eq_ignore_ascii_case(own)) {
+            return Verdict::Pass.into();
+        } else if !rule.is_approximate() || !right.is_ascii() || !own.is_ascii() {
+            return Verdict::Fail(kind_of_wrong(own)).into();
+        }
+        let zeros =
+            right.windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count();
+        let is_number = Numeral::scan(right).is_some();
+        self.exactly.judge_word(&right[if is_number { zeros } else { 0 }..], own, || Numbers::Reals)
     }
 
     /// The verdict with the largest error up to it, and how many words agree before one that does not.
@@ -125,6 +150,9 @@ impl Words {
         let (count, mut error) = (LazyCell::new(|| words(expected).count()), Distance(0));
         for (word, pair) in words(expected).zip_longest(words(got)).enumerate() {
             let judgement = match pair {
+                EitherOrBoth::Both(right, own) if self.is_of_kattis => {
+                    self.judge_as_kattis(right, own)
+                }
                 EitherOrBoth::Both(right, own) => {
                     self.exactly.judge_word(right, own, || (self.numbers_at)(word, *count))
                 }
@@ -150,7 +178,7 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
     fn judge(&self, case: CaseAt, right: &Right, got: &Got) -> Result<Judgement, Halt> {
         let (judgement, _) = self.judge_words(right.as_ref(), got.as_ref());
         let is_suspect = judgement.verdict.is_bad() && self.exactly.rule.is_approximate();
-        if is_suspect && words(right.as_ref()).any(is_nan) {
+        if is_suspect && !self.is_of_kattis && words(right.as_ref()).any(is_nan) {
             return Err(NanExpected(case.input.text()?.name(&[case.at])).into());
         }
         Ok(judgement)
@@ -176,11 +204,15 @@ impl<Right: AsRef<[u8]>, Got: AsRef<[u8]> + ?Sized> Compare<Right, Got> for Word
         let [right, own] = words_at(expected, got, word);
         let passes =
             |numbers| self.exactly.judge_word(right, own, || numbers).verdict == Verdict::Pass;
-        remark.details.extend((passes(Numbers::Reals) && !passes(Numbers::Integers)).then(|| {
-            "the reference prints this as an integer, so it is a count and must be exact; \
+        remark.details.extend(
+            (!self.is_of_kattis && passes(Numbers::Reals) && !passes(Numbers::Integers)).then(
+                || {
+                    "the reference prints this as an integer, so it is a count and must be exact; \
              for a real number, have it print a point"
-                .into()
-        }));
+                        .into()
+                },
+            ),
+        );
         remark
     }
 

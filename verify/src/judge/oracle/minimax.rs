@@ -1,6 +1,6 @@
 //! Who wins a game, by a search that remembers positions from case to case.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use counterplay_core::exact::minimax::{Game, Minimax};
@@ -8,7 +8,7 @@ use counterplay_core::exact::minimax::{Game, Minimax};
 use super::{Answers, Computed, Oracle};
 use crate::domain::{Decimal, Domain};
 use crate::engine::{Halt, Summary};
-use crate::judge::BatchInput;
+use crate::judge::{BatchInput, locked};
 
 /// The moves that it may look at for one case, unless the options say otherwise.
 pub const USUAL_MOVES: u64 = 1_000_000;
@@ -43,7 +43,7 @@ where
         let budget = input.options.oracle_budget.unwrap_or(USUAL_MOVES);
         let mover_wins = |case: &[Decimal]| {
             // A panic in the game's rules leaves only settled positions in the memo.
-            let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut search = locked(&self.search);
             if search.remembered() > MAX_REMEMBERED {
                 search.clear();
             }

@@ -3,11 +3,12 @@
 //! A case first gets a small part of the budget. One that needs more is slow, and gets the rest only
 //! while slow cases have taken less than a fifth of the time.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::engine::{RunOptions, Until};
+use crate::judge::locked;
 use crate::lang::{Evaluated, Limit, Stop, USUAL_BUDGET};
 
 pub const QUICK_PART: u64 = 256;
@@ -72,7 +73,7 @@ impl Patience {
 
     /// Adds this wait, and returns whether each kind of wait has used up its share of the time.
     fn note(&self, kind: usize, time: Duration) -> [bool; 2] {
-        let (started, waits) = &mut *self.waits.lock().unwrap_or_else(PoisonError::into_inner);
+        let (started, waits) = &mut *locked(&self.waits);
         waits[kind] += time;
         let share = ADVANCE + started.get_or_insert_with(Instant::now).elapsed() / 5;
         waits.map(|wait| wait > share)

@@ -99,11 +99,23 @@ impl Machine {
         }
         if self.arithmetic.precision == Precision::DOUBLES {
             let all = in_doubles(process)?
-                .by_enclosure(&mut self.arithmetic.steps)?
+                .by_enclosure(false, &mut self.arithmetic.steps)?
                 .ok_or(Stop::Undecided)?;
             self.grant(ENCLOSED_ALLOWANCE * cycle.nodes.len() as u64);
             let value = |_: &mut _, &high: &f64, low: Option<&f64>| {
                 Ok(Value::Near(DoubleInterval { low: -low.unwrap_or(&f64::INFINITY), high }))
+            };
+            return self.enter(first, cycle, &SolvedNodes { all, is_mirrored: true }, value);
+        }
+        // No fractions can hold irrational factors, so doubles get another try, for as long as they make progress.
+        if self.arithmetic.precision >= Precision::HIGHEST
+            && process.factors().any(Value::is_inexact)
+            && let Ok(doubles) = in_doubles(process)
+            && let Some(all) = doubles.by_enclosure(true, &mut self.arithmetic.steps)?
+        {
+            let value = |arithmetic: &mut _, &high: &f64, low: Option<&f64>| {
+                let exact = |end| Rational::from_f64(end).ok_or(Stop::Undecided);
+                between(arithmetic, &exact(high)?, low.copied().map(exact).transpose()?.as_ref())
             };
             return self.enter(first, cycle, &SolvedNodes { all, is_mirrored: true }, value);
         }
@@ -128,16 +140,25 @@ impl Machine {
                         .min_by_key(|&nth| cycle.nodes[nth])?,
             )
         };
-        if !process.has_choices() && !has_negatives && process.len() == cycle.nodes.len() {
+        let is_chain =
+            !process.has_choices() && !has_negatives && process.len() == cycle.nodes.len();
+        if is_chain {
             let row = |row| Row {
                 gain: exact.gain(row).clone(),
                 steps: exact.steps(row).map(|(next, factor)| (next, factor.clone())).collect(),
             };
-            let chain = Chain::new((0..exact.len()).map(row).collect()).map_err(|invalid| {
+            let mut chain = Chain::new((0..exact.len()).map(row).collect()).map_err(|invalid| {
                 self.suspect = suspect(invalid.state);
                 Mistake::NotChances
             })?;
-            return self.enter_chain(first, cycle, LazyChain { chain: chain.into(), is_mirrored });
+            // Where it both gains and loses for ever, only the solver of strategies can tell which prevails.
+            if chain.value(0, &mut 0) != Err(Unsolved::Infinite(Ordering::Equal)) {
+                return self.enter_chain(
+                    first,
+                    cycle,
+                    LazyChain { chain: chain.into(), is_mirrored },
+                );
+            }
         }
         let is_finite = exact.len() == node_size * process.len();
         let by_paths = (has_no_chance && is_finite)
@@ -153,6 +174,7 @@ impl Machine {
             }
             // The ends of the gains may have done what the gains themselves would not.
             Unsettled::NoProof if process.gains().any(Value::is_inexact) => Stop::Undecided,
+            Unsettled::NoProof if is_chain => Unsolved::Infinite(Ordering::Equal).into(),
             Unsettled::NoProof => Mistake::NoLimit.into(),
             Unsettled::Unsolved(unsolved) => unsolved.into(),
         })?;

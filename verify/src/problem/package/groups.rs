@@ -1,15 +1,13 @@
 //! What a package says of each test: the arguments of its validators, and so how its answers are compared.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::{Package, load, words};
+use super::{Package, entries, load, words};
 use crate::judge::compare::Tolerance;
-use crate::judge::compare::real_places::Numbers;
 use crate::judge::compare::words::Words;
 use crate::judge::{Judge, Oracle};
 use crate::problem::request::options::OptionKey;
@@ -36,26 +34,43 @@ pub enum GroupJudge {
     Own(Arc<Program>, Vec<String>),
 }
 
+const KEYS: &str = "input_validator_flags input_validator_args output_validator_flags output_validator_args args on_reject grader_flags";
+
 impl Package {
+    /// The settings of a folder and of those around it, the nearest first.
+    pub(super) fn settings_of(&self, folder: &Path) -> Fallible<Vec<Yaml>> {
+        let folders = folder.ancestors().take_while(|folder| *folder != self.root);
+        let files = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+        files.filter(|file| file.is_file()).map(|file| load(&file, KEYS)).collect()
+    }
+
+    /// The inputs that the package has to test its input validators.
+    pub fn invalid_inputs(&self) -> Fallible<Vec<PathBuf>> {
+        let all = entries(&self.root.join("data/invalid_input"))?.into_iter();
+        Ok(all.filter(|path| path.extension().is_some_and(|end| end == "in")).collect())
+    }
+
     /// Each setting comes from the test's own file, or else from the nearest folder that has it.
     pub fn group_of(&self, input: &Path) -> Fallible<TestGroup> {
-        let folders = input.ancestors().skip(1).take_while(|folder| *folder != self.root);
-        let files = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
-        let files =
-            [input.with_extension("yaml")].into_iter().chain(files).filter(|file| file.is_file());
-        let all: Vec<_> = files.map(|file| load(&file)).try_collect()?;
-        let nearest = |keys: &[&str]| {
-            let mut values = all.iter().flat_map(|file| keys.iter().map(move |&key| &file[key]));
-            values.find(|value| !value.is_badvalue()).cloned().unwrap_or(Yaml::Null)
-        };
-        let output_flags = words(&nearest(&["output_validator_flags", "output_validator_args"]));
+        let mut all = self.settings_of(input.parent().unwrap_or(input))?;
+        if let Some(own) = Some(input.with_extension("yaml")).filter(|file| file.is_file()) {
+            all.insert(0, load(&own, KEYS)?);
+        }
+        let flags = nearest(&all, &["output_validator_flags", "output_validator_args"]);
+        let output_flags = words(if flags.is_hash() { &flags["flags"] } else { flags });
         Ok(TestGroup {
-            input_flags: nearest(&["input_validator_flags", "input_validator_args"]),
+            input_flags: nearest(&all, &["input_validator_flags", "input_validator_args"]).clone(),
             output_flags: [words(&self.settings["validator_flags"]), output_flags].concat(),
-            has_extras: !words(&nearest(&["args"])).is_empty()
+            has_extras: !words(nearest(&all, &["args"])).is_empty()
                 || input.with_extension("files").is_dir(),
         })
     }
+}
+
+/// The value under any of these names, in the first of the files that has one.
+pub(super) fn nearest<'a>(files: &'a [Yaml], keys: &[&str]) -> &'a Yaml {
+    let mut values = files.iter().flat_map(|file| keys.iter().map(move |&key| &file[key]));
+    values.find(|value| !value.is_badvalue()).unwrap_or(&Yaml::Null)
 }
 
 impl TestGroup {
@@ -105,7 +120,7 @@ impl GroupJudge {
             Self::Default(tolerance) => {
                 let exactly =
                     tolerance.comparison(None, None).expect("the group has tried its tolerance");
-                Arc::new((oracle, Words::new(exactly, |_, _| Numbers::Reals)))
+                Arc::new((oracle, Words::of_kattis(exactly)))
             }
             Self::Own(program, flags) => {
                 let checker = Checker::new(

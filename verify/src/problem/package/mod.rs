@@ -1,8 +1,10 @@
 //! A problem package in Kattis's format, in its legacy version and in that of 2025-09.
 
+mod grading;
 mod groups;
 mod programs;
 mod submissions;
+mod yaml;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,17 +13,21 @@ use std::time::Duration;
 pub use groups::{GroupJudge, TestGroup, of_default_validator};
 use itertools::Itertools;
 pub use submissions::{JudgeVerdict, Submission};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml::{check_keys, load, words};
+use yaml_rust2::Yaml;
 
-use super::text_file::read_text;
 use super::{CommandError, Fallible};
 use crate::judge::Framing;
-use crate::process::Settings;
+use crate::process::{Settings, source};
 use crate::text::quoted;
 
 const SETTINGS_FILE: &str = "problem.yaml";
 /// Where the time limit follows from the accepted programs, they get this long.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
+
+const KEYS: &str = "problem_format_version type validation validator_flags limits constants";
+const LIMITS: &str =
+    "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory output";
 
 /// A misspelt word under one of these keys would have answers judged in another way than was meant.
 const KNOWN_WORDS: [(&str, &str); 3] = [
@@ -40,14 +46,9 @@ pub struct Package {
 impl Package {
     pub fn open(root: &Path) -> Fallible<Self> {
         let file = root.join(SETTINGS_FILE);
-        let package = Self { root: root.into(), settings: load(&file)? };
-        let is_map = |value: &Yaml| matches!(value, Yaml::Hash(_) | Yaml::Null | Yaml::BadValue);
-        if !is_map(&package.settings) || !is_map(&package.settings["limits"]) {
-            return Err(CommandError::in_file(
-                file,
-                "it must have keys with their values, and so must `limits`",
-            ));
-        }
+        let package = Self { root: root.into(), settings: load(&file, KEYS)? };
+        check_keys(&package.settings["limits"], "`limits`", LIMITS)
+            .map_err(|cause| CommandError::in_file(&file, cause))?;
         for (key, known) in KNOWN_WORDS {
             let is_unknown = |word: &String| !known.split(' ').contains(&word.as_str());
             if let Some(word) = words(&package.settings[key]).into_iter().find(is_unknown) {
@@ -68,6 +69,11 @@ impl Package {
                 && (*root == folder || folder.starts_with(root.join("data")))
         };
         folder.ancestors().find(is_root).map(Self::open).transpose()
+    }
+
+    /// The path of one of its files, from its root.
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into()
     }
 
     pub fn is_legacy(&self) -> bool {
@@ -91,7 +97,10 @@ impl Package {
     }
 
     pub fn has_output_validator(&self) -> bool {
-        self.is("custom") || self.root.join("output_validator").is_dir()
+        let has = |name| entries(&self.root.join(name)).is_ok_and(|all| !all.is_empty());
+        self.is("custom")
+            || has("output_validator")
+            || (!self.is_legacy() && has("output_validators"))
     }
 
     /// Why none of its submissions can be judged, if that is so.
@@ -103,12 +112,30 @@ impl Package {
             (self.is_interactive(), "the problem is interactive or has several passes"),
             (self.is("submit-answer"), "the problem takes answers, and no programs"),
             (self.is("score") || may_score, "the output validator gives partial scores"),
+            (
+                self.output_validators().is_ok_and(|all| all.len() > 1),
+                "the package has several output validators",
+            ),
             (has("graders"), "the package has a grader of its own"),
             (has("include"), "the package adds code to each submission"),
             (has("static_validator"), "the package has a static validator"),
             (has_constants, "the package has constants to be filled in"),
         ];
         obstacles.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
+    }
+
+    /// What is in the package, and yet is not used.
+    pub fn unused(&self) -> Fallible<Vec<String>> {
+        let is_stray = |path: &PathBuf| source::is_source(path);
+        let strays = entries(&self.root.join("submissions"))?.into_iter().filter(is_stray);
+        let strays = strays
+            .map(|path| format!("{path:?} was not run, as it lies in no folder of a verdict"));
+        let is_unused = !self.has_output_validator()
+            && !entries(&self.root.join("output_validators"))?.is_empty();
+        let validator = is_unused.then(|| {
+            "the output validator was not used, as problem.yaml lacks `validation: custom`".into()
+        });
+        Ok(strays.chain(validator).collect())
     }
 
     /// A number under `limits`.
@@ -125,14 +152,10 @@ impl Package {
         }
     }
 
-    /// The limits on a submission. `slowest` is the longest run of an accepted one, once that is known.
+    /// The limits on a submission. `slowest` is the longest run of those that bound the time limit, once that is known.
     pub fn limits(&self, slowest: Option<Duration>) -> Fallible<Settings> {
-        let (factor, memory) = match self.is_legacy() {
-            true => (self.limit(&["time_multiplier"])?.unwrap_or(5.0), 1024.0),
-            false => {
-                (self.limit(&["time_multipliers", "ac_to_time_limit"])?.unwrap_or(2.0), 2048.0)
-            }
-        };
+        let (factor, memory) =
+            (self.time_factor()?, if self.is_legacy() { 1024.0 } else { 2048.0 });
         let step = self.limit(&["time_resolution"])?.unwrap_or(1.0);
         let derived =
             slowest.map(|time| (time.as_secs_f64() * factor / step).ceil().max(1.0) * step);
@@ -146,6 +169,14 @@ impl Package {
             memory: bytes("memory", memory)? as u64,
             output: bytes("output", 8.0)? as usize,
             ..Settings::new(Framing::Single)
+        })
+    }
+
+    /// The time limit should be so many times the slowest run that must keep to it.
+    pub fn time_factor(&self) -> Fallible<f64> {
+        Ok(match self.is_legacy() {
+            true => self.limit(&["time_multiplier"])?.unwrap_or(5.0),
+            false => self.limit(&["time_multipliers", "ac_to_time_limit"])?.unwrap_or(2.0),
         })
     }
 
@@ -165,30 +196,8 @@ fn entries(folder: &Path) -> Fallible<Vec<PathBuf>> {
     let is_ignored = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         name.starts_with(['.', '-'])
-            || name.split('.').next() == Some("readme")
+            || (name.split('.').next() == Some("readme") && !source::is_source(path))
             || LEFTOVERS.iter().any(|end| name.ends_with(end))
     };
     Ok(all.into_iter().filter(|path| !is_ignored(path)).sorted().collect())
-}
-
-fn load(path: &Path) -> Fallible<Yaml> {
-    let text = fs::File::open(path)
-        .and_then(read_text)
-        .map_err(|cause| CommandError::in_file(path, cause))?;
-    let documents = YamlLoader::load_from_str(&String::from_utf8_lossy(&text));
-    Ok(documents
-        .map_err(|cause| CommandError::in_file(path, cause))?
-        .into_iter()
-        .next()
-        .unwrap_or(Yaml::Null))
-}
-
-/// A value may be one text, or a list of texts and numbers.
-fn words(value: &Yaml) -> Vec<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => text.split_whitespace().map(Into::into).collect(),
-        Yaml::Integer(whole) => vec![whole.to_string()],
-        Yaml::Array(values) => values.iter().flat_map(words).collect(),
-        _ => Vec::new(),
-    }
 }

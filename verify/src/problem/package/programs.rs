@@ -30,22 +30,22 @@ impl Package {
         self.programs_in(&["input_validators", "input_format_validators"])
     }
 
-    /// `None` where the default one is used.
-    pub fn output_validator(&self) -> Fallible<Option<PathBuf>> {
-        if !self.has_output_validator() {
-            return Ok(None);
-        }
+    /// There are none where the default one is used.
+    pub fn output_validators(&self) -> Fallible<Vec<PathBuf>> {
         let own = self.root.join("output_validator");
-        let is_program = entries(&own)?.iter().any(|path| path.is_file());
-        let all = if is_program {
-            vec![own]
-        } else {
-            self.programs_in(&["output_validator", "output_validators"])?
+        if !self.has_output_validator() {
+            return Ok(Vec::new());
+        } else if entries(&own)?.iter().any(|path| path.is_file()) {
+            return Ok(vec![own]);
+        }
+        let all = self.programs_in(&["output_validator", "output_validators"])?;
+        let missing = || {
+            CommandError::in_file(
+                self.root.join("output_validators"),
+                "the package's output validator is missing",
+            )
         };
-        all.into_iter().exactly_one().map(Some).map_err(|all| {
-            let cause = format!("the package needs one output validator, and has {}", all.count());
-            CommandError::in_file(self.root.join("output_validators"), cause)
-        })
+        Some(all).filter(|all| !all.is_empty()).ok_or_else(missing)
     }
 
     pub fn build(path: &Path, options: &BuildOptions) -> Result<Arc<Program>, NoProgram> {

@@ -7,13 +7,13 @@ use globset::GlobBuilder;
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::{Package, entries, load, words};
+use super::{Package, check_keys, entries, load, words};
 use crate::engine::Kind;
 use crate::problem::{CommandError, Fallible};
 use crate::text::quoted;
 
-/// What a judge makes of one run.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a judge makes of one run, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum JudgeVerdict {
     Accepted,
     WrongAnswer,
@@ -44,6 +44,8 @@ pub struct Submission {
     pub permitted: Vec<JudgeVerdict>,
     /// For each of these lists, some test must give one of it.
     pub required: Vec<Vec<JudgeVerdict>>,
+    /// Whether the time limit must leave it room.
+    pub bounds_time: bool,
     /// Why it cannot be held to what is expected of it.
     pub obstacle: Option<String>,
 }
@@ -60,13 +62,14 @@ impl JudgeVerdict {
 }
 
 impl Package {
-    pub fn submissions(&self) -> Fallible<Vec<Submission>> {
+    /// A pattern that matches no submission gets a note.
+    pub fn submissions(&self, notes: &mut Vec<String>) -> Fallible<Vec<Submission>> {
         let (root, mut all) = (self.root.join("submissions"), Vec::new());
         for folder in entries(&root)? {
             all.extend(entries(&folder)?.into_iter().map(|path| Submission::new(path, &root)));
         }
         let file = root.join("submissions.yaml");
-        let rules = if file.is_file() { load(&file)? } else { Yaml::Null };
+        let rules = if file.is_file() { load(&file, "")? } else { Yaml::Null };
         // A rule for a whole folder takes the place of the usual one, so it goes first.
         let is_for_folder = |pattern: &str| FOLDERS.iter().any(|(name, _)| *name == pattern);
         let rules = rules
@@ -77,9 +80,13 @@ impl Package {
         for (pattern, rule) in rules.sorted_by_key(|(pattern, _)| !is_for_folder(pattern)) {
             let glob = GlobBuilder::new(pattern).literal_separator(true).build();
             let glob = glob.map_err(|cause| CommandError::in_file(&file, cause))?.compile_matcher();
-            for submission in
-                all.iter_mut().filter(|one| glob.is_match(&one.name) || glob.is_match(&one.folder))
-            {
+            let is_meant =
+                |one: &Submission| glob.is_match(&one.name) || glob.is_match(&one.folder);
+            if !is_for_folder(pattern) && !all.iter().any(is_meant) {
+                notes
+                    .push(format!("{} in submissions.yaml matches no submission", quoted(pattern)));
+            }
+            for submission in all.iter_mut().filter(|one| is_meant(one)) {
                 submission
                     .follow(rule, is_for_folder(pattern))
                     .map_err(|cause| CommandError::in_file(&file, cause))?;
@@ -98,6 +105,13 @@ impl Package {
                 }
                 .into(),
             );
+        }
+        for one in &mut all {
+            one.bounds_time &= if self.is_legacy() {
+                one.is_accepted()
+            } else {
+                !one.permitted.contains(&TimeLimit)
+            };
         }
         match all.iter().any(Submission::is_accepted) {
             true => Ok(all),
@@ -120,7 +134,15 @@ impl Submission {
         };
         let permitted =
             NAMES.into_iter().map(|(_, verdict)| verdict).filter(is_permitted).collect();
-        Self { path, name, folder, permitted, required: Vec::from_iter(required), obstacle: None }
+        Self {
+            path,
+            name,
+            folder,
+            permitted,
+            required: Vec::from_iter(required),
+            bounds_time: true,
+            obstacle: None,
+        }
     }
 
     fn follow(&mut self, rule: &Yaml, replaces: bool) -> Result<(), String> {
@@ -128,6 +150,7 @@ impl Submission {
             let known = NAMES.iter().find(|(name, _)| *name == word).map(|(_, verdict)| *verdict);
             known.ok_or_else(|| format!("{} is none of AC, WA, TLE and RTE", quoted(&word)))
         };
+        check_keys(rule, "a rule", "permitted required")?;
         for (key, value) in rule.as_hash().into_iter().flatten() {
             let verdicts = || words(value).into_iter().map(verdict).collect::<Result<Vec<_>, _>>();
             match key.as_str().unwrap_or_default() {
@@ -138,6 +161,9 @@ impl Submission {
                         verdicts()?.into_iter().filter(|own| self.permitted.contains(own)).collect()
                 }
                 "required" => self.required.push(verdicts()?),
+                "use_for_time_limit" if value.as_bool().is_some() => {
+                    self.bounds_time &= value.as_bool() == Some(true)
+                }
                 key if KNOWN_KEYS.contains(&key) => {}
                 key => {
                     self.obstacle = Some(format!(

@@ -16,8 +16,10 @@ impl Request {
         let Some(folder) = self.statement.tests.clone().filter(|_| is_own) else { return Ok(()) };
         let options = Package::around(&folder)
             .and_then(|package| package.map(|own| self.options_of(&own, &folder)).transpose());
+        let has_rule = self.has_rule_for_numbers();
         for (key, value) in options.map_err(|error| error.at("--tests"))?.into_iter().flatten() {
-            self.statement.tolerates_counts |= key.is_among("relative absolute");
+            self.statement.follows_kattis |=
+                !has_rule && key.is_among("relative absolute ignore-case");
             self.apply(Setting { key, value: value.into(), is_from_file: false })?;
         }
         Ok(())
@@ -57,9 +59,12 @@ impl Request {
             return Ok(Vec::from_iter(key.map(|key| (key, shell_words::join(flags)))));
         }
         let mut options = of_default_validator(&flags)?;
-        let has_rule = self.first_among("tolerance relative absolute digits mod ulps").is_some();
-        options.retain(|(key, _)| key.name == "ignore-case" || !has_rule);
+        options.retain(|(key, _)| key.name == "ignore-case" || !self.has_rule_for_numbers());
         Ok(options)
+    }
+
+    fn has_rule_for_numbers(&self) -> bool {
+        self.first_among("tolerance relative absolute digits mod ulps").is_some()
     }
 }
 

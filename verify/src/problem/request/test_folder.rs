@@ -42,8 +42,10 @@ pub fn list(folder: &Path) -> Result<Vec<[PathBuf; 2]>, LayoutError> {
         let name = entry.file_name().to_string_lossy();
         let is_for_validators = FOR_VALIDATORS.iter().any(|start| name.starts_with(start))
             || entry.path().ends_with("data/bad");
+        let is_secret = entry.path().ancestors().any(|folder| folder.ends_with("data/secret"));
         entry.depth() == 0
-            || !(name.starts_with('.') || entry.file_type().is_dir() && is_for_validators)
+            || !(name.starts_with('.')
+                || entry.file_type().is_dir() && is_for_validators && !is_secret)
     };
     let mut tests = Vec::new();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();

@@ -28,6 +28,7 @@ use group::{Leader, ProcessGroup};
 pub use group::{adopt_orphans, end_all};
 use rustix::io::Errno;
 pub use stack::allow_stack;
+use tempfile::TempDir;
 
 use crate::engine::{Halt, RunOptions};
 use crate::judge::compare::output::{excerpt, is_blank};
@@ -35,7 +36,7 @@ use crate::judge::compare::output::{excerpt, is_blank};
 /// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
 const BESIDE_HEAP: u64 = 1 << 29;
 
-/// A command line. It runs in the current directory, and never through a shell.
+/// A command line. It never runs through a shell.
 pub struct Program {
     recipe: Recipe,
     /// As the user gave them.
@@ -53,6 +54,8 @@ pub struct Recipe {
     /// They go before the command's own.
     pub arguments: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
+    /// Where it runs, if not in the current directory.
+    pub folder: Option<Arc<TempDir>>,
     pub forking: Forking,
     /// Whether it holds itself to the memory limit, as a Java machine does with its heap.
     pub limits_own_heap: bool,
@@ -77,6 +80,9 @@ impl Recipe {
         let mut words = wrapper.iter().map(OsStr::new).chain([self.path.as_os_str()]);
         let mut command = Command::new(words.next().unwrap_or_default());
         command.args(words).envs(self.environment.iter().cloned()).process_group(0);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder.path());
+        }
         command
     }
 }
@@ -139,6 +145,16 @@ impl Program {
         }
     }
 
+    /// A program that prints these bytes, by which a stored answer can be judged.
+    pub fn printing(bytes: &[u8]) -> io::Result<Self> {
+        let folder = TempDir::with_prefix("counterplay-")?;
+        std::fs::write(folder.path().join("answer"), bytes)?;
+        let mut program =
+            Self::new(vec!["cat".into(), "answer".into()]).map_err(io::Error::other)?;
+        program.recipe.folder = Some(folder.into());
+        Ok(program)
+    }
+
     pub fn built(words: Vec<OsString>, recipe: Recipe) -> Self {
         let (servers, refusal, sanitized) = Default::default();
         Self { recipe, words, servers, refusal, sanitized }
@@ -147,8 +163,10 @@ impl Program {
     /// Its build under the sanitizers, which is made on first use. `None` if it is to have none.
     pub fn sanitized(&self, fill: Fill) -> Option<Result<&Self, &str>> {
         let build = self.recipe.sanitized.as_ref()?;
-        let built = self.sanitized[fill as usize]
-            .get_or_init(|| Ok(Self::built(self.words.clone(), build(fill)?).into()));
+        let built = self.sanitized[fill as usize].get_or_init(|| {
+            let recipe = Recipe { folder: self.recipe.folder.clone(), ..build(fill)? };
+            Ok(Self::built(self.words.clone(), recipe).into())
+        });
         Some(built.as_deref().map_err(String::as_str))
     }
 

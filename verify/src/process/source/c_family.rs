@@ -100,7 +100,7 @@ pub fn build(source: SourceFile, is_subject: bool) -> Result<Recipe, BuildError>
 }
 
 /// A language's compiler, its standards, and the user's flags for it.
-pub fn compiler(
+fn compiler(
     language: Language,
     options: &BuildOptions,
 ) -> Result<(Tool, &'static [&'static str], &[String]), BuildError> {
@@ -123,7 +123,7 @@ fn link(source: &SourceFile, standard: &str, checks: BuildChecks) -> Result<Reci
         .with(fill.map(|_| format!("-ftrivial-auto-var-init={locals}")));
     let is_usual = standard == CXX_STANDARDS[0] && fill != Some(Fill::Zero);
     let object = compile(source, &compiler.with(own), checks, is_usual)?;
-    let linker = compiler.with([object]).with(own).with(["-lm"]);
+    let linker = compiler.with([object]).with(&source.others).with(own).with(["-lm"]);
     let folder = fresh(|folder| linker.make(&folder.join(PROGRAM), b""))?;
     let mut recipe = native::recipe(&folder, &bare)?;
     if checks != BuildChecks::None {
@@ -146,7 +146,10 @@ fn compile(
     let is_plain = checks == BuildChecks::None;
     let path = if is_plain { source.path.clone() } else { std::path::absolute(&source.path)? };
     // The debug mode of GCC's policy-based containers checks the whole tree at every step.
-    let may_debug = source.language == Language::Cxx && !source.text.contains_str("pb_ds");
+    // Further sources are compiled by the link, and containers must have one layout in all.
+    let may_debug = source.language == Language::Cxx
+        && source.others.is_empty()
+        && !source.text.contains_str("pb_ds");
     let mut prelude = String::new();
     if may_debug && matches!(checks, BuildChecks::All(_)) {
         let off = |name| {

@@ -81,6 +81,8 @@ struct SourceFile {
     /// In a form that no tool takes for an option.
     path: PathBuf,
     text: Vec<u8>,
+    /// The further sources of a program in C or C++.
+    others: Vec<PathBuf>,
     options: BuildOptions,
 }
 
@@ -132,7 +134,13 @@ impl SourceFile {
     fn new(language: Language, path: &Path, options: &BuildOptions) -> Result<Self, BuildError> {
         let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
         let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
-        Ok(Self { language, text: std::fs::read(&path)?, path, options: options.clone() })
+        Ok(Self {
+            language,
+            text: std::fs::read(&path)?,
+            path,
+            others: Vec::new(),
+            options: options.clone(),
+        })
     }
 
     fn build(self, is_subject: bool) -> Result<Recipe, BuildError> {

@@ -14,7 +14,7 @@ assert n == len(x) and all(abs(v) <= most for v in x)
 sys.exit(42)";
 
 /// A program in C that prints `answer`, where `best` is the largest number and `n` their count.
-fn program(answer: &str) -> String {
+pub(super) fn program(answer: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n, best = -1000, x; scanf(\"%d\", &n);
         for (int i = 0; i < n; i++) {{ scanf(\"%d\", &x); if (x > best) best = x; }} printf(\"%d\\n\", {answer}); }}"
@@ -22,7 +22,7 @@ fn program(answer: &str) -> String {
 }
 
 /// The files take the place of the usual ones, and an empty one is left out.
-fn package(files: &[(&str, &str)]) -> Folder {
+pub(super) fn package(files: &[(&str, &str)]) -> Folder {
     let (folder, right) = (Folder::new(), program("best"));
     let usual = [
         ("problem.yaml", "name: Largest"),
@@ -44,17 +44,17 @@ fn package(files: &[(&str, &str)]) -> Folder {
     folder
 }
 
-fn audit(folder: &Folder, options: &str, status: i32) -> Value {
+pub(super) fn audit(folder: &Folder, options: &str, status: i32) -> Value {
     let ran = folder.run(&format!("audit p --json {options}"));
     assert_eq!(ran.status, status, "{ran:?}");
     ran.json()
 }
 
-fn row<'a>(audit: &'a Value, path: &str) -> &'a Value {
+pub(super) fn row<'a>(audit: &'a Value, path: &str) -> &'a Value {
     audit["submissions"].as_array().unwrap().iter().find(|row| row["path"] == path).unwrap()
 }
 
-fn column(audit: &Value, key: &str) -> Value {
+pub(super) fn column(audit: &Value, key: &str) -> Value {
     audit["submissions"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
 }
 
@@ -192,6 +192,12 @@ fn a_broken_package_gets_an_error_that_names_the_file() {
         (("problem.yaml", "a: [1"), "problem.yaml"),
         (("problem.yaml", "limits: 3"), "problem.yaml"),
         (("problem.yaml", "validation: Custom"), "problem.yaml"),
+        (("problem.yaml", "validator_flag: case_sensitive"), "problem.yaml"),
+        (("problem.yaml", "limits: {timelimit: 3}"), "problem.yaml"),
+        (("problem.yaml", "a: &a {type: scoring}\n<<: *a"), "problem.yaml"),
+        (("data/secret/testdata.yaml", "input_validator_flags:9"), "testdata.yaml"),
+        (("submissions/submissions.yaml", "- accepted"), "submissions.yaml"),
+        (("data/invalid_input/1.in", "1\n1\n"), "invalid_input/1.in"),
         (("problem.yaml", "problem_format_version: 2099"), "problem.yaml"),
         (("problem.yaml", "limits: {memory: much}"), "problem.yaml"),
         (("problem.yaml", "validation: custom"), "output_validators"),
@@ -227,4 +233,108 @@ fn the_current_version_has_its_own_validator_and_rules() {
         "wrong_answer: {permitted: [AC, WA, RTE]}\n'*/late_*.{c,py}': {required: [RTE]}",
     );
     audit(&package(&[&files[..], &[rule]].concat()), "--time 0s", 0);
+}
+
+#[test]
+fn the_legacy_grader_makes_the_verdict() {
+    // It prints a wrong answer on the sample, crashes on the first secret test and passes the second.
+    let mixed = program("n == 2 ? 0 : n == 3 ? (abort(), 0) : best");
+    for (at_root, in_secret, verdict) in [
+        ("", "", Some("wrong-answer")),
+        ("on_reject: continue", "", Some("crash")),
+        ("on_reject: continue\ngrader_flags: first_error", "", Some("wrong-answer")),
+        (
+            "on_reject: continue\ngrader_flags: ignore_sample",
+            "grader_flags: first_error",
+            Some("crash"),
+        ),
+        (
+            "on_reject: continue\ngrader_flags: ignore_sample",
+            "grader_flags: accept_if_any_accepted",
+            None,
+        ),
+        ("grader_flags: always_accept", "", None),
+    ] {
+        let folder = package(&[
+            ("data/testdata.yaml", at_root),
+            ("data/secret/testdata.yaml", in_secret),
+            ("data/secret/2.in", "1\n1\n"),
+            ("data/secret/2.ans", "1\n"),
+            ("submissions/run_time_error/a.c", &mixed),
+            ("submissions/wrong_answer/a.c", &mixed),
+        ]);
+        let expected = json!([true, verdict == Some("crash"), verdict == Some("wrong-answer")]);
+        assert_eq!(
+            column(&audit(&folder, "--time 0s", 1), "as_expected"),
+            expected,
+            "{at_root} {in_secret}"
+        );
+    }
+}
+
+#[test]
+fn words_are_compared_as_by_the_default_validator() {
+    for (flags, answer, printed, passes) in [
+        ("", "Yes", "YES", true),
+        ("", "É", "é", false),
+        ("", "07", "7", false),
+        ("case_sensitive", "Yes", "YES", false),
+        ("float_tolerance 0.01", "07", "7.01", true),
+        ("float_tolerance 0.01", "Nan 1000", "nan 1001", true),
+        ("float_tolerance 0.01", "0a", "a", false),
+        ("float_tolerance 0.01", "É 1", "é 1", false),
+    ] {
+        let folder = package(&[
+            (
+                "data/testdata.yaml",
+                &format!("output_validator_flags: {{name: any, flags: '{flags}'}}"),
+            ),
+            ("data/sample/1.ans", answer),
+            ("data/secret/1.ans", answer),
+            ("submissions/accepted/right.c", ""),
+            ("submissions/accepted/echo/run", &format!("#!/bin/sh\necho {printed}")),
+        ]);
+        audit(&folder, "--time 0s", i32::from(!passes));
+        let checked = folder.run(&format!("check --tests p/data -- echo {printed}"));
+        assert_eq!(checked.status, i32::from(!passes), "{answer}: {checked:?}");
+    }
+}
+
+#[test]
+fn a_program_runs_among_copies_of_its_own_files() {
+    let folder = package(&[
+        (
+            "input_validators/words/__main__.py",
+            "import helper, sys\nsys.exit(int(open('status').read()) * (sys.argv[1:] == ['a b']))",
+        ),
+        ("input_validators/words/helper.py", "pass"),
+        ("input_validators/words/status", "42"),
+        ("data/testdata.yaml", "input_validator_args: {words: ['a b']}"),
+        ("submissions/accepted/writes.c", &program(r#"(fopen("problem.yaml", "w"), best)"#)),
+    ]);
+    let before = files(&folder);
+    let ran = folder.shell(&format!(
+        "cd p && env -u PYTHONDONTWRITEBYTECODE '{}' audit . --time 0s",
+        super::PROGRAM
+    ));
+    assert_eq!((ran.status, files(&folder)), (0, before), "{ran:?}");
+}
+
+#[test]
+fn every_test_under_secret_is_run_unless_its_name_sets_it_aside() {
+    for (name, status) in [("invalid_inputs/1", 1), ("-old", 0), ("-old/1", 0), (".old", 0)] {
+        let [input, answer] = ["in", "ans"].map(|end| format!("data/secret/{name}.{end}"));
+        audit(&package(&[(&input, "1\n1\n"), (&answer, "2\n")]), "--time 0s", status);
+    }
+}
+
+#[test]
+fn in_the_current_version_a_wrong_answer_too_bounds_the_time_limit() {
+    let slow = ("submissions/wrong_answer/slow/run", "#!/bin/sh\nsleep 1.1; echo 0");
+    let audit = audit(
+        &package(&[("problem.yaml", "problem_format_version: 2025-09"), slow]),
+        "--time 0s",
+        0,
+    );
+    assert!(audit["time_limit"].as_f64().unwrap() > 1.0);
 }

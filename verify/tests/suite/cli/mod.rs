@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod audit;
+mod audit_search;
 
 mod builds;
 mod check;

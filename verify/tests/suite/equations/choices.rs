@@ -38,11 +38,22 @@ fn best_play_has_its_value() {
         ("x = 1 + max(x + y, 3*y - x)/8; y = x; x", "4/3"),
         ("x = 1 - abs(x)/2; x", "2/3"),
         ("x = max(pi, x - 1)/2 + y/4; y = min(-x, 0); floor(x * 1e6)", "1256637"),
+        // With no choice left, gains and losses are held against each other.
+        ("D(u) = min([(4 if u else -1) + D(1-u)]); D(0)", "inf"),
+        ("x = 1 + (x + y)/2; y = x - 3; x, gamma(inf)", "[-inf, inf]"),
+        // Irrational factors on a cycle that settles slowly.
+        ("V = max(3, 1 + exp(-0.001)*V); floor(V * 1e4)", "10005000"),
+        (
+            "p = 1/sqrt(2); E(s) = 0 if s == 12 else 1 + p*E(s+1) + (1-p)*E(0); floor(E(0) * 1e6)",
+            "215095454",
+        ),
         // Either side may wait for ever, and both signs are at stake.
         ("x = max(x, -y); y = max(y, -x/2 + z/2); z = min(-1, x); x, y, z", "[0, 0, -1]"),
     ]);
     // Whoever can wait until the last round takes the gain and never meets the loss.
     assert!(refusal("x = max(x, 1 + y); y = min(-2, x); x").0.contains("cut off"));
+    assert!(matches!(settled("x = 1 + y; y = x - 1; x"), Err(Stop::Undefined(_))));
+    assert!(refusal("x = min(5, 1 + y/inf); y = 1 + y + x - x; x").0.contains("add up"));
     assert_eq!(settled("f(k) = max(f(k+1), f(0))/2; f(0)"), Err(Stop::Limit(Limit::States)));
 }
 

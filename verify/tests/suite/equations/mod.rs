@@ -247,7 +247,7 @@ fn what_is_too_large_names_its_limit() {
     for (text, limit) in [
         ("f(k) = 1 + f(k+1); f(0)", Limit::States),
         ("P(s) = 0 if s == 0 else 1 if s == 10^9 else (P(s+1) + P(s-1))/2; P(1)", Limit::States),
-        ("x = 1 + y/sqrt(2); y = x; x", Limit::Irrational),
+        ("x = 1 + y*exp(-1e-9); y = x; x", Limit::Irrational),
         ("2^2^99", Limit::Size),
         ("factorial(10^18)", Limit::Size),
         ("sum(k for k in 1..10^18)", Limit::Steps),
