@@ -32,11 +32,17 @@ struct Party {
     /// Who gave the answer.
     founder: usize,
     members: Vec<usize>,
+    /// Those that fail by it. On any others, the output validator broke down.
+    rejected: Vec<usize>,
 }
 
 impl Party {
+    fn new(test: PackageTest, founder: usize) -> Self {
+        Self { test, founder, members: Vec::new(), rejected: Vec::new() }
+    }
+
     fn admit(&mut self, search: &PackageSearch, entrants: &[Entrant], some: Vec<usize>) {
-        let passes = |&nth: &usize| {
+        let judge = |nth: usize| {
             let Entrant { submission, program, .. } = &entrants[nth];
             let runner = search.set.runner(
                 slice::from_ref(&self.test),
@@ -44,15 +50,17 @@ impl Party {
                 &search.limits,
                 submission.is_accepted(),
             );
-            runner.run(0, &Unobserved).is_ok_and(|result| result.failure.is_none())
+            Some((nth, runner.run(0, &Unobserved).ok()?.failure))
         };
-        let new: Vec<_> = some.into_par_iter().filter(passes).collect();
-        self.members.extend(new);
+        for (nth, failure) in some.into_par_iter().filter_map(judge).collect::<Vec<_>>() {
+            if failure.is_none() { &mut self.members } else { &mut self.rejected }.push(nth);
+        }
     }
 
-    /// Whether the other's founder fails by this answer though this one passes by the other's, as the better of two solutions does.
+    /// Whether this answer fails the other's founder, but not the other way round. An output validator
+    /// accepts a better solution than the answer's, or else breaks down on it.
     fn beats(&self, other: &Self) -> bool {
-        other.members.contains(&self.founder) && !self.members.contains(&other.founder)
+        self.rejected.contains(&other.founder) && !other.rejected.contains(&self.founder)
     }
 }
 
@@ -69,11 +77,8 @@ fn largest_parties(
             voter.output(&blank.input, &RunOptions { is_plain: true, ..RunOptions::default() })?;
         let is_new = |answer: &Vec<u8>| parties.iter().all(|party| *party.test.answer != **answer);
         if let Some(answer) = answer.filter(is_new) {
-            let mut new = Party {
-                test: PackageTest { answer: answer.into(), ..blank.clone() },
-                founder,
-                members: Vec::new(),
-            };
+            let mut new =
+                Party::new(PackageTest { answer: answer.into(), ..blank.clone() }, founder);
             new.admit(search, entrants, search.voters.iter().map(|&(own, _)| own).collect());
             // An output validator may reject an output even with itself as the answer.
             parties.extend(new.members.contains(&founder).then_some(new));
@@ -127,11 +132,7 @@ pub(super) fn settle(
     let (mut parties, mut is_new) = (largest_parties(search, &blank, entrants)?, false);
     let (is_tied, has_answer) = (parties.len() > 1, parties.len() == 1);
     // Crashes and limits can be judged with no answer.
-    parties.extend(parties.is_empty().then_some(Party {
-        test: blank,
-        founder: suspect,
-        members: Vec::new(),
-    }));
+    parties.extend(parties.is_empty().then(|| Party::new(blank, suspect)));
     for Party { test, members, .. } in &parties {
         let names = members.iter().map(|&nth| &entrants[nth].record.path).join(", ");
         let are_most = 2 * members.len() > search.voters.len();

@@ -42,7 +42,8 @@ fn every_group_that_may_be_the_widest_is_searched() {
 #[test]
 fn an_answer_comes_from_no_submission_that_the_output_validator_finds_worse() {
     let low = program("best < 0 ? best - 1 : best");
-    for condition in ["int(got) >= int(answer)", "int(got) == max(x)"] {
+    let breaks_on_better = "int(got) == int(answer) or (int(got) > int(answer) and 1/0)";
+    for condition in ["int(got) >= int(answer)", "int(got) == max(x)", breaks_on_better] {
         let folder = package(&[
             CUSTOM,
             ("output_validators/v.py", &output_validator(condition)),
