@@ -2,8 +2,8 @@
 //! as Kattis's do. Any other ending is a rejection, as many are written with assertions.
 
 use std::ffi::OsStr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use itertools::{Itertools, chain};
@@ -30,6 +30,8 @@ pub struct Validator {
     protocol: Arc<Protocol>,
     follows_kattis: AtomicBool,
     known: InputCache<Option<String>>,
+    /// Its limit, where that is lower than the protocol's.
+    time: OnceLock<Duration>,
 }
 
 pub struct ValidatorCall {
@@ -58,7 +60,18 @@ impl Validator {
     }
 
     pub fn of_calls(calls: Vec<ValidatorCall>, protocol: Arc<Protocol>) -> Self {
-        Self { calls, protocol, follows_kattis: false.into(), known: InputCache::default() }
+        Self {
+            calls,
+            protocol,
+            follows_kattis: false.into(),
+            known: InputCache::default(),
+            time: OnceLock::new(),
+        }
+    }
+
+    /// A validator that expects well-formed lines may hang on others, and must not stall a search.
+    pub fn wait_no_longer_than(&self, time: Duration) {
+        self.time.get_or_init(|| time);
     }
 
     /// The validator's message, if it rejects this whole standard input.
@@ -81,8 +94,9 @@ impl Validator {
         options: &RunOptions,
     ) -> Result<Option<String>, Halt> {
         let arguments = call.arguments.iter().map(OsStr::new).collect_vec();
-        let run =
-            call.program.run(&arguments, input, self.protocol.settings.helper_limits(), options)?;
+        let mut limits = self.protocol.settings.helper_limits();
+        limits.time = self.time.get().map_or(limits.time, |&time| time.min(limits.time));
+        let run = call.program.run(&arguments, input, limits, options)?;
         let Ending::Exited(status) = run.ending else {
             let on = format!("`{}`", excerpt(input, 0));
             return Err(call.program.failure("validator", &run, on).into());

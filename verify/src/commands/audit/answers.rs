@@ -66,21 +66,27 @@ pub fn voters(
     let voters =
         ranked.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, voter)| voter).collect_vec();
     let (_, first) = voters.first().ok_or("no accepted submission passes the tests")?;
-    // An output validator may want any kind of answer file. An output will do if the stored ones
-    // are outputs too, or their first words, or hold nothing of the test.
+    // An output validator may want any kind of answer file. An output will do if the stored ones are
+    // outputs too, or their first words, or if it makes no difference what they hold.
     let is_like_output = |test: &&PackageTest| {
         let (printed, stored) = (output(first, test), words(&test.answer).collect_vec());
-        words(&printed).take(stored.len()).eq(stored) || passes_as_output(set, limits, test)
+        words(&printed).take(stored.len()).eq(stored) || passes(set, limits, test, &test.answer)
     };
-    let is_constant = set.tests.len() > 1 && set.tests.iter().map(|test| &test.answer).all_equal();
-    match is_constant || tests.iter().all(is_like_output) {
+    let needs_no_answer = |test: &&PackageTest| {
+        let mut others =
+            tests.iter().map(|other| other.answer.clone()).chain([b"nonsense"[..].into()]);
+        others.all(|answer| {
+            passes(set, limits, &PackageTest { answer, ..(*test).clone() }, &output(first, test))
+        })
+    };
+    match tests.iter().all(is_like_output) || tests.iter().all(needs_no_answer) {
         true => Ok(voters),
         false => Err("the stored answers are not outputs, so no submission can make one".into()),
     }
 }
 
-fn passes_as_output(set: &TestSet, limits: &Settings, test: &PackageTest) -> bool {
-    Program::printing(&test.answer).is_ok_and(|program| {
+fn passes(set: &TestSet, limits: &Settings, test: &PackageTest, output: &[u8]) -> bool {
+    Program::printing(output).is_ok_and(|program| {
         let runner = set.runner(slice::from_ref(test), &program.into(), limits, false);
         runner.run(0, &Unobserved).is_ok_and(|result| result.failure.is_none())
     })

@@ -29,6 +29,9 @@ use crate::process::source::{BuildError, BuildOptions, NoProgram};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
+const LAX_VALIDATOR: &str =
+    "if the statement forbids an input below, the fault is that of the input validators";
+
 /// A submission that could be built, and what is known of it so far.
 struct Entrant {
     submission: Submission,
@@ -109,6 +112,15 @@ pub fn run(
                     has_others
                         .then(|| format!("the search went by the validator flags of {folders}")),
                 );
+                let is_broken = |one: &Entrant| {
+                    one.submission.is_accepted()
+                        && one
+                            .record
+                            .counterexample
+                            .as_ref()
+                            .is_some_and(|found| found.input_file.is_none())
+                };
+                audit.notes.extend(entrants.iter().any(is_broken).then(|| LAX_VALIDATOR.into()));
                 written = if adds { add::tests(&search, &entrants, &mut audit) } else { Ok(()) };
             }
             Err(reason) => entrants.iter_mut().filter(|one| is_searched(one)).for_each(|one| {

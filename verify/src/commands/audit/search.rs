@@ -97,6 +97,19 @@ impl<'a> PackageSearch<'a> {
                 self.pursue(nth, &sources, &plan, entrants)?;
             }
         }
+        let seeds: usize = self.scopes.iter().map(|scope| scope.seeds.len()).sum();
+        for nth in order {
+            let record = &mut entrants[nth].record;
+            if record.cases <= seeds as u64
+                && record.counterexample.is_none()
+                && record.stopped.is_none()
+            {
+                record.notes.push(
+                    "the search got no further than the stored tests; raise --time, or add --input"
+                        .into(),
+                );
+            }
+        }
         // What the search found has been shrunk, so that comes first.
         for (entrant, found) in entrants.iter_mut().zip(unsound) {
             entrant.record.counterexample = entrant.record.counterexample.take().or(found);

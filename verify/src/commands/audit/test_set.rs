@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -23,6 +23,9 @@ use crate::process::{Protocol, Settings, Validator};
 
 /// The format's usual limit on a validator's time.
 const VALIDATION_TIME: Duration = Duration::from_secs(60);
+/// On other inputs it gets so many times what its slowest test took, and this much more.
+const PATIENCE: u32 = 4;
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct PackageTest {
@@ -185,18 +188,24 @@ impl TestSet {
                 ));
             }
         }
-        let fault = |test: &PackageTest| {
+        let time = |test: &PackageTest| {
+            let started = Instant::now();
             let said = self.groups[test.group].validator.rejection(&test.input, &options);
             observer.judged(1);
-            match said {
-                Ok(said) => Some(CommandError::in_file(
+            match said.map_err(|halt| CommandError::from(halt).at(format!("{:?}", test.path)))? {
+                Some(said) => Err(CommandError::in_file(
                     &test.path,
-                    format!("an input validator rejects it: {}", said?),
+                    format!("an input validator rejects it: {said}"),
                 )),
-                Err(halt) => Some(CommandError::from(halt).at(format!("{:?}", test.path))),
+                None => Ok(started.elapsed()),
             }
         };
-        self.tests.par_iter().with_max_len(1).find_map_first(fault).map_or(Ok(()), Err)
+        let times: Vec<_> = self.tests.par_iter().with_max_len(1).map(time).collect();
+        let slowest = times.into_iter().fold_ok(Duration::ZERO, Duration::max)?;
+        self.groups.iter().for_each(|group| {
+            group.validator.wait_no_longer_than(LEAST_PATIENCE + slowest * PATIENCE)
+        });
+        Ok(())
     }
 
     /// `tests` are these or others, in the same groups.

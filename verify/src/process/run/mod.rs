@@ -36,6 +36,9 @@ use crate::judge::compare::output::{excerpt, is_blank};
 /// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
 const BESIDE_HEAP: u64 = 1 << 29;
 
+/// A program that uses less than a part in so many of the limit is not filling it: threads reserve large stacks.
+const FILLING_PART: u64 = 8;
+
 /// A command line. It never runs through a shell.
 pub struct Program {
     recipe: Recipe,
@@ -59,6 +62,9 @@ pub struct Recipe {
     pub forking: Forking,
     /// Whether it holds itself to the memory limit, as a Java machine does with its heap.
     pub limits_own_heap: bool,
+    /// Whether running out of time while filling more memory than the limit counts as exceeding that.
+    /// Kattis's tools refuse such a request at once, where filling it can take seconds.
+    pub is_held_to_reserved: bool,
     /// The files that tell one build of it from another, beside those that its command names.
     pub sources: Vec<PathBuf>,
     /// Builds it under the sanitizers, if its language has them.
@@ -134,6 +140,8 @@ pub struct Finished {
     pub busy_time: Duration,
     /// The most resident bytes that were seen.
     pub memory: u64,
+    /// The bytes that it had asked for, if it ran out of time.
+    reserved: u64,
 }
 
 impl Program {
@@ -311,7 +319,10 @@ impl Program {
         let Some(run) = finished? else { return Ok(None) };
         let may_be_full = spare > 0 && !run.ending.is_success();
         let is_full = may_be_full && run.errors.contains_str("java.lang.OutOfMemoryError");
-        let ending = if is_full { Ending::TooMuchMemory } else { run.ending };
+        let is_filling = self.recipe.is_held_to_reserved
+            && run.reserved > watched.memory
+            && run.memory > limits.memory / FILLING_PART;
+        let ending = if is_full || is_filling { Ending::TooMuchMemory } else { run.ending };
         Ok(Some(Finished { ending, limits, memory: run.memory.saturating_sub(spare), ..run }))
     }
 }

@@ -23,6 +23,11 @@ pub fn resident_bytes(root: Pid, limit: u64) -> u64 {
     }
 }
 
+/// The most private memory that one of them has asked for, used or not.
+pub fn reserved_bytes(root: Pid) -> u64 {
+    tree(root).filter_map(|own| read::<Status>(&own, "status")?.vmdata).max().unwrap_or(0) * 1024
+}
+
 /// The processor time of them all so far, with that of the threads and children that have ended,
 /// and how many threads are running or waiting for a core.
 pub fn work(root: Pid) -> (Duration, u32) {

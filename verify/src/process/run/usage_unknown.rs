@@ -8,6 +8,10 @@ pub fn resident_bytes(_: Pid, _: u64) -> u64 {
     0
 }
 
+pub fn reserved_bytes(_: Pid) -> u64 {
+    0
+}
+
 pub fn work(_: Pid) -> (Duration, u32) {
     (Duration::ZERO, 0)
 }

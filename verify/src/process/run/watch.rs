@@ -74,6 +74,8 @@ pub fn to_the_end(
     let [time, busy_time] =
         [counted, counted.min(unhindered.total)].map(|time| time + last_look.elapsed());
 
+    let reserved = if ending == Ending::OutOfTime { usage::reserved_bytes(group.id()) } else { 0 };
+
     // What is in the pipes now was printed in time. Children that hold them open are not waited for.
     group.kill();
     for _ in 0..32 {
@@ -84,7 +86,7 @@ pub fn to_the_end(
     let [output, errors] = pipes.kept;
     let is_too_long = ending.is_success() && output.len() > limits.output;
     let ending = if is_too_long { Ending::TooMuchOutput } else { ending };
-    Ok(Some(Finished { ending, limits, output, errors, time, busy_time, memory }))
+    Ok(Some(Finished { ending, limits, output, errors, time, busy_time, memory, reserved }))
 }
 
 /// Waits up to `time` for any of these files, and returns how many are ready.

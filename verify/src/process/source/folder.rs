@@ -30,7 +30,7 @@ pub fn of_package(path: &Path, options: &BuildOptions) -> Result<Program, NoProg
             false => of_sources(&files, options)?,
         };
         recipe.environment.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
-        Ok(Recipe { folder: Some(folder.into()), ..recipe })
+        Ok(Recipe { folder: Some(folder.into()), is_held_to_reserved: true, ..recipe })
     };
     Ok(Program::built(
         vec![path.into()],

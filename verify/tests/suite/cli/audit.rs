@@ -338,3 +338,21 @@ fn in_the_current_version_a_wrong_answer_too_bounds_the_time_limit() {
     );
     assert!(audit["time_limit"].as_f64().unwrap() > 1.0);
 }
+
+#[test]
+fn a_program_that_is_slow_to_fill_too_much_memory_has_a_run_time_error() {
+    let hog = |reserved: u32| {
+        format!(
+            "#include <stdlib.h>\nint main(void) {{ volatile char *all = malloc({reserved} << 20); for (int i = 0;; i = (i + 4096) % (24 << 20)) all[i] = 1; }}"
+        )
+    };
+    let folder = package(&[
+        ("problem.yaml", "limits: {memory: 64, time_safety_margin: 1}"),
+        ("submissions/run_time_error/hog.c", &hog(100)),
+        ("submissions/time_limit_exceeded/slow.c", &hog(24)),
+    ]);
+    assert_eq!(
+        column(&audit(&folder, "--time 0s", 0), "on_tests"),
+        json!(["pass", "memory-limit", "timeout"])
+    );
+}

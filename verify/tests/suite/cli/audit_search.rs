@@ -109,3 +109,19 @@ fn the_sanitizers_see_long_tests_and_programs_of_several_files() {
     assert_eq!(found["kind"], "undefined-behavior");
     assert_eq!(found["input_file"], "p/data/secret/2.in");
 }
+
+#[test]
+fn a_validator_that_hangs_or_needs_no_answer_lets_the_search_go_on() {
+    let folder = package(&[
+        CUSTOM,
+        ("output_validators/v.py", &output_validator("int(got) == max(x)")),
+        (
+            "input_validators/hangs.py",
+            "input()\nif input() == '-3':\n    while True: pass\nexit(42)",
+        ),
+        ("data/secret/1.ans", "0\n"),
+        ("submissions/wrong_answer/zero.c", &program("best < 0 ? 0 : best")),
+    ]);
+    let found = audit(&folder, FEW, 1);
+    assert_eq!(row(&found, "wrong_answer/zero.c")["counterexample"]["input"], "1\n-1\n");
+}
