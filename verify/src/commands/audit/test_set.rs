@@ -86,22 +86,12 @@ impl TestSet {
     pub fn load(auditor: &Auditor) -> Fallible<Result<Self, String>> {
         let package = &auditor.package;
         let paths = package.input_validators()?;
-        let (validators, checker) = rayon::join(
-            || {
-                paths
-                    .par_iter()
-                    .map(|path| auditor.build_validator(path))
-                    .collect::<Fallible<Vec<_>>>()
-            },
-            || {
-                package
-                    .output_validators()?
-                    .pop()
-                    .map(|path| auditor.build_validator(&path))
-                    .transpose()
-            },
-        );
-        let (validators, checker) = (validators?, checker?.transpose());
+        let build = |paths: &[PathBuf]| {
+            paths.par_iter().map(|path| auditor.build_validator(path)).collect::<Fallible<Vec<_>>>()
+        };
+        let (validators, checkers) =
+            rayon::join(|| build(&paths), || build(&package.output_validators()?));
+        let (validators, checkers) = (validators?, Result::<Vec<_>, _>::from_iter(checkers?));
         let (mut tests, mut groups) = (Vec::new(), Vec::new());
         let read = |path: &Path| {
             std::fs::read(path).map(Arc::from).map_err(|cause| CommandError::in_file(path, cause))
@@ -159,7 +149,7 @@ impl TestSet {
             let validator = Validator::of_calls(calls.collect(), protocol.clone()).into();
             Ok(GroupRules {
                 validator,
-                judge: group.judge(checker.clone()?.as_ref()).map_err(|error| error.message)?,
+                judge: group.judge(checkers.clone()?).map_err(|error| error.message)?,
             })
         };
         let missing = validators.iter().find_map(|built| built.clone().err());

@@ -31,7 +31,8 @@ pub struct TestGroup {
 #[derive(Clone)]
 pub enum GroupJudge {
     Default(Box<Tolerance>),
-    Own(Arc<Program>, Vec<String>),
+    /// One or more output validators, with their flags.
+    Own(Vec<Arc<Program>>, Vec<String>),
 }
 
 const KEYS: &str = "input_validator_flags input_validator_args output_validator_flags output_validator_args args on_reject grader_flags";
@@ -92,9 +93,9 @@ impl TestGroup {
         )
     }
 
-    pub fn judge(&self, validator: Option<&Arc<Program>>) -> Fallible<GroupJudge> {
-        if let Some(program) = validator {
-            return Ok(GroupJudge::Own(program.clone(), self.output_flags.clone()));
+    pub fn judge(&self, validators: Vec<Arc<Program>>) -> Fallible<GroupJudge> {
+        if !validators.is_empty() {
+            return Ok(GroupJudge::Own(validators, self.output_flags.clone()));
         }
         let mut request = Request::default();
         for (key, value) in of_default_validator(&self.output_flags)? {
@@ -122,14 +123,14 @@ impl GroupJudge {
                     tolerance.comparison(None, None).expect("the group has tried its tolerance");
                 Arc::new((oracle, Words::of_kattis(exactly)))
             }
-            Self::Own(program, flags) => {
+            Self::Own(programs, flags) => {
                 let checker = Checker::new(
-                    program,
+                    programs[0].clone(),
                     (Convention::Kattis, flags),
                     protocol.settings.clone(),
                     true,
                 );
-                Arc::new((oracle, checker.taken_at_its_word(is_stored)))
+                Arc::new((oracle, checker.along_with(&programs[1..]).taken_at_its_word(is_stored)))
             }
         };
         Problem { format: protocol.format.clone(), ..Problem::new(protocol.cases(), judge) }

@@ -112,10 +112,6 @@ impl Package {
             (self.is_interactive(), "the problem is interactive or has several passes"),
             (self.is("submit-answer"), "the problem takes answers, and no programs"),
             (self.is("score") || may_score, "the output validator gives partial scores"),
-            (
-                self.output_validators().is_ok_and(|all| all.len() > 1),
-                "the package has several output validators",
-            ),
             (has("graders"), "the package has a grader of its own"),
             (has("include"), "the package adds code to each submission"),
             (has("static_validator"), "the package has a static validator"),

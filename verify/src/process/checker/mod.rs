@@ -57,6 +57,8 @@ pub enum Convention {
 
 pub struct Checker {
     program: Arc<Program>,
+    /// Further output validators of a package, each of which must accept an answer too.
+    others: Vec<Arc<Program>>,
     convention: Convention,
     /// The further arguments of an output validator.
     flags: Vec<String>,
@@ -111,6 +113,7 @@ impl Checker {
     ) -> Self {
         Self {
             program,
+            others: Vec::new(),
             convention,
             flags,
             settings,
@@ -118,6 +121,10 @@ impl Checker {
             is_trusted: false,
             seen: CheckerHabits::default(),
         }
+    }
+
+    pub fn along_with(self, others: &[Arc<Program>]) -> Self {
+        Self { others: others.into(), ..self }
     }
 
     pub fn taken_at_its_word(self, is_trusted: bool) -> Self {
@@ -218,10 +225,21 @@ impl Checker {
     }
 
     fn ask(&self, case: CaseAt, right: &[u8], got: &[u8]) -> Result<Rejection, Halt> {
-        let (run, text) = (self.run(&self.program, case, right, got)?, case.input.text()?);
+        let mut all = [&self.program].into_iter().chain(&self.others);
+        all.find_map(|program| self.ask_one(program, case, right, got).transpose()).transpose()
+    }
+
+    fn ask_one(
+        &self,
+        program: &Arc<Program>,
+        case: CaseAt,
+        right: &[u8],
+        got: &[u8],
+    ) -> Result<Rejection, Halt> {
+        let (run, text) = (self.run(program, case, right, got)?, case.input.text()?);
         let (Finished { output, errors, .. }, name) = (&run, || text.name(&[case.at]));
         let said = || excerpt(run.message(), 0);
-        let failure = |role| Err(self.program.failure(role, &run, name()).into());
+        let failure = |role| Err(program.failure(role, &run, name()).into());
         let code = if let Ending::Exited(status) = run.ending { status.code() } else { None };
         match (self.convention, code) {
             (Convention::Kattis, Some(ACCEPTED)) => Ok(None),
@@ -229,7 +247,7 @@ impl Checker {
             (Convention::Kattis, _) => failure("output validator, which must exit with 42 or 43,"),
             (_, Some(_)) if errors.starts_with_str(PARTIAL_SCORE) => Ok(Some(said())),
             (_, Some(0)) if says_wrong(output) || says_wrong(errors) => {
-                Err(CheckerError::SaidWrong(self.program.clone(), name(), said()).into())
+                Err(CheckerError::SaidWrong(program.clone(), name(), said()).into())
             }
             (_, Some(0)) if !shows_crash(errors, true) => Ok(None),
             (_, Some(code)) if REJECTIONS.contains(&code) && !shows_crash(errors, false) => {

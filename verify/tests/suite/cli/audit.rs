@@ -356,3 +356,23 @@ fn a_program_that_is_slow_to_fill_too_much_memory_has_a_run_time_error() {
         json!(["pass", "memory-limit", "timeout"])
     );
 }
+
+#[test]
+fn every_output_validator_must_accept() {
+    let bound = |sign| {
+        format!(
+            "import sys\nsys.exit(42 if int(input()) {sign} int(open(sys.argv[2]).read()) else 43)"
+        )
+    };
+    let folder = package(&[
+        ("problem.yaml", "validation: custom"),
+        ("output_validators/at_least.py", &bound(">=")),
+        ("output_validators/at_most.py", &bound("<=")),
+        ("submissions/wrong_answer/high.c", &program("best + 1")),
+        ("submissions/wrong_answer/low.c", &program("best - 1")),
+    ]);
+    assert_eq!(
+        column(&audit(&folder, "--time 0s", 0), "on_tests"),
+        json!(["pass", "wrong-answer", "wrong-answer"])
+    );
+}
