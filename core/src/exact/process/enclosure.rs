@@ -16,6 +16,8 @@ const ROUNDS: usize = 400;
 const ROUNDS_A_NODE: usize = 2;
 const MAX_ROUNDS: usize = 20_000;
 const PATIENT_ROUNDS: usize = 1 << 22;
+/// In a line of states, all steps but those around the start go to nodes whose numbers are so near.
+const NEAR: usize = 8;
 /// The pace of the iteration is measured over so many rounds.
 const STRETCH: usize = 128;
 /// A change of up to so many times the rounding is taken for its noise.
@@ -39,10 +41,14 @@ impl Process<DoubleInterval> {
         if (0..self.rows.len()).any(is_too_large) {
             return Ok(None);
         }
-        let most = if is_patient {
-            PATIENT_ROUNDS
-        } else {
-            MAX_ROUNDS.min(ROUNDS + ROUNDS_A_NODE * self.len())
+        // A change takes many rounds to cross a line of states, which fractions solve sooner.
+        let far = |node: usize| {
+            self.steps(node).filter(move |(next, _)| next.abs_diff(node) > NEAR).count()
+        };
+        let is_line = !self.has_choices() && (0..self.len()).map(far).sum::<usize>() <= 2 * NEAR;
+        let most = match is_patient {
+            true => PATIENT_ROUNDS,
+            false => MAX_ROUNDS.min(ROUNDS + if is_line { 0 } else { ROUNDS_A_NODE * self.len() }),
         };
         let (mut bounds, mut earlier) = (vec![0.0; self.len()], f64::INFINITY);
         // Rounding can make the last bits swing for ever. From then on a bound only rises, which must end.
