@@ -24,12 +24,15 @@ pub fn findings(
 ) -> (Vec<Option<Counterexample>>, Duration) {
     let observer = auditor.observer;
     observer.label("sanitizers");
-    let has_build = |one: &Entrant| {
-        is_searched(one)
-            && one.submission.is_accepted()
-            && matches!(one.program.sanitized(Fill::Poison), Some(Ok(_)))
-    };
+    let is_due = |one: &Entrant| is_searched(one) && one.submission.is_accepted();
+    let has_build =
+        |one: &Entrant| is_due(one) && matches!(one.program.sanitized(Fill::Poison), Some(Ok(_)));
     let count = entrants.par_iter().filter(|one| has_build(one)).count();
+    for one in entrants.iter_mut().filter(|one| is_due(one)) {
+        if let Some(Err(cause)) = one.program.sanitized(Fill::Poison) {
+            one.record.notes.push(format!("it could not be built under the sanitizers: {cause}"));
+        }
+    }
     observer.begin(Phase::Searching { cases: Some((count * set.tests.len()) as u64), time });
     // Overflows and small arrays show on the longest tests.
     let order =

@@ -125,3 +125,10 @@ fn a_validator_that_hangs_or_needs_no_answer_lets_the_search_go_on() {
     let found = audit(&folder, FEW, 1);
     assert_eq!(row(&found, "wrong_answer/zero.c")["counterexample"]["input"], "1\n-1\n");
 }
+
+#[test]
+fn a_program_that_the_sanitizers_cannot_build_has_a_note() {
+    let shy = format!("#ifdef _GLIBCXX_ASSERTIONS\n#error\n#endif\n{}", program("best"));
+    let found = audit(&package(&[("submissions/accepted/shy.c", &shy)]), "--cases 2", 0);
+    assert!(row(&found, "accepted/shy.c")["notes"].to_string().contains("under the sanitizers"));
+}
