@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::slice;
 
 use itertools::Itertools;
 
@@ -104,11 +103,7 @@ fn upset(
             && package.is_legacy()
             && package.grader(&test.path).is_ok_and(|own| own.breaks));
         (may_matter && !submission.is_accepted() && record.on_tests.is_some()).then_some(())?;
-        let result = search
-            .set
-            .runner(slice::from_ref(test), program, &search.limits, false)
-            .run(0, &Unobserved)
-            .ok()?;
+        let result = search.set.run_one(test, program, &search.limits, false)?;
         let kind = result.failure.filter(|_| !submission.permitted.contains(&result.verdict()))?;
         Some(format!(
             "{} fails {name} in a way that its folder does not permit: {kind}",

@@ -1,6 +1,5 @@
 //! The accepted submissions as an oracle. Each answers an input once, for all who are held to it.
 
-use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use super::scopes::by_length;
 use super::search::is_searched;
 use super::test_set::{PackageTest, TestSet};
 use crate::domain::Domain;
-use crate::engine::{Halt, RunOptions, Summary, Unobserved};
+use crate::engine::{Halt, RunOptions, Summary};
 use crate::judge::compare::output::words;
 use crate::judge::{Answers, BatchInput, NoAnswer, Oracle};
 use crate::process::run::{Limits, Program};
@@ -86,10 +85,8 @@ pub fn voters(
 }
 
 fn passes(set: &TestSet, limits: &Settings, test: &PackageTest, output: &[u8]) -> bool {
-    Program::printing(output).is_ok_and(|program| {
-        let runner = set.runner(slice::from_ref(test), &program.into(), limits, false);
-        runner.run(0, &Unobserved).is_ok_and(|result| result.failure.is_none())
-    })
+    let run = |program: Program| set.run_one(test, &program.into(), limits, false);
+    Program::printing(output).ok().and_then(run).is_some_and(|result| result.failure.is_none())
 }
 
 impl Answerer {

@@ -14,7 +14,6 @@ const SEEDS: usize = 12;
 /// Two folders are compared on so many tests of each, from its longest down.
 const COMPARED: usize = 6;
 
-#[derive(Clone)]
 pub struct SearchScope {
     pub folder: TestFolder,
     /// Short inputs that are valid there, the shortest first.
@@ -41,6 +40,7 @@ pub fn widest(set: &TestSet, options: &RunOptions) -> Vec<SearchScope> {
     let is_narrower = |folder: &TestFolder| {
         folders
             .iter()
+            .filter(|other| other.group != folder.group)
             .any(|other| !allows_tests_of(folder, other) && allows_tests_of(other, folder))
     };
     let all = by_length(&set.tests);

@@ -2,7 +2,8 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::slice;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -14,7 +15,7 @@ use crate::commands::stored_answers;
 use crate::engine::{
     Check, Counterexample, GivenInput, Halt, Kind, Observer, Phase, RunOptions, Unobserved, Verdict,
 };
-use crate::judge::Framing;
+use crate::judge::{Framing, locked};
 use crate::problem::package::{GroupJudge, JudgeVerdict, TestGroup};
 use crate::problem::request::test_folder;
 use crate::problem::{CommandError, Fallible};
@@ -178,24 +179,38 @@ impl TestSet {
                 ));
             }
         }
-        let time = |test: &PackageTest| {
+        let slowest = Mutex::new(Duration::ZERO);
+        let fault = |test: &PackageTest| {
             let started = Instant::now();
             let said = self.groups[test.group].validator.rejection(&test.input, &options);
             observer.judged(1);
-            match said.map_err(|halt| CommandError::from(halt).at(format!("{:?}", test.path)))? {
-                Some(said) => Err(CommandError::in_file(
+            let mut slowest = locked(&slowest);
+            *slowest = started.elapsed().max(*slowest);
+            match said {
+                Ok(said) => Some(CommandError::in_file(
                     &test.path,
-                    format!("an input validator rejects it: {said}"),
+                    format!("an input validator rejects it: {}", said?),
                 )),
-                None => Ok(started.elapsed()),
+                Err(halt) => Some(CommandError::from(halt).at(format!("{:?}", test.path))),
             }
         };
-        let times: Vec<_> = self.tests.par_iter().with_max_len(1).map(time).collect();
-        let slowest = times.into_iter().fold_ok(Duration::ZERO, Duration::max)?;
+        self.tests.par_iter().with_max_len(1).find_map_first(fault).map_or(Ok(()), Err)?;
+        let slowest = *locked(&slowest);
         self.groups.iter().for_each(|group| {
             group.validator.wait_no_longer_than(LEAST_PATIENCE + slowest * PATIENCE)
         });
         Ok(())
+    }
+
+    /// One launch on a test that need not be a stored one. `None` if it could not be judged.
+    pub fn run_one(
+        &self,
+        test: &PackageTest,
+        program: &Arc<Program>,
+        limits: &Settings,
+        is_sanitized: bool,
+    ) -> Option<TestResult> {
+        self.runner(slice::from_ref(test), program, limits, is_sanitized).run(0, &Unobserved).ok()
     }
 
     /// `tests` are these or others, in the same groups.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Entrant;
 use super::search::{PackageSearch, is_searched};
 use super::test_set::{PackageTest, TestFolder};
-use crate::engine::{Counterexample, Kind, RunOptions, Unobserved};
+use crate::engine::{Counterexample, Kind, RunOptions};
 use crate::problem::Fallible;
 use crate::problem::package::{GroupJudge, JudgeVerdict};
 use crate::text::counted;
@@ -44,13 +44,13 @@ impl Party {
     fn admit(&mut self, search: &PackageSearch, entrants: &[Entrant], some: Vec<usize>) {
         let judge = |nth: usize| {
             let Entrant { submission, program, .. } = &entrants[nth];
-            let runner = search.set.runner(
-                slice::from_ref(&self.test),
-                program,
-                &search.limits,
-                submission.is_accepted(),
-            );
-            Some((nth, runner.run(0, &Unobserved).ok()?.failure))
+            Some((
+                nth,
+                search
+                    .set
+                    .run_one(&self.test, program, &search.limits, submission.is_accepted())?
+                    .failure,
+            ))
         };
         for (nth, failure) in some.into_par_iter().filter_map(judge).collect::<Vec<_>>() {
             if failure.is_none() { &mut self.members } else { &mut self.rejected }.push(nth);

@@ -88,6 +88,11 @@ impl Package {
             .any(|&key| words(&self.settings[key]).iter().any(|own| own == kind))
     }
 
+    /// Whether anything is in this folder.
+    fn has(&self, folder: &str) -> bool {
+        entries(&self.root.join(folder)).is_ok_and(|all| !all.is_empty())
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.is("interactive") || self.is("multi-pass")
     }
@@ -97,24 +102,22 @@ impl Package {
     }
 
     pub fn has_output_validator(&self) -> bool {
-        let has = |name| entries(&self.root.join(name)).is_ok_and(|all| !all.is_empty());
         self.is("custom")
-            || has("output_validator")
-            || (!self.is_legacy() && has("output_validators"))
+            || self.has("output_validator")
+            || (!self.is_legacy() && self.has("output_validators"))
     }
 
     /// Why none of its submissions can be judged, if that is so.
     pub fn obstacle(&self) -> Option<&'static str> {
-        let has = |folder| entries(&self.root.join(folder)).is_ok_and(|all| !all.is_empty());
         let may_score = self.is_scored() && self.has_output_validator() && !self.is_legacy();
         let has_constants = self.settings["constants"].as_hash().is_some_and(|all| !all.is_empty());
         let obstacles = [
             (self.is_interactive(), "the problem is interactive or has several passes"),
             (self.is("submit-answer"), "the problem takes answers, and no programs"),
             (self.is("score") || may_score, "the output validator gives partial scores"),
-            (has("graders"), "the package has a grader of its own"),
-            (has("include"), "the package adds code to each submission"),
-            (has("static_validator"), "the package has a static validator"),
+            (self.has("graders"), "the package has a grader of its own"),
+            (self.has("include"), "the package adds code to each submission"),
+            (self.has("static_validator"), "the package has a static validator"),
             (has_constants, "the package has constants to be filled in"),
         ];
         obstacles.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
@@ -126,8 +129,7 @@ impl Package {
         let strays = entries(&self.root.join("submissions"))?.into_iter().filter(is_stray);
         let strays = strays
             .map(|path| format!("{path:?} was not run, as it lies in no folder of a verdict"));
-        let is_unused = !self.has_output_validator()
-            && !entries(&self.root.join("output_validators"))?.is_empty();
+        let is_unused = !self.has_output_validator() && self.has("output_validators");
         let validator = is_unused.then(|| {
             "the output validator was not used, as problem.yaml lacks `validation: custom`".into()
         });

@@ -1,6 +1,7 @@
 //! A program in any language, run once on one input.
 
 mod build;
+mod finished;
 mod fork_server;
 mod group;
 pub mod shell;
@@ -16,12 +17,13 @@ use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use bytesize::ByteSize;
+pub(super) use finished::last_line;
+pub use finished::{Ending, Finished};
 pub use fork_server::{Forking, NATIVE_SERVER};
 use fork_server::{Server, Servers};
 use group::{Leader, ProcessGroup};
@@ -31,7 +33,6 @@ pub use stack::allow_stack;
 use tempfile::TempDir;
 
 use crate::engine::{Halt, RunOptions};
-use crate::judge::compare::output::{excerpt, is_blank};
 
 /// What a Java machine may use beside its heap: its stack, its code and its collector's tables.
 const BESIDE_HEAP: u64 = 1 << 29;
@@ -118,30 +119,6 @@ pub struct Limits {
     pub output: usize,
     /// Resident bytes of the program and its descendants.
     pub memory: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(ExitStatus),
-    OutOfTime,
-    TooMuchOutput,
-    TooMuchMemory,
-}
-
-#[derive(Debug)]
-pub struct Finished {
-    pub ending: Ending,
-    pub limits: Limits,
-    pub output: Vec<u8>,
-    /// The start and the end of its standard error.
-    pub errors: Vec<u8>,
-    pub time: Duration,
-    /// The part of that which counts toward the limit, as it was not spent waiting for a core.
-    pub busy_time: Duration,
-    /// The most resident bytes that were seen.
-    pub memory: u64,
-    /// The bytes that it had asked for, if it ran out of time.
-    reserved: u64,
 }
 
 impl Program {
@@ -372,47 +349,5 @@ impl fmt::Display for Program {
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Finished {
-    /// How the run ended, for a report.
-    pub(super) fn describe(&self) -> String {
-        self.ending.describe(self.limits)
-    }
-
-    /// The standard error or, if that is blank, the standard output.
-    pub(super) fn message(&self) -> &[u8] {
-        if is_blank(&self.errors) { &self.output } else { &self.errors }
-    }
-}
-
-/// An excerpt of the last line that is not blank.
-pub(super) fn last_line(text: &[u8]) -> Option<String> {
-    let line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next()?;
-    (!line.is_empty()).then(|| excerpt(line, 0))
-}
-
-impl Ending {
-    pub fn is_success(self) -> bool {
-        matches!(self, Self::Exited(status) if status.success())
-    }
-
-    /// What happened, for a report.
-    pub fn describe(self, limits: Limits) -> String {
-        match self {
-            Self::Exited(status) => match status.code() {
-                Some(code) => format!("exit status {code}"),
-                None => ExitStatus::from_raw(status.signal().unwrap_or_default()).to_string(),
-            },
-            Self::OutOfTime => {
-                let time = Duration::from_millis(limits.time.as_millis() as u64);
-                format!("still running after {}", humantime::format_duration(time))
-            }
-            Self::TooMuchOutput => {
-                format!("more than {} of output", ByteSize(limits.output as u64))
-            }
-            Self::TooMuchMemory => format!("more than {} of memory", ByteSize(limits.memory)),
-        }
     }
 }
